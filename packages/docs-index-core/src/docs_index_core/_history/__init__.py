@@ -1,0 +1,1 @@
+"""The account of each symbol's life, and the questions that it answers."""

@@ -1,0 +1,174 @@
+"""The account of one symbol's life, as a builder hands it to the writer and as `History` gives it back."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from docs_index_core._docs import NoteKind
+
+SymbolKind = Literal["module", "class", "function", "method", "attribute", "data", "other"]
+MissKind = Literal["added-later", "removed", "undocumented", "misspelt", "foreign"]
+Versions = frozenset[str]
+"""Feature releases, such as `3.12`."""
+
+PYTHON = "py"
+"""The domain of Python objects."""
+
+
+@lru_cache(maxsize=1024)
+def release_key(release: str) -> tuple[int, ...]:
+    """Orders releases by their leading numbers: `3.9` before `3.10`, and that before `3.10.1`."""
+    numbers: list[int] = []
+    for part in release.split("."):
+        digits = part[: len(part) - len(part.lstrip("0123456789"))]
+        if digits:
+            numbers.append(int(digits[:9]))
+        if digits != part:
+            break
+    return tuple(numbers)
+
+
+def reached(release: str | None, version: str) -> bool:
+    """Whether `release` belongs to the feature release `version` or to an older one."""
+    key = release_key(version)
+    return release is not None and release_key(release)[: len(key)] <= key
+
+
+@dataclass(frozen=True, slots=True)
+class Life:
+    """When a symbol or a parameter came and went. A version in neither set is unknown."""
+
+    present: Versions = frozenset()
+    absent: Versions = frozenset()
+    added: str | None = None
+    removed: str | None = None
+    deprecated: str | None = None
+    soft_deprecated: str | None = None
+    removal: str | None = None
+    """The release for which removal is planned. A plan proves nothing."""
+    undeprecated: str | None = None
+    """The first version known to have withdrawn the deprecation."""
+    backports: tuple[str, ...] = ()
+    """The micro releases that brought it to their branches, such as `3.13.10`, oldest first."""
+
+    def exists(self, version: str) -> bool | None:
+        """Whether the latest micro release of `version` has it; `None` if that is unknown."""
+        return True if version in self.present else False if version in self.absent else None
+
+    def is_deprecated(self, version: str) -> bool:
+        return reached(self.deprecated, version) and not reached(self.undeprecated, version)
+
+    def backport(self, version: str) -> str | None:
+        """The micro release that brought it to `version`, if that branch began without it."""
+        return next((release for release in self.backports if release.startswith(f"{version}.")), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where one version's docs say something."""
+
+    version: str
+    slug: str
+    anchor: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """What the docs advise instead."""
+
+    text: str
+    """Their own words, as one line of plain text."""
+    source: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    life: Life
+    positional_only: Versions = frozenset()
+    """The versions in which it exists but cannot be given as a keyword."""
+    replacement: Replacement | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A version note, as one line of plain text."""
+
+    kind: NoteKind
+    version: str
+    text: str
+    parameters: tuple[str, ...] = ()
+    """The parameters that it concerns."""
+    whole: bool = False
+    """Whether it adds, deprecates or removes the symbol itself, and not a parameter or one use of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Another symbol's name, and the versions in which the relation holds."""
+
+    name: str
+    versions: Versions
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A name and its life. Built-ins have no prefix: `list.append`."""
+
+    name: str
+    kind: SymbolKind
+    life: Life
+    domain: str = PYTHON
+    """`py`, `c`, or the role of anything else: `envvar`, `cmdoption`, `term`, `label`."""
+    parameters: tuple[Parameter, ...] = ()
+    """A class has its constructor's. `self`, `*args` and `**kwargs` are left out."""
+    keywords_known: Versions = frozenset()
+    """The versions in which it takes no keyword but those in `parameters`."""
+    changes: tuple[Change, ...] = ()
+    replacement: Replacement | None = None
+    places: tuple[Place, ...] = ()
+    """Its entry in each indexed version that has one, oldest first."""
+    documented_as: tuple[str, ...] = ()
+    """The names under which the docs describe it, best first."""
+    platforms: tuple[str, ...] = ()
+    """Values of `sys.platform`, if only some of `linux`, `darwin` and `win32` have it."""
+    returns: str | None = None
+    """The class that a call of a function or method gives, or that an attribute or constant holds."""
+    closed: bool = False
+    """For a module or class: every public member is known, so an unlisted one never existed."""
+    aliases: tuple[Link, ...] = ()
+    """The symbols for which this is another name."""
+    bases: tuple[Link, ...] = ()
+    witnessed: bool = False
+    """Whether something other than the docs vouches for it."""
+
+    def exists(self, version: str) -> bool | None:
+        return self.life.exists(version)
+
+    def parameter(self, name: str) -> Parameter | None:
+        return next((parameter for parameter in self.parameters if parameter.name == name), None)
+
+    def accepts(self, keyword: str, version: str) -> bool | None:
+        """Whether a call in `version` may pass `keyword`; `None` if that is unknown."""
+        parameter = self.parameter(keyword)
+        exists = parameter.life.exists(version) if parameter else None
+        if parameter and exists and version not in parameter.positional_only:
+            return True
+        return False if exists is False or version in self.keywords_known else None
+
+    def place(self, version: str) -> Place | None:
+        """Where to read: in `version`, else in the next newer docs that have it, else in the newest."""
+        later = (place for place in self.places if reached(version, place.version))
+        return next(later, self.places[-1] if self.places else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """Why a version's docs have no entry for a name."""
+
+    kind: MissKind
+    name: str
+    message: str
+    """One line, which names the `near` ones too."""
+    near: tuple[str, ...] = ()
+    symbol: Symbol | None = None
