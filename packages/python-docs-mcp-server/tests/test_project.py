@@ -1,0 +1,249 @@
+"""Finding a project's Python in real folders."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from python_docs_mcp_server._project import Project, detect_project
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs shell scripts, links or named pipes")
+
+
+def requires(versions):
+    return f'[project]\nrequires-python = "{versions}"\n'
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def fake_python(path, version):
+    """Write a program that reports `version`, and return the file that it leaves when it runs."""
+    write(path.parent, {path.name: f'#!/bin/sh\necho ran >> "$0.ran"\necho Python {version}\n'})
+    path.chmod(0o755)
+    return path.with_name(f"{path.name}.ran")
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A home folder, in an environment that offers no Python."""
+    folder = tmp_path.resolve() / "home"
+    folder.mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PATH", "")
+    return folder
+
+
+@pytest.fixture
+def repo(home):
+    (home / "repo/.git").mkdir(parents=True)
+    return home / "repo"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (".python-version", "3.12"),
+        (".python-version", "# was 3.13\n\n3.12.1  # not 3.11\n3.10\n"),
+        (".python-version", "\ufeff3.12\r\n3.11\r\n"),
+        (".python-version", "api-2.0\nminiconda3-4.7.12\n3.12t\n"),
+        (".python-version", "3.12.1 3.11.4"),
+        (".python-version", "3.12.1:3.11.4"),
+        (".python-version", "Python 3.12.1"),
+        (".python-version", ">=3.12,<3.14"),
+        (".tool-versions", "nodejs 3.9.0\n# python 3.13\npython\t3.12.1 3.11.4 # both\n"),
+        (".tool-versions", "python-launcher 3.1\npython prefix:3.12"),
+        (".venv/pyvenv.cfg", "home = /opt/python3.13/bin\nversion = 3.12.1\n"),
+        ("venv/pyvenv.cfg", "uv = 0.9.0\r\nversion_info = 3.12\r\n"),
+        ("env/pyvenv.cfg", "virtualenv = 20.26.3\nversion_info = 3.12.1.final.0\n"),
+        ("pyproject.toml", "\ufeff" + requires(">=3.12").replace("\n", "\r\n")),
+        ("pyproject.toml", '# requires-python = ">=3.9"\n' + requires("~=3.12")),
+        ("pyproject.toml", '[project]\nname = "x"\n[tool.poetry.dependencies]\npython = "^3.12"\n'),
+    ],
+)
+def test_real_forms(repo, name, content):
+    write(repo, {name: content})
+    project = detect_project(repo)
+    assert (project.version, project.source, project.problems) == ("3.12", str(repo / name), ())
+
+
+def test_precedence_within_a_folder(repo):
+    files = {
+        ".venv/pyvenv.cfg": "version = 3.15.0",
+        "venv/pyvenv.cfg": "version = 3.14.0",
+        "env/pyvenv.cfg": "version = 3.13.0",
+        ".python-version": "3.12",
+        ".tool-versions": "python 3.11.0",
+        "pyproject.toml": requires(">=3.10"),
+    }
+    write(repo, files)
+    for name, minor in zip(files, range(15, 9, -1), strict=True):
+        assert detect_project(repo) == Project(f"3.{minor}", str(repo / name), ">=3.10")
+        (repo / name).unlink()
+    assert detect_project(repo) == Project()
+
+
+def test_the_nearest_folder_wins_and_the_range_may_lie_further_up(repo):
+    write(repo, {".venv/pyvenv.cfg": "version = 3.14.0", "pyproject.toml": requires(">=3.10")})
+    write(
+        repo, {"app/.tool-versions": "python 3.12.1", "app/pyproject.toml": "[tool.ruff]", "app/src/x.py": ""}
+    )
+    assert detect_project(repo / "app/src") == Project("3.12", str(repo / "app/.tool-versions"), ">=3.10")
+
+
+def test_the_walk_ends_at_the_repository_or_the_home_folder(home, repo):
+    write(home.parent, {"pyproject.toml": requires(">=3.10")})
+    write(home, {".python-version": "3.11", "notes/a.py": "", "worktree/.git": "gitdir: elsewhere"})
+    assert detect_project(repo) == detect_project(home / "worktree") == Project()
+    assert detect_project(home / "notes") == Project("3.11", str(home / ".python-version"))
+
+
+def test_an_edit_that_keeps_the_size_and_time_is_seen(repo):
+    for version in ("3.12", "3.13"):
+        write(repo, {".python-version": version})
+        os.utime(repo / ".python-version", (0, 0))
+        assert detect_project(repo).version == version
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        (".python-version", "api-2.0", "'api-2.0' is not a Python version"),
+        (".python-version", "3.12".encode("utf-16"), "not UTF-8"),
+        (".python-version/x", "", "not a regular file"),
+        (".tool-versions", "python miniconda3-4.7.12", "is not a Python version"),
+        (".venv/pyvenv.cfg", "home = /usr/bin", "names no Python version"),
+        ("pyproject.toml", "[project", "not valid TOML"),
+        ("pyproject.toml", "[project]\nrequires-python = 3.10", "must be a string"),
+        ("pyproject.toml", requires("newest"), "not a version range"),
+        pytest.param("pyproject.toml", "a = " + "[" * 5000, "nested too deeply|not valid TOML", id="deep"),
+        pytest.param("pyproject.toml", "#" * 1_000_001, "larger than 1,000,000 bytes", id="large"),
+    ],
+)
+def test_a_bad_file_is_named_and_the_walk_goes_on(repo, name, content, cause):
+    write(repo, {".python-version": "3.11", f"app/{name}": content})
+    project = detect_project(repo / "app")
+    [problem] = project.problems
+    assert project.version == "3.11"
+    assert problem.startswith(str(repo / "app" / name.removesuffix("/x")))
+    assert any(words in problem for words in cause.split("|"))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".python-version": "# none yet\n"},
+        {".python-version": "system\n3.12\n"},
+        {".tool-versions": "nodejs 20.1.0"},
+        {"pyproject.toml": 'project = "x"'},
+        {"env": "A=1"},
+    ],
+)
+def test_a_file_that_is_silent_about_python_is_no_problem(repo, files):
+    write(repo, files)
+    assert detect_project(repo) == Project()
+
+
+@posix_only
+def test_pipes_and_link_loops_are_named(repo):
+    os.mkfifo(repo / ".python-version")
+    (repo / ".tool-versions").symlink_to(".tool-versions")
+    pipe, loop = detect_project(repo).problems
+    assert pipe.endswith(".python-version: not a regular file")
+    assert loop.endswith(".tool-versions: Too many levels of symbolic links")
+
+
+@settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(st.binary() | st.text("3.1,<>=~^*| \n#").flatmap(lambda text: st.sampled_from([text, requires(text)])))
+def test_no_content_makes_detection_fail(repo, content):
+    write(repo, dict.fromkeys([".venv/pyvenv.cfg", ".python-version", "pyproject.toml"], content))
+    project = detect_project(repo)
+    assert (project.version is None) == (project.source == "none")
+    assert set(project.supported_versions(["3.11"])) <= {"3.11"}
+
+
+def test_the_active_environment_comes_after_the_files(home, repo, monkeypatch):
+    write(home, {"envs/api/pyvenv.cfg": "version = 3.13.1", "conda/conda-meta/python-3.10.4-h1_0.json": ""})
+    monkeypatch.setenv("CONDA_PREFIX", str(home / "conda"))
+    assert detect_project(repo).version == "3.10"
+    monkeypatch.setenv("VIRTUAL_ENV", str(home / "envs/api"))
+    assert detect_project(repo) == Project("3.13", f"active environment ({home / 'envs/api'})")
+    write(repo, {".python-version": "3.12"})
+    assert detect_project(repo).version == "3.12"
+
+
+@posix_only
+@pytest.mark.parametrize("launcher", ["uv/archive-v0/Xy1", "uv/builds-v0/.tmpXy1"])
+def test_a_throwaway_environment_is_not_reported(home, repo, monkeypatch, launcher):
+    write(home / launcher, {"pyvenv.cfg": "version_info = 3.14.0"})
+    fake_python(home / launcher / "bin/python3", "3.14.0")
+    fake_python(home / "bin/python3", "3.10.1")
+    monkeypatch.setenv("VIRTUAL_ENV", str(home / launcher))
+    monkeypatch.setenv("PATH", f"{home / launcher}/bin:{home}/bin")
+    assert detect_project(repo) == Project("3.10", f"PATH ({home}/bin/python3)")
+
+
+@posix_only
+def test_the_servers_own_environment_counts_only_when_it_is_active(home, repo, monkeypatch):
+    write(home, {"tool/pyvenv.cfg": "version = 3.14.0"})
+    fake_python(home / "tool/bin/python3", "3.14.0")
+    monkeypatch.setattr(sys, "prefix", str(home / "tool"))
+    monkeypatch.setenv("PATH", f"{home}/tool/bin")
+    assert detect_project(repo) == Project()
+    monkeypatch.setenv("VIRTUAL_ENV", str(home / "tool"))
+    assert detect_project(repo).version == "3.14"
+
+
+@posix_only
+def test_a_program_on_path_runs_once_and_only_when_its_name_does_not_tell(home, repo, monkeypatch):
+    shim_ran = fake_python(home / "shims/python", "3.10.4")
+    linked_ran = fake_python(home / "bin/python3.12", "3.12.0")
+    (home / "bin/python3").symlink_to("python3.12")
+    for folder, version in [("bin", "3.12"), ("shims", "3.10"), ("shims", "3.10")]:
+        monkeypatch.setenv("PATH", str(home / folder))
+        assert detect_project(repo).version == version
+    assert shim_ran.read_text() == "ran\n"
+    assert not list(linked_ran.parent.glob("*.ran"))
+
+
+@posix_only
+@pytest.mark.parametrize("entry", ["{repo}/bin", "{home}/linked", "{home}/alias", "bin", "."])
+def test_a_program_inside_the_project_is_never_run(home, repo, monkeypatch, entry):
+    fake_python(repo / "bin/python3", "3.9.0")
+    fake_python(repo / "python3", "3.9.0")
+    (home / "linked").mkdir()
+    (home / "linked/python3").symlink_to(repo / "bin/python3")
+    (home / "alias").symlink_to(repo / "bin")
+    (repo / "src").mkdir()
+    monkeypatch.chdir(repo)
+    monkeypatch.setenv("PATH", entry.format(repo=repo, home=home))
+    assert detect_project(repo / "src") == Project()
+    assert not list(home.rglob("*.ran"))
+
+
+def test_a_version_file_needs_no_slow_import(tmp_path):
+    write(tmp_path, {".python-version": "3.12", ".git/HEAD": ""})
+    program = (
+        "import sys, pathlib; from python_docs_mcp_server._project import detect_project\n"
+        "version = detect_project(pathlib.Path()).version\n"
+        "print(version, *{'tomllib', 'packaging', 'subprocess'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == "3.12\n"
+
+
+def test_a_relative_folder_follows_the_working_folder(repo, monkeypatch):
+    write(repo, {"a/.python-version": "3.11", "b/.python-version": "3.12"})
+    for name, version in [("a", "3.11"), ("b", "3.12")]:
+        monkeypatch.chdir(repo / name)
+        assert detect_project(Path()).version == version
