@@ -1,3 +1,32 @@
 """Look up the documentation links that a package declares on PyPI."""
 
-__version__ = "0.1.0"
+from ._errors import (
+    InvalidNameError,
+    InvalidResponseError,
+    InvalidSettingError,
+    PackageNotFoundError,
+    PyPIMetaError,
+    RateLimitedError,
+    RequestTimeoutError,
+    ResponseTooLargeError,
+    UnavailableError,
+)
+from ._lookup import lookup
+from ._package import Package, Source, SourceKind
+from ._version import __version__ as __version__
+
+__all__ = [
+    "InvalidNameError",
+    "InvalidResponseError",
+    "InvalidSettingError",
+    "Package",
+    "PackageNotFoundError",
+    "PyPIMetaError",
+    "RateLimitedError",
+    "RequestTimeoutError",
+    "ResponseTooLargeError",
+    "Source",
+    "SourceKind",
+    "UnavailableError",
+    "lookup",
+]
