@@ -1,0 +1,89 @@
+"""An open, read-only index file. Every query passes through here."""
+
+import json
+import struct
+import threading
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from docs_index_core._errors import (
+    IndexDamagedError,
+    IndexFileError,
+    IndexFormatError,
+    IndexMissingError,
+    InvalidArgumentError,
+)
+from docs_index_core._schema import APPLICATION_ID, FORMAT
+from docs_index_core._sqlite import driver
+
+# https://www.sqlite.org/fileformat.html#the_database_header
+_HEADER = struct.Struct(">16sH10xI28xI4xI28x")
+_MAGIC = b"SQLite format 3\0"
+
+
+class Database:
+    """One connection, shared by threads. It keeps reading the file that it opened when that is replaced."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._sqlite = driver()
+        self._lock = threading.Lock()
+        _check_header(path)
+        try:
+            # An index is only ever replaced whole. Saying so spares the locks that a read-only folder denies.
+            self._connection = self._sqlite.connect(
+                f"{path.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False
+            )
+        except self._sqlite.Error as error:
+            raise IndexFileError(f"Cannot open the index {path}: {error}.") from error
+
+    def query(self, sql: str, parameters: Sequence[object] | Mapping[str, object] = ()) -> list[Any]:
+        try:
+            with self._lock:
+                return self._connection.execute(sql, parameters).fetchall()
+        except UnicodeEncodeError as error:
+            raise InvalidArgumentError("The text is not valid Unicode. Send it as UTF-8.") from error
+        except self._sqlite.ProgrammingError as error:
+            raise IndexFileError(f"Cannot use the index {self.path}: {error}") from error
+        except (self._sqlite.DatabaseError, UnicodeDecodeError) as error:
+            raise self.damaged(error) from error
+
+    def row(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        """The one row that a sound index must have."""
+        for row in self.query(sql, parameters):
+            return row
+        raise self.damaged("a row is missing")
+
+    def setting(self, key: str) -> Any:
+        return json.loads(self.row("SELECT value FROM settings WHERE key = ?", [key])[0])
+
+    def damaged(self, cause: object) -> IndexDamagedError:
+        return IndexDamagedError(f"The index {self.path} is damaged ({cause}).")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+
+def _check_header(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            header, size = file.read(_HEADER.size), file.seek(0, 2)
+    except (FileNotFoundError, NotADirectoryError):
+        raise IndexMissingError(f"There is no index at {path}.") from None
+    except OSError as error:
+        raise IndexFileError(f"Cannot read the index {path}: {error.strerror}.") from error
+    if not header:
+        raise IndexMissingError(f"The index {path} is empty.")
+    if len(header) < _HEADER.size or not header.startswith(_MAGIC):
+        raise IndexDamagedError(f"The index {path} is damaged (it is not an SQLite database).")
+    _, page_size, page_count, index_format, application = _HEADER.unpack(header)
+    if application != APPLICATION_ID:
+        raise IndexFormatError(f"{path} is another program's database, not a docs index.")
+    if index_format > FORMAT:
+        raise IndexFormatError(
+            f"The index {path} has format {index_format}, from a newer release; this one reads up to {FORMAT}."
+        )
+    if size < page_size * page_count or index_format < 1:
+        raise IndexDamagedError(f"The index {path} is damaged (it is incomplete).")

@@ -1,0 +1,24 @@
+"""What a builder knows about a project that its pages do not say."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Data that steers look-up and ranking. None of it is ever shown as documentation."""
+
+    phrases: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Everyday phrases for a Python name or a `slug#anchor`."""
+    synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a word of a query, words that the docs may use instead."""
+    filler_words: Sequence[str] = ()
+    """Words that say nothing in a query about this project, such as its name."""
+    page_priors: Mapping[str, float] = field(default_factory=dict)
+    """From -1 to 1, how much to favour the pages that match a glob. The first match counts."""
+    requested_pages: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Pages that are searched only for a query that holds one of the given words."""
+    moved_pages: Mapping[str, str] = field(default_factory=dict)
+    """Each old slug with its new one."""
+    name_prefixes: Mapping[str, str] = field(default_factory=dict)
+    """Customary abbreviations for the start of a name, such as `ET` for `xml.etree.ElementTree`."""

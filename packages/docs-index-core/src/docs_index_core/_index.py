@@ -1,0 +1,108 @@
+"""The public face of an index."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from docs_index_core._database import Database
+from docs_index_core._docs import Docs, Name, Release
+from docs_index_core._export import export_docs
+from docs_index_core._history import History
+from docs_index_core._locate import Locator
+from docs_index_core._reading import Passage, Reader
+from docs_index_core._search.records import SearchKind, SearchResult
+from docs_index_core._store import Store
+from docs_index_core._verify import find_problems
+
+if TYPE_CHECKING:
+    from docs_index_core._search.searcher import Searcher
+
+
+class Index:
+    """A read-only index of one or more releases of a project's docs. Threads may share it.
+
+    A `version` is one of `versions`; None stands for the newest.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._store = Store(database)
+        self._reader = Reader(self._store)
+        self.history = History(database)
+        """When each name came, changed and went."""
+        self._locator = Locator(self._store, self.history)
+        self.releases: tuple[Release, ...] = tuple(self._store.releases.values())
+        """Oldest first."""
+        self.versions: tuple[str, ...] = tuple(release.version for release in self.releases)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        database = Database(Path(path))
+        try:
+            return cls(database)
+        except BaseException:
+            database.close()
+            raise
+
+    @property
+    def path(self) -> Path:
+        return self._database.path
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def lookup(self, name: str, version: str | None = None) -> tuple[tuple[str, Name], ...]:
+        """The page and inventory item of everything with exactly this name, Python objects first."""
+        found = self._store.named(name, self._store.release_id(version))
+        return tuple((self._store.entry(entry_id).slug, item) for item, entry_id in found)
+
+    def read(
+        self,
+        slug: str,
+        anchor: str | None = None,
+        version: str | None = None,
+        *,
+        max_chars: int = 8000,
+        start_index: int = 0,
+    ) -> Passage:
+        """A page, or one entry of it. `slug` may also be `page.html`, `page#anchor`, a URL or a name."""
+        location = self._locator.locate(slug, anchor, self._store.release_id(version))
+        return self._reader.read(location, max_chars, start_index)
+
+    def search(
+        self,
+        query: str,
+        version: str | None = None,
+        *,
+        kind: SearchKind = "auto",
+        max_results: int = 5,
+        all_versions: bool = False,
+    ) -> SearchResult:
+        """The best entries for any text. With `all_versions`, also those that `version` lacks."""
+        return self._searcher.search(query, self._store.release_id(version), kind, max_results, all_versions)
+
+    def export(self, version: str | None = None) -> Docs:
+        """Everything that the writer was given for one release."""
+        return export_docs(self._store, self._store.release_id(version))
+
+    def counts(self, version: str | None = None) -> dict[str, int]:
+        """How many pages, entries and names a release has."""
+        return self._store.counts(self._store.release_id(version))
+
+    def verify(self, *, thorough: bool = True) -> list[str]:
+        """What is wrong with the index. `thorough` reads the whole file, and not just samples."""
+        return find_problems(self._store, self._locator, self._reader, thorough)
+
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        # Imported late: reading one entry at a terminal should not pay for the ranker's start-up.
+        from docs_index_core._search.searcher import Searcher
+
+        return Searcher(self._store, self._reader, self._locator, self.history)

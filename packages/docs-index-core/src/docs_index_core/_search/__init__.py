@@ -1,0 +1,1 @@
+"""Search: `indexer` writes the tables; `query` reads the user's text, `ranking` scores, `searcher` answers."""

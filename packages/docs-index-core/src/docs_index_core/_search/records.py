@@ -1,0 +1,38 @@
+"""What a search returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from docs_index_core._history.records import Miss
+
+SearchKind = Literal["auto", "page", "symbol", "section", "example"]
+HitKind = Literal["page", "symbol", "section", "example"]
+
+MAX_QUERY_CHARS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    slug: str
+    anchor: str
+    title: str
+    kind: HitKind
+    version: str
+    score: float
+    """From 0 to 1. It compares the hits of one search, and means little across searches."""
+    snippet: str
+    complete: bool = False
+    """Whether `snippet` is all that reading the entry gives."""
+    status: str | None = None
+    """One line, for an entry that is not plainly available in every version."""
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    hits: tuple[Hit, ...]
+    misses: tuple[Miss, ...] = ()
+    """Why names in the query have no entry."""
+    name_only: bool = False
+    """Whether the first hit matched a name in the query and none of its other words."""
+    corrections: tuple[tuple[str, str], ...] = ()
+    """Each word that was read as another."""
