@@ -1,0 +1,212 @@
+"""Connects the stages: sources, inventory, pages, history, index."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from docs_index_builder import _cpython, _sources
+from docs_index_builder._assemble import assemble
+from docs_index_builder._errors import BuildError, NotSphinxDocsError
+from docs_index_builder._inventory import Inventory
+from docs_index_builder._sources import DocsSource
+from docs_index_builder._workers import batches, prepare, read_pages, start_pool
+from docs_index_core import (
+    Docs,
+    DocsIndexError,
+    Index,
+    IndexFileError,
+    IndexMissingError,
+    IndexWriter,
+    Release,
+    release_key,
+)
+
+Report = Callable[[str], None]
+
+
+def build_index(
+    sources: Sequence[str | os.PathLike[str]],
+    output: str | os.PathLike[str],
+    *,
+    add: bool = False,
+    base_url: str | None = None,
+    report: Report | None = None,
+) -> tuple[Release, ...]:
+    """Indexes HTML folders, archives or Sphinx source folders, each one release of the same project."""
+    with IndexBuild(output, report) as build:
+        return build.write([build.local(source) for source in sources], add=add, base_url=base_url)
+
+
+class IndexBuild:
+    """A context manager that holds the sole right to replace one index, and a scratch folder beside it.
+
+    Pages are parsed in spawned processes, so a script needs the usual `if __name__ == "__main__":` guard.
+    """
+
+    def __init__(self, output: str | os.PathLike[str], report: Report | None = None) -> None:
+        self._output = Path(output).absolute()
+        self._report = report or (lambda _: None)
+        self._scratch = self._output.parent / f".{self._output.name}.scratch"
+        self._lock = FileLock(self._output.parent / f".{self._output.name}.lock")
+        self._cleanup = ExitStack()
+        self._inventories: dict[DocsSource, Future[Inventory]] = {}
+
+    def __enter__(self) -> Self:
+        if self._output.is_dir():
+            raise BuildError(f"{self._output} is a folder. Name a file for the index, such as index.db.")
+        with self._explained(), ExitStack() as cleanup:
+            self._output.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                self._lock.acquire(blocking=False)
+            except Timeout:
+                self._report("Waiting for another build of this index")
+                self._lock.acquire()
+            cleanup.callback(self._lock.release)
+            # With the lock held, whatever is here was left by a build that was killed.
+            IndexWriter.clear_leftovers(self._output)
+            shutil.rmtree(self._scratch, ignore_errors=True)
+            self._scratch.mkdir(exist_ok=True)
+            cleanup.callback(shutil.rmtree, self._scratch, ignore_errors=True)
+            self._pool = start_pool()
+            cleanup.callback(self._pool.shutdown, cancel_futures=True)
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def local(self, source: str | os.PathLike[str]) -> DocsSource:
+        """An archive or HTML folder as it is, or a Sphinx source folder once Sphinx has built it."""
+        path = Path(source).absolute()
+        # The name alone: the same docs give the same index wherever they lie.
+        origin = Path(os.path.normpath(path)).name
+        if _sources.is_sphinx_project(path):
+            path = _sources.build_sphinx_project(path, self._scratch, self._report)
+        return DocsSource(path, origin)
+
+    def python_docs(self, version: str, *, from_source: bool = False) -> DocsSource:
+        """Gets CPython's docs: prebuilt from the first place that has them, or by running Sphinx."""
+        with self._explained():
+            if from_source:
+                return _sources.build_from_source(version, self._scratch, self._report)
+            return self._prebuilt.obtain(version)
+
+    def versions_of(self, sources: Sequence[DocsSource]) -> list[str]:
+        """The version that each source holds."""
+        with self._explained():
+            return [inventory.release.version for inventory in self._unpacked(sources, None)]
+
+    def write(
+        self, sources: Sequence[DocsSource], *, add: bool = False, base_url: str | None = None
+    ) -> tuple[Release, ...]:
+        """Replaces the index. With `add`, it keeps the versions that `sources` do not replace."""
+        if not sources:
+            raise BuildError("There is nothing to index. Name a folder or an archive of Sphinx HTML.")
+        with self._explained():
+            return self._write(self._unpacked(sources, base_url), add)
+
+    def _unpacked(self, sources: Sequence[DocsSource], base_url: str | None) -> list[Inventory]:
+        for source in sources:
+            if source not in self._inventories:
+                self._report(f"Unpacking {source.origin}")
+                self._inventories[source] = self._pool.submit(prepare, source, self._scratch)
+        inventories = [self._inventories[source].result() for source in dict.fromkeys(sources)]
+        return [replace(each, release=_published(each.release, base_url)) for each in inventories]
+
+    def _write(self, inventories: list[Inventory], add: bool) -> tuple[Release, ...]:
+        inventories.sort(key=lambda inventory: _order(inventory.release))
+        # Every page is queued at once, so that the workers parse one release while another is written.
+        stages = {inventory.release: self._parse(inventory) for inventory in inventories}
+        kept = self._kept({release.version for release in stages}) if add else []
+        releases = sorted([*(each.release for each in (*inventories, *kept))], key=_order)
+        _check_together(releases)
+        stages |= {docs.release: partial(_same, docs) for docs in kept}
+        is_python = _cpython.is_python(releases[0])
+        with IndexWriter(self._output, _cpython.load_hints() if is_python else None) as writer:
+            written: list[Docs] = []
+            for release in releases:
+                written.append(stages.pop(release)())
+                writer.add_docs(written[-1])
+            self._report("Writing the index")
+        return tuple(releases)
+
+    def _parse(self, inventory: Inventory) -> Callable[[], Docs]:
+        """Starts parsing a release's pages, and returns the call that waits for them."""
+        results = self._pool.map(read_pages, batches(inventory.pages))
+
+        def collect() -> Docs:
+            self._report(f"Reading {inventory.release.label}: {len(inventory.pages)} pages")
+            pages = assemble(inventory, [page for batch in results for page in batch])
+            if not pages:
+                raise NotSphinxDocsError(
+                    f"{inventory.release.source} has an objects.inv but no Sphinx pages. "
+                    "Name the whole output of Sphinx's html builder."
+                )
+            return Docs(inventory.release, pages)
+
+        return collect
+
+    def _kept(self, replaced: set[str]) -> list[Docs]:
+        try:
+            with Index.open(self._output) as index:
+                return [index.export(version) for version in index.versions if version not in replaced]
+        except IndexMissingError:
+            return []
+        except IndexFileError as error:
+            raise BuildError(
+                f"Cannot add to this index. {error} Build without --add to replace it."
+            ) from error
+
+    @cached_property
+    def _prebuilt(self) -> "_sources.PrebuiltDocs":
+        return _sources.PrebuiltDocs(self._scratch, self._report)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DocsIndexError as error:
+            raise BuildError(str(error)) from error
+        except BrokenProcessPool as error:
+            raise BuildError(
+                "A worker process died. Check that the machine has 1 GB of memory free."
+            ) from error
+        except OSError as error:
+            raise BuildError(
+                f"Cannot build {self._output}: {error}. Check that its folder is writable and the disk has room."
+            ) from error
+
+
+def _published(release: Release, base_url: str | None) -> Release:
+    if _cpython.is_python(release):
+        release = _cpython.official(release)
+    if base_url:
+        release = replace(release, base_url=f"{base_url.replace('{version}', release.version).rstrip('/')}/")
+    return release
+
+
+def _same(docs: Docs) -> Docs:
+    return docs
+
+
+def _order(release: Release) -> tuple[tuple[int, ...], str]:
+    return release_key(release.version), release.version
+
+
+def _check_together(releases: list[Release]) -> None:
+    for older, newer in pairwise(releases):
+        both = f"{older.source} ({older.label}) and {newer.source} ({newer.label})"
+        if older.project != newer.project:
+            raise BuildError(f"{both} are different projects. Build an index for each.")
+        if older.version == newer.version:
+            raise BuildError(f"{both} are both version {older.version}. Name one of them.")
