@@ -1,0 +1,69 @@
+"""The `python-docs-mcp-server` command: picks a module of `_cli`, and turns errors into exit codes."""
+
+import argparse
+import gc
+import importlib
+import os
+import sys
+
+from python_docs_mcp_server import __version__
+
+# Only the chosen command's module is imported, so that a look-up loads neither the SDK nor the builder.
+COMMANDS = {
+    "serve": ("serve", "serve MCP on stdio (the default)"),
+    "build-index": ("build", "download or read Python docs, and index them"),
+    "search": ("lookups", "search the docs by task, name, operator or error"),
+    "show": ("lookups", "print an entry or a page"),
+    "compare": ("lookups", "say how a name changed between two versions"),
+    "whatsnew": ("lookups", "print a release's What's New"),
+    "check": ("check", "find names and syntax that the target Pythons lack"),
+    "doctor": ("doctor", "check this machine, and give the fix for each failure"),
+    "validate-corpus": ("validate", "check that the index is whole"),
+}
+_INTERRUPTED, _CLOSED_PIPE = 130, 141
+
+
+def main(argv: list[str] | None = None) -> int:
+    # Imports make many objects and no garbage; commands that run for long turn this back on.
+    gc.disable()
+    try:
+        return _run((sys.argv[1:] if argv is None else argv) or ["serve"])
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes stdout once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _CLOSED_PIPE
+    finally:
+        gc.enable()
+
+
+def _run(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="python-docs-mcp-server",
+        description="The official Python docs for your project's exact version, over MCP and at the terminal.",
+        epilog="Exit codes: 0 success; 1 nothing found, errors found, or failure; 2 wrong usage.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name == argv[0]:
+            module = importlib.import_module(f"python_docs_mcp_server._cli.{module_name}")
+            command.set_defaults(command=name, run=module.run)
+            module.add_arguments(command)
+    arguments = parser.parse_args(argv)
+
+    from docs_index_core import DocsIndexError
+    from python_docs_mcp_server._cli import terminal
+    from python_docs_mcp_server._errors import UserError, explain
+
+    try:
+        return arguments.run(arguments)
+    except (UserError, DocsIndexError) as error:
+        terminal.say(f"error: {explain(error)}")
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,59 @@
+"""Output for people: colour on a terminal, plain text in a pipe, and never a control code from the input."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable
+from typing import TextIO
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_STYLES = {"bold": "1", "dim": "2", "italic": "3", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
+
+
+def printable(text: str) -> str:
+    """`text` with what could steer a terminal spelt out."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def paint(text: str, *styles: str) -> str:
+    """`text` in the styles of `_STYLES`. Call it only if `wants_colour()`, and on `printable` text."""
+    return f"\x1b[{';'.join(_STYLES[style] for style in styles)}m{text}\x1b[0m"
+
+
+def painter() -> Callable[..., str]:
+    """`paint` on a colour terminal; elsewhere a function that leaves the text as it is."""
+    return paint if wants_colour() else lambda text, *_: text
+
+
+def write(text: str) -> None:
+    """Prints a line to stdout as it is."""
+    _print(text, sys.stdout)
+
+
+def write_json(data: object) -> None:
+    write(json.dumps(data, indent=2))
+
+
+def write_markdown(text: str) -> None:
+    text = printable(text)
+    if wants_colour():
+        from python_docs_mcp_server._cli.highlight import highlight_markdown
+
+        text = highlight_markdown(text)
+    write(text)
+
+
+def say(line: str) -> None:
+    """Prints progress or an error to stderr."""
+    _print(printable(line), sys.stderr)
+
+
+def _print(text: str, stream: TextIO) -> None:
+    # A legacy console cannot show every character of the docs, which is no reason to fail.
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), file=stream, flush=True)

@@ -1,0 +1,28 @@
+"""Names, paths and environment variables that users rely on."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+PROGRAM = "python-docs-mcp-server"
+BUILD_COMMAND = f"{PROGRAM} build-index"
+
+DEFAULT_VERSIONS = ("3.10", "3.11", "3.12", "3.13", "3.14")
+KNOWN_VERSIONS = (*DEFAULT_VERSIONS, "3.15")
+
+
+def cache_dir() -> Path:
+    return Path(platformdirs.user_cache_dir("mcp-python-docs"))
+
+
+def index_path() -> Path:
+    return cache_dir() / "index.db"
+
+
+def is_offline() -> bool:
+    return os.environ.get("PYTHON_DOCS_OFFLINE", "").strip().lower() not in ("", "0", "false", "no", "off")
+
+
+def pinned_version() -> str | None:
+    return os.environ.get("PYTHON_DOCS_VERSION", "").strip() or None

@@ -1,0 +1,70 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from docs_index_builder import build_index
+from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._settings import index_path
+from python_docs_mcp_server._tools.catalog import TOOLS
+
+RELEASES = {"3.11": "3.11.2", "3.13": "3.13.1", "3.14": "3.14.0"}
+
+
+@pytest.fixture(scope="session")
+def html_docs(tmp_path_factory):
+    """The folder of HTML for each version of the miniature docs."""
+    root = tmp_path_factory.mktemp("html")
+    sphinx = [sys.executable, "-m", "sphinx", "-Q", Path(__file__).parent / "docs"]
+    runs = [
+        subprocess.Popen([*sphinx, root / version, "-D", f"{version=!s}", "-D", f"{release=!s}"])
+        for version, release in RELEASES.items()
+    ]
+    assert [run.wait() for run in runs] == [0] * len(runs)
+    return {version: root / version for version in RELEASES}
+
+
+@pytest.fixture(scope="session")
+def built_index(html_docs, tmp_path_factory):
+    path = tmp_path_factory.mktemp("index") / "index.db"
+    build_index(list(html_docs.values()), path)
+    return path
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An offline user with an empty cache, at work in a project that uses Python 3.13."""
+    project = tmp_path / "project"
+    (project / ".git").mkdir(parents=True)
+    (project / ".python-version").write_text("3.13\n")
+    monkeypatch.chdir(project)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "cache"))
+    for name in [name for name in os.environ if name.startswith("PYTHON_DOCS_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PYTHON_DOCS_OFFLINE", "1")
+    assert index_path().is_relative_to(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def indexed(home, built_index):
+    """The same user with 3.11, 3.13 and 3.14 indexed. Gives the index's path."""
+    index_path().parent.mkdir(parents=True)
+    return Path(shutil.copy(built_index, index_path()))
+
+
+@pytest.fixture
+def call(indexed):
+    """Calls a tool as the command line does, and returns its `Reply`."""
+
+    def call_tool(name, **arguments):
+        with Session() as session:
+            return TOOLS[name].call(session, arguments)
+
+    return call_tool
