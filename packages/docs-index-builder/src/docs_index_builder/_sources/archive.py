@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import IO, NoReturn
 
-from .._errors import NotSphinxDocsError, SourceError
-from .layout import INVENTORY, PAGE_SUFFIXES, docs_root
-from .source import file_errors, work_folder
+from docs_index_builder._errors import NotSphinxDocsError, SourceError
+from docs_index_builder._sources.layout import INVENTORY, PAGE_SUFFIXES, docs_root
+from docs_index_builder._sources.source import file_errors, work_folder
 
 _MIB = 2**20
 _CHUNK = _MIB
@@ -49,7 +49,7 @@ class Limits:
     files: int = 200_000
 
 
-def unpack(path: Path, scratch: Path, limits: Limits = Limits()) -> Path:  # noqa: B008
+def unpack(path: Path, scratch: Path, limits: Limits = Limits()) -> Path:
     """The folder that holds objects.inv: inside `path` if that is a folder, else under `scratch`."""
     with file_errors(f"read {path}", scratch):
         if path.is_dir():

@@ -1,13 +1,17 @@
 """Recognise Sphinx's output and Sphinx's input on disk."""
 
 import os
+import re
 from collections import deque
 from pathlib import Path
+from typing import IO
 
-from .._errors import NotSphinxDocsError
+from docs_index_builder._errors import NotSphinxDocsError
 
 INVENTORY = "objects.inv"
 PAGE_SUFFIXES = (".html", ".html.gz")
+
+_PYTHON_HEADER = re.compile(rb"# Sphinx inventory version \d\s+# Project: Python\s+# Version: (\d+\.\d+)")
 
 # Deep enough for an unpacked system package (usr/share/doc/NAME/html), and small enough that
 # a home folder, given by mistake, is refused at once.
@@ -41,6 +45,12 @@ def docs_root(folder: Path, name: str) -> Path:
                 "Build or download the docs again."
             )
     return roots[0]
+
+
+def python_version(inventory: IO[bytes]) -> str | None:
+    """The Python that an inventory documents, as in "3.13", from its plain-text header."""
+    header = _PYTHON_HEADER.match(inventory.read(256))
+    return header[1].decode() if header else None
 
 
 def sphinx_source_folder(folder: Path) -> Path | None:

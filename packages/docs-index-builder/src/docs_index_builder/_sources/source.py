@@ -1,15 +1,22 @@
 """What every source of docs hands back, and what they share while they work."""
 
 import errno
+import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._errors import SourceError
+from docs_index_builder._errors import SourceError
 
 Report = Callable[[str], None]
+
+OFFLINE_REASON = "PYTHON_DOCS_OFFLINE forbids connections"
+
+_USER_INFO = re.compile(r"(?<=://)[^/\s]*@")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,19 @@ class DocsSource:
 
 class DiskFullError(SourceError):
     """No other source is worth trying, since each needs the same disk."""
+
+    @classmethod
+    def during(cls, doing: str, folder: Path) -> "DiskFullError":
+        return cls(f"Could not {doing}: the disk that holds {folder} is full. Free some space and try again.")
+
+
+def is_offline() -> bool:
+    return os.environ.get("PYTHON_DOCS_OFFLINE", "") not in ("", "0")
+
+
+def printable(text: str) -> str:
+    """Text from outside, fit for a message: no passwords in URLs, and nothing that drives a terminal."""
+    return _CONTROL_CHARACTERS.sub("", _USER_INFO.sub("", text))
 
 
 def work_folder(scratch: Path, purpose: str) -> Path:
@@ -37,7 +57,5 @@ def file_errors(doing: str, scratch: Path) -> Iterator[None]:
         yield
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise DiskFullError(
-                f"Could not {doing}: the disk that holds {scratch} is full. Free some space and try again."
-            ) from error
+            raise DiskFullError.during(doing, scratch) from error
         raise SourceError(f"Could not {doing}: {error.strerror or error}.") from error
