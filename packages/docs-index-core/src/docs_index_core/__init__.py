@@ -25,15 +25,23 @@ from docs_index_core._errors import (
     VersionNotIndexedError,
 )
 from docs_index_core._hints import Hints
+from docs_index_core._history import History
+from docs_index_core._history.comparison import Comparison, SignatureDelta
+from docs_index_core._history.lineage import Lineage, arrival, departure
+from docs_index_core._history.markup import sentences, strip_markup
+from docs_index_core._history.news import News, NewsSection
 from docs_index_core._history.records import (
     Change,
     Life,
     Link,
     Miss,
+    NewsItem,
+    NewsKind,
     Parameter,
     Place,
     Replacement,
     Symbol,
+    SymbolKind,
     reached,
     release_key,
 )
@@ -49,12 +57,14 @@ __version__ = "0.1.0"
 __all__ = [
     "CHILD_MARK",
     "Change",
+    "Comparison",
     "Docs",
     "DocsIndexError",
     "Entry",
     "EntryKind",
     "FTS5UnavailableError",
     "Hints",
+    "History",
     "Hit",
     "Index",
     "IndexDamagedError",
@@ -65,9 +75,14 @@ __all__ = [
     "IndexWriter",
     "InvalidArgumentError",
     "Life",
+    "Lineage",
     "Link",
     "Miss",
     "Name",
+    "News",
+    "NewsItem",
+    "NewsKind",
+    "NewsSection",
     "NotFoundError",
     "NoteKind",
     "Page",
@@ -80,11 +95,17 @@ __all__ = [
     "RequestError",
     "SearchKind",
     "SearchResult",
+    "SignatureDelta",
     "Symbol",
+    "SymbolKind",
     "VersionNotIndexedError",
     "VersionNote",
+    "arrival",
+    "departure",
     "reached",
     "release_key",
+    "sentences",
     "sqlite_version",
+    "strip_markup",
     "truncate",
 ]

@@ -9,6 +9,8 @@ from docs_index_core._database import Database
 from docs_index_core._docs import Docs, Name, Release
 from docs_index_core._export import export_docs
 from docs_index_core._history import History
+from docs_index_core._history.comparison import Comparison, compare
+from docs_index_core._history.news import News, whats_new
 from docs_index_core._locate import Locator
 from docs_index_core._reading import Passage, Reader
 from docs_index_core._search.records import SearchKind, SearchResult
@@ -87,6 +89,14 @@ class Index:
     ) -> SearchResult:
         """The best entries for any text. With `all_versions`, also those that `version` lacks."""
         return self._searcher.search(query, self._store.release_id(version), kind, max_results, all_versions)
+
+    def compare(self, symbol: str, v1: str, v2: str) -> Comparison:
+        """What happened to a symbol between two versions, which may come in either order."""
+        return compare(self._store, self.history, symbol, v1, v2)
+
+    def whats_new(self, release: str, kind: str | None = None, start_index: int = 0) -> News:
+        """The sections of a release's What's New page, from its own docs or else from newer ones."""
+        return whats_new(self._store, release, kind, start_index)
 
     def export(self, version: str | None = None) -> Docs:
         """Everything that the writer was given for one release."""

@@ -4,7 +4,7 @@ import dataclasses
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
@@ -13,6 +13,8 @@ from typing import Self
 from docs_index_core._docs import CHILD_MARK, Docs, Entry, Page, VersionNote
 from docs_index_core._errors import IndexWriteError, InvalidArgumentError
 from docs_index_core._hints import Hints
+from docs_index_core._history.records import NewsItem, Symbol, release_key
+from docs_index_core._history.tables import HISTORY_TABLES, write_news, write_symbols
 from docs_index_core._index import Index
 from docs_index_core._schema import APPLICATION_ID, DOCS_TABLES, FORMAT, MAX_RELEASES, deflate
 from docs_index_core._search.indexer import SearchIndexer
@@ -33,6 +35,8 @@ class IndexWriter:
         self._versions: list[str] = []
         self._content_ids: dict[tuple[object, ...], int] = {}
         self._next_entry = 1
+        self._symbols: list[Symbol] = []
+        self._subject = "these docs"
 
     @staticmethod
     def clear_leftovers(path: str | os.PathLike[str]) -> None:
@@ -52,7 +56,7 @@ class IndexWriter:
                 self._connection.executescript(
                     f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -80000;"
                     f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
-                    f"{DOCS_TABLES}"
+                    f"{DOCS_TABLES}{HISTORY_TABLES}"
                 )
                 self._search = SearchIndexer(self._connection, self._hints)
                 self._connection.execute("BEGIN")
@@ -83,6 +87,22 @@ class IndexWriter:
             )
             for page in docs.pages:
                 self._add_page(page, release)
+
+    def add_symbols(self, symbols: Iterable[Symbol], subject: str | None = None) -> None:
+        """Adds to the account of names. `subject` completes "X is not in …" for a name outside it."""
+        self._symbols += symbols
+        self._subject = subject or self._subject
+
+    def add_news(self, items: Iterable[NewsItem]) -> None:
+        """Lists, once and in reading order, the sections that `Index.whats_new` serves."""
+        with self._writing():
+            write_news(self._connection, items)
+
+    def _write_history(self) -> dict[str, object]:
+        spans = {span for symbol in self._symbols for span in (symbol.life.present, symbol.life.absent)}
+        versions = sorted(set(self._versions).union(*spans), key=lambda version: (release_key(version), version))
+        write_symbols(self._connection, self._symbols, versions)
+        return {"history": {"versions": versions, "indexed": self._versions, "subject": self._subject}}
 
     def _add_page(self, page: Page, release: int) -> None:
         first = self._next_entry
@@ -140,6 +160,7 @@ class IndexWriter:
         with self._writing():
             self._search.finish()
             settings = {"moved_pages": dict(self._hints.moved_pages), **self._search.settings()}
+            settings |= self._write_history()
             self._connection.executemany(
                 "INSERT INTO settings VALUES (?, ?)",
                 [(key, _to_json(value)) for key, value in settings.items()],

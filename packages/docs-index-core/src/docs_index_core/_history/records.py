@@ -8,6 +8,7 @@ from docs_index_core._docs import NoteKind
 
 SymbolKind = Literal["module", "class", "function", "method", "attribute", "data", "other"]
 MissKind = Literal["added-later", "removed", "undocumented", "misspelt", "foreign"]
+NewsKind = Literal["new_module", "new_feature", "deprecation", "removal", "performance", "syntax", "other"]
 Versions = frozenset[str]
 """Feature releases, such as `3.12`."""
 
@@ -172,3 +173,15 @@ class Miss:
     """One line, which names the `near` ones too."""
     near: tuple[str, ...] = ()
     symbol: Symbol | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NewsItem:
+    """A section of the page that tells what a release brought."""
+
+    release: str
+    title: str
+    kind: NewsKind
+    place: Place
+    under: str = ""
+    """The heading above its own, unless that is the page's."""

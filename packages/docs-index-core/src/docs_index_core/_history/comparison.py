@@ -1,0 +1,224 @@
+"""Compares one symbol in two versions."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+from docs_index_core._errors import InvalidArgumentError, NotFoundError
+from docs_index_core._history import wording
+from docs_index_core._history.diff import section_diff, see_also
+from docs_index_core._history.history import History
+from docs_index_core._history.records import Change, Life, Place, Replacement, Symbol, reached, release_key
+from docs_index_core._store import Store, StoredEntry
+
+Verdict = Literal["added", "removed", "changed", "unchanged", "unknown"]
+
+_MAX_LISTED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class SignatureDelta:
+    old: tuple[str, ...]
+    """The older docs' signatures. These and `new` are empty unless both docs have some, and they differ."""
+    new: tuple[str, ...]
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    now_keyword: tuple[str, ...] = ()
+    now_positional_only: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """What happened to a symbol after `old`, up to `new`. The `_in` fields name releases, indexed or not."""
+
+    symbol: str
+    old: str
+    new: str
+    change: Verdict
+    place: Place | None = None
+    new_in: str | None = None
+    removed_in: str | None = None
+    deprecated_in: str | None = None
+    """Set whenever the symbol is deprecated by `new`, even if it already was in `old`."""
+    changed_in: str | None = None
+    """The latest release that changed it."""
+    signature_delta: SignatureDelta | None = None
+    changes: tuple[Change, ...] = ()
+    replacement: Replacement | None = None
+    section_diff: str | None = None
+    see_also_added: tuple[str, ...] = ()
+    see_also_removed: tuple[str, ...] = ()
+    note: str | None = None
+
+
+def compare(store: Store, history: History, name: str, one: str, other: str) -> Comparison:
+    for version in (one, other):
+        store.release_id(version)
+    old, new = sorted((one, other), key=history.versions.index)
+    return _Pair(store, history, _find(history, name, new), old, new).compare()
+
+
+def _find(history: History, text: str, version: str) -> Symbol:
+    name = text.strip().strip("`").removeprefix("@").partition("(")[0].strip() or text.strip()
+    if not name:
+        raise InvalidArgumentError("The symbol is empty. Give a full name, such as pathlib.Path.walk.")
+    found = history.candidates(name)
+    if len(found) > 1:
+        raise NotFoundError(
+            f"{name} may mean several things. Give its full name.", [s.name for s in found[:8]]
+        )
+    if not found:
+        miss = history.explain(name, version)
+        raise NotFoundError(miss.message if miss else f"{name} is unknown.")
+    return found[0]
+
+
+class _Pair:
+    def __init__(self, store: Store, history: History, symbol: Symbol, old: str, new: str) -> None:
+        self._store, self._history, self._symbol = store, history, symbol
+        self._old, self._new = old, new
+        versions = history.versions
+        self._steps = list(pairwise(versions[versions.index(old) : versions.index(new) + 1]))
+
+    def compare(self) -> Comparison:
+        symbol, life, new = self._symbol, self._symbol.life, self._new
+        before, after = symbol.exists(self._old), symbol.exists(new)
+        is_deprecated = life.is_deprecated(new)
+        is_gone = after is False and reached(life.removed, new)
+        is_outdated = is_gone or is_deprecated or reached(life.soft_deprecated, new)
+        result = Comparison(
+            symbol.name,
+            self._old,
+            new,
+            "unknown",
+            place=symbol.place(new if after else self._old),
+            deprecated_in=life.deprecated if is_deprecated else None,
+            changes=tuple(change for change in symbol.changes if self._is_between(change.version)),
+            replacement=symbol.replacement if is_outdated else None,
+        )
+        if before and after:
+            result = self._kept(result)
+        elif (before, after) == (False, True):
+            result = replace(result, change="added", new_in=self._turn(life, life.added, to=True))
+        elif (before, after) == (True, False):
+            result = replace(result, change="removed", removed_in=self._turn(life, life.removed, to=False))
+        notes = self._remarks(before, after, is_outdated)
+        return replace(result, note=" ".join(filter(None, notes)) or None)
+
+    def _is_between(self, release: str | None) -> bool:
+        return reached(release, self._new) and not reached(release, self._old)
+
+    def _turn(self, life: Life, dated: str | None, *, to: bool) -> str | None:
+        """The release in which it came, or went."""
+        turns = [b for a, b in self._steps if life.exists(a) is (not to) and life.exists(b) is to]
+        return dated if self._is_between(dated) else turns[-1] if turns else None
+
+    def _kept(self, result: Comparison) -> Comparison:
+        old_entry, new_entry = self._entry(self._old), self._entry(self._new)
+        delta, dates = self._signature_delta(old_entry, new_entry)
+        life = self._symbol.life
+        dates += [change.version for change in result.changes]
+        dates += [
+            each
+            for each in (life.deprecated, life.soft_deprecated, life.undeprecated)
+            if self._is_between(each)
+        ]
+        result = replace(
+            result,
+            change="changed" if dates or delta else "unchanged",
+            changed_in=max(filter(None, dates), key=release_key, default=None),
+            signature_delta=delta,
+        )
+        if not old_entry or not new_entry or old_entry.content == new_entry.content:
+            return result
+        old_text, new_text = (
+            f"{body.text}\n\n{body.context}" for body in map(self._store.body, (old_entry, new_entry))
+        )
+        old_links, new_links = see_also(old_text), see_also(new_text)
+        return replace(
+            result,
+            section_diff=section_diff(old_text, new_text),
+            see_also_added=tuple(link for link in new_links if link not in old_links),
+            see_also_removed=tuple(link for link in old_links if link not in new_links),
+        )
+
+    def _entry(self, version: str) -> StoredEntry | None:
+        place = self._symbol.place(version)
+        if not place or place.version != version:
+            return None
+        page = self._store.page_ids(place.slug).get(self._store.release_id(version))
+        return None if page is None else self._store.entry_at(page, place.anchor)
+
+    def _signature_delta(
+        self, old_entry: StoredEntry | None, new_entry: StoredEntry | None
+    ) -> tuple[SignatureDelta | None, list[str | None]]:
+        """The change of signature, if any, and the releases that made it."""
+        moved: dict[str, list[str]] = {
+            "added": [],
+            "removed": [],
+            "now_keyword": [],
+            "now_positional_only": [],
+        }
+        dates: list[str | None] = []
+        for parameter in self._symbol.parameters:
+            life, positional = parameter.life, parameter.positional_only
+            had, has = life.exists(self._old), life.exists(self._new)
+            if parameter.name.startswith("_") or had is None or has is None:
+                continue
+            if had != has:
+                moved["added" if has else "removed"].append(parameter.name)
+                dates.append(self._turn(life, life.added if has else life.removed, to=has))
+            elif has and (self._old in positional) != (self._new in positional):
+                moved["now_positional_only" if self._new in positional else "now_keyword"].append(
+                    parameter.name
+                )
+                dates += [b for a, b in self._steps if (a in positional) != (b in positional)]
+        old, new = (tuple(entry.signatures.splitlines()) if entry else () for entry in (old_entry, new_entry))
+        if not old or not new or old == new:
+            old = new = ()
+        # Docs respell signatures that have not changed, so theirs count only with a witness's or a note's word, or alone.
+        noted = any(self._is_between(change.version) for change in self._symbol.changes)
+        if not dates and not (old and (noted or not self._symbol.witnessed) and _calls(old) != _calls(new)):
+            return None, []
+        return SignatureDelta(old, new, **{key: tuple(names) for key, names in moved.items()}), dates
+
+    def _remarks(self, before: bool | None, after: bool | None, is_outdated: bool) -> list[str | None]:
+        symbol, life, old, new = self._symbol, self._symbol.life, self._old, self._new
+        if before is False and after is False:
+            return [
+                f"Neither {old} nor {new} has it.",
+                wording.absence(symbol, new, self._history.versions)[1],
+            ]
+        notes: list[str | None] = []
+        if unsure := [version for version, exists in ((old, before), (new, after)) if exists is None]:
+            notes.append(
+                f"Nothing settles whether {' or '.join(unsure)} has it: the docs have no entry and no note."
+            )
+        if symbol.documented_as and symbol.name != symbol.documented_as[0]:
+            notes.append(f"Documented as {symbol.documented_as[0]}.")
+        elif not symbol.places:
+            notes.append("The indexed docs have no entry for it.")
+        if life.backports or (
+            before
+            and any(c.kind == "added" and c.whole for c in symbol.changes if self._is_between(c.version))
+        ):
+            notes.append(wording.sentence(wording.coming(symbol, self._history.versions)))
+        if after and (is_outdated or self._is_between(life.undeprecated) or life.removed):
+            notes.append(wording.sentence(wording.going(life, self._history.versions[-1])))
+        if is_outdated and not symbol.replacement:
+            notes.append(wording.sentence(wording.NO_REPLACEMENT))
+        if before and after and symbol.kind in ("module", "class"):
+            notes.append(_listed("New members", self._history.members_gained(symbol.name, old, new)))
+            notes.append(_listed("Removed members", self._history.members_gained(symbol.name, new, old)))
+        return notes
+
+
+def _calls(signatures: tuple[str, ...]) -> list[str]:
+    """The parameter lists, without spaces or the kind of quotes."""
+    return ["".join(signature.partition("(")[2].replace('"', "'").split()) for signature in signatures]
+
+
+def _listed(label: str, names: tuple[str, ...]) -> str | None:
+    shown = sorted(names, key=lambda name: (name.isupper(), name.startswith("_")))[:_MAX_LISTED]
+    more = f" and {len(names) - len(shown)} more" if len(names) > len(shown) else ""
+    return f"{label}: {', '.join(shown)}{more}." if names else None

@@ -1,0 +1,191 @@
+"""Answers questions about names from the account of their lives."""
+
+import difflib
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from docs_index_core._history import wording
+from docs_index_core._history.lineage import MAX_NAME, Lineage
+from docs_index_core._history.records import PYTHON, Miss, Symbol
+from docs_index_core._history.tables import Tables
+
+if TYPE_CHECKING:
+    from docs_index_core._database import Database
+
+_OTHER_DOMAINS = ("c", "envvar", "cmdoption", "opcode", "term", "label")
+_MAX_NEAR = 3
+_CACHED = 4096
+
+
+class History:
+    """When each name came, changed and went. Threads may share it."""
+
+    def __init__(self, database: "Database") -> None:
+        settings = database.setting("history")
+        self.versions: tuple[str, ...] = tuple(settings["versions"])
+        """Every version that the account covers, indexed or not, oldest first."""
+        self._indexed: list[str] = settings["indexed"]
+        self._subject: str = settings["subject"]
+        self._tables = Tables(database, self.versions)
+        self._stored = lru_cache(_CACHED)(self._tables.symbol)
+        self._lineage = Lineage(self._stored, self.versions)
+        self._members = lru_cache(256)(self._find_members)
+        self._near = lru_cache(256)(self._find_near)
+
+    def symbol(self, name: str, domain: str = PYTHON) -> Symbol | None:
+        """The symbol with this full name, through aliases and base classes. `None` if no version is known to have it."""
+        if len(name) > MAX_NAME:
+            return None
+        return self._lineage.symbol(name) if domain == PYTHON else self._stored(name, domain)
+
+    def candidates(self, name: str) -> tuple[Symbol, ...]:
+        """What a name may mean, best first: in any domain, or without its module, as in `PosixPath.walk`."""
+        if len(name) > MAX_NAME:
+            return ()
+        for domain in (PYTHON, *_OTHER_DOMAINS):
+            if found := self.symbol(name, domain):
+                return (found,)
+        head, dot, rest = name.partition(".")
+        # `json.parse` is a mistake about the module json, and not a member of some class that is called json.
+        owners = [] if dot and self.symbol(head) else self._ending_in(head)
+        distinct: dict[str, Symbol] = {}
+        for found in filter(None, (self.symbol(f"{owner}{dot}{rest}") for owner in owners)):
+            distinct.setdefault(
+                (*found.documented_as, *(link.name for link in found.aliases), found.name)[0], found
+            )
+        documented = [found for found in distinct.values() if found.places]
+        return tuple(documented or distinct.values())
+
+    def documented_names(self, name: str) -> tuple[str, ...]:
+        """The names under which the docs may describe it, best first."""
+        found = (symbol for symbol in self.candidates(name) if symbol.domain == PYTHON)
+        return tuple(dict.fromkeys(other for symbol in found for other in symbol.documented_as))
+
+    def status(self, name: str, domain: str = PYTHON) -> str | None:
+        """One line, if the symbol is not plainly available in all of `versions`."""
+        symbol = self.symbol(name, domain)
+        return wording.status(symbol, self.versions) if symbol else None
+
+    def members(self, name: str) -> tuple[str, ...]:
+        """The public members that a module or class has in any version. The empty name has the top-level ones."""
+        return tuple(self._members(name))
+
+    def members_gained(self, name: str, without: str, having: str) -> tuple[str, ...]:
+        """The documented members that one version lacks and another has."""
+        return tuple(self._tables.gained(name, without, having))
+
+    def never_existed(self, name: str) -> bool:
+        """Whether it is certain that no version has it."""
+        owner_name, _, member = name.rpartition(".")
+        if not owner_name or member.startswith("_") or len(name) > MAX_NAME or self.symbol(name):
+            return False
+        owner = self.symbol(owner_name)
+        return owner is not None and owner.closed
+
+    def near(self, name: str) -> tuple[str, ...]:
+        """Real names that a wrong one may stand for, best first."""
+        return self._near(name) if len(name) <= MAX_NAME else ()
+
+    def explain(self, name: str, version: str) -> Miss | None:
+        """Why the docs of `version` have no entry for a name; `None` if they have one."""
+        found = self.candidates(name)
+        if any(self._is_documented(symbol, version) for symbol in found):
+            return None
+        if not found:
+            return self._unknown(name)
+        symbol = found[0]
+        if symbol.exists(version) is False:
+            is_later, message = wording.absence(symbol, version, self.versions)
+            return Miss("added-later" if is_later else "removed", name, message, symbol=symbol)
+        if symbol.exists(version):
+            message = f"{symbol.name} exists in {version}, but has no entry in its docs."
+        else:
+            message = f"{symbol.name} has no entry in the docs of {version}, which may or may not have it."
+        if place := symbol.place(version):
+            message += f" See {place.slug}#{place.anchor} in {place.version}."
+        elif status := wording.status(symbol, self.versions):
+            message += f" Status: {status}."
+        return Miss("undocumented", name, message, symbol=symbol)
+
+    def _is_documented(self, symbol: Symbol, version: str) -> bool:
+        if symbol.exists(version) is False:
+            return False
+        return any(place.version == version or version not in self._indexed for place in symbol.places)
+
+    def _unknown(self, name: str) -> Miss:
+        near = self.near(name)
+        shown = name if len(name) <= MAX_NAME else f"{name[:MAX_NAME]}…"
+        hint = f" Near names: {', '.join(near)}." if near else ""
+        owner, _, member = shown.rpartition(".")
+        if owner and (owners := self.candidates(owner)):
+            certain = self.never_existed(f"{owners[0].name}.{member}")
+            lack = f"has no {member} in any version from {self.versions[0]} to {self.versions[-1]}"
+            return Miss(
+                "misspelt",
+                name,
+                f"{owners[0].name} {lack if certain else f'documents no {member}'}.{hint}",
+                near,
+            )
+        # Packages often extend the name of a module that they improve on: httpx, urllib3.
+        is_typo = any(not name.startswith(other) for other in near) or self.symbol(name.partition(".")[0])
+        return Miss(
+            "misspelt" if is_typo else "foreign", name, f"{shown} is not in {self._subject}.{hint}", near
+        )
+
+    def _ending_in(self, member: str) -> list[str]:
+        rows = self._tables.ending_in(member)
+        rows.sort(key=lambda row: (not row[1], "._" in f".{row[0]}", row[0].count("."), row[0]))
+        return [name for name, _ in rows]
+
+    def _find_members(self, name: str) -> dict[str, bool]:
+        """Each public member, and whether it is documented."""
+        if name in ("", "builtins"):
+            owners = [""]
+        else:
+            owners = (
+                [name, *(link.name for link in self._lineage.namespaces(name))]
+                if len(name) <= MAX_NAME
+                else []
+            )
+        rows = sorted(row for owner in dict.fromkeys(owners) for row in self._tables.members(owner))
+        return {member: documented for member, documented in rows if not member.startswith("_")}
+
+    def _find_near(self, name: str) -> tuple[str, ...]:
+        owner, dot, member = name.rpartition(".")
+        if not owner:
+            return _first([*_spelt_like(name, self._members(""), 0.8), *self._others_like(name)])
+        if owners := self.candidates(owner):
+            owner = owners[0].name
+            # A name that has moved is usually still in its package: collections.abc.Mapping.
+            moved = [
+                other for other in self._ending_in(member) if other.startswith(f"{owner.partition('.')[0]}.")
+            ]
+            members = self._members(owner)
+            alike = _spelt_like(member, members, 0.8) or _spelt_like(
+                member, [m for m in members if members[m]], 0.55
+            )
+            elsewhere = [] if moved else [other for other in self._ending_in(member) if other.count(".") == 1]
+            rest = elsewhere if len(elsewhere) == 1 else []
+            return _first([*moved[:2], *(f"{owner}.{each}" for each in alike), *rest])
+        mended = [f"{other}{dot}{member}" for other in self._near(owner)]
+        return _first(other for other in mended if self.symbol(other))
+
+    def _others_like(self, name: str) -> list[str]:
+        """C names and environment variables, which have capitals."""
+        if name.islower():
+            return []
+        others = (other for domain in ("c", "envvar") for other, _ in self._tables.members("", domain))
+        return _spelt_like(name, [other for other in others if other[:2] == name[:2]], 0.85)
+
+
+def _spelt_like(word: str, choices: Iterable[str], cutoff: float) -> list[str]:
+    by_lowercase: dict[str, list[str]] = {}
+    for choice in choices:
+        by_lowercase.setdefault(choice.lower(), []).append(choice)
+    close = difflib.get_close_matches(word.lower(), by_lowercase, _MAX_NEAR, cutoff)
+    return [choice for key in close for choice in by_lowercase[key] if choice != word]
+
+
+def _first(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))[:_MAX_NEAR]

@@ -1,0 +1,64 @@
+"""Reads the sections that tell what a release brought."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import get_args
+
+from docs_index_core._errors import InvalidArgumentError, NotFoundError
+from docs_index_core._history.records import NewsKind, release_key
+from docs_index_core._reading import own_text
+from docs_index_core._store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class NewsSection:
+    title: str
+    anchor: str
+    kind: NewsKind
+    under: str
+    """The heading above its own, unless that is the page's."""
+    text: str
+    """Its own text with its heading, as reading the anchor begins."""
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    release: str
+    version: str
+    """The version whose docs hold the page."""
+    slug: str
+    total: int
+    """How many sections are of the kind that was asked for."""
+    kinds: tuple[NewsKind, ...]
+    """The kinds that the page has."""
+    sections: Iterator[NewsSection]
+    """Those from `start_index` on, each read only when it is reached."""
+
+
+def whats_new(store: Store, release: str, kind: str | None, start_index: int) -> News:
+    if kind not in (None, *get_args(NewsKind)):
+        raise InvalidArgumentError(f"kind must be one of {', '.join(get_args(NewsKind))}.")
+    rows = store.database.query(
+        "SELECT title, anchor, kind, under, version, slug FROM news WHERE release = ? ORDER BY position",
+        [release],
+    )
+    if not rows:
+        known = sorted(
+            (each for (each,) in store.database.query("SELECT DISTINCT release FROM news")), key=release_key
+        )
+        others = f" They cover {', '.join(known)}." if known else ""
+        raise NotFoundError(f"No indexed docs have a What's New page for {release}.{others}")
+    chosen = [row for row in rows if kind in (None, row[2])]
+    if not 0 <= start_index < max(len(chosen), 1):
+        raise InvalidArgumentError(
+            f"start_index {start_index} is out of range: use 0 to {max(len(chosen) - 1, 0)}."
+        )
+    version, slug = rows[0][4:]
+    page = store.page_ids(slug)[store.release_id(version)]
+
+    def sections() -> Iterator[NewsSection]:
+        for title, anchor, its_kind, under, *_ in chosen[start_index:]:
+            if entry := store.entry_at(page, anchor):
+                yield NewsSection(title, anchor, its_kind, under, own_text(store.body(entry).text))
+
+    return News(release, version, slug, len(chosen), tuple(dict.fromkeys(row[2] for row in rows)), sections())

@@ -1,0 +1,85 @@
+"""Puts a symbol's life into one line."""
+
+from collections.abc import Sequence
+from textwrap import shorten
+
+from docs_index_core._history.records import Life, Symbol, reached
+
+_MAX_ADVICE = 200
+NO_REPLACEMENT = "the docs name no replacement"
+
+
+def advice(symbol: Symbol) -> str:
+    if not symbol.replacement:
+        return NO_REPLACEMENT
+    text = symbol.replacement.text.rstrip(".")
+    text = text if len(text) <= _MAX_ADVICE else shorten(text, _MAX_ADVICE, placeholder=" …")
+    first = text.partition(" ")[0]
+    return (
+        text[0].lower() + text[1:] if first in ("Use", "The", "A", "Please", "Prefer", "It", "This") else text
+    )
+
+
+def status(symbol: Symbol, versions: Sequence[str]) -> str | None:
+    """What keeps a symbol from being plainly available in all of `versions`."""
+    life = symbol.life
+    parts = [coming(symbol, versions), _gaps(life, versions), going(life, versions[-1])]
+    if parts[-1] and symbol.replacement and not life.undeprecated:
+        parts.append(advice(symbol))
+    return "; ".join(filter(None, parts)) or None
+
+
+def coming(symbol: Symbol, versions: Sequence[str]) -> str | None:
+    life = symbol.life
+    micros = [release for release in life.backports if release != life.added]
+    if life.added and (not reached(life.added, versions[0]) or life.added in life.backports):
+        return f"added in {life.added}" + (f" (and {', '.join(micros)})" if micros else "")
+    dated = micros or [change.version for change in symbol.changes if change.kind == "added" and change.whole]
+    first = next((version for version in versions if version in life.present), None)
+    if dated and first and not reached(dated[0], first):
+        return f"documented as added in {' and '.join(dated)}, but the latest {first} has it"
+    return None
+
+
+def going(life: Life, newest: str) -> str | None:
+    if life.removed:
+        since = f"deprecated in {life.deprecated}, " if life.deprecated else ""
+        return f"{since}removed in {life.removed}"
+    if life.deprecated and life.undeprecated:
+        return f"deprecated in {life.deprecated}, but no longer in {life.undeprecated}"
+    if life.deprecated:
+        planned = life.removal and not reached(life.removal, newest)
+        return f"deprecated in {life.deprecated}" + (f", to be removed in {life.removal}" if planned else "")
+    return f"soft-deprecated in {life.soft_deprecated}" if life.soft_deprecated else None
+
+
+def _gaps(life: Life, versions: Sequence[str]) -> str | None:
+    """The versions that lack it and that no date accounts for."""
+    gaps = [
+        version
+        for version in versions
+        if version in life.absent
+        and (life.added is None or reached(life.added, version))
+        and not reached(life.removed, version)
+    ]
+    return f"not in {', '.join(gaps)}" if gaps else None
+
+
+def absence(symbol: Symbol, version: str, versions: Sequence[str]) -> tuple[bool, str]:
+    """For a version that lacks a symbol: whether a later one has it, and a sentence that says why."""
+    life = symbol.life
+    later = next((each for each in versions if each in life.present and not reached(each, version)), None)
+    if later and life.added and not reached(life.added, version):
+        return True, f"{symbol.name} was {coming(symbol, [version])}."
+    if later:
+        return True, f"{symbol.name} is not in {version}; {later} has it."
+    if life.added and not reached(life.added, version):
+        return True, f"{symbol.name} was added in {life.added}."
+    gone = f"was removed in {life.removed}" if life.removed else f"is no longer in {version}"
+    source = symbol.replacement and symbol.replacement.source
+    cited = f" ({source.slug}#{source.anchor} in {source.version})" if source else ""
+    return False, f"{symbol.name} {gone}; {advice(symbol)}{cited}."
+
+
+def sentence(clause: str | None) -> str | None:
+    return f"{clause[0].upper()}{clause[1:]}." if clause else None
