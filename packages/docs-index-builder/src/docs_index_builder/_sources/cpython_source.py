@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -108,9 +109,15 @@ def build_from_source(
         raise SourceError(f"Cannot clone CPython: {OFFLINE_REASON}. Unset it, or give the docs with --from.")
     pin = pins[version]
     report(f"{version}: cloning {pin.tag} from {printable(repository)}")
-    tree = _clone(repository, pin, scratch)
-    html = build_cpython_tree(tree, pin.requirements, scratch, lambda line: report(f"{version}: {line}"))
-    shutil.rmtree(tree, ignore_errors=True)
+    # TemporaryDirectory can remove git's read-only files on Windows, which a plain rmtree cannot.
+    with (
+        file_errors("clone CPython", scratch),
+        tempfile.TemporaryDirectory(dir=work_folder(scratch, "cpython"), ignore_cleanup_errors=True) as tree,
+    ):
+        _clone(repository, pin, Path(tree))
+        html = build_cpython_tree(
+            Path(tree), pin.requirements, scratch, lambda line: report(f"{version}: {line}")
+        )
     return DocsSource(html, f"built from source, {pin.tag} ({pin.commit[:12]})")
 
 
@@ -133,10 +140,8 @@ def build_cpython_tree(tree: Path, requirements: Sequence[str], scratch: Path, r
     return html
 
 
-def _clone(repository: str, pin: Pin, scratch: Path) -> Path:
+def _clone(repository: str, pin: Pin, tree: Path) -> None:
     doing = f"clone {pin.tag} from {printable(repository)}"
-    with file_errors(doing, scratch):
-        tree = work_folder(scratch, "cpython")
     settings = (f"core.hooksPath={os.devnull}", "core.autocrlf=false", "core.longpaths=true")
     git = ["git", *(word for setting in settings for word in ("-c", setting))]
     origin = Path(repository).resolve().as_uri() if Path(repository).is_dir() else repository
@@ -148,7 +153,6 @@ def _clone(repository: str, pin: Pin, scratch: Path) -> Path:
             f"{pin.tag} in {printable(repository)} is commit {commit}, not the pinned {pin.commit}. "
             "Nothing from it was run. Check that git and your proxy reach the real repository."
         )
-    return tree
 
 
 def _write_requirements(doc: Path, pinned: Sequence[str], folder: Path) -> Path:

@@ -4,7 +4,7 @@ import os
 import ssl
 import threading
 import time
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +16,7 @@ from docs_index_builder._errors import SourceError
 from docs_index_builder._sources.source import printable
 
 _TRANSIENT_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
-_CANNOT_CONNECT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, TimeoutError)
+_OUT_OF_REACH = (httpx.ConnectError, httpx.TimeoutException, httpx.ProxyError, TimeoutError)
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class Patience:
     """In seconds. The first two are short, because a first launch waits for them before it tries apt."""
 
     connect: float = 4
-    first_answer: float = 8
-    stall: float = 20
+    first_contact: float = 8
+    stall: float = 30
     whole_download: float = 900
     retry_pauses: tuple[float, ...] = (0.5, 1.5)
 
@@ -100,8 +100,8 @@ class Downloader:
         with host.lock:
             if not host.has_answered and not host.unreachable:
                 try:
-                    response = _send_within(client, request, self._patience.first_answer)
-                except _CANNOT_CONNECT as error:
+                    response = _send_within(client, request, self._patience.first_contact)
+                except _OUT_OF_REACH as error:
                     host.unreachable = printable(f"cannot reach {host.name} ({_words(error)})")
                 else:
                     host.has_answered = True
@@ -132,8 +132,13 @@ class Downloader:
 
 
 def _send_within(client: httpx.Client, request: httpx.Request, seconds: float) -> httpx.Response:
-    """httpx's time-outs leave name resolution unbounded, and start again for each address of a host."""
+    """Send a request, unless the host cannot be reached in `seconds` all told.
+
+    httpx's time-outs leave name resolution unbounded, and start again for each address of a host.
+    """
     answer: Future[httpx.Response] = Future()
+    steps: list[str] = []
+    request.extensions["trace"] = lambda step, _: steps.append(step)
 
     def send() -> None:
         try:
@@ -143,11 +148,11 @@ def _send_within(client: httpx.Client, request: httpx.Request, seconds: float) -
 
     # Not an executor, whose threads would hold up the end of the process.
     threading.Thread(target=send, daemon=True).start()
-    try:
-        return answer.result(seconds)
-    except TimeoutError:
-        answer.add_done_callback(lambda late: late.exception() or late.result().close())
-        raise TimeoutError(f"no answer in {seconds:g} s") from None
+    # After a handshake the host is there, and a proxy that scans a file before passing it on needs longer.
+    if wait([answer], seconds).done or any(step.endswith(".start_tls.complete") for step in steps):
+        return answer.result()
+    answer.add_done_callback(lambda late: late.exception() or late.result().close())
+    raise TimeoutError(f"no answer in {seconds:g} s")
 
 
 def _words(error: Exception) -> str:

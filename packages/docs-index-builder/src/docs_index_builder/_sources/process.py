@@ -1,6 +1,7 @@
 """Run another program, away from our stdin and stdout, which may carry a protocol."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from docs_index_builder._sources.source import DiskFullError, file_errors, print
 
 _QUOTED_LINES = 12
 _QUOTED_CHARACTERS = 2000
+_EXCEPTION_LINE = re.compile(r"\s*[\w.]*(Error|Exception|NotFound)\b(:|$)")
 
 
 def run(
@@ -42,11 +44,14 @@ def run(
     if result.returncode and "No space left on device" in result.stdout + result.stderr:
         raise DiskFullError.during(doing, cwd)
     if result.returncode and check:
-        said = _last_lines(result.stderr) or _last_lines(result.stdout) or f"exit status {result.returncode}"
+        said = _cause(result.stderr) or _cause(result.stdout) or f"exit status {result.returncode}"
         raise SourceError(f"Could not {doing}: {said}")
     return result
 
 
-def _last_lines(output: str) -> str:
+def _cause(output: str) -> str:
+    """The end of a program's output, or where it ends in a traceback, the exception alone."""
     lines = [line.rstrip() for line in printable(output).splitlines() if line.strip()]
+    if any(line.lstrip().startswith("Traceback") for line in lines):
+        lines = [line.strip() for line in lines if _EXCEPTION_LINE.match(line)][-1:] or lines
     return "\n".join(lines[-_QUOTED_LINES:])[-_QUOTED_CHARACTERS:]
