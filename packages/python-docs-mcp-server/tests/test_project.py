@@ -136,7 +136,7 @@ def test_a_bad_file_is_named_and_the_walk_goes_on(repo, name, content, cause):
     project = detect_project(repo / "app")
     [problem] = project.problems
     assert project.version == "3.11"
-    assert problem.startswith(str(repo / "app" / name.removesuffix("/x")))
+    assert problem.startswith(f"Ignored {repo / 'app' / name.removesuffix('/x')}: ")
     assert any(words in problem for words in cause.split("|"))
 
 
@@ -160,8 +160,8 @@ def test_pipes_and_link_loops_are_named(repo):
     os.mkfifo(repo / ".python-version")
     (repo / ".tool-versions").symlink_to(".tool-versions")
     pipe, loop = detect_project(repo).problems
-    assert pipe.endswith(".python-version: not a regular file")
-    assert loop.endswith(".tool-versions: Too many levels of symbolic links")
+    assert pipe.endswith(".python-version: not a regular file.")
+    assert loop.endswith(".tool-versions: Too many levels of symbolic links.")
 
 
 @settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
@@ -240,6 +240,15 @@ def test_a_version_file_needs_no_slow_import(tmp_path):
         "print(version, *{'tomllib', 'packaging', 'subprocess'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == "3.12\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_path_that_is_not_utf_8_is_still_reported(repo):
+    folder = repo / os.fsdecode(b"caf\xe9")
+    write(folder, {".python-version": "3.12", "pyproject.toml": "["})
+    project = detect_project(folder)
+    assert project.source.encode().endswith(b"/.python-version")
+    assert b"not valid TOML" in project.problems[0].encode()
 
 
 def test_a_relative_folder_follows_the_working_folder(repo, monkeypatch):

@@ -33,7 +33,7 @@ class Project:
     supported: str | None = None
     """The nearest `requires-python` range, as written."""
     problems: tuple[str, ...] = ()
-    """Each file that could not be read or understood, with the cause."""
+    """A sentence for each file that could not be read or understood, with the cause."""
 
     def supported_versions(self, known: Sequence[str]) -> tuple[str, ...]:
         """Return those of `known` (each X.Y) that `supported` allows; none when there is no range."""
@@ -79,7 +79,12 @@ def detect_project(folder: Path) -> Project:
             if found.version:
                 version, source = found.version, place
                 break
-    return Project(version, source, supported, tuple(dict.fromkeys(problems)))
+    return Project(version, _encodable(source), supported, tuple(map(_encodable, dict.fromkeys(problems))))
+
+
+def _encodable(text: str) -> str:
+    """A path that is not valid UTF-8 would make every reply that quotes it impossible to send."""
+    return text.encode(errors="replace").decode()
 
 
 @lru_cache(maxsize=32)

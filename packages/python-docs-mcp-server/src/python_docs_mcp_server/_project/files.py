@@ -29,15 +29,15 @@ def read_declaration(path: Path) -> Declaration:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # Opening a named pipe would block.
-            return Declaration(problem=f"{path}: not a regular file")
+            return _ignored(path, "not a regular file")
         if status.st_size > MAX_FILE_BYTES:
-            return Declaration(problem=f"{path}: larger than {MAX_FILE_BYTES:,} bytes")
+            return _ignored(path, f"larger than {MAX_FILE_BYTES:,} bytes")
         # The cache is keyed by content: an edit from 3.12 to 3.13 keeps the size, and can keep the time.
         return _parse(path, path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return _NOTHING
     except OSError as error:
-        return Declaration(problem=f"{path}: {error.strerror}")
+        return _ignored(path, error.strerror)
 
 
 @lru_cache(maxsize=16)
@@ -45,9 +45,13 @@ def _parse(path: Path, content: bytes) -> Declaration:
     try:
         return _PARSERS[path.name](content.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        return Declaration(problem=f"{path}: not UTF-8 text; save it as UTF-8")
+        return _ignored(path, "not UTF-8 text; save it as UTF-8")
     except ValueError as error:
-        return Declaration(problem=f"{path}: {error}")
+        return _ignored(path, error)
+
+
+def _ignored(path: Path, cause: object) -> Declaration:
+    return Declaration(problem=f"Ignored {path}: {cause}.")
 
 
 def _parse_pyvenv_cfg(text: str) -> Declaration:
@@ -90,7 +94,7 @@ def _parse_pyproject(text: str) -> Declaration:
             value = value.get(part) if isinstance(value, dict) else None
         if isinstance(value, str):
             if value.strip():
-                return Declaration(lowest_version(value), supported=value.strip())
+                return Declaration(lowest_version(value), supported=" ".join(value.split()))
         elif value is not None:
             raise ValueError(f'{key} must be a string such as ">=3.11"')
     return _NOTHING

@@ -1,0 +1,131 @@
+"""`doctor`: what this machine has and lacks, with the fix for each failure. It opens no connection."""
+
+import argparse
+import platform
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from docs_index_builder import source_build_problems
+from docs_index_core import DocsIndexError, FTS5UnavailableError, IndexMissingError, sqlite_version
+from python_docs_mcp_server import __version__, _settings
+from python_docs_mcp_server._cli import terminal
+from python_docs_mcp_server._errors import UserError, explain
+from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._tools.base import sentences
+
+_BUILD_MEGABYTES = 500
+"""Room for the default versions, unpacked, and for a new index beside the old one."""
+_COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red"}
+
+Level = Literal["ok", "warn", "FAIL"]
+
+
+class Check(NamedTuple):
+    level: Level
+    """FAIL means that the server cannot answer; warn, that something optional will not work."""
+    subject: str
+    finding: str
+    """What was found and, unless all is well, the fix."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exits with 1 if the server could not answer here. Warnings leave the exit code at 0."
+
+
+def run(_: argparse.Namespace) -> int:
+    with Session() as session:
+        checks = list(_checks(session))
+    paint = terminal.painter()
+    for level, subject, finding in checks:
+        terminal.write(
+            f"{paint(level.ljust(4), _COLOURS[level])}  {subject:<11} {terminal.printable(finding)}"
+        )
+    return int(any(check.level == "FAIL" for check in checks))
+
+
+def _checks(session: Session) -> Iterator[Check]:
+    yield Check("ok", "Server", f"{_settings.PROGRAM} {__version__}")
+    yield Check("ok", "Python", f"{platform.python_version()} at {sys.executable}")
+    yield _fts5()
+    index = _index(session)
+    yield index
+    # A sound index serves from a full or read-only disk; only the next build needs them.
+    yield from _cache_folder(_settings.cache_dir(), "warn" if index.level == "ok" else "FAIL")
+    yield _project(session)
+    yield from _source_build()
+
+
+def _fts5() -> Check:
+    try:
+        return Check("ok", "SQLite", f"{sqlite_version()} with FTS5")
+    except FTS5UnavailableError as error:
+        return Check("FAIL", "SQLite", explain(error))
+
+
+def _index(session: Session) -> Check:
+    path = session.shared.path
+    try:
+        problems = session.index.verify(thorough=False)
+    except FTS5UnavailableError:
+        return Check("FAIL", "Index", f"{path} cannot be read without FTS5. Mend SQLite first.")
+    except IndexMissingError as error:
+        if _settings.is_offline():
+            offline = "PYTHON_DOCS_OFFLINE forbids downloads, so add `--from PATH`."
+            return Check("FAIL", "Index", sentences(explain(error), offline))
+        return Check("warn", "Index", sentences(explain(error), "Or let the server build it when it starts."))
+    except DocsIndexError as error:
+        return Check("FAIL", "Index", explain(error))
+    if problems:
+        fix = f"Replace it with `{_settings.BUILD_COMMAND}`."
+        return Check("FAIL", "Index", f"{path} is damaged: {problems[0].rstrip('.')}. {fix}")
+    return Check("ok", "Index", f"{path} holds {', '.join(session.index.versions)}")
+
+
+def _cache_folder(folder: Path, level_of_faults: Level) -> Iterator[Check]:
+    move = "set XDG_CACHE_HOME to another folder" if sys.platform == "linux" else "link it to another folder"
+    try:
+        # A build makes the folder; until then, the nearest one above it decides whether it can.
+        existing = next(path for path in (folder, *folder.parents) if path.is_symlink() or path.exists())
+        with tempfile.TemporaryFile(dir=existing):
+            free = shutil.disk_usage(existing).free // 1_000_000
+    except OSError as error:
+        fault = f"{folder} cannot be written ({error.strerror})."
+        yield Check(
+            level_of_faults, "Cache", f"{fault} To build an index, make it a writable folder or {move}."
+        )
+        return
+    yield Check("ok", "Cache", f"{folder} is writable")
+    if free >= _BUILD_MEGABYTES:
+        yield Check("ok", "Disk space", f"{free:,} MB free")
+    else:
+        fault = f"{free:,} MB free, and a build needs about {_BUILD_MEGABYTES} MB."
+        yield Check(level_of_faults, "Disk space", f"{fault} Free some space or {move}.")
+
+
+def _project(session: Session) -> Check:
+    project = session.project
+    try:
+        choice = session.version()
+        # The choice's note carries the project's problems, too.
+        notes = (f"The default is {choice.version}.", choice.note)
+    except UserError as error:
+        return Check("FAIL", "Project", explain(error))
+    except DocsIndexError:  # The index has its own line.
+        notes = project.problems
+    found = f"Python {project.version}, from {project.source}." if project.version else "No version found."
+    return Check("warn" if project.problems else "ok", "Project", sentences(found, *notes))
+
+
+def _source_build() -> Iterator[Check]:
+    problems = {problem.name: problem for problem in source_build_problems()}
+    for name in ("git", "venv", "ensurepip"):
+        if problem := problems.get(name):
+            yield Check(
+                "warn", name, f"{problem.what} Only `build-index --from-source` needs it. {problem.fix}"
+            )
+        else:
+            yield Check("ok", name, "available")

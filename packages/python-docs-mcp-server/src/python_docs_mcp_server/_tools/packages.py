@@ -1,0 +1,103 @@
+"""The lookup_package_docs tool, the only one that opens a connection."""
+
+import os
+import re
+import sys
+from dataclasses import asdict
+
+import pypi_meta
+from docs_index_core import DocsIndexError
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._settings import is_offline
+from python_docs_mcp_server._tools.base import Reply, present, sentences
+
+_TRUST_BOUNDARY = "pypi-declared-metadata"
+_URL_VARIABLE = "PYTHON_DOCS_PYPI_URL"
+
+
+def lookup_package_docs(session: Session, *, package: str) -> Reply:
+    name = package.strip()
+    # PyPI holds stale backports under such names (asyncio, typing), which would mislead.
+    if re.fullmatch(r"[\w.]{1,200}", name, re.ASCII) and _is_standard_library(session, name):
+        return _standard_library_reply(name)
+    found = _lookup(name)
+    only_page = all(source.kind == "pypi" for source in found.sources)
+    note = sentences(
+        f"{found.name} is also a standard-library name; search_docs has those docs."
+        if _is_standard_library(session, found.name)
+        else None,
+        "It declares no documentation, home page or source link." if only_page else None,
+    )
+    data = {
+        "package": found.name,
+        "version": found.version,
+        **present(summary=found.summary, requires_python=found.requires_python),
+        "metadata_source": found.metadata_url,
+        "trust_boundary": _TRUST_BOUNDARY,
+        "sources": [asdict(source) for source in found.sources],
+        **present(note=note),
+    }
+    lines = [
+        f"{found.name} {found.version} (latest), as its author declares it on PyPI; not verified:",
+        found.summary and f"Summary: {found.summary}",
+        found.requires_python and f"Requires Python {found.requires_python}",
+        *(f"{source.label}: {source.url}" for source in found.sources),
+        note,
+    ]
+    return Reply(data, "\n".join(filter(None, lines)))
+
+
+def _is_standard_library(session: Session, name: str) -> bool:
+    """Whether `name` is in a module of this Python or, given an index, of any version that it knows."""
+    module = name.partition(".")[0]
+    if {module, module.lower()} & sys.stdlib_module_names:
+        return True
+    try:
+        symbol = session.index.history.symbol(module)
+    except DocsIndexError:
+        return False
+    return symbol is not None and symbol.kind == "module"
+
+
+def _standard_library_reply(name: str) -> Reply:
+    note = (
+        f'{name.partition(".")[0]} is a standard-library name: call search_docs(query="{name}"). '
+        f'PyPI was not asked; for a PyPI package of the same name, pass "{name}>=0".'
+    )
+    data = {
+        "package": name,
+        "version": "",
+        "metadata_source": "standard library",
+        "trust_boundary": _TRUST_BOUNDARY,
+        "sources": [],
+        "note": note,
+    }
+    return Reply(data, note)
+
+
+def _lookup(requirement: str) -> pypi_meta.Package:
+    if is_offline():
+        raise UserError(
+            "PYTHON_DOCS_OFFLINE forbids asking PyPI. Unset it in the server's environment, "
+            "or run `pip show --verbose NAME` for an installed package's links."
+        )
+    base_url = os.environ.get(_URL_VARIABLE, "").strip() or None
+    try:
+        return pypi_meta.lookup(requirement, base_url=base_url)
+    except pypi_meta.PyPIMetaError as error:
+        raise UserError(sentences(str(error), _remedy(error))) from error
+
+
+def _remedy(error: pypi_meta.PyPIMetaError) -> str | None:
+    match error:
+        case pypi_meta.PackageNotFoundError():
+            return "Pass the name that pip installs, which may differ from the import (PyYAML, not yaml)."
+        case pypi_meta.InvalidNameError():
+            return "Pass one package's name."
+        case pypi_meta.RateLimitedError():
+            return None  # Its message says when to try again.
+        case pypi_meta.UnavailableError():
+            return "Try again; if it keeps failing, check the network and HTTPS_PROXY."
+        case _:
+            return f"Check {_URL_VARIABLE}, HTTPS_PROXY and SSL_CERT_FILE in the server's environment."
