@@ -124,7 +124,7 @@ class IndexBuild:
         return [replace(each, release=_published(each.release, base_url)) for each in inventories]
 
     def _write(self, inventories: list[Inventory], add: bool) -> tuple[Release, ...]:
-        inventories.sort(key=lambda inventory: _order(inventory.release))
+        inventories.sort(key=lambda inventory: _order(inventory.release), reverse=True)
         # Every page is queued at once, so that the workers parse one release while another is written.
         stages = {inventory.release: self._parse(inventory) for inventory in inventories}
         kept = self._kept({release.version for release in stages}) if add else []
@@ -134,9 +134,10 @@ class IndexBuild:
         is_python = _cpython.is_python(releases[0])
         with IndexWriter(self._output, _cpython.load_hints() if is_python else None) as writer:
             written: list[Docs] = []
-            for release in releases:
-                written.append(stages.pop(release)())
-                writer.add_docs(written[-1])
+            # Newest first: search takes an entry's labels from the first release that has it.
+            for release in reversed(releases):
+                written.insert(0, stages.pop(release)())
+                writer.add_docs(written[0])
             self._report("Writing the index")
         return tuple(releases)
 

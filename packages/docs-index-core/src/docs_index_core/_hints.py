@@ -10,8 +10,8 @@ class Hints:
 
     phrases: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Everyday phrases for a Python name or a `slug#anchor`."""
-    synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For a word of a query, words that the docs may use instead."""
+    synonyms: Sequence[Sequence[str]] = ()
+    """Groups of words that can stand for each other."""
     filler_words: Sequence[str] = ()
     """Words that say nothing in a query about this project, such as its name."""
     page_priors: Mapping[str, float] = field(default_factory=dict)
@@ -22,3 +22,5 @@ class Hints:
     """Each old slug with its new one."""
     name_prefixes: Mapping[str, str] = field(default_factory=dict)
     """Customary abbreviations for the start of a name, such as `ET` for `xml.etree.ElementTree`."""
+    error_patterns: Mapping[str, str] = field(default_factory=dict)
+    """Regular expressions for error messages, each with a template for the name that it says is missing."""

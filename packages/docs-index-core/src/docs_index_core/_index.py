@@ -52,6 +52,8 @@ class Index:
         return self._database.path
 
     def close(self) -> None:
+        if "_searcher" in vars(self):
+            self._searcher.close()
         self._database.close()
 
     def __enter__(self) -> Self:

@@ -51,10 +51,10 @@ class Locator:
     def _by_python_name(self, name: str, release: int) -> Location | None:
         if found := self._exactly(name, release, "py"):
             return found
-        symbol = self._history.symbol(name)
-        if symbol and symbol.exists(self._store.releases[release].version) is False:
+        symbols = self._history.candidates(name)
+        if len(symbols) != 1 or symbols[0].exists(self._store.releases[release].version) is False:
             return None
-        others = (self._exactly(other, release, "py") for other in self._history.documented_names(name))
+        others = (self._exactly(other, release, "py") for other in symbols[0].documented_as)
         return next(filter(None, others), None)
 
     def _exactly(self, name: str, release: int, domain: str | None = None) -> Location | None:
@@ -81,6 +81,10 @@ class Locator:
             )
             return NotFoundError(
                 f"{label} has no page {_quoted(path)}. Indexed versions that have it: {versions}."
+            )
+        if len(symbols := self._history.candidates(path)) > 1:
+            return NotFoundError(
+                f"{_quoted(path)} needs its module or class.", [each.name for each in symbols[:8]]
             )
         miss = self._history.explain(path, self._store.releases[release].version)
         if miss and miss.kind != "foreign":

@@ -87,6 +87,7 @@ class IndexWriter:
             )
             for page in docs.pages:
                 self._add_page(page, release)
+            self._search.end_release()
 
     def add_symbols(self, symbols: Iterable[Symbol], subject: str | None = None) -> None:
         """Adds to the account of names. `subject` completes "X is not in …" for a name outside it."""
@@ -158,8 +159,7 @@ class IndexWriter:
         if not self._versions:
             raise InvalidArgumentError("An index needs the docs of at least one release: call add_docs.")
         with self._writing():
-            self._search.finish()
-            settings = {"moved_pages": dict(self._hints.moved_pages), **self._search.settings()}
+            settings = {"moved_pages": dict(self._hints.moved_pages), **self._search.finish()}
             settings |= self._write_history()
             self._connection.executemany(
                 "INSERT INTO settings VALUES (?, ?)",

@@ -9,6 +9,7 @@ SearchKind = Literal["auto", "page", "symbol", "section", "example"]
 HitKind = Literal["page", "symbol", "section", "example"]
 
 MAX_QUERY_CHARS = 10_000
+MAX_RESULTS = 100
 
 
 @dataclass(frozen=True, slots=True)

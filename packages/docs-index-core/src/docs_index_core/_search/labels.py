@@ -1,0 +1,124 @@
+"""Works out, at build time, how strongly each word of a topic's labels points to it."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from docs_index_core._docs import Entry, Page
+from docs_index_core._search.tables import MAX_PHRASES, MAX_SCORE, ending_key, pack
+from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, Stemmer, literals, words
+
+
+class Field(NamedTuple):
+    weight: float
+    usual_length: float
+
+
+NAME = Field(3.0, 3)
+OWNER = Field(1.5, 2)
+TITLE = Field(2.0, 3)
+SUMMARY = Field(0.8, 9)
+SIGNATURE = Field(0.3, 6)
+SURROUNDINGS = Field(0.5, 7)
+"""The titles of the page and of the parent entry."""
+INDEX_TERMS = Field(0.7, 8)
+ITEMS = Field(0.7, 12)
+"""The code that starts a table row or a list item, such as a format code or an option's value."""
+PHRASES = Field(1.5, 20)
+
+_SATURATION = 1.2
+_ITEM = re.compile(r"^ *(?:\||-) ((?:`[^`\n]{1,40}`(?:,? (?:or )?)?){1,12})", re.MULTILINE)
+
+
+class LabelIndex:
+    """Gathers topics' labels, and turns them into the rows of `terms`, `postings` and `words`."""
+
+    def __init__(self, filler_words: Sequence[str]) -> None:
+        self._ignored = STOP_WORDS.union(filler_words)
+        self._waiting: list[tuple[int, list[tuple[Field, list[str]]], list[list[str]]]] = []
+        self._stems: dict[str, str] = {}
+        self._topics: dict[str, list[int]] = defaultdict(list)
+        self._scores: dict[str, bytearray] = defaultdict(bytearray)
+        self._phrases: dict[str, list[int]] = defaultdict(list)
+        self._phrase_stems: list[list[set[str]]] = []
+        self._page_words: dict[str, list[str]] = {}
+        self.word_uses: Counter[str] = Counter()
+
+    def add(self, topic: int, name: str, entry: Entry, page: Page, phrases: Sequence[str]) -> None:
+        """Topics must come in the order of their ids."""
+        owner, _, member = name.rpartition(".")
+        is_titled = not name or entry.kind == "section"
+        # Stop words stay where they may be the subject: "The with statement".
+        title = words(entry.title) + literals(entry.title) if is_titled else []
+        phrase_words = [self._telling(phrase) + literals(phrase) for phrase in phrases]
+        parent = page.entries[entry.parent].title if entry.parent else ""
+        terms, items = " ; ".join(entry.index_terms), " ".join(_ITEM.findall(entry.text))
+        fields = [
+            (NAME, [*words(member), ending_key(member)] if name else []),
+            (OWNER, words(owner)),
+            (TITLE, title),
+            (SUMMARY, self._telling(entry.summary)),
+            (SIGNATURE, self._telling(" ".join(entry.signatures))),
+            (SURROUNDINGS, self._title_words(page.entries[0].title) + self._title_words(parent)),
+            (INDEX_TERMS, words(terms) + literals(terms.replace(" ; ", "\n")) if terms else []),
+            (ITEMS, list(dict.fromkeys(self._telling(items) + literals(items))) if items else []),
+            (PHRASES, [word for phrase in phrase_words for word in phrase]),
+        ]
+        if title := [word for word in title if word not in self._ignored]:
+            phrase_words.insert(0, title)
+        self._waiting.append((topic, [field for field in fields if field[1]], phrase_words[:MAX_PHRASES]))
+
+    def digest(self, stemmer: Stemmer) -> None:
+        """Stems and scores the topics added since the last call. Stemming is much cheaper in bulk."""
+        self.word_uses.update(word for _, fields, _ in self._waiting for _, found in fields for word in found)
+        stems = self._stems
+        stems |= stemmer.stems(word for word in self.word_uses if word not in stems)
+        for topic, fields, phrases in self._waiting:
+            frequencies: dict[str, float] = defaultdict(float)
+            for (weight, usual_length), found in fields:
+                share = 2 * weight / (1 + len(found) / usual_length)
+                for word in found:
+                    frequencies[stems[word]] += share
+            for stem, frequency in frequencies.items():
+                self._topics[stem].append(topic)
+                self._scores[stem].append(math.ceil(MAX_SCORE * frequency / (frequency + _SATURATION)))
+            self._phrase_stems.append([{stems[word] for word in phrase} for phrase in phrases])
+            for key, phrase in enumerate(self._phrase_stems[-1], topic * MAX_PHRASES):
+                for stem in phrase:
+                    self._phrases[stem].append(key)
+        self._waiting.clear()
+
+    def rarities(self, body_counts: dict[str, int], bodies: int) -> dict[str, float]:
+        """Each stem's inverse frequency, in labels and bodies together."""
+        topics = len(self._phrase_stems)
+        return {
+            stem: math.log(
+                1
+                + topics
+                / (1 + len(self._topics.get(stem, ())) + body_counts.get(stem, 0) * topics / bodies / 3)
+            )
+            for stem in sorted(self._topics.keys() | body_counts.keys())
+        }
+
+    def postings(self) -> Iterator[tuple[str, bytes, bytes, bytes]]:
+        for stem, topics in sorted(self._topics.items()):
+            yield stem, pack("I", topics), bytes(self._scores[stem]), pack("I", self._phrases.get(stem, ()))
+
+    def phrase_weights(self, topic: int, rarities: dict[str, float]) -> bytes:
+        totals = (math.fsum([rarities[stem] for stem in phrase]) for phrase in self._phrase_stems[topic])
+        return bytes(min(round(total), 254) + 1 for total in totals)
+
+    def spellings(self) -> list[tuple[str, int]]:
+        return sorted(
+            item for item in self.word_uses.items() if len(item[0]) > 3 and item[0][0] != LITERAL_MARK
+        )
+
+    def _telling(self, text: str) -> list[str]:
+        return [word for word in words(text) if word not in self._ignored]
+
+    def _title_words(self, title: str) -> list[str]:
+        if title not in self._page_words:
+            self._page_words[title] = self._telling(title)
+        return self._page_words[title]

@@ -1,0 +1,76 @@
+"""Chooses the official text that stands for a hit. Nothing is highlighted or reworded."""
+
+import re
+from collections.abc import Sequence
+
+from docs_index_core._reading import qualified_signatures
+from docs_index_core._search.lexicon import Term
+from docs_index_core._store import StoredEntry
+from docs_index_core._truncate import code_blocks
+
+_MAX_SIGNATURE = 110
+_MAX_SENTENCE = 130
+_MAX_ITEM = 450
+_MAX_EXAMPLES = 1200
+"""Further code blocks are added up to this size. The first is whole, however long."""
+_ITEM = re.compile(r"^ *(?:\| |- |\d+\. ).*", re.MULTILINE)
+
+
+def headline(entry: StoredEntry, anchor: str, item: str | None) -> str:
+    """A signature, and the matching row or item or else the first sentence."""
+    member = anchor.rpartition(".")[2]
+    signatures = qualified_signatures(entry)
+    signature = next((each for each in signatures if re.search(rf"\b{re.escape(member)}\b", each)), None)
+    signature = signature or "".join(signatures[:1])
+    signature = f"`{_clipped(signature, _MAX_SIGNATURE)}`" if signature else ""
+    sentence = f"\n{item}" if item else f" {_clipped(entry.summary, _MAX_SENTENCE)}"
+    return f"{signature}{sentence}".strip() or entry.title
+
+
+def matching_item(text: str, terms: Sequence[Term], title: str) -> str | None:
+    """The table row or list item that holds most of what the query asks beyond the entry's title."""
+    wanted = [term for term in terms if term.is_literal or _root(term) not in title.lower()]
+    if not wanted or not (items := _ITEM.findall(text)):
+        return None
+    weight, item = max(((_weight(item, wanted), item) for item in items), key=lambda pair: pair[0])
+    if weight < 0.6 * sum(term.rarity for term in wanted):
+        return None
+    return _clipped(item.strip(), _MAX_ITEM)
+
+
+def examples(text: str, terms: Sequence[Term]) -> str:
+    """The whole code blocks that match best, in their order on the page."""
+    blocks = [_unindented(text[block.start : block.end]) for block in code_blocks(text)]
+    chosen: list[str] = []
+    for block in sorted(blocks, key=lambda block: -_weight(block, terms)):
+        if not chosen or sum(map(len, chosen)) + len(block) <= _MAX_EXAMPLES:
+            chosen.append(block)
+    return "\n\n".join(sorted(chosen, key=blocks.index))
+
+
+def _weight(text: str, terms: Sequence[Term]) -> float:
+    """The rarity of the terms in `text`. Those in its first cell or code span count a little more."""
+    lower = text.lower()
+    weight = 0.0
+    for term in terms:
+        position = text.find(term.word[1:]) if term.is_literal else lower.find(_root(term))
+        if position >= 0:
+            weight += term.rarity * (1 + 1 / (4 + position))
+    return weight
+
+
+def _root(term: Term) -> str:
+    """What all forms of a word share: the stem of "copy" is "copi"."""
+    return term.stem if term.word.startswith(term.stem) else term.stem[:-1]
+
+
+def _unindented(block: str) -> str:
+    margin = len(block) - len(block.lstrip(" >"))
+    return "\n".join(line[margin:] for line in block.split("\n"))
+
+
+def _clipped(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    text = text[:limit].rpartition(" ")[0] or text[:limit]
+    return f"{text}{'`' * (text.count('`') % 2)} …"

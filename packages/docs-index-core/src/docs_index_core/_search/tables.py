@@ -1,0 +1,86 @@
+"""The search tables, and how their arrays are packed."""
+
+import sys
+from array import array
+from collections.abc import Iterable
+
+from docs_index_core._search.words import TOKENIZER
+
+SEARCH_TABLES = f"""
+-- A topic is one name or section, through all releases. This says where each release has it.
+CREATE TABLE placements (
+    topic INTEGER NOT NULL,
+    release INTEGER NOT NULL,
+    entry INTEGER NOT NULL,
+    anchor TEXT,                    -- NULL where it is the entry's own
+    body INTEGER NOT NULL,
+    PRIMARY KEY (topic, release)
+) WITHOUT ROWID;
+
+CREATE TABLE topics (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    phrase_weights BLOB NOT NULL    -- a byte a phrase: the summed rarity of its words
+);
+
+-- One array for each trait, indexed by topic, so that thousands of matches are filtered without a join.
+CREATE TABLE traits (name TEXT PRIMARY KEY, items BLOB NOT NULL);
+
+-- The words of each topic's labels (name, title, phrases, ...), with their BM25F scores worked out.
+CREATE TABLE terms (
+    stem TEXT PRIMARY KEY,
+    rarity REAL NOT NULL,
+    body_count INTEGER NOT NULL,
+    postings INTEGER
+) WITHOUT ROWID;
+CREATE TABLE postings (
+    id INTEGER PRIMARY KEY,
+    topics BLOB NOT NULL,
+    scores BLOB NOT NULL,           -- a byte a topic
+    phrases BLOB NOT NULL           -- topic * 256 + the phrase's number
+);
+
+-- Words as they are spelt, for mending typos.
+CREATE TABLE words (word TEXT PRIMARY KEY, uses INTEGER NOT NULL) WITHOUT ROWID;
+
+-- Each dotted ending of each name, in lower case and without underscores.
+CREATE TABLE endings (ending TEXT NOT NULL, topic INTEGER NOT NULL, PRIMARY KEY (ending, topic)) WITHOUT ROWID;
+
+CREATE VIRTUAL TABLE body_text USING fts5(text, content='', tokenize='{TOKENIZER}');
+CREATE TABLE bodies (id INTEGER PRIMARY KEY, topic INTEGER NOT NULL, releases INTEGER NOT NULL);
+
+-- Pages that are searched only on request.
+CREATE VIRTUAL TABLE requested_text USING fts5(text, content='', detail=none, columnsize=0, tokenize='{TOKENIZER}');
+CREATE TABLE requested (
+    id INTEGER NOT NULL,
+    release INTEGER NOT NULL,
+    entry INTEGER NOT NULL,
+    PRIMARY KEY (id, release)
+) WITHOUT ROWID;
+"""
+
+SYMBOL, SECTION, HAS_CODE = 1, 2, 4
+"""Bits of the `kinds` trait."""
+TRAITS = {"releases": "Q", "kinds": "B", "priors": "f"}
+"""Each trait's array type."""
+
+MAX_PHRASES = 256
+MAX_SCORE = 255
+
+
+def pack(typecode: str, items: Iterable[float]) -> bytes:
+    return _little_endian(array(typecode, items)).tobytes()
+
+
+def unpack(typecode: str, blob: bytes) -> array:
+    return _little_endian(array(typecode, blob))
+
+
+def ending_key(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _little_endian(items: array) -> array:
+    if sys.byteorder == "big":
+        items.byteswap()
+    return items

@@ -1,0 +1,84 @@
+"""The one normaliser, for indexing and for querying: text to words and literals, and words to stems."""
+
+import re
+import threading
+from collections.abc import Iterable
+
+from docs_index_core._sqlite import driver
+
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+
+STOP_WORDS = frozenset(
+    """
+    a about am an and any anyone are at be been being but by can could did do does doing done e etc for from g
+    had has have he here how i id im is it its ive just let like ll may me might must my need needs of on onto
+    or our please re s shall she should show so some something such t tell than that the their them then there
+    these they this those to us ve very via want wants was way ways we were what whats when where whether which
+    who whose why will with would you your in into as if use using used
+    """.split()  # noqa: SIM905
+)
+
+# Scripts without spaces say nothing to English docs, and must not stick to a name beside them.
+_WORD = re.compile(
+    r"[A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f]+|[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
+)
+_CASE_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_LITERAL = re.compile(
+    r"""
+      \(\?[A-Z]?[^\w\s.)]{1,2}                                 # (?>  (?P<
+    | %:?[A-Za-z](?![a-z]{2}) | (?<!\w)\\[A-Za-z]\b | ![rsa]\b # %z  \b  !r
+    | (?<![\w-])--?[A-Za-z][A-Za-z0-9-]{0,40}                  # -X  --help
+    | \b[a-z]{2,12}\*(?![\w*])                                 # except*
+    | (?<![\w.])\.\.\.(?![\w.)])
+    | (?<![-+*/%@&|^~<>=!:?])(?!://)[-+*/%@&|^~<>=!:?]{2,3}(?![-+*/%@&|^~<>=!:?])
+    | (?<![^\s`'"(])(?:[-+*/%@&|^~<>=!:;\#$_\\](?![^\s`'")]) | [*@](?=[a-z]))
+    """,
+    re.VERBOSE,
+)
+LITERAL_MARK = "\x01"
+"""Starts a literal's stem, to keep it apart from the words."""
+
+
+def words(text: str) -> list[str]:
+    """The lower-case words. Each `CamelCase` word is followed by its parts."""
+    found: list[str] = []
+    for word in _WORD.findall(text):
+        lower = word.lower()
+        found.append(lower)
+        if word[1:] != lower[1:] and len(parts := _CASE_PART.findall(word)) > 1:
+            found += [part.lower() for part in parts if len(part) > 1]
+    return found
+
+
+def literals(text: str) -> list[str]:
+    """The operators, options and format codes, which a word tokenizer throws away. Their case counts."""
+    return [LITERAL_MARK + literal for literal in _LITERAL.findall(text)]
+
+
+class Stemmer:
+    """Borrows FTS5's stemmer, so that every table of the index agrees on a word's stem."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._connection = driver().connect(":memory:", check_same_thread=False)
+        self._connection.executescript(
+            f"""CREATE VIRTUAL TABLE words USING fts5(word, content='', columnsize=0, tokenize='{TOKENIZER}');
+                CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance);"""
+        )
+
+    def stems(self, words: Iterable[str]) -> dict[str, str]:
+        """Each word's stem. A literal is its own."""
+        stems = {word: word for word in words}
+        plain = [word for word in stems if not word.startswith(LITERAL_MARK)]
+        with self._lock:
+            try:
+                self._connection.executemany(
+                    "INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(plain)
+                )
+                rows = self._connection.execute("SELECT doc, term FROM stems").fetchall()
+            finally:
+                self._connection.rollback()
+        return stems | {plain[number]: stem for number, stem in rows}
+
+    def close(self) -> None:
+        self._connection.close()
