@@ -86,6 +86,18 @@ def test_a_standard_library_name_points_to_search_docs(call, indexed, pypi, name
     assert f'search_docs(query="{name}")' in text
 
 
+@pytest.mark.parametrize("name", ["annotationlib", "compression.zstd", "binhex"])
+def test_the_index_knows_modules_that_this_python_may_lack(call, pypi, name):
+    assert f'search_docs(query="{name}")' in call("lookup_package_docs", package=name).text
+    assert pypi.asked == []
+
+
+@pytest.mark.parametrize("name", ["typing_extensions", "setuptools", "zip"])
+def test_other_names_go_to_pypi(call, pypi, name):
+    with pytest.raises(UserError, match="no package named"):
+        call("lookup_package_docs", package=name)
+
+
 def test_a_requirement_reaches_a_backport(call, pypi):
     data, text = call("lookup_package_docs", package="dataclasses>=0")
     assert data["version"] == "1.0"
