@@ -1,0 +1,102 @@
+"""Joins an interpreter's facts with the stubs', and then the versions with each other."""
+
+from probe import Fact, is_private
+
+Facts = dict[str, Fact]
+
+PLATFORMS = ("linux", "darwin", "win32")
+
+
+def home(facts: Facts, name: str) -> str:
+    """The name under which `name` is described, with every alias on its path followed."""
+    path = ""
+    for part in name.split("."):
+        path = f"{path}.{part}" if path else part
+        path = facts.get(path, {}).get("alias") or path
+    return path
+
+
+def joined_call(real: list[str] | None, stub: list[str] | None) -> list[str] | None:
+    """The interpreter's signature, with the keywords that the stub knows behind its `**kwargs`."""
+    if real is None or stub is None:
+        return stub if real is None else real
+    if "**" not in real:
+        return real
+    positional = stub[: stub.index("/") + 1] if "/" in stub else []
+    named = [name for name in real if name != "**"]
+    return [*named, *(name for name in stub[len(positional) :] if name not in named)] if named else stub
+
+
+def join_stubs(real: Facts, stubs: dict[str, Facts]) -> Facts:
+    """One version's facts. A name that only the stubs have is marked `stub`."""
+    facts = {name: dict(fact) for name, fact in real.items()}
+    for name in sorted(set().union(*stubs.values())):
+        platforms = [platform for platform in PLATFORMS if name in stubs[platform]]
+        stub = stubs[platforms[0]][name]
+        owner, _, attr = name.rpartition(".")
+        owner = home(facts, owner)
+        own_name = f"{owner}.{attr}" if owner else attr
+        if own_name not in facts:
+            if any(f"{base}.{attr}" in facts for base in facts.get(owner, {}).get("bases", ())):
+                continue
+            if owner and (owner not in facts or (attr.startswith("_") and is_private(owner))):
+                continue
+            if stub["kind"] == "class" and is_private(attr):
+                continue
+            bases = [home(real, base) for base in stub.get("bases", ())]
+            bases += [above for base in bases for above in facts.get(base, {}).get("bases", ())]
+            facts[own_name] = {"kind": stub["kind"], "stub": True, "bases": list(dict.fromkeys(bases))}
+        if len(platforms) < len(PLATFORMS):
+            facts[own_name].setdefault("platforms", platforms)
+        else:
+            facts[own_name]["platforms"] = []
+        target = home(facts, own_name)
+        if target == own_name or target.rpartition(".")[2] == attr:
+            annotate(facts.get(target, {}), [stubs[platform][name] for platform in platforms], real)
+            if stub.get("deprecated") and target == own_name:
+                facts[target]["deprecated"] = stub["deprecated"]
+    return facts
+
+
+def annotate(fact: Fact, stubs: list[Fact], real: Facts) -> None:
+    """Adds what the stubs of each platform know."""
+    stub = stubs[0]
+    if stub.get("dynamic"):
+        fact["closed"] = False
+    if (fact.get("kind") == "class") == (stub["kind"] == "class") and stub.get("call") is not None:
+        call = fact["call"] = joined_call(fact.get("call"), stub["call"]) or []
+        for other in stubs[1:]:
+            elsewhere = other.get("call") or []
+            keywords = elsewhere[elsewhere.index("/") + 1 :] if "/" in elsewhere else elsewhere
+            call = fact["call"] = call + [k for k in keywords if k not in stub["call"] and k not in call]
+    is_called = fact.get("kind") in ("function", "method")
+    same_use = fact.get("kind") != "class" and is_called == (stub["kind"] in ("function", "method"))
+    if (returns := stub.get("returns")) and same_use and all(s.get("returns") == returns for s in stubs):
+        fact["returns"] = home(real, returns)
+
+
+def settle(by_version: Facts) -> tuple[Facts, list[str]]:
+    """One name's facts in the versions that have it, and the versions for which that is unknown.
+
+    The interpreters decide. But a build leaves out C functions and constants that its system's headers
+    lack, so where a stub has one of those and an interpreter has not, neither is believed.
+    """
+    real = {version: fact for version, fact in by_version.items() if not fact.get("stub")}
+    if not real or by_version[next(reversed(by_version))]["kind"] == "attribute":
+        return by_version, []
+    doubtful = any(fact.get("native") or fact["kind"] == "module" for fact in real.values())
+    return real, [version for version in by_version if version not in real and doubtful]
+
+
+def align_positional(calls: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Gives positional-only parameters the names that they have last, since no caller sees a renaming."""
+    newest = [name for name in next(reversed(calls.values())) if name not in ("/", "**")]
+    aligned = {}
+    for version, call in calls.items():
+        count = call.index("/") if "/" in call else 0
+        renamed = [
+            new if old not in newest and new not in call else old
+            for old, new in zip(call[:count], newest, strict=False)
+        ]
+        aligned[version] = [*renamed, *call[len(renamed) :]]
+    return aligned

@@ -1,0 +1,225 @@
+"""Describes the standard library of the interpreter that runs it, which may be as old as 3.10.
+
+    python -I -S probe.py CANDIDATES.json FACTS.json
+
+The candidates are names to try in each module, since `dir` misses what a module's `__getattr__` serves.
+"""
+
+import ast
+import contextlib
+import enum
+import importlib
+import inspect
+import json
+import pkgutil
+import site
+import sys
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+Fact = dict[str, Any]
+
+# Importing these opens a browser, prints, or starts a program.
+NEVER_IMPORTED = {"antigravity", "this", "idlelib", "turtledemo", "test", "__phello__"}
+# Tables and plug-ins, whose members nobody names.
+NOT_DESCRIBED = ("encodings.", "lib2to3.fixes.", "pydoc_data.", "_pyrepl.")
+TESTS = {"test", "tests", "__main__"}
+BOILERPLATE = {
+    *("__module__", "__dict__", "__weakref__", "__slots__", "__firstlineno__", "__static_attributes__"),
+    *("__abstractmethods__", "_abc_impl", "__annotations__", "__annotate_func__", "__annotations_cache__"),
+    *("__orig_bases__", "__parameters__", "__match_args__", "__builtins__", "__cached__", "__file__"),
+    *("__loader__", "__name__", "__package__", "__path__", "__spec__", "__all__", "__warningregistry__"),
+    "__doc__",
+}
+INHERITED = BOILERPLATE | {*dir(object)}
+
+
+def is_private(name: str) -> bool:
+    return any(part.startswith("_") and not part.endswith("__") for part in name.split("."))
+
+
+def import_tree(name: str, found: dict[str, ModuleType | None]) -> None:
+    """Imports a module and those below it. One that this build cannot import is `None`."""
+    found[name] = None
+    if name in NEVER_IMPORTED or name.startswith(NOT_DESCRIBED):
+        return
+    try:
+        found[name] = module = importlib.import_module(name)
+    except Exception:  # Another platform's module fails in many ways.
+        return
+    for child in pkgutil.iter_modules(vars(module).get("__path__", [])):
+        if child.name not in TESTS:
+            import_tree(f"{name}.{child.name}", found)
+
+
+def read_members(module: ModuleType, candidates: list[str]) -> dict[str, Any]:
+    hook = vars(module).get("__getattr__")
+    constants = hook.__code__.co_consts if inspect.isfunction(hook) else ()
+    served = [constant for constant in constants if isinstance(constant, str) and constant.isidentifier()]
+    members = {}
+    for name in sorted({*dir(module), *getattr(module, "__all__", ()), *candidates, *served} - BOILERPLATE):
+        with contextlib.suppress(AttributeError, ImportError):
+            members[name] = getattr(module, name)
+    return members
+
+
+def signature(target: Any, drop_first: bool = False) -> list[str] | None:
+    """Parameter names, with `/` after the positional-only ones and `**` if it takes any keyword."""
+    if isinstance(target, type):
+        maker = next(c for c in target.__mro__ if {"__init__", "__new__"} & vars(c).keys())
+        in_python = any(inspect.isfunction(getattr(maker, name)) for name in ("__init__", "__new__"))
+        if not in_python and not getattr(maker, "__text_signature__", None):
+            return None  # `inspect` would give a base class's signature.
+    try:
+        parameters = list(inspect.signature(target).parameters.values())
+    except (ValueError, TypeError, AttributeError, NameError):
+        return None
+    if drop_first and parameters and parameters[0].kind != inspect.Parameter.VAR_POSITIONAL:
+        del parameters[0]
+    positional = [p.name for p in parameters if p.kind == p.POSITIONAL_ONLY]
+    named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+    rest = ["**" for p in parameters if p.kind == p.VAR_KEYWORD]
+    return [*positional, *(["/"] if positional else []), *named, *rest]
+
+
+def assigned_attributes(module: ModuleType) -> dict[str, set[str]]:
+    """What each class's methods assign on `self`. `*` stands for names that are computed."""
+    file = vars(module).get("__file__") or ""
+    assigned: dict[str, set[str]] = defaultdict(set)
+    tree = ast.parse(Path(file).read_bytes() if file.endswith(".py") else "")
+    for owner in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
+        for node in ast.walk(owner):
+            match node:
+                case ast.Attribute(value=ast.Name(id="self"), attr=attr, ctx=ast.Store()):
+                    assigned[owner.name].add(attr)
+                case (
+                    ast.Call(func=ast.Name(id="setattr"), args=[ast.Name(id="self" | "cls"), *_])
+                    | ast.Attribute(value=ast.Attribute(ast.Name(id="self"), "__dict__"), attr="update")
+                    | ast.Subscript(value=ast.Attribute(ast.Name(id="self"), "__dict__"), ctx=ast.Store())
+                ):
+                    assigned[owner.name].add("*")
+    return assigned
+
+
+class Library:
+    """Every name, with each class and function described once, at its home."""
+
+    def __init__(self, candidates: dict[str, list[str]]) -> None:
+        self.modules: dict[str, ModuleType | None] = {}
+        for name in sorted(sys.stdlib_module_names | NEVER_IMPORTED):
+            import_tree(name, self.modules)
+        self.homes: dict[int, str] = {}
+        self.members: dict[str, dict[str, Any]] = {}
+        self.assigned: dict[tuple[str, str], set[str]] = {}
+        for name, module in sorted(self.modules.items(), key=lambda item: is_private(item[0])):
+            if module:
+                self._read_module(name, module, candidates)
+        for name, members in list(self.members.items()):
+            for attr, value in members.items():
+                if isinstance(value, ModuleType):  # Not always importable: `sys.monitoring`.
+                    self._read_module(f"{name}.{attr}", value, candidates)
+        self._choose_homes()
+
+    def _read_module(self, name: str, module: ModuleType, candidates: dict[str, list[str]]) -> None:
+        if id(module) in self.homes or module.__name__.startswith((*NOT_DESCRIBED, "__main__")):
+            return
+        self.homes[id(module)] = name
+        self.members[name] = read_members(module, candidates.get(name, []))
+        for owner, attributes in assigned_attributes(module).items():
+            self.assigned[module.__name__, owner] = attributes
+
+    def _choose_homes(self) -> None:
+        ranked = defaultdict(list)
+        for module, members in self.members.items():
+            exported = getattr(sys.modules.get(module), "__all__", ())
+            for attr, value in members.items():
+                if isinstance(value, type | FunctionType | BuiltinFunctionType | MethodType):
+                    name = f"{module}.{attr}".removeprefix("builtins.")
+                    origin = getattr(value, "__module__", None) or ""
+                    related = f"{origin.lstrip('_')}.".startswith(f"{module.lstrip('_')}.")
+                    offered = module == "builtins" or attr in exported
+                    rank = (not (related or offered), is_private(name), attr != value.__name__, not related)
+                    ranked[id(value)].append((rank, name.count("."), name))
+        self.homes |= {key: min(names)[-1] for key, names in ranked.items()}
+
+    def facts(self) -> Iterator[tuple[str, Fact]]:
+        for module, members in self.members.items():
+            yield module, {"kind": "module", "closed": True}
+            for attr, value in members.items():
+                yield from self._describe(f"{module}.{attr}".removeprefix("builtins."), value)
+        for name, module in self.modules.items():
+            if module is None:
+                yield name, {"kind": "module", "unread": True}
+            else:
+                yield from self._describe(name, module)
+
+    def _describe(self, name: str, value: Any) -> Iterator[tuple[str, Fact]]:
+        kind = "class" if isinstance(value, type) else "function" if inspect.isroutine(value) else "data"
+        if isinstance(value, ModuleType):
+            if self.homes.get(id(value)) != name:
+                yield name, {"kind": "module", "alias": self.homes.get(id(value))}
+        elif self.homes.get(id(value), name) != name:
+            yield name, {"kind": kind, "alias": self.homes[id(value)]}
+        elif kind == "class":
+            self.homes[id(value)] = name
+            yield from self._describe_class(name, value)
+        elif kind == "function":
+            yield name, {"kind": kind, "call": signature(value), "native": not inspect.isfunction(value)}
+        else:
+            yield name, {"kind": kind, "native": isinstance(value, int)}
+            if id(type(value)) not in self.homes and not is_private(name):  # Such as `sys.flags`.
+                yield from ((f"{name}.{a}", {"kind": "attribute"}) for a in dir(value) if a[0] != "_")
+
+    def _describe_class(self, name: str, cls: type) -> Iterator[tuple[str, Fact]]:
+        metaclasses = [meta for meta in type(cls).__mro__ if meta not in (type, object)]
+        bases = [self.homes[id(base)] for base in (*cls.__mro__[1:], *metaclasses) if id(base) in self.homes]
+        dynamic = any("__getattr__" in vars(c) or "*" in self._assigned(c) for c in cls.__mro__)
+        yield name, {"kind": "class", "bases": bases, "call": signature(cls), "closed": not dynamic}
+        # A base without a name, such as an inline named tuple, gives its members to the class.
+        for owner in reversed([c for c in cls.__mro__ if c is cls or id(c) not in self.homes]):
+            for attr in self._assigned(owner) - {"*"}:
+                if not attr.startswith("_") and not hasattr(cls, attr):
+                    yield f"{name}.{attr}", {"kind": "attribute", "instance": True}
+            members = dict(vars(owner))
+            if isinstance(owner, enum.EnumMeta):
+                members |= owner.__members__
+            if owner is object:
+                members["mro"] = type.mro
+            for attr, value in members.items():
+                wanted = attr not in INHERITED or cls in (object, type)
+                if wanted and attr.isidentifier() and not (attr.startswith("_") and is_private(name)):
+                    yield from self._describe_member(cls, f"{name}.{attr}", value)
+
+    def _describe_member(self, cls: type, name: str, value: Any) -> Iterator[tuple[str, Fact]]:
+        attr = name.rpartition(".")[2]
+        if isinstance(value, type):
+            yield from self._describe(name, value)
+        elif isinstance(value, staticmethod | classmethod) or (inspect.isroutine(value) and callable(value)):
+            bound = getattr(cls, attr, None)
+            unbound = bound is value and not isinstance(value, BuiltinFunctionType | MethodType)
+            yield name, {"kind": "method", "call": signature(bound, drop_first=unbound)}
+        else:
+            yield name, {"kind": "attribute", "returns": self.homes[id(cls)] if type(value) is cls else None}
+
+    def _assigned(self, cls: type) -> set[str]:
+        return self.assigned.get((cls.__module__, cls.__name__), set())
+
+
+def main() -> None:
+    candidates, output = map(Path, sys.argv[1:])
+    warnings.simplefilter("ignore")
+    # `-S` keeps site-packages out, where setuptools would revive distutils; these add `exit` and `help`.
+    site.setquit()
+    site.setcopyright()
+    site.sethelper()
+    library = Library(json.loads(candidates.read_bytes()))
+    release = ".".join(map(str, sys.version_info[:3]))
+    output.write_text(json.dumps({"release": release, "facts": dict(library.facts())}), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
