@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from docs_index_builder import _cpython, _sources
 from docs_index_builder._assemble import assemble
 from docs_index_builder._errors import BuildError, NotSphinxDocsError
+from docs_index_builder._history import Witness, account, news_items
 from docs_index_builder._inventory import Inventory
 from docs_index_builder._sources import DocsSource
 from docs_index_builder._workers import batches, prepare, read_pages, start_pool
@@ -139,6 +140,9 @@ class IndexBuild:
                 written.insert(0, stages.pop(release)())
                 writer.add_docs(written[0])
             self._report("Writing the index")
+            witness = _cpython.load_witness() if is_python else Witness()
+            writer.add_symbols(account(written, witness), witness.subject)
+            writer.add_news(news_items(written))
         return tuple(releases)
 
     def _parse(self, inventory: Inventory) -> Callable[[], Docs]:

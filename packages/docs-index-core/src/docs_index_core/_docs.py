@@ -8,6 +8,7 @@ CHILD_MARK = "\f"
 
 EntryKind = Literal["section", "definition", "term", "row"]
 NoteKind = Literal["added", "changed", "deprecated", "soft-deprecated", "removed"]
+NotePosition = Literal["start", "middle", "end", "inside"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,10 @@ class VersionNote:
     text: str
     removal: str | None = None
     """The release for which a deprecation announces removal."""
+    position: NotePosition = "end"
+    """In its entry: `inside` a list, table or box; else at the `start`, in the `middle` or at the `end` of the prose."""
+    follows: tuple[str, ...] = ()
+    """The anchors of the definitions that stand right before it in a section."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from docs_index_builder._html.dom import Element, parse_html
 from docs_index_builder._html.draft import DraftPage
 from docs_index_builder._html.footnotes import is_section, move_footnotes
 from docs_index_builder._html.inline import COUNTER_ID, InlineWriter
-from docs_index_builder._html.notes import find_notes, read_note
+from docs_index_builder._html.notes import file_notes
 from docs_index_builder._html.split import Splitter
 
 # Permalinks (¶) and [source] links are cut before parsing: that is several times cheaper than in the tree.
@@ -33,9 +33,7 @@ def read_page(slug: str, html: bytes) -> DraftPage | None:
     page.entries[0].title = page.entries[0].title or slug
     _file_ids(page, main, splitter)
     _name_counted_sections(page)
-    for element in find_notes(main):
-        if note := read_note(element, inline):
-            page.entries[splitter.owner(element)].notes += (note,)
+    file_notes(main, splitter, inline)
     return page
 
 

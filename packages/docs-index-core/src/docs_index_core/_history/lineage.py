@@ -64,7 +64,7 @@ class Lineage:
         present = frozenset().union(*(versions & source.life.present for source, versions in sources))
         unknown = frozenset().union(*(versions for _, versions in sources)) - present
         if own.name != name and (owner := self._sources(name.rpartition(".")[0])):
-            unknown |= self._all - owner[0][0].life.present - owner[0][0].life.absent - present
+            unknown |= self._opaque(*owner[0]) - present
         targets = [target for source in sources for target in self._behind(*source)]
         newest = max(targets, key=lambda target: max(map(release_key, target[1]), default=()))[0]
         parameters, keywords_known = self._signature(targets)
@@ -79,6 +79,11 @@ class Lineage:
             aliases=tuple(Link(target.name, versions) for target, versions in targets if target.name != name),
             bases=own.bases,
         )
+
+    def _opaque(self, owner: Symbol, versions: Versions) -> Versions:
+        """Where its members cannot be seen, as when a class was still a factory function."""
+        seen = [part & base.versions for cls, part in self._behind(owner, versions) for base in cls.bases]
+        return versions.difference(*seen) if seen else versions - owner.life.present
 
     def _symbol(self, name: str) -> Symbol | None:
         if len(name) > MAX_NAME:

@@ -1,0 +1,134 @@
+"""Reads `stdlib.tsv`: every name that real interpreters and typeshed have. `scripts/stdlib_table` writes it.
+
+After the comments, the first line lists the versions. Each other line is a name, its kind, the versions
+that have it, and any of the fields below. A name has one leading dot for each owner, and the lines above
+supply those. `3.11-3.13` is a span of versions, and an open end runs to the first or last. A field that
+holds only for some of the name's versions says which: `call@3.12-=a b`.
+
+    unknown=SPAN       versions on which the interpreter and the stubs disagree
+    alias=NAME         it is another name for that
+    bases=NAME...      the method resolution order
+    call=NAME...       parameters; those before `/` are positional-only, and `**` takes any keyword
+    closed             all its members are listed
+    returns=NAME       the class that it returns or holds
+    platforms=NAME...  only these have it
+    deprecated=X.Y
+"""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any, cast
+
+from docs_index_builder._history import Witness
+from docs_index_core import Life, Link, Parameter, Symbol, SymbolKind, arrival, departure
+
+# The docs describe these classes' members under a variable's name.
+_STAND_INS = {
+    "agen": "types.AsyncGeneratorType",
+    "asyncio.loop": "asyncio.BaseEventLoop",
+    "codeobject": "types.CodeType",
+    "coroutine": "types.CoroutineType",
+    "frame": "types.FrameType",
+    "function": "types.FunctionType",
+    "generator": "types.GeneratorType",
+    "genericalias": "types.GenericAlias",
+    "method": "types.MethodType",
+    "traceback": "types.TracebackType",
+    "xml.parsers.expat.xmlparser": "xml.parsers.expat.XMLParserType",
+}
+
+
+def load_witness() -> Witness:
+    text = files(__package__).joinpath("stdlib.tsv").read_text(encoding="utf-8")
+    header, *rows = (line for line in text.splitlines() if not line.startswith("#"))
+    versions = tuple(header.split("\t"))
+    describe = cache(_Reader(versions).fields)
+    symbols: dict[str, Symbol] = {}
+    path = [""]
+    for row in rows:
+        dotted, _, rest = row.partition("\t")
+        member = dotted.lstrip(".")
+        depth = len(dotted) - len(member)
+        name = path[depth] + member
+        path[depth + 1 :] = [f"{name}."]
+        symbols[name] = Symbol(name, *describe(rest))
+    return Witness(versions, symbols, _STAND_INS, "the standard library")
+
+
+class _Reader:
+    """Rows that say the same share their parts."""
+
+    def __init__(self, versions: tuple[str, ...]) -> None:
+        self._versions = versions
+        self._all = frozenset(versions)
+        self._span = cache(self._read_span)
+        self._life = cache(self._make_life)
+        self._parameters = cache(self._read_calls)
+
+    def fields(self, row: str) -> tuple[Any, ...]:
+        """The fields of a `Symbol`, from its kind on."""
+        kind, span, *rest = row.split("\t")
+        present = self._span(span)
+        plain: dict[str, str] = {}
+        spanned: dict[str, list[tuple[str, frozenset[str]]]] = {"alias": [], "bases": [], "call": []}
+        for field in rest:
+            label, _, value = field.partition("=")
+            key, at, part = label.partition("@")
+            if key in spanned:
+                spanned[key].append((value, self._span(part) if at else present))
+            else:
+                plain[key] = value
+        absent = self._all - present - (self._span(plain["unknown"]) if "unknown" in plain else frozenset())
+        parameters, keywords_known = self._parameters(tuple(spanned["call"]))
+        return (
+            cast(SymbolKind, kind),
+            self._life(present, absent, plain.get("deprecated")),
+            "py",
+            parameters,
+            keywords_known,
+            (),
+            None,
+            (),
+            (),
+            tuple(plain.get("platforms", "").split()),
+            plain.get("returns"),
+            "closed" in plain,
+            tuple(Link(*alias) for alias in spanned["alias"]),
+            tuple(Link(base, versions) for bases, versions in spanned["bases"] for base in bases.split()),
+            True,
+        )
+
+    def _read_span(self, span: str) -> frozenset[str]:
+        chosen: list[str] = []
+        for run in span.split(","):
+            first, last = run.split("-")
+            start = self._versions.index(first) if first else 0
+            chosen += self._versions[start : self._versions.index(last) + 1 if last else None]
+        return frozenset(chosen)
+
+    def _make_life(
+        self, present: frozenset[str], absent: frozenset[str], deprecated: str | None = None
+    ) -> Life:
+        spans = Life(present, absent)
+        return Life(
+            present, absent, arrival(spans, self._versions), departure(spans, self._versions), deprecated
+        )
+
+    def _read_calls(
+        self, calls: tuple[tuple[str, frozenset[str]], ...]
+    ) -> tuple[tuple[Parameter, ...], frozenset[str]]:
+        nothing: frozenset[str] = frozenset()
+        closed, present, positional = nothing, {}, {}
+        for call, versions in reversed(calls):
+            before, slash, _ = call.partition("/")
+            closed |= nothing if "**" in call else versions
+            for name in call.split():
+                if name.isidentifier():
+                    present[name] = present.get(name, nothing) | versions
+            for name in before.split() if slash else ():
+                positional[name] = positional.get(name, nothing) | versions
+        parameters = (
+            Parameter(name, self._life(versions, closed - versions), positional.get(name, nothing))
+            for name, versions in present.items()
+        )
+        return tuple(parameters), closed

@@ -1,0 +1,41 @@
+"""Picks out the sentences that say what to use instead."""
+
+import re
+
+from docs_index_core import Place, Replacement, sentences, strip_markup
+
+_CUE = re.compile(
+    r"\b(?:instead\b(?! of)|in favou?r of|superseded by|replace[ds]? (?:it |them )?(?:with|by)|replacements?\b"
+    r"|alternatives?\b(?![.)])|is recommended|recommended API|preferr?(?:ed)?\b|migrat(?:e|ing)\b|merged into"
+    r"|(?:can|should|may) (?:be )?(?:use|used|installed|imported)\b|now supports? (?:subscripting|`)|continue with"
+    r"|now possible to use|(?:was|been) renamed to)"
+    r"|(?:^|[:;,.] |just |[Pp]lease )[Uu]se (?!of\b)",
+    re.IGNORECASE,
+)
+_NONE = re.compile(
+    r"\bno (?:\w+ )?(?:replacement|alternative)|(?:not|no longer) be used|preferred to", re.IGNORECASE
+)
+_LEAD_IN = re.compile(
+    r"^.*(?:deprecated|removed?)\b.*?[:;,] (?:just )?(?=(?:please )?use |instead, )", re.IGNORECASE
+)
+_CREDIT = re.compile(r" ?\((?:Contributed|Originally|Removed|Patch|See )[^()]*\)\.?")
+_MAX_SENTENCES = 2
+_MAX_LENGTH = 320
+
+
+def cue_position(text: str) -> int | None:
+    """Where the advice in a sentence begins."""
+    found = _CUE.search(text)
+    return found.start() if found and not _NONE.search(text) else None
+
+
+def advice_in(text: str, source: Place) -> Replacement | None:
+    chosen: list[str] = []
+    for sentence in sentences(_CREDIT.sub("", text)):
+        if cue_position(sentence) is not None:
+            words = strip_markup(_LEAD_IN.sub("", sentence)).strip()
+            if not chosen or len(" ".join(chosen)) + len(words) < _MAX_LENGTH:
+                chosen.append(
+                    words[0].upper() + words[1:] if words.startswith(("use ", "instead")) else words
+                )
+    return Replacement(" ".join(chosen[:_MAX_SENTENCES]), source) if chosen else None

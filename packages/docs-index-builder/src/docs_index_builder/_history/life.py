@@ -1,0 +1,128 @@
+"""Weighs a symbol's notes, its entries and the witness, to say when it came and went."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from docs_index_builder._history.sightings import Scoped, Sighting
+from docs_index_core import Life, VersionNote, arrival, departure, reached, release_key
+
+_DEPRECATIONS = ("deprecated", "soft-deprecated")
+
+
+def whole_note(sighting: Sighting, *kinds: str) -> VersionNote | None:
+    """The earliest note of these kinds that is about the symbol itself. Its own comes before its section's."""
+    notes: list[Scoped] = [each for each in sighting.notes if each.whole and each.note.kind in kinds]
+    if not notes:
+        return None
+    own = [each.note for each in notes if not each.inherited]
+    return min(own, key=lambda note: release_key(note.version)) if own else notes[-1].note
+
+
+def tombstone(sighting: Sighting) -> str | None:
+    """The release that removed the symbol, if its entry only marks the place."""
+    if note := whole_note(sighting, "removed"):
+        return note.version
+    note = whole_note(sighting, "deprecated")
+    # Until the release comes, the note says "will be removed"; a plan that is overdue proves nothing.
+    if (
+        note
+        and reached(note.removal, sighting.place.version)
+        and "will be" not in note.text.partition(": ")[0]
+    ):
+        return note.removal
+    return None
+
+
+def live(seen: Sequence[Sighting], witnessed: Life, owner: Life, versions: Sequence[str]) -> Life:
+    """The life of a documented symbol. `witnessed` and `owner` are empty where there is no such thing."""
+    if not any(sighting.notes for sighting in seen) and len(witnessed.present | witnessed.absent) == len(
+        versions
+    ):
+        return witnessed
+    dates = sorted({note.version for each in seen if (note := whole_note(each, "added"))}, key=release_key)
+    life = _deprecation(seen, witnessed)
+    removed = next(filter(None, map(tombstone, seen)), None)
+    listed = [each.place.version for each in seen if not tombstone(each)]
+    present, absent = set(witnessed.present), set(witnessed.absent)
+    if (
+        listed
+        and listed[0] in absent
+        and not dates
+        and arrival(witnessed, versions)
+        and not witnessed.removed
+    ):
+        # Its owner was not yet a class that a witness could look into (`_thread.lock`).
+        absent.clear()
+    for version in versions:
+        if version in present or version in absent:
+            continue
+        began = reached(dates[0], version) if dates else bool(listed) and reached(listed[0], version)
+        lasts = not reached(removed, version) if removed else bool(listed) and reached(version, listed[-1])
+        if version in listed:
+            present.add(version)
+        elif version in owner.absent or reached(removed, version) or (dates and not began):
+            absent.add(version)
+        elif lasts and (began or reached(life.deprecated, version)):
+            present.add(version)
+    life = replace(life, present=frozenset(present), absent=frozenset(absent))
+    return _dated(life, dates, removed, versions)
+
+
+def _dated(life: Life, dates: list[str], removed: str | None, versions: Sequence[str]) -> Life:
+    """Takes the docs' dates where the spans allow them, since they know micro and older releases."""
+    came, went = arrival(life, versions), departure(life, versions)
+    first = next((version for version in versions if version in life.present), None)
+    fitting = [
+        date
+        for date in dates
+        if (first is None or reached(date, first))
+        and not any(
+            reached(date, version) and reached(version, first or version) for version in life.absent if first
+        )
+    ]
+    added = came if came and not fitting else next(iter(fitting), None)
+    backports = tuple(
+        date for date in dates if any(release_key(date)[2:]) and not reached(date, _before(versions[0]))
+    )
+    if removed and any(reached(removed, version) for version in life.present):
+        removed = None
+    overdue = any(reached(life.removal, version) for version in life.present)
+    return replace(
+        life,
+        added=added,
+        removed=removed or went,
+        backports=backports,
+        removal=None if overdue else life.removal,
+    )
+
+
+def _before(version: str) -> str:
+    *major, minor = release_key(version) or (0,)
+    return ".".join(map(str, [*major, max(minor - 1, 0)]))
+
+
+def _deprecation(seen: Sequence[Sighting], witnessed: Life) -> Life:
+    """What the newest entry with a word on it says, and whether a newer entry has dropped that."""
+    for position in reversed(range(len(seen))):
+        hard, soft = (whole_note(seen[position], kind) for kind in _DEPRECATIONS)
+        if not hard and not soft:
+            continue
+        later = seen[position + 1 :]
+        withdrawn = later and not any("deprecat" in each.entry.text.lower() for each in later)
+        if withdrawn and not hard:
+            break
+        return Life(
+            deprecated=hard and hard.version,
+            soft_deprecated=soft and soft.version,
+            removal=hard.removal if hard and not withdrawn else None,
+            undeprecated=later[0].place.version if withdrawn else None,
+        )
+    # The docs know best, unless the deprecation is newer than they are or the symbol has left them.
+    newest = seen[-1].place.version
+    if (
+        witnessed.deprecated
+        and reached(witnessed.deprecated, newest)
+        and "deprecat" not in seen[-1].entry.text.lower()
+    ):
+        return Life(deprecated=witnessed.deprecated if witnessed.removed else None)
+    return Life(deprecated=witnessed.deprecated)

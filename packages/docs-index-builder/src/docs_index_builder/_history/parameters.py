@@ -1,0 +1,78 @@
+"""Dates a symbol's parameters from its signatures, its notes and the witness."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from docs_index_builder._history import scope
+from docs_index_builder._history.advice import advice_in
+from docs_index_builder._history.sightings import Sighting
+from docs_index_core import Life, NoteKind, Parameter, Place, VersionNote, reached
+
+# Defaults and annotations hold commas of their own. Square brackets may also mark optional parameters.
+_NESTED = re.compile(r"\([^()]*\)|\{[^{}]*\}|(?<=[\w=])\[[^\[\],][^\[\]]*\]|'[^']*'|\"[^\"]*\"")
+_NAME = re.compile(r"(?:^|,)[\s\[\]]*([^\W\d]\w*)")
+_MAX_SIGNATURE = 2000
+
+
+@lru_cache(maxsize=2**14)
+def signature_names(signature: str) -> tuple[str, ...]:
+    inside = signature[:_MAX_SIGNATURE].partition("(")[2].rpartition(")")[0]
+    for _ in range(3):
+        inside = _NESTED.sub("", inside)
+    return tuple(_NAME.findall(inside))
+
+
+def documented_parameters(name: str, seen: Sequence[Sighting]) -> dict[str, frozenset[str]]:
+    """Each parameter in the docs' signatures, with the versions that show it."""
+    found: dict[str, frozenset[str]] = {}
+    called = f"{name.rpartition('.')[2]}("
+    for sighting in seen:
+        for signature in sighting.entry.signatures:
+            for parameter in signature_names(signature) if called in signature else ():
+                found[parameter] = found.get(parameter, frozenset()) | {sighting.place.version}
+    return found
+
+
+class Parameters:
+    """The parameters of one symbol, to which its notes are applied one by one."""
+
+    def __init__(
+        self, witnessed: Sequence[Parameter], documented: dict[str, frozenset[str]], life: Life
+    ) -> None:
+        self._life = life
+        self._documented = documented
+        self._found = {parameter.name: parameter for parameter in witnessed}
+        if not witnessed:
+            self._found = {name: Parameter(name, Life(versions)) for name, versions in documented.items()}
+
+    def result(self) -> tuple[Parameter, ...]:
+        return tuple(self._found.values())
+
+    def apply(self, note: VersionNote, place: Place) -> tuple[str, ...]:
+        """Returns the parameters that the note concerns."""
+        names = scope.parameters_in(scope.body(note), self._found.keys() | self._documented.keys())
+        for kind, name in scope.parameter_events(note, names) if names else ():
+            if name not in self._found and (name in self._documented or kind == "removed"):
+                self._found[name] = Parameter(name, Life(self._documented.get(name, frozenset())))
+            if parameter := self._found.get(name):
+                parameter = replace(parameter, life=self._after(parameter.life, kind, note))
+                if kind != "added" and not parameter.replacement:
+                    parameter = replace(parameter, replacement=advice_in(scope.body(note), place))
+                self._found[name] = parameter
+        return names
+
+    def _after(self, life: Life, kind: NoteKind, note: VersionNote) -> Life:
+        since = frozenset(version for version in self._life.present if reached(note.version, version))
+        before = self._life.present - since
+        if kind == "added" and not life.present & before and life.added in (None, *since):
+            # The witness may have seen it come later than the note says.
+            added = life.added if life.added and life.absent & since else note.version
+            known = since - life.absent if not life.removed else frozenset()
+            return replace(life, present=life.present | known, absent=life.absent | before, added=added)
+        if kind == "removed" and not life.present & since:
+            return replace(life, absent=life.absent | since, removed=life.removed or note.version)
+        if kind == "deprecated" and not life.deprecated:
+            return replace(life, deprecated=note.version, removal=note.removal)
+        return life

@@ -1,0 +1,16 @@
+"""What is known of a project's names from somewhere other than its docs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from docs_index_core import Symbol
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    versions: tuple[str, ...] = ()
+    symbols: Mapping[str, Symbol] = field(default_factory=dict)
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """The class behind each made-up owner in the docs, such as `frame` in `frame.f_back`."""
+    subject: str | None = None
+    """What its names make up, such as "the standard library"."""
