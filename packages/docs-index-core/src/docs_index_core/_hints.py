@@ -22,5 +22,7 @@ class Hints:
     """Each old slug with its new one."""
     name_prefixes: Mapping[str, str] = field(default_factory=dict)
     """Customary abbreviations for the start of a name, such as `ET` for `xml.etree.ElementTree`."""
+    other_projects: Sequence[str] = ()
+    """Well-known projects that these docs do not cover. A query that starts with one is told so."""
     error_patterns: Mapping[str, str] = field(default_factory=dict)
     """Regular expressions for error messages, each with a template for the name that it says is missing."""

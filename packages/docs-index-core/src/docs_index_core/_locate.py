@@ -28,7 +28,7 @@ class Locator:
     def locate(self, address: str, anchor: str | None, release: int) -> Location:
         path, _, fragment = address.strip().partition("#")
         anchor = (anchor or "").strip().removeprefix("#") or unquote(fragment)
-        page = next((ids[release] for ids in self._pages_at(path) if release in ids), None)
+        page = self._page(path, release)
         if page is None:
             named = self.by_name(path or anchor, release)
             if named is None:
@@ -43,6 +43,11 @@ class Locator:
         if found := self._by_python_name(anchor, release):
             return found
         raise self._no_anchor(page, anchor, release)
+
+    def counterpart(self, entry: StoredEntry, anchor: str, release: int) -> StoredEntry | None:
+        """The entry at the same page and anchor in another release."""
+        page = self._page(entry.slug, release)
+        return None if page is None else self._store.entry_at(page, anchor)
 
     def by_name(self, name: str, release: int) -> Location | None:
         name = name.strip("`").removesuffix("()")
@@ -62,6 +67,9 @@ class Locator:
             if domain in (None, item.domain):
                 return Location(self._store.entry(entry_id), item.anchor or None)
         return None
+
+    def _page(self, path: str, release: int) -> int | None:
+        return next((ids[release] for ids in self._pages_at(path) if release in ids), None)
 
     def _pages_at(self, path: str) -> Iterator[dict[int, int]]:
         """For each slug that a path may mean, the likeliest first, its pages by release."""

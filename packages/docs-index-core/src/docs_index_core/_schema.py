@@ -54,7 +54,7 @@ CREATE TABLE entries (
     content INTEGER NOT NULL
 );
 
-CREATE TABLE anchors (
+CREATE TABLE other_anchors (
     page INTEGER NOT NULL,
     anchor TEXT NOT NULL,
     entry INTEGER NOT NULL,

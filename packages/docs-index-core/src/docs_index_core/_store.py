@@ -15,6 +15,11 @@ _ENTRIES = """
            kind, title, signatures, summary, content
     FROM entries JOIN pages ON pages.id = page JOIN contents ON contents.id = content
 """
+_ANCHORS = """
+    SELECT anchor, id AS entry FROM entries
+    WHERE id BETWEEN ?1 AND (SELECT last FROM entries WHERE id = ?1) AND anchor != ''
+    UNION ALL SELECT anchor, entry FROM other_anchors WHERE page = ?1
+"""
 # Where one name is in several domains (`list` is a class, a term and a debugger command), the first wins.
 _DOMAINS = ("py", "c", "std")
 _STD_ROLES = ("envvar", "cmdoption", "opcode", "term", "label", "doc")
@@ -43,6 +48,10 @@ class Body(NamedTuple):
     context: str
     index_terms: list[str]
     notes: list[list[object]]
+
+    @property
+    def with_context(self) -> str:
+        return f"{self.text}\n\n{self.context}"
 
 
 class Store:
@@ -115,10 +124,10 @@ class Store:
         )
 
     def anchors(self, page: int) -> dict[str, int]:
-        return dict(self.database.query("SELECT anchor, entry FROM anchors WHERE page = ?", [page]))
+        return dict(self.database.query(_ANCHORS, [page]))
 
     def entry_at(self, page: int, anchor: str) -> StoredEntry | None:
-        rows = self.database.query("SELECT entry FROM anchors WHERE page = ? AND anchor = ?", [page, anchor])
+        rows = self.database.query(f"SELECT entry FROM ({_ANCHORS}) WHERE anchor = ?2 LIMIT 1", [page, anchor])
         return self.entry(rows[0][0]) if rows else None
 
     def named(self, name: str, release: int) -> list[tuple[Name, int]]:

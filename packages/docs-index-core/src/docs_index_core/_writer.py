@@ -54,7 +54,7 @@ class IndexWriter:
             with self._writing():
                 # The draft is thrown away on any failure, so it needs no journal.
                 self._connection.executescript(
-                    f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -80000;"
+                    f"PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -80000;"
                     f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
                     f"{DOCS_TABLES}{HISTORY_TABLES}"
                 )
@@ -130,8 +130,7 @@ class IndexWriter:
             ],
         )
         anchors = {anchor: id_ for id_, entry in numbered for anchor in entry.other_anchors}
-        anchors |= {entry.anchor: id_ for id_, entry in reversed(numbered) if entry.anchor}
-        insert("INSERT INTO anchors VALUES (?, ?, ?)", [(first, *item) for item in sorted(anchors.items())])
+        insert("INSERT INTO other_anchors VALUES (?, ?, ?)", [(first, *item) for item in sorted(anchors.items())])
         insert(
             "INSERT OR IGNORE INTO names VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, ?1))",
             [

@@ -1,1 +1,1 @@
-"""Search: `indexer` writes the tables; `query` reads the user's text, `ranking` scores, `searcher` answers."""
+"""Search. `indexer` writes the tables, and `searcher` leads a query through the other modules."""

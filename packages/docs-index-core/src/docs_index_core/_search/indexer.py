@@ -9,8 +9,9 @@ from sqlite3 import Connection
 
 from docs_index_core._docs import Entry, Name, Page
 from docs_index_core._hints import Hints
-from docs_index_core._search.labels import LabelIndex
+from docs_index_core._search.labels import LabelIndex, item_labels
 from docs_index_core._search.tables import (
+    EXCEPTION,
     HAS_CODE,
     SEARCH_TABLES,
     SECTION,
@@ -23,7 +24,9 @@ from docs_index_core._search.words import Stemmer
 
 _LINK_TARGET = re.compile(r"\]\([^\s()]*\)")
 _CONTENTS_LINE = re.compile(r"\n *- \[[^\n]*\](?=\n|$)")
-_MIN_INCLUDE = 200
+_PAGE_PRIOR_WEIGHT = 5
+"""The worst page costs an entry about as much as the greatest fame earns."""
+_MIN_INCLUDE = 60
 """The same title over the same text of this length is one file included twice."""
 
 
@@ -107,7 +110,8 @@ class SearchIndexer:
         return {"search": self._settings()}
 
     def _topic(self, name: Name | None, entry: Entry, page: Page, slug: str, page_prior: float) -> int:
-        key = (name.domain, name.name) if name else (slug, entry.anchor)
+        # Tables and option lists change between releases, and each form must be found by its own items.
+        key = (name.domain, name.name) if name else (f"{slug}#{entry.anchor}", item_labels(entry.text))
         if (topic := self._topic_ids.get(key)) is not None:
             return topic
         topic = self._topic_ids[key] = len(self._topics)
@@ -119,12 +123,13 @@ class SearchIndexer:
         self._labels.add(topic, name.name if name else "", entry, page, phrases)
         kinds = (SYMBOL if name or entry.signatures else 0) | (0 if entry.signatures else SECTION)
         kinds |= HAS_CODE if "```" in entry.text or "```" in entry.context else 0
+        kinds |= EXCEPTION if name and name.role == "exception" else 0
         # Well-known entries have many phrases; without a vocabulary, links are the only sign of fame.
         fame = math.log1p(len(phrases)) if self._hints.phrases else math.log1p(entry.inbound_links) / 2
         item = name or next(
             (each for each in entry.names if each.anchor == entry.anchor and entry.signatures), None
         )
-        self._topics.append(_Topic(item.name if item else "", kinds, fame + page_prior))
+        self._topics.append(_Topic(item.name if item else "", kinds, fame + _PAGE_PRIOR_WEIGHT * page_prior))
         return topic
 
     def _body(self, entry: Entry, topic: int, release: int) -> int:
@@ -141,7 +146,7 @@ class SearchIndexer:
     def _is_repeated(self, entry: Entry, release: int) -> bool:
         if entry.kind != "section" or len(entry.text) < _MIN_INCLUDE:
             return False
-        key = (release, entry.title, _LINK_TARGET.sub("]", entry.text.partition("\n")[2]))
+        key = (release, entry.title.lower(), _LINK_TARGET.sub("]", entry.text.partition("\n")[2]))
         repeated = key in self._included
         self._included.add(key)
         return repeated
@@ -190,6 +195,7 @@ class SearchIndexer:
             "synonyms": {stem: sorted(others - {stem}) for stem, others in synonyms.items()},
             "filler_words": list(hints.filler_words),
             "request_words": [word for each in hints.requested_pages.values() for word in each],
+            "other_projects": list(hints.other_projects),
             "name_prefixes": dict(hints.name_prefixes),
             "error_patterns": dict(hints.error_patterns),
         }

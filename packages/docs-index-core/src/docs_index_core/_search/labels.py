@@ -16,20 +16,24 @@ class Field(NamedTuple):
     usual_length: float
 
 
-NAME = Field(3.0, 3)
-OWNER = Field(1.5, 2)
+NAME = Field(2.0, 3)
+OWNER = Field(2.0, 2)
 TITLE = Field(2.0, 3)
 SUMMARY = Field(0.8, 9)
 SIGNATURE = Field(0.3, 6)
-SURROUNDINGS = Field(0.5, 7)
+SURROUNDINGS = Field(1.0, 7)
 """The titles of the page and of the parent entry."""
 INDEX_TERMS = Field(0.7, 8)
-ITEMS = Field(0.7, 12)
+ITEMS = Field(0.8, 100)
 """The code that starts a table row or a list item, such as a format code or an option's value."""
 PHRASES = Field(1.5, 20)
 
 _SATURATION = 1.2
 _ITEM = re.compile(r"^ *(?:\||-) ((?:`[^`\n]{1,40}`(?:,? (?:or )?)?){1,12})", re.MULTILINE)
+
+
+def item_labels(text: str) -> str:
+    return " ".join(_ITEM.findall(text)) if "- `" in text or "| `" in text else ""
 
 
 class LabelIndex:
@@ -54,9 +58,9 @@ class LabelIndex:
         title = words(entry.title) + literals(entry.title) if is_titled else []
         phrase_words = [self._telling(phrase) + literals(phrase) for phrase in phrases]
         parent = page.entries[entry.parent].title if entry.parent else ""
-        terms, items = " ; ".join(entry.index_terms), " ".join(_ITEM.findall(entry.text))
+        terms, items = " ; ".join(entry.index_terms), item_labels(entry.text)
         fields = [
-            (NAME, [*words(member), ending_key(member)] if name else []),
+            (NAME, [*words(member), *literals(member), ending_key(member).strip("_")] if name else []),
             (OWNER, words(owner)),
             (TITLE, title),
             (SUMMARY, self._telling(entry.summary)),

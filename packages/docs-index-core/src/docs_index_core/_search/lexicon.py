@@ -1,18 +1,22 @@
 """Looks a query's words up in the index: their stems, rarity and postings, with typos mended."""
 
+import difflib
 import json
 import string
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from docs_index_core._database import Database
+from docs_index_core._search.query import Query
 from docs_index_core._search.tables import unpack
 from docs_index_core._search.words import LITERAL_MARK, Stemmer
 
 MAX_TERMS = 20
 """A longer query is searched by its rarest words."""
 _MAX_CORRECTIONS = 3
-_CORRECTABLE = range(5, 25)
+_CORRECTABLE = range(5, 30)
+_LONG_WORD = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +56,12 @@ class Lexicon:
         self._synonyms = synonyms
         self._stemmer = Stemmer()
 
-    def look_up(self, words: Sequence[str]) -> Terms:
-        stems = self._stemmer.stems(words)
+    def look_up(self, query: Query) -> Terms:
+        stems = self._stemmer.stems(chain(query.words, query.optional_words, *query.parts.values()))
         rows = self._rows(stems.values())
+        words = [word for word in query.optional_words if stems[word] in rows]
+        for word in query.words:
+            words += [word] if stems[word] in rows else query.parts.get(word, [word])
         strange = [word for word in words if stems[word] not in rows and word.isascii() and word.isalpha()]
         corrections = {word: meant for word in strange[:_MAX_CORRECTIONS] if (meant := self._correct(word))}
         if corrections:
@@ -108,7 +115,20 @@ class Lexicon:
             "SELECT word FROM json_each(?) CROSS JOIN words ON word = value ORDER BY uses DESC, word LIMIT 1",
             [json.dumps(_slips(word))],
         )
-        return rows[0][0] if rows else None
+        return rows[0][0] if rows else self._half_remembered(word)
+
+    def _half_remembered(self, word: str) -> str | None:
+        """A long word may be a name of which only the start is right: `setrecursiondepth`."""
+        if len(word) < _LONG_WORD:
+            return None
+        rows = self._database.query(
+            "SELECT ending FROM endings WHERE ending BETWEEN ?1 AND ?1 || 'zz' AND instr(ending, '.') = 0",
+            [word[:4]],
+        )
+        near = difflib.get_close_matches(
+            word, {ending for (ending,) in rows}, 1, 0.75 if len(word) > 12 else 0.85
+        )
+        return near[0] if near and near[0].isalnum() else None
 
 
 def _slips(word: str) -> list[str]:

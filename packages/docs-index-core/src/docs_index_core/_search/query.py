@@ -6,49 +6,61 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from docs_index_core._search.tables import ending_key
-from docs_index_core._search.words import STOP_WORDS, literals, words
+from docs_index_core._search.words import STOP_WORDS, case_parts, literals, whole_words
 
 _MAX_NAMES = 100
 _MAX_ENDINGS = 60
+_MAX_AROUND_NAME = 12
 
 # ASCII only, so that a name ends where Japanese or Chinese text begins.
 _NAME = re.compile(r"(?<![A-Za-z0-9_])[A-Za-z_][A-Za-z0-9_]{0,80}(?:\.[A-Za-z_][A-Za-z0-9_]{0,80}){0,8}")
 _ERROR_LINE = re.compile(
     r"^[ \t|]*(?:E {1,8})?([\w.]{0,80}(?:Error|Exception|Warning|Interrupt|Iteration|Exit)\b.*)", re.MULTILINE
 )
+_ERROR_WORD = re.compile(r"error|except|warning|raise|catch|throw|interrupt|exit$|iteration$")
 _FRAME = re.compile(r'File "[^"\n]{0,500}", line \d+(?:, in \S+)?|Traceback \(most recent call last\):?')
 _PATH_OR_URL = re.compile(r"(?<!\S)['\"]?(?:\w{1,8}://|[A-Za-z]:\\|~?/\w+/)\S*")
 _NOT_A_NAME = re.compile(
     r"e\.g|i\.e|.*\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html?|xml|zip|gz|exe|so|dll|db|com|org|js)"
 )
-_SYNTAX_NOUNS = frozenset(
-    {"statement", "loop", "keyword", "operator", "clause", "expression", "block", "builtin"}
+_AFTER_KEYWORD = frozenset(
+    {"vs", "statement", "loop", "keyword", "operator", "clause", "expression", "block", "builtin"}
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """Something in a query that may be a name."""
+    """A dotted name in a query, or the one name that it is about."""
 
     name: str
     is_subject: bool = False
     """Whether the query is plainly about it: it is all there is, or an error complains of it."""
 
     @property
-    def may_be_file(self) -> bool:
-        return _NOT_A_NAME.fullmatch(self.name) is not None
+    def is_surely_a_name(self) -> bool:
+        """Whether it is meant as a name, and not as a file or a site."""
+        return not _NOT_A_NAME.fullmatch(self.name)
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
     words: tuple[str, ...]
     """Words and literals, each once, without the stop words."""
+    optional_words: tuple[str, ...]
+    """Words that count only if the docs have them: `lrucache` for `lru_cache`."""
+    parts: Mapping[str, list[str]]
+    """The parts of each `CamelCase` word, which stand in for it if the docs lack it."""
     mentions: tuple[Mention, ...]
     endings: Mapping[str, tuple[str, ...]]
     """What the end of a name might be (`lrucache`), with the words that each is made of."""
     identifiers: frozenset[str]
     """Every word as it was typed."""
     is_error: bool
+    """Whether it is a pasted error message."""
+
+    @property
+    def is_about_error(self) -> bool:
+        return self.is_error or any(_ERROR_WORD.search(word) for word in self.words)
 
 
 class QueryParser:
@@ -57,41 +69,50 @@ class QueryParser:
         self._error_patterns = error_patterns
 
     def parse(self, text: str) -> Query:
-        is_traceback = _FRAME.search(text) is not None
-        text = _PATH_OR_URL.sub(" ", _FRAME.sub(" ", text)) if is_traceback or " " in text.strip() else text
+        text, frames = _FRAME.subn(" ", text)
+        if " " in text.strip():
+            text = _PATH_OR_URL.sub(" ", text)
         errors = _ERROR_LINE.findall(text)
         # A traceback's frames are the user's own code; its last line says what went wrong.
-        gist = errors[-1] if errors and is_traceback else text
+        gist = errors[-1] if errors and frames else text
+        is_error = bool(errors) and ":" in errors[-1]
         found = list(_NAME.finditer(gist))
+        typed = [match[0] for match in found]
         code = [match[0] for match in found if _looks_like_code(match)]
         kept = self._telling_words(gist, code)
-        is_one_name = (
-            len({match[0] for match in found if match[0].lower() not in self._ignored or len(found) == 1})
-            == 1
-        )
-        subjects = self._complaints(errors[-1] if errors else text)
-        if is_one_name:
-            subjects += [m[0] for m in found if set(words(m[0])) >= set(kept) - set(literals("@a"))][:1]
-        names = dict.fromkeys([*subjects, *code, *(name for name in _NAME.findall(text) if "." in name)])
+        subjects = self._complaints(errors[-1] if errors else text) or self._sole_name(gist, typed, kept)
+        names = dict.fromkeys([*subjects, *(name for name in _NAME.findall(text) if "." in name)])
+        identifiers = dict.fromkeys(part for name in typed for part in name.split("."))
+        squashed = [ending_key(name) for name in identifiers if "_" in name.strip("_")]
         return Query(
             words=tuple(kept),
+            optional_words=tuple(word for word in squashed if word.isalnum()),
+            parts={name.lower(): parts for name in identifiers if (parts := case_parts(name))},
             mentions=tuple(Mention(name, name in subjects) for name in names)[:_MAX_NAMES],
-            endings=_endings([match[0] for match in found], kept),
-            identifiers=frozenset(part for match in found for part in match[0].split(".")),
-            is_error=bool(errors) and ":" in errors[-1],
+            # An error's class is seldom what its reader needs to look up.
+            endings=_endings(typed[is_error:]),
+            identifiers=frozenset(identifiers),
+            is_error=is_error,
         )
 
     def _telling_words(self, text: str, code: list[str]) -> list[str]:
-        every = words(text)
-        # A stop word may be the subject: `with`, any(), "for loop".
+        every = whole_words(text)
+        # A stop word may be the subject: `with`, any(), "for loop", "is vs ==".
         meant = {name.rpartition(".")[2] for name in code}
-        meant.update(
-            word
-            for word, following in pairwise(every)
-            if following in _SYNTAX_NOUNS and word not in ("a", "the")
-        )
+        meant.update(word for word, following in pairwise(every) if following in _AFTER_KEYWORD)
+        meant -= {"a", "an", "the"}
         kept = [word for word in every if word not in self._ignored or word in meant] + literals(text)
         return list(dict.fromkeys(kept or every))
+
+    def _sole_name(self, text: str, typed: list[str], kept: list[str]) -> list[str]:
+        """The name, if the query holds nothing else but stop words, quotes, `@` and call arguments."""
+        if len(typed) > _MAX_AROUND_NAME:
+            return []
+        for name in sorted(typed, key=lambda name: name.lower() in self._ignored)[:1]:
+            call = re.search(rf"@?{re.escape(name)}(?:\([^()]*\))?", text)
+            if call and set(kept) <= {*whole_words(call[0]), *literals(call[0])}:
+                return [name]
+        return []
 
     def _complaints(self, message: str) -> list[str]:
         """The names that an error message says are missing."""
@@ -109,16 +130,12 @@ def _looks_like_code(match: re.Match[str]) -> bool:
     return "." in name or "_" in name or name[1:] != name[1:].lower() or before in ("`", "@") or after == "("
 
 
-def _endings(names: list[str], kept: list[str]) -> dict[str, tuple[str, ...]]:
-    candidates: list[str] = []
-    for name in names:
-        parts = name.split(".")
-        candidates += [".".join(parts[i:]) for i in range(len(parts))]
-    for first, second in pairwise(names):
-        candidates += [f"{first}_{second}", f"{first}.{second}"]
-    telling = set(kept)
-    endings = {
-        ending_key(each): tuple(word for word in words(each) if word in telling)
-        for each in candidates[: 3 * _MAX_ENDINGS]
+def _endings(names: list[str]) -> dict[str, tuple[str, ...]]:
+    """A name may be given by its end (`Path.walk`), or as two words (`remove prefix`, `json loads`)."""
+    names = names[:_MAX_ENDINGS]
+    candidates = [name.split(".", skipped)[-1] for name in names for skipped in range(name.count(".") + 1)]
+    candidates += [f"{first}{joint}{second}" for first, second in pairwise(names) for joint in "_."]
+    return {
+        ending_key(each): (*whole_words(each), *literals(each), *ending_key(each).split("."))
+        for each in candidates
     }
-    return dict([item for item in endings.items() if item[1]][:_MAX_ENDINGS])

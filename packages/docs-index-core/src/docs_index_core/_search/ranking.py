@@ -11,46 +11,49 @@ from typing import NamedTuple
 from docs_index_core._database import Database
 from docs_index_core._search.lexicon import Term, Terms
 from docs_index_core._search.query import Query
-from docs_index_core._search.tables import MAX_PHRASES, MAX_SCORE, TRAITS, unpack
+from docs_index_core._search.tables import EXCEPTION, MAX_PHRASES, MAX_SCORE, TRAITS, unpack
 
 
 class Signals(NamedTuple):
-    """Each is about 0 to 1, and counts a word of the query by its rarity."""
+    """Each is 0 to 1, but for `prior`."""
 
     labels: float
     """BM25F over the name, title, first sentence, index terms and phrases."""
     text: float
     """BM25 over the whole text, for the query's rarer words."""
     coverage: float
-    """How much of the query is found anywhere in the entry, synonyms included."""
+    """How many of the query's words are found anywhere in the entry, synonyms included."""
     best_phrase: float
     """How closely the best single phrase, or the title, matches the query."""
     second_phrase: float
     spelt: float
     """How much of the query spells the end of the name; a little more in the right case."""
     named: float
-    """Whether the query gives the entry's full name."""
+    """Whether the query gives the entry's full name; more, the less else it says."""
     prior: float
     """How well known the entry is, and how authoritative its page."""
+    stray_exception: float
+    """Whether it is an exception, whose phrases are error messages, though the query is about no error."""
     elsewhere: float
     """Whether only another release has it."""
 
 
 WEIGHTS = Signals(
-    labels=14.0,
-    text=1.0,
-    coverage=5.0,
-    best_phrase=4.0,
-    second_phrase=3.5,
-    spelt=1.5,
-    named=1.0,
-    prior=1.3,
+    labels=13.5,
+    text=0.5,
+    coverage=5.6,
+    best_phrase=4.8,
+    second_phrase=4.6,
+    spelt=2.3,
+    named=4.5,
+    prior=0.35,
+    stray_exception=-2.4,
     elsewhere=-1.5,
 )
 """Fitted by benchmarks/fit_ranker.py, except `elsewhere`."""
 
-_SYNONYM = 0.7
-_LABEL_CANDIDATES = 30
+_SYNONYM = 0.8
+_LABEL_CANDIDATES = 18
 _TEXT_CANDIDATES = 8
 _TEXT_ROWS = 1200
 """FTS5 scores every row that matches, so it is given the rarest words that together match about this many."""
@@ -111,7 +114,7 @@ class Ranker:
         for topic, release, entry, anchor, body, name, phrase_weights in rows:
             shares, phrases = in_labels[topic]
             matched = {
-                term.word: term.rarity * (1 if body in bodies else share)
+                term.word: 1 if body in bodies else share
                 for term, share, bodies in zip(terms.known, shares, in_bodies, strict=True)
                 if share or body in bodies
             }
@@ -119,16 +122,17 @@ class Ranker:
                 [weight / math.sqrt(total * phrase_weights[n]) for n, weight in phrases.items()], reverse=True
             )
             best, second, *_ = *likeness, 0.0, 0.0
-            case = 1.0 if name.rpartition(".")[2] in query.identifiers else 0.8
+            case = 1.0 if name.rpartition(".")[2] in query.identifiers else 0.7
             signals = Signals(
                 labels.get(topic, 0.0),
                 texts.get(topic, 0.0),
-                sum(matched.values()) / total,
+                sum(matched.values()) / (len(terms.known) or 1),
                 best,
                 second,
                 spelt.get(topic, 0.0) * case,
-                entry in named,
+                (entry in named) * (1 + 3 * spelt.get(topic, 0.0)) / 4,
                 self._priors[topic],
+                bool(self._kinds[topic] & EXCEPTION) and not query.is_about_error,
                 release != scope.release,
             )
             ranked.append(Ranked(sum(map(mul, WEIGHTS, signals)), entry, anchor, signals, list(matched)))

@@ -8,32 +8,37 @@ from docs_index_core._search.lexicon import Term
 from docs_index_core._store import StoredEntry
 from docs_index_core._truncate import code_blocks
 
-_MAX_SIGNATURE = 110
-_MAX_SENTENCE = 130
+_MAX_PART = 160
+_MAX_WEAK_PART = 60
 _MAX_ITEM = 450
+_MIN_SHARE = 0.7
 _MAX_EXAMPLES = 1200
 """Further code blocks are added up to this size. The first is whole, however long."""
 _ITEM = re.compile(r"^ *(?:\| |- |\d+\. ).*", re.MULTILINE)
 
 
-def headline(entry: StoredEntry, anchor: str, item: str | None) -> str:
+def headline(entry: StoredEntry, anchor: str, item: str | None, *, is_weak: bool) -> str:
     """A signature, and the matching row or item or else the first sentence."""
+    limit = _MAX_WEAK_PART if is_weak else _MAX_PART
     member = anchor.rpartition(".")[2]
     signatures = qualified_signatures(entry)
     signature = next((each for each in signatures if re.search(rf"\b{re.escape(member)}\b", each)), None)
     signature = signature or "".join(signatures[:1])
-    signature = f"`{_clipped(signature, _MAX_SIGNATURE)}`" if signature else ""
-    sentence = f"\n{item}" if item else f" {_clipped(entry.summary, _MAX_SENTENCE)}"
+    signature = f"`{_clipped(signature, limit)}`" if signature else ""
+    sentence = f"\n{item}" if item else f" {_clipped(entry.summary, limit)}"
     return f"{signature}{sentence}".strip() or entry.title
 
 
 def matching_item(text: str, terms: Sequence[Term], title: str) -> str | None:
     """The table row or list item that holds most of what the query asks beyond the entry's title."""
-    wanted = [term for term in terms if term.is_literal or _root(term) not in title.lower()]
-    if not wanted or not (items := _ITEM.findall(text)):
+    for block in reversed(code_blocks(text)):
+        text = text[: block.start] + text[block.end :]
+    items = _ITEM.findall(text)
+    wanted = [term for term in terms if items and _weight(text, [term]) and not _weight(title, [term])]
+    if not wanted:
         return None
     weight, item = max(((_weight(item, wanted), item) for item in items), key=lambda pair: pair[0])
-    if weight < 0.6 * sum(term.rarity for term in wanted):
+    if weight < _MIN_SHARE * sum(term.rarity for term in wanted):
         return None
     return _clipped(item.strip(), _MAX_ITEM)
 
@@ -42,7 +47,7 @@ def examples(text: str, terms: Sequence[Term]) -> str:
     """The whole code blocks that match best, in their order on the page."""
     blocks = [_unindented(text[block.start : block.end]) for block in code_blocks(text)]
     chosen: list[str] = []
-    for block in sorted(blocks, key=lambda block: -_weight(block, terms)):
+    for block in sorted(blocks, key=lambda block: -_weight(block, terms) - (">>>" in block)):
         if not chosen or sum(map(len, chosen)) + len(block) <= _MAX_EXAMPLES:
             chosen.append(block)
     return "\n\n".join(sorted(chosen, key=blocks.index))

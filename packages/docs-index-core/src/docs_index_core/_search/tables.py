@@ -1,5 +1,6 @@
 """The search tables, and how their arrays are packed."""
 
+import re
 import sys
 from array import array
 from collections.abc import Iterable
@@ -43,7 +44,7 @@ CREATE TABLE postings (
 -- Words as they are spelt, for mending typos.
 CREATE TABLE words (word TEXT PRIMARY KEY, uses INTEGER NOT NULL) WITHOUT ROWID;
 
--- Each dotted ending of each name, in lower case and without underscores.
+-- Each dotted ending of each name, as `ending_key` spells it.
 CREATE TABLE endings (ending TEXT NOT NULL, topic INTEGER NOT NULL, PRIMARY KEY (ending, topic)) WITHOUT ROWID;
 
 CREATE VIRTUAL TABLE body_text USING fts5(text, content='', tokenize='{TOKENIZER}');
@@ -59,13 +60,15 @@ CREATE TABLE requested (
 ) WITHOUT ROWID;
 """
 
-SYMBOL, SECTION, HAS_CODE = 1, 2, 4
+SYMBOL, SECTION, HAS_CODE, EXCEPTION = 1, 2, 4, 8
 """Bits of the `kinds` trait."""
 TRAITS = {"releases": "Q", "kinds": "B", "priors": "f"}
 """Each trait's array type."""
 
 MAX_PHRASES = 256
 MAX_SCORE = 255
+
+_INNER_UNDERSCORE = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 
 
 def pack(typecode: str, items: Iterable[float]) -> bytes:
@@ -77,7 +80,8 @@ def unpack(typecode: str, blob: bytes) -> array:
 
 
 def ending_key(name: str) -> str:
-    return name.lower().replace("_", "")
+    """Case and the underscores between words are easily misremembered."""
+    return _INNER_UNDERSCORE.sub("", name.lower())
 
 
 def _little_endian(items: array) -> array:

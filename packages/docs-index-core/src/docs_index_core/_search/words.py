@@ -13,8 +13,9 @@ STOP_WORDS = frozenset(
     a about am an and any anyone are at be been being but by can could did do does doing done e etc for from g
     had has have he here how i id im is it its ive just let like ll may me might must my need needs of on onto
     or our please re s shall she should show so some something such t tell than that the their them then there
-    these they this those to us ve very via want wants was way ways we were what whats when where whether which
+    these they this those to us ve very via vs versus want wants was way ways we were what whats when where whether which
     who whose why will with would you your in into as if use using used
+    someone somebody explain supposed bunch possible easiest simplest really actually help thanks don doesn isn
     """.split()  # noqa: SIM905
 )
 
@@ -23,11 +24,14 @@ _WORD = re.compile(
     r"[A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f]+|[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
 )
 _CASE_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_MIXED_CASE = re.compile(r"(?<![A-Za-z])[A-Za-z][a-z]*[A-Z][A-Za-z]*")
 _LITERAL = re.compile(
     r"""
       \(\?[A-Z]?[^\w\s.)]{1,2}                                 # (?>  (?P<
     | %:?[A-Za-z](?![a-z]{2}) | (?<!\w)\\[A-Za-z]\b | ![rsa]\b # %z  \b  !r
     | (?<![\w-])--?[A-Za-z][A-Za-z0-9-]{0,40}                  # -X  --help
+    | \b[a-z]-(?=[a-z]{3})                                     # the t- of t-string
+    | __[a-z][a-z_]{0,30}__
     | \b[a-z]{2,12}\*(?![\w*])                                 # except*
     | (?<![\w.])\.\.\.(?![\w.)])
     | (?<![-+*/%@&|^~<>=!:?])(?!://)[-+*/%@&|^~<>=!:?]{2,3}(?![-+*/%@&|^~<>=!:?])
@@ -39,15 +43,19 @@ LITERAL_MARK = "\x01"
 """Starts a literal's stem, to keep it apart from the words."""
 
 
+def whole_words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def case_parts(word: str) -> list[str]:
+    """The parts of a `CamelCase` word, in lower case; none for any other word."""
+    parts = [] if word[1:].islower() else _CASE_PART.findall(word)
+    return [part.lower() for part in parts if len(part) > 1] if len(parts) > 1 else []
+
+
 def words(text: str) -> list[str]:
-    """The lower-case words. Each `CamelCase` word is followed by its parts."""
-    found: list[str] = []
-    for word in _WORD.findall(text):
-        lower = word.lower()
-        found.append(lower)
-        if word[1:] != lower[1:] and len(parts := _CASE_PART.findall(word)) > 1:
-            found += [part.lower() for part in parts if len(part) > 1]
-    return found
+    """The lower-case words, and then the parts of those in `CamelCase`."""
+    return whole_words(text) + [part for word in _MIXED_CASE.findall(text) for part in case_parts(word)]
 
 
 def literals(text: str) -> list[str]:
