@@ -44,6 +44,8 @@ class Term:
 class Terms:
     known: tuple[Term, ...]
     """The rarest first."""
+    total: float
+    """Their summed rarity, never zero."""
     rarities: Mapping[str, float]
     """By the word as typed."""
     unknown: tuple[str, ...]
@@ -84,7 +86,13 @@ class Lexicon:
             for stem in rarest
         )
         rarities = {word: rows[stems[each]][0] for word, each in meant.items() if stems[each] in rarest}
-        return Terms(known, rarities, tuple(word for word in strange if word not in corrections), corrections)
+        return Terms(
+            known,
+            sum(term.rarity for term in known) or 1.0,
+            rarities,
+            tuple(word for word in strange if word not in corrections),
+            corrections,
+        )
 
     def close(self) -> None:
         self._stemmer.close()

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-
 from keyword import iskeyword
 
 from docs_index_core._history import History

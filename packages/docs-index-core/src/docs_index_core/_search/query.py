@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from keyword import iskeyword
 
 from docs_index_core._search.tables import ending_key
-from docs_index_core._search.words import STOP_WORDS, case_parts, literals, whole_words
+from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, case_parts, literals, whole_words
 
 _MAX_NAMES = 100
 _MAX_ENDINGS = 60
@@ -18,6 +19,7 @@ _ERROR_LINE = re.compile(
     r"^[ \t|]*(?:E {1,8})?([\w.]{0,80}(?:Error|Exception|Warning|Interrupt|Iteration|Exit)\b.*)", re.MULTILINE
 )
 _ERROR_WORD = re.compile(r"error|except|warning|raise|catch|throw|interrupt|exit$|iteration$")
+_ARGUMENTS = re.compile(r"\([^()]*\)")
 _FRAME = re.compile(r'File "[^"\n]{0,500}", line \d+(?:, in \S+)?|Traceback \(most recent call last\):?')
 _PATH_OR_URL = re.compile(r"(?<!\S)['\"]?(?:\w{1,8}://|[A-Za-z]:\\|~?/\w+/)\S*")
 _NOT_A_NAME = re.compile(
@@ -100,6 +102,7 @@ class QueryParser:
         # A stop word may be the subject: `with`, any(), "for loop", "is vs ==".
         meant = {name.rpartition(".")[2] for name in code}
         meant.update(word for word, following in pairwise(every) if following in _AFTER_KEYWORD)
+        meant.update(every if all(map(iskeyword, every)) else ())
         meant -= {"a", "an", "the"}
         kept = [word for word in every if word not in self._ignored or word in meant] + literals(text)
         return list(dict.fromkeys(kept or every))
@@ -109,8 +112,9 @@ class QueryParser:
         if len(typed) > _MAX_AROUND_NAME:
             return []
         for name in sorted(typed, key=lambda name: name.lower() in self._ignored)[:1]:
-            call = re.search(rf"@?{re.escape(name)}(?:\([^()]*\))?", text)
-            if call and set(kept) <= {*whole_words(call[0]), *literals(call[0])}:
+            arguments = _ARGUMENTS.match(text, text.index(name) + len(name))
+            call = f"@{name}{arguments[0] if arguments else ''}"
+            if set(kept) <= {*whole_words(call), *literals(call)}:
                 return [name]
         return []
 
@@ -135,7 +139,8 @@ def _endings(names: list[str]) -> dict[str, tuple[str, ...]]:
     names = names[:_MAX_ENDINGS]
     candidates = [name.split(".", skipped)[-1] for name in names for skipped in range(name.count(".") + 1)]
     candidates += [f"{first}{joint}{second}" for first, second in pairwise(names) for joint in "_."]
+    keys = zip(map(ending_key, candidates), candidates, strict=True)
     return {
-        ending_key(each): (*whole_words(each), *literals(each), *ending_key(each).split("."))
-        for each in candidates
+        key: (*each.lower().replace("_", ".").split("."), *key.split("."), LITERAL_MARK + each)
+        for key, each in keys
     }

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from docs_index_core._database import Database
-from docs_index_core._search.words import LITERAL_MARK
+from docs_index_core._search.words import LITERAL_MARK, fts_phrase
 
 _MAX_WORDS = 12
 
 
 def requested_entries(database: Database, words: Iterable[str], release: int, limit: int) -> list[int]:
     """The entries that hold every word, in page order."""
-    phrases = [f'"{word}"' for word in words if not word.startswith(LITERAL_MARK) and word.isascii()]
+    phrases = [fts_phrase(word) for word in words if not word.startswith(LITERAL_MARK) and word.isascii()]
     if not phrases:
         return []
     rows = database.query(

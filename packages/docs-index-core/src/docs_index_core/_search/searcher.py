@@ -6,11 +6,12 @@ from docs_index_core._errors import InvalidArgumentError
 from docs_index_core._history import History
 from docs_index_core._locate import Locator
 from docs_index_core._reading import Reader
+from docs_index_core._search.candidates import CandidateFinder, Scope
 from docs_index_core._search.hits import HitWriter
 from docs_index_core._search.lexicon import Lexicon, Terms
 from docs_index_core._search.naming import NameResolver, Naming
 from docs_index_core._search.query import Query, QueryParser
-from docs_index_core._search.ranking import Ranked, Ranker, Scope
+from docs_index_core._search.ranking import Ranked, rank
 from docs_index_core._search.records import (
     MAX_QUERY_CHARS,
     MAX_RESULTS,
@@ -42,7 +43,7 @@ class Searcher:
         self._names = NameResolver(
             store, locator, history, settings["name_prefixes"], settings["other_projects"]
         )
-        self._ranker = Ranker(store.database, self._nearness)
+        self._finder = CandidateFinder(store.database, self._nearness)
         self._lexicon = Lexicon(store.database, settings["synonyms"])
 
     def close(self) -> None:
@@ -58,7 +59,7 @@ class Searcher:
             ranked = []
         requested = self._requested(query, release, max_results)
         choices = Selector(self._store, self._locator, release, kind, max_results).select(
-            naming, requested, ranked
+            naming, requested, ranked, is_error=query.is_error
         )
         # What merely resembles a name that this version lacks is not worth giving whole.
         is_second_best = not naming.leading and any(miss.kind == "added-later" for miss in naming.misses)
@@ -83,7 +84,8 @@ class Searcher:
         scope = Scope(
             releases[0], sum(1 << each for each in releases), _KINDS.get(kind, SYMBOL | SECTION), depth
         )
-        return query, terms, naming, self._ranker.rank(query, terms, naming.entries, scope)
+        candidates = self._finder.find(query, terms, scope)
+        return query, terms, naming, rank(candidates, query, terms, naming.entries, releases[0])
 
     def _requested(self, query: Query, release: int, limit: int) -> list[int]:
         if self._request_words.isdisjoint(query.words):

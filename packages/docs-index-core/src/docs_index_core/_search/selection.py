@@ -16,7 +16,7 @@ from docs_index_core._truncate import code_blocks
 
 _USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""
-_LIKELY = 0.025
+_LIKELY = 0.012
 """What a hit must score beside a certain first one. The more doubt, the lower the bar."""
 _SUGGESTION = 0.2
 """A near name's score: it yields to what the ranker is sure of, as `json.loads` is for `json.parse`."""
@@ -35,14 +35,13 @@ class Choice(NamedTuple):
 
 def makes_sense(ranked: list[Ranked], terms: Terms) -> bool:
     """Nonsense gets no hits: one of the best topics must hold a fair part of it, unknown words included."""
-    known = sum(term.rarity for term in terms.known)
     doubt = _UNKNOWN_RARITY * (len(terms.unknown) + len(terms.corrections) / 2)
     for each in ranked[:_USUAL_RESULTS]:
         evidence = sum(term.rarity for term in terms.known if term.word in each.matched)
         # A long prompt is mostly incidental detail, so several matching words are enough.
         has_several = len(each.matched) >= 3 and evidence >= _AMPLE_EVIDENCE + min(doubt, _UNKNOWN_RARITY)
         has_phrase = len(each.matched) >= 2 and not doubt and each.signals.best_phrase >= _CLOSE_PHRASE
-        if has_several or has_phrase or evidence >= _MIN_COVERAGE * (known + doubt):
+        if has_several or has_phrase or evidence >= _MIN_COVERAGE * (terms.total + doubt):
             return True
     return False
 
@@ -55,12 +54,15 @@ class Selector:
         self._kind = kind
         self._limit = limit
 
-    def select(self, naming: Naming, requested: list[int], ranked: list[Ranked]) -> list[Choice]:
+    def select(
+        self, naming: Naming, requested: list[int], ranked: list[Ranked], *, is_error: bool
+    ) -> list[Choice]:
         """The best choices, one for each place, with room kept for every promised name."""
         leading = list(self._fitting(_named(location, 1.0) for location in naming.leading))
         asked_for = (Choice(entry, entry.anchor, 0.0) for entry in map(self._store.entry, requested))
         suggested = (_named(location, _SUGGESTION) for location in naming.suggested)
-        likely = self._likely(ranked, is_answered=bool(leading))
+        # An error's own class always matches best, and seldom tells the cure.
+        likely = self._likely(ranked, 0 if is_error else _LIKELY, is_answered=bool(leading))
         offered = chain(leading, self._fitting(chain(asked_for, merge(likely, suggested, key=_worst_last))))
         owed = {_place(each): each for each in self._fitting(_named(name, 0.0) for name in naming.promised)}
         chosen: dict[object, Choice] = {}
@@ -74,7 +76,7 @@ class Selector:
                 break
         return [*chosen.values(), *owed.values()][: self._limit]
 
-    def _likely(self, ranked: list[Ranked], *, is_answered: bool) -> Iterator[Choice]:
+    def _likely(self, ranked: list[Ranked], bar: float, *, is_answered: bool) -> Iterator[Choice]:
         """The ranked topics, each scored by its share of the odds."""
         odds = [math.exp(each.score - ranked[0].score) for each in ranked]
         total = sum(odds) * (2 if is_answered else 1)
@@ -82,7 +84,7 @@ class Selector:
             # Beside a plain answer, only its namesakes are of interest: the term "list" beside the class.
             is_namesake = each.signals.spelt > 0.7 or each.signals.best_phrase > 0.9
             if self._limit > _USUAL_RESULTS or (
-                is_namesake if is_answered else chance / total >= _LIKELY / total**2
+                is_namesake if is_answered else chance / total >= bar / total**2
             ):
                 entry = self._store.entry(each.entry)
                 anchor = each.anchor or entry.anchor

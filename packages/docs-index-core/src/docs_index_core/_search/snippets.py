@@ -9,11 +9,12 @@ from docs_index_core._store import StoredEntry
 from docs_index_core._truncate import code_blocks
 
 _MAX_PART = 160
-_MAX_WEAK_PART = 60
+_MAX_WEAK_PART = 50
 _MAX_ITEM = 450
 _MIN_SHARE = 0.7
 _MAX_EXAMPLES = 1200
 """Further code blocks are added up to this size. The first is whole, however long."""
+_IDENTIFIER = re.compile(r"\w+")
 _ITEM = re.compile(r"^ *(?:\| |- |\d+\. ).*", re.MULTILINE)
 
 
@@ -22,7 +23,7 @@ def headline(entry: StoredEntry, anchor: str, item: str | None, *, is_weak: bool
     limit = _MAX_WEAK_PART if is_weak else _MAX_PART
     member = anchor.rpartition(".")[2]
     signatures = qualified_signatures(entry)
-    signature = next((each for each in signatures if re.search(rf"\b{re.escape(member)}\b", each)), None)
+    signature = next((each for each in signatures if member in _IDENTIFIER.findall(each)), None)
     signature = signature or "".join(signatures[:1])
     signature = f"`{_clipped(signature, limit)}`" if signature else ""
     sentence = f"\n{item}" if item else f" {_clipped(entry.summary, limit)}"

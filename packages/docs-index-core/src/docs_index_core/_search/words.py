@@ -10,12 +10,12 @@ TOKENIZER = "porter unicode61 remove_diacritics 2"
 
 STOP_WORDS = frozenset(
     """
-    a about am an and any anyone are at be been being but by can could did do does doing done e etc for from g
-    had has have he here how i id im is it its ive just let like ll may me might must my need needs of on onto
-    or our please re s shall she should show so some something such t tell than that the their them then there
-    these they this those to us ve very via vs versus want wants was way ways we were what whats when where whether which
-    who whose why will with would you your in into as if use using used
-    someone somebody explain supposed bunch possible easiest simplest really actually help thanks don doesn isn
+    a about actually am an and any anyone are as at be been being bunch but by can could did do does doing
+    easiest etc explain for from had has have he here how i if in into is it its just let like may me
+    might must my need needs of on onto or our please possible really shall she should simplest so some
+    somebody someone something such supposed tell than thanks that the their them then there these they this
+    those to us use used using versus very via vs want wants was way ways we were what whats when where
+    whether which who whose why will with would you your
     """.split()  # noqa: SIM905
 )
 
@@ -23,6 +23,7 @@ STOP_WORDS = frozenset(
 _WORD = re.compile(
     r"[A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f]+|[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
 )
+_CONTRACTION = re.compile(r"(?:(?:\bcan|\bwon|n)['’]t|(?<=\w)['’](?:s|re|ll|ve|d|m)|\be\.g|\bi\.e)\b(?!['’])")
 _CASE_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MIXED_CASE = re.compile(r"(?<![A-Za-z])[A-Za-z][a-z]*[A-Z][A-Za-z]*")
 _LITERAL = re.compile(
@@ -44,7 +45,7 @@ LITERAL_MARK = "\x01"
 
 
 def whole_words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return _WORD.findall(_CONTRACTION.sub(" ", text.lower()))
 
 
 def case_parts(word: str) -> list[str]:
@@ -61,6 +62,11 @@ def words(text: str) -> list[str]:
 def literals(text: str) -> list[str]:
     """The operators, options and format codes, which a word tokenizer throws away. Their case counts."""
     return [LITERAL_MARK + literal for literal in _LITERAL.findall(text)]
+
+
+def fts_phrase(word: str) -> str:
+    """A word as FTS5 query text. It holds only letters and digits, so within quotes it cannot be syntax."""
+    return f'"{word}"'
 
 
 class Stemmer:

@@ -1,0 +1,159 @@
+"""Finds the few dozen topics that are worth ranking for a query."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from docs_index_core._database import Database
+from docs_index_core._search.lexicon import Term, Terms
+from docs_index_core._search.query import Query
+from docs_index_core._search.tables import MAX_SCORE, TRAITS, unpack
+from docs_index_core._search.words import fts_phrase
+
+_SPARE_CANDIDATES = 18
+_TEXT_CANDIDATES = 8
+_GOOD_LABELS = 0.35
+_TEXT_ROWS = 1200
+"""FTS5 scores every row that matches, so it is given the rarest words that together match about this many."""
+
+
+class Scope(NamedTuple):
+    """Which topics may be hits."""
+
+    release: int
+    releases: int
+    """A bit for each release that is searched."""
+    kinds: int
+    depth: int
+    """How many hits are wanted."""
+
+
+class Candidate(NamedTuple):
+    topic: int
+    release: int
+    entry: int
+    anchor: str | None
+    name: str
+    phrase_weights: bytes
+    kinds: int
+    prior: float
+    labels: float
+    text: float
+    spelt: float
+    in_text: Collection[str]
+    """The words of the query that its full text holds."""
+
+
+class CandidateFinder:
+    def __init__(self, database: Database, nearness: Mapping[int, list[int]]) -> None:
+        """`nearness` gives, for each release, all releases from the nearest to the farthest."""
+        self._database = database
+        self._nearness = nearness
+        traits = {name: unpack(TRAITS[name], items) for name, items in database.query("SELECT * FROM traits")}
+        self._releases, self._kinds, self._priors = traits["releases"], traits["kinds"], traits["priors"]
+
+    def find(self, query: Query, terms: Terms, scope: Scope) -> list[Candidate]:
+        """The best by their labels, by their names' spelling, and by their full text."""
+        limit = _SPARE_CANDIDATES + 2 * scope.depth
+        labels, spelt = _label_scores(terms), self._spelt(query, terms)
+        by_labels = self._in_scope(sorted(labels, key=labels.__getitem__, reverse=True), scope, 4 * limit)
+        # The full text only ever decides where no label fits well, so it is not searched otherwise.
+        is_settled = len(by_labels) >= limit and labels[by_labels[0]] >= _GOOD_LABELS
+        texts = {} if is_settled else self._text_scores(terms, scope)
+        promise = {
+            topic: labels.get(topic, 0) + spelt.get(topic, 0) / 4 + self._priors[topic] / 60
+            for topic in by_labels + self._in_scope(spelt, scope, 8 * limit)
+        }
+        topics = {
+            *sorted(promise, key=promise.__getitem__, reverse=True)[:limit],
+            *self._in_scope(texts, scope, limit),
+        }
+        rows = self._placements(topics, scope.release)
+        in_text = self._words_in(terms.known, [body for *_, body in rows])
+        return [
+            Candidate(
+                topic,
+                *place,
+                self._kinds[topic],
+                self._priors[topic],
+                labels.get(topic, 0.0),
+                texts.get(topic, 0.0),
+                spelt.get(topic, 0.0),
+                in_text[body],
+            )
+            for topic, *place, body in rows
+        ]
+
+    def _in_scope(self, topics: Iterable[int], scope: Scope, limit: int) -> list[int]:
+        releases, kinds, (_, wanted_releases, wanted_kinds, _) = self._releases, self._kinds, scope
+        return list(
+            islice(
+                (each for each in topics if releases[each] & wanted_releases and kinds[each] & wanted_kinds),
+                limit,
+            )
+        )
+
+    def _text_scores(self, terms: Terms, scope: Scope) -> dict[int, float]:
+        chosen: list[str] = []
+        matches = 0
+        for term in terms.known:
+            matches += term.body_count
+            if term.body_count and matches <= _TEXT_ROWS:
+                chosen.append(fts_phrase(term.word))
+        if not chosen:
+            return {}
+        rows = self._database.query(
+            """SELECT topic, -bm25(body_text) AS score FROM body_text CROSS JOIN bodies ON id = body_text.rowid
+               WHERE body_text MATCH ? AND releases & ? ORDER BY score DESC LIMIT ?""",
+            [" OR ".join(chosen), scope.releases, _TEXT_CANDIDATES + scope.depth],
+        )
+        return {topic: score / terms.total / 2 for topic, score in reversed(rows)}
+
+    def _spelt(self, query: Query, terms: Terms) -> dict[int, float]:
+        endings = dict(query.endings) | {meant: (typed,) for typed, meant in terms.corrections.items()}
+        shares = {
+            ending: sum(terms.rarities.get(word, 0) for word in set(words)) / terms.total
+            for ending, words in endings.items()
+        }
+        rows = self._database.query(
+            "SELECT ending, topic FROM json_each(?) CROSS JOIN endings ON ending = value",
+            [json.dumps(sorted(shares, key=shares.__getitem__))],
+        )
+        return {topic: min(shares[ending], 1.0) for ending, topic in rows}
+
+    def _placements(self, topics: Collection[int], release: int) -> list[tuple]:
+        """Each topic in `release`, or else in the nearest release that has it."""
+        order = self._nearness[release]
+        keys = [
+            topic * 64 + next(each for each in order if self._releases[topic] >> each & 1) for topic in topics
+        ]
+        return self._database.query(
+            """SELECT topic, release, entry, anchor, name, phrase_weights, body
+               FROM json_each(?) CROSS JOIN placements ON topic = value / 64 AND release = value % 64
+               CROSS JOIN topics ON topics.id = topic""",
+            [json.dumps(keys)],
+        )
+
+    def _words_in(self, terms: tuple[Term, ...], bodies: list[int]) -> dict[int, list[str]]:
+        """For each of `bodies`, the words that it holds."""
+        found: dict[int, list[str]] = {body: [] for body in bodies}
+        phrases = {term.word: fts_phrase(term.word) for term in terms if term.body_count}
+        rows = self._database.query(
+            """SELECT phrase.key, body_text.rowid FROM json_each(?) AS phrase CROSS JOIN body_text
+               WHERE body_text MATCH phrase.value AND +body_text.rowid IN (SELECT value FROM json_each(?))""",
+            [json.dumps(phrases, ensure_ascii=False), json.dumps(bodies)],
+        )
+        for word, body in rows:
+            found[body].append(word)
+        return found
+
+
+def _label_scores(terms: Terms) -> dict[int, float]:
+    scores: dict[int, float] = {}
+    so_far = scores.get
+    for term in terms.known:
+        weight = term.rarity / terms.total / MAX_SCORE
+        for topic, score in zip(term.postings.topics, term.postings.scores, strict=False):
+            scores[topic] = so_far(topic, 0.0) + weight * score
+    return scores
