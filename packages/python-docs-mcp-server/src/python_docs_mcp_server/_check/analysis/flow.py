@@ -1,0 +1,116 @@
+"""Where the pass is, and what it has seen."""
+
+import ast
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..syntax import Feature
+from .library import EVERYWHERE, FAMILIAR, NOWHERE, Fact, Library, Reach
+from .scopes import Scope
+from .values import Value
+
+Failure = Literal["ModuleNotFoundError", "ImportError", "AttributeError", "NameError", "TypeError"]
+IMPORT_FAILURES = ("ModuleNotFoundError", "ImportError")
+Located = ast.expr | ast.stmt | ast.alias | ast.arg | ast.keyword | ast.ExceptHandler
+Position = tuple[int, int]
+"""A line and a byte offset, as `ast` gives them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """A use of a name, or of one keyword of a call, that may give trouble."""
+
+    position: Position
+    name: str
+    fact: Fact | None
+    """`None` if the name never existed."""
+    failure: Failure
+    reach: Reach
+    keyword: str | None = None
+    warned: Reach = NOWHERE
+    """Where its owner is deprecated too, and has drawn the warning."""
+    unless: str = ""
+    """It is no trouble if the code provides this itself."""
+    is_swallowed: bool = False
+    """Whether a catch-all handler would hide the failure."""
+
+
+@dataclass(slots=True)
+class Observations:
+    uses: list[Use] = field(default_factory=list[Use])
+    features: list[tuple[Feature, Position, Reach]] = field(default_factory=list)
+    syntax_errors: list[tuple[str, Position]] = field(default_factory=list)
+    """Those that Python's compiler finds, and its parser does not."""
+    provided: set[str] = field(default_factory=set[str])
+    """What the code binds anywhere: `name`, `.attribute` and `module.attribute`."""
+
+
+@dataclass(slots=True)
+class Attempt:
+    """A `try` body, or a `with` block that expects exceptions."""
+
+    expected: frozenset[str]
+    catches_all: bool
+    is_try: bool = False
+    failing: Reach = NOWHERE
+    """Where an expected failure is certain."""
+    probes_library: bool = False
+    imports_other: bool = False
+
+    def expects(self, failure: Failure) -> bool:
+        if failure == "ModuleNotFoundError" and "ImportError" in self.expected:
+            return True
+        # Around an import, a catch-all is a probe. Around other code, it is error handling.
+        return failure in self.expected or (self.catches_all and failure in IMPORT_FAILURES)
+
+
+class Flow:
+    def __init__(self, library: Library, volatile: set[str], *, is_snippet: bool) -> None:
+        self.library = library
+        self.is_snippet = is_snippet
+        self.seen = Observations()
+        self.scope = Scope("module")
+        self.reach: Reach = EVERYWHERE
+        self.attempts: list[Attempt] = []
+        self.depth = 0
+        self._volatile = volatile
+
+    def bind(self, name: str, value: Value) -> None:
+        self.seen.provided.add(name)
+        self.scope.bind(name, None if name in self._volatile else value)
+
+    def attempt_for(self, failure: Failure) -> Attempt | None:
+        return next((attempt for attempt in reversed(self.attempts) if attempt.expects(failure)), None)
+
+    def record(self, use: Use) -> None:
+        if attempt := self.attempt_for(use.failure):
+            failing = use.reach & ~FAMILIAR & (use.fact.absent if use.fact else EVERYWHERE)
+            attempt.failing |= failing
+            self.reach &= ~failing
+        elif use.reach:
+            self.seen.uses.append(use)
+
+    @property
+    def is_swallowed(self) -> bool:
+        return any(attempt.catches_all for attempt in self.attempts)
+
+    def note_syntax(self, feature: Feature, node: Located) -> None:
+        """Guards do not count: a file is parsed whole before any of it runs."""
+        self.seen.features.append((feature, position_of(node), EVERYWHERE))
+
+    def reject(self, node: Located, message: str) -> None:
+        self.seen.syntax_errors.append((message, position_of(node)))
+
+    def require_function(self, node: Located, keyword: str, *, is_async: bool = False) -> None:
+        kind = self.scope.kind
+        if kind == "module" and self.is_snippet:
+            return
+        if kind != "async function" and (is_async or kind != "function"):
+            self.reject(node, f"'{keyword}' outside {'async ' * is_async}function")
+
+
+def position_of(node: Located) -> Position:
+    if isinstance(node, ast.Attribute) and node.end_lineno != node.lineno:
+        # In a chain of calls over several lines, the line that matters is the attribute's own.
+        return node.end_lineno or node.lineno, max((node.end_col_offset or 0) - len(node.attr.encode()), 0)
+    return node.lineno, node.col_offset

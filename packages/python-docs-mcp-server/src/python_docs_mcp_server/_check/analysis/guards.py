@@ -1,0 +1,140 @@
+"""Works out on which interpreters a test holds."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from docs_index_core import release_key
+
+from .library import EVERYWHERE, FAMILIAR, NOWHERE, Library
+from .values import OPAQUE, UNDECIDED, Condition, Flag, Known, Trait, Value
+
+_ANY_VERSION = Trait(NOWHERE)
+_ANY_PLATFORM = Trait(~FAMILIAR)
+_ONLY_FOR_TYPE_CHECKERS = Condition(NOWHERE, EVERYWHERE)
+
+_COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.In: lambda item, items: item in items,
+    ast.NotIn: lambda item, items: item not in items,
+}
+
+# A guard that is defined in another file shows only by its name: PY311, HAS_TOMLLIB, is_windows().
+_VERSION_NAME = re.compile(r"(?i:(\b|_)py(thon)?_?([23]|ver|g[te]|l[te]))|^_*(HAS|HAVE|SUPPORTS?)_")
+_PLATFORM_NAME = re.compile(
+    r"(\b|_|is)(win(32|dows)?|linux|mac(os)?|darwin|posix|pypy|jython|graalpy|cpython)(\b|_)", re.IGNORECASE
+)
+
+
+class _VersionInfo(NamedTuple):
+    major: int
+    minor: int
+    micro: int
+    releaselevel: str = "final"
+    serial: int = 0
+
+
+def traits(library: Library) -> dict[str, Value]:
+    """The names by which code asks about its interpreter."""
+    releases = tuple(
+        (library.where(version.__eq__) | FAMILIAR, _VersionInfo(major, minor, micro))
+        for version in library.versions
+        for major, minor in [release_key(version)]
+        for micro in (0, 99)
+    )
+    version_info = Trait(NOWHERE, releases)
+    platform_names = "sys.platform sys.implementation os.name os.uname platform.system platform.uname"
+    return {
+        "sys.version_info": version_info,
+        "sys.hexversion": derived(version_info, lambda v: v.major << 24 | v.minor << 16 | v.micro << 8 | 240),
+        "sys.version": _ANY_VERSION,
+        "platform.python_version": _ANY_VERSION,
+        "platform.python_version_tuple": _ANY_VERSION,
+        "sysconfig.get_python_version": _ANY_VERSION,
+        "platform.python_implementation": _ANY_PLATFORM,
+        **dict.fromkeys(platform_names.split(), _ANY_PLATFORM),
+        "typing.TYPE_CHECKING": _ONLY_FOR_TYPE_CHECKERS,
+    }
+
+
+def derived(trait: Trait, compute: Callable[[Any], Any]) -> Trait:
+    try:
+        return Trait(trait.reach, tuple((reach, compute(sample)) for reach, sample in trait.samples))
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return Trait(trait.reach)
+
+
+def subscripted(trait: Trait, index: ast.expr) -> Trait:
+    if not isinstance(index, ast.Slice):
+        return derived(trait, lambda sample: sample[ast.literal_eval(index)])
+    bounds = index.lower, index.upper, index.step
+    return derived(trait, lambda sample: sample[slice(*(part and ast.literal_eval(part) for part in bounds))])
+
+
+def as_condition(node: ast.expr, value: Value) -> Condition:
+    value = _or_by_name(node, value)
+    if isinstance(value, Condition):
+        return value
+    if isinstance(value, Trait):
+        if not value.samples:
+            return Condition(value.reach, value.reach)
+        true = false = NOWHERE
+        for reach, sample in value.samples:
+            true, false = (true | reach, false) if sample else (true, false | reach)
+        return Condition(true, false)
+    if isinstance(node, ast.Constant):
+        return Condition(EVERYWHERE, NOWHERE) if node.value else Condition(NOWHERE, EVERYWHERE)
+    return UNDECIDED
+
+
+def compared(node: ast.Compare, values: list[Value]) -> Value:
+    nodes = [node.left, *node.comparators]
+    values = [_or_by_name(*operand) for operand in zip(nodes, values, strict=True)]
+    if isinstance(values[0], Condition):
+        if values[1] != Flag(None):
+            return Condition(values[0].true | values[0].false, values[0].true | values[0].false)
+        return values[0].negated() if isinstance(node.ops[0], ast.Is | ast.Eq) else values[0]
+    trait = next((value for value in values if isinstance(value, Trait)), None)
+    if trait is None:
+        return None
+
+    def holds(sample: Any) -> bool:
+        sides = [sample if v is trait else ast.literal_eval(n) for n, v in zip(nodes, values, strict=True)]
+        return all(_COMPARISONS[type(op)](*sides[place : place + 2]) for place, op in enumerate(node.ops))
+
+    return as_condition(node, derived(trait, holds))
+
+
+def probed(library: Library, owner: Known | None, name: str) -> Value:
+    """Whether `owner` has the member `name`; with no owner, whether there is such a module."""
+    fact = library.fact(f"{owner.name}.{name}".removeprefix("builtins.") if owner else name)
+    if fact is None:
+        if owner is None:
+            return None
+        return Condition(~FAMILIAR if owner.is_instance else NOWHERE, EVERYWHERE)
+    may_lack = fact.symbol.platforms or (owner and not owner.is_exact and not fact.absent)
+    return Condition(~fact.absent, EVERYWHERE if may_lack else fact.absent | FAMILIAR)
+
+
+def last_name(node: ast.expr) -> str:
+    """`c`, for `c`, `a.b.c` and `a.b.c()`."""
+    if isinstance(node, ast.Call):
+        node = node.func
+    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
+
+
+def _or_by_name(node: ast.expr, value: Value) -> Value:
+    if isinstance(value, Condition | Trait) or not (name := last_name(node)):
+        return value
+    if name in ("TYPE_CHECKING", "MYPY"):
+        return _ONLY_FOR_TYPE_CHECKERS
+    if _VERSION_NAME.search(name):
+        return OPAQUE
+    return _ANY_PLATFORM if _PLATFORM_NAME.search(name) else value

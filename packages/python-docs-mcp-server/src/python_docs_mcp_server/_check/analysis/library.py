@@ -1,0 +1,78 @@
+"""The history of the standard library, in the form that the analysis asks for it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from docs_index_core import Change, History, Life, Symbol, reached
+
+Reach = int
+"""The interpreters on which some code runs: one bit for each known version, and `FAMILIAR`."""
+EVERYWHERE: Reach = -1
+NOWHERE: Reach = 0
+FAMILIAR: Reach = 1
+"""Cleared under a test of the platform or implementation, which may have names that we never saw."""
+
+# Most "Changed in" notes announce something new, which leaves older calls as they were.
+_BEHAVIOUR = re.compile(r"\b(previously|no longer|instead of|now (raises|returns)|default .*changed)\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """Where a name, or one keyword of a call, gives trouble."""
+
+    symbol: Symbol
+    life: Life
+    absent: Reach
+    deprecated: Reach = NOWHERE
+    backported: Reach = NOWHERE
+    """The versions whose first micro releases lack it."""
+    changes: tuple[Change, ...] = ()
+    """The notes by which an unchanged call behaves differently."""
+
+    @property
+    def is_notable(self) -> bool:
+        return bool(self.absent or self.deprecated or self.backported or self.changes)
+
+
+class Library:
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.versions = history.versions
+        self._facts: dict[tuple[str, str | None], Fact | None] = {}
+
+    def where(self, holds: Callable[[str], object]) -> Reach:
+        return sum(2 << place for place, version in enumerate(self.versions) if holds(version))
+
+    def before(self, release: str) -> Reach:
+        return self.where(lambda version: not reached(release, version))
+
+    def versions_in(self, reach: Reach) -> list[str]:
+        return [version for place, version in enumerate(self.versions) if reach & 2 << place]
+
+    def fact(self, name: str, keyword: str | None = None) -> Fact | None:
+        key = name, keyword
+        if key not in self._facts:
+            symbol = self.history.symbol(name)
+            self._facts[key] = symbol and self._read(symbol, keyword)
+        return self._facts[key]
+
+    def _read(self, symbol: Symbol, keyword: str | None) -> Fact:
+        if keyword is None:
+            life, concerned = symbol.life, ()
+            absent = self.where(lambda version: symbol.exists(version) is False)
+        else:
+            parameter = symbol.parameter(keyword)
+            life, concerned = parameter.life if parameter else Life(), (keyword,)
+            absent = self.where(lambda version: symbol.accepts(keyword, version) is False)
+        changes = tuple(
+            change
+            for change in symbol.changes
+            if symbol.kind in ("function", "method")
+            and (change.kind, change.parameters) == ("changed", concerned)
+            and not reached(change.version, self.versions[0])
+            and _BEHAVIOUR.search(change.text)
+        )
+        deprecated = self.where(life.is_deprecated) if life.deprecated else NOWHERE
+        backported = self.where(life.backport) if life.backports else NOWHERE
+        return Fact(symbol, life, absent, deprecated & ~absent, backported & ~absent, changes)

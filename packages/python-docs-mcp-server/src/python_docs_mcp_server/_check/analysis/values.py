@@ -1,0 +1,77 @@
+"""What the analysis can know of a value. `None` is the usual case: nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from .library import EVERYWHERE, NOWHERE, Reach
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """A module, class or function of the standard library, or an instance of such a class."""
+
+    name: str
+    is_instance: bool = False
+    is_exact: bool = True
+    """False if it may be of a subclass, with members of its own."""
+    exists: Reach = EVERYWHERE
+    """Elsewhere, getting it has failed already, and its uses add nothing to that."""
+    deprecated: Reach = NOWHERE
+    """Where getting it has drawn a warning already."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Defined:
+    """A class that the code defines, or an instance of it."""
+
+    members: "Mapping[str, Value]"
+    base: "Value"
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """Where a test may be true, and where it may be false."""
+
+    true: Reach
+    false: Reach
+
+    def negated(self) -> "Condition":
+        return Condition(self.false, self.true)
+
+
+@dataclass(frozen=True, slots=True)
+class Trait:
+    """Something that describes the interpreter, such as `sys.version_info[:2]` or `os.name`."""
+
+    reach: Reach
+    """What to check of code under a test of it that cannot be worked out."""
+    samples: tuple[tuple[Reach, Any], ...] = ()
+    """Its value on an early and a late micro release of each version, if that is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """`True`, `False` or `None`: what code assigns to remember how a probe went."""
+
+    value: bool | None
+
+
+Value: TypeAlias = Known | Defined | Condition | Trait | Flag | None
+
+UNDECIDED = Condition(EVERYWHERE, EVERYWHERE)
+OPAQUE = Condition(NOWHERE, NOWHERE)
+"""A test that depends on the version in a way that we cannot follow. Neither branch is checked."""
+
+
+def join(first: Value, second: Value) -> Value:
+    """What is known of a name that holds either value."""
+    if first == second:
+        return first
+    if isinstance(first, Condition) or isinstance(second, Condition):
+        return OPAQUE
+    if isinstance(first, Known) and isinstance(second, Known):
+        same = (first.name, first.is_instance) == (second.name, second.is_instance)
+        is_exact = first.is_exact and second.is_exact
+        return replace(first, is_exact=is_exact, exists=first.exists & second.exists) if same else None
+    return None

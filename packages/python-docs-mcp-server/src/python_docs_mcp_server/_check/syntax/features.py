@@ -1,0 +1,73 @@
+"""The syntax that Python has gained since 3.10."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    name: str
+    added: str
+    replacement: str
+    slug: str
+    anchor: str
+
+
+_COMPOUND, _SIMPLE = "reference/compound_stmts", "reference/simple_stmts"
+_EXPRESSIONS, _LEXICAL = "reference/expressions", "reference/lexical_analysis"
+
+
+def _in_f_string(what: str, replacement: str) -> Feature:
+    return Feature(f"{what} in an f-string field", "3.12", replacement, _LEXICAL, "f-strings")
+
+
+EXCEPT_STAR = Feature("except*", "3.11", "Use a plain except clause.", _COMPOUND, "except-star")
+STARRED_SUBSCRIPT = Feature(
+    "unpacking in a subscript", "3.11", "Write x[(*items,)].", _EXPRESSIONS, "subscriptions"
+)
+STARRED_ANNOTATION = Feature(
+    "starred annotation", "3.11", "Use typing_extensions.Unpack.", _COMPOUND, "function-definitions"
+)
+NESTED_ASYNC_COMPREHENSION = Feature(
+    "async comprehension in a plain one",
+    "3.11",
+    "Write the outer one as a loop.",
+    _EXPRESSIONS,
+    "comprehensions",
+)
+TYPE_STATEMENT = Feature(
+    "type statement", "3.12", "Use an assignment annotated with typing.TypeAlias.", _SIMPLE, "type"
+)
+TYPE_PARAMETERS = Feature(
+    "type parameter list", "3.12", "Use typing.TypeVar and typing.Generic.", _COMPOUND, "type-params"
+)
+F_STRING_QUOTE = _in_f_string("reusing the enclosing quote", "Use the other kind of quote inside.")
+F_STRING_BACKSLASH = _in_f_string("backslash", "Compute the value before the string.")
+F_STRING_COMMENT = _in_f_string("comment", "Move it out of the string.")
+F_STRING_LINE_BREAK = _in_f_string("line break", "Join the lines, or use triple quotes.")
+F_STRING_SPACE = _in_f_string("space after the conversion", "Remove the space.")
+F_STRING_NESTING = _in_f_string("third level of format fields", "Compute the format before the string.")
+TYPE_PARAMETER_DEFAULT = Feature(
+    "type parameter default", "3.13", "Use typing_extensions.TypeVar(default=...).", _COMPOUND, "type-params"
+)
+T_STRING = Feature(
+    "t-string", "3.14", "Use an f-string, or pass the values separately.", _LEXICAL, "t-strings"
+)
+BARE_EXCEPT_LIST = Feature(
+    "except A, B without parentheses", "3.14", "Write except (A, B).", _COMPOUND, "except"
+)
+FORWARD_ANNOTATION = Feature(
+    "unquoted forward reference in an annotation",
+    "3.14",
+    "Quote it, or add from __future__ import annotations.",
+    _COMPOUND,
+    "annotations",
+)
+LAZY_IMPORT = Feature(
+    "lazy import", "3.15", "Import it inside the function that needs it.", _SIMPLE, "lazy-imports"
+)
+COMPREHENSION_UNPACKING = Feature(
+    "unpacking in a comprehension", "3.15", "Add a second for clause.", _EXPRESSIONS, "comprehensions"
+)
+PATTERN_PLUS = Feature(
+    "unary plus in a pattern", "3.15", "Leave the sign out.", _COMPOUND, "literal-patterns"
+)

@@ -1,0 +1,122 @@
+"""Respells t-strings, and the f-strings that 3.11 cannot read, so that only their fields are left.
+
+`f"a{x}b{y!r}"` becomes `(0 (x) (y  ))`: calls of a number, which real code never makes.
+"""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from pytokens import TokenType
+
+from . import features
+from .draft import LITERAL_TEXT, Draft, Token
+from .features import Feature
+
+_STRINGS = {TokenType.string, TokenType.fstring_start, TokenType.tstring_start}
+_CLASSES = ("str", "string.templatelib.Template")
+_OLD_F_STRING = re.compile(
+    r"""\b(?=(?:fr?|rf)("{3}|'{3}|"|')((?:\\.|(?!\1)[^\\])*+))""", re.IGNORECASE | re.DOTALL
+)
+_AFTER_EXPRESSION = re.compile(r"(?:=(?:\s|#.*)*+)?(?:![rsa](?:\s|#.*)*+)?[:}]")
+_PLAIN_FIELDS = re.compile(r"(?:[^{]|\{\{|\{(?:[^{}\\#\n!]|![rsa][:}]|!=)*+\}?(?<=\}))*+")
+
+
+def respelled_class(call: ast.Call) -> str | None:
+    """The class of the string that `call` stands for, if it stands for one."""
+    match call.func:
+        case ast.Constant(value=int(number)) if number < len(_CLASSES):
+            return _CLASSES[number]
+        case _:
+            return None
+
+
+def may_have_new_f_strings(source: str) -> bool:
+    """A quick test that errs towards yes. From 3.12 on, `ast` accepts them whatever grammar is asked for."""
+    return any(not _PLAIN_FIELDS.fullmatch(match[2]) for match in _OLD_F_STRING.finditer(source))
+
+
+def respell_strings(draft: Draft, tokens: Sequence[Token]) -> None:
+    for is_string, run in groupby(tokens, key=lambda token: token.kind in _STRINGS):
+        if is_string:
+            _concatenation(draft, list(run))
+
+
+def _concatenation(draft: Draft, strings: list[Token]) -> None:
+    templates = [string.kind is TokenType.tstring_start for string in strings]
+    if all(templates):
+        found = [(features.T_STRING, strings[0].start)]
+    elif any(templates):
+        return  # No version joins a t-string to another kind.
+    else:
+        found = [use for string in strings for use in _new_uses(draft.source, string)]
+    # What is malformed stays as it is, for `ast` to reject.
+    if not found or not all(_is_well_formed(draft.source, string) for string in strings):
+        return
+    draft.note(*found[0])
+    position = strings[0].start
+    for field, expression_end, _ in (field for string in strings for field in _fields(string)):
+        draft.blank(position, field.start)
+        draft.write(field.start, "(")
+        # A format's own fields come later, and blank what is before them.
+        draft.write(expression_end, ")")
+        position = expression_end + 1
+    draft.blank(position, strings[-1].end)
+    draft.write(strings[0].start, f"({int(all(templates))}")
+    draft.write(strings[-1].end - 1, ")")
+
+
+def _fields(string: Token) -> Iterator[tuple[Token, int, int]]:
+    """Each field in reading order, with where its expression ends and how deep it is in formats."""
+    pending = [(token, 1) for token in reversed(string.inside)]
+    while pending:
+        field, depth = pending.pop()
+        if field.kind is TokenType.lbrace:
+            ends = (place for place, token in enumerate(field.inside) if token.text in ("=", "!", ":"))
+            rest = field.inside[next(ends, len(field.inside)) :]
+            yield field, rest[0].start if rest else field.end - 1, depth
+            pending += ((token, depth + 1) for token in reversed(rest))
+
+
+def _is_well_formed(source: str, string: Token) -> bool:
+    literals = (source[token.start : token.end] for token in string.inside if token.kind in LITERAL_TEXT)
+    return (
+        not re.match("r?b", string.text, re.IGNORECASE)
+        and not any("}" in re.sub(r"\\N\{[\w -]*\}|\}\}", "", literal) for literal in literals)
+        and all(
+            source[field.start + 1 : end].strip() and _AFTER_EXPRESSION.match(source, end)
+            for field, end, _ in _fields(string)
+        )
+    )
+
+
+def _new_uses(source: str, string: Token) -> Iterator[tuple[Feature, int]]:
+    quote = string.text.lstrip("fFrR")
+    for field, expression_end, depth in _fields(string):
+        expression = source[field.start : expression_end]
+        tests = (
+            (features.F_STRING_QUOTE, quote in expression),
+            (features.F_STRING_BACKSLASH, "\\" in expression),
+            (features.F_STRING_COMMENT, "#" in expression and _has_comment(source, field)),
+            (features.F_STRING_LINE_BREAK, len(quote) == 1 and "\n" in expression),
+            (features.F_STRING_SPACE, re.match(r"(=\s*)?![rsa]\s", source[expression_end : field.end])),
+            (features.F_STRING_NESTING, depth > 2),
+        )
+        yield from ((feature, field.start) for feature, holds in tests if holds)
+
+
+def _has_comment(source: str, group: Token) -> bool:
+    """Whether a `#` lies between the tokens of `group`, and not in a string."""
+    groups = [group]
+    for current in groups:
+        position = current.start
+        for token in current.inside:
+            if "#" in source[position : token.start]:
+                return True
+            position = token.end
+            if token.kind not in _STRINGS and token.inside:
+                groups.append(token)
+        if "#" in source[position : current.end]:
+            return True
+    return False

@@ -1,0 +1,60 @@
+"""The versions that code is checked for."""
+
+import re
+from collections.abc import Sequence
+
+from python_docs_mcp_server import _settings
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._project import Project, parse_version
+from python_docs_mcp_server._project.ranges import versions_in
+from python_docs_mcp_server._session import Session, by_nearness
+
+Targets = tuple[str, ...]
+
+_ENDS = re.compile(r"(.+?)\s*(?:-|–|\.\.|\bto\b)\s*(.+)")
+
+
+def requested_targets(session: Session, text: str) -> Targets:
+    """Reads `3.11`, `3.10-3.14`, `3.11+`, or a specifier such as `>=3.11,<3.14`."""
+    known = session.index.history.versions
+    text = text.strip()
+    covered = f"The known versions are {known[0]} to {known[-1]}."
+
+    def version(part: str) -> str | None:
+        return session.spelled(part) if part.lower() == "latest" else parse_version(part)
+
+    ends = _ENDS.fullmatch(text)
+    named = [version(part) for part in (ends.groups() if ends and not version(text) else [text])]
+    if all(named):
+        if unknown := next((each for each in named if each not in known), None):
+            raise UserError(f"Code cannot be checked for {unknown}. {covered}")
+        places = [place for place, each in enumerate(known) if each in named]
+        return known[places[0] : places[-1] + 1]
+    try:
+        allowed = versions_in(f">={text[:-1]}" if text.endswith("+") else text)
+    except ValueError:
+        raise UserError(f"{text[:40]!r} is not a version or a range. Write 3.11 or 3.10-3.14.") from None
+    if targets := tuple(each for each in known if each in allowed):
+        return targets
+    raise UserError(f"Code cannot be checked for {text}. {covered}")
+
+
+def default_targets(session: Session, project: Project) -> tuple[Targets, str]:
+    """The project's range, or else the default version, and a note on whatever was in the way."""
+    known = session.index.history.versions
+    notes = list(project.problems)
+    if supported := project.supported_versions(known):
+        return supported, " ".join(notes)
+    pinned = _settings.pinned_version()
+    wanted = session.spelled(pinned, "PYTHON_DOCS_VERSION") if pinned else project.version
+    # Facts cover every known version, so the default need not be an indexed one.
+    target = by_nearness(wanted or session.index.versions[-1], known)[0]
+    if wanted and target != wanted:
+        notes.append(f"Code cannot be checked for {wanted}; {target} is the nearest known version.")
+    return (target,), " ".join(notes)
+
+
+def span(versions: Sequence[str], known: Sequence[str]) -> str:
+    """`3.10-3.12`, or a list if there are gaps."""
+    is_unbroken = known.index(versions[-1]) - known.index(versions[0]) == len(versions) - 1
+    return f"{versions[0]}-{versions[-1]}" if is_unbroken and len(versions) > 1 else ", ".join(versions)

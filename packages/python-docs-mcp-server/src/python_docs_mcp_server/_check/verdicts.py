@@ -1,0 +1,158 @@
+"""Holds what the analysis saw to the target versions, and words the findings."""
+
+from dataclasses import replace
+from textwrap import shorten
+
+from docs_index_core import Place, reached
+
+from .analysis import FAMILIAR, Fact, Library, Reach, Use
+from .findings import Finding, Severity
+from .syntax import Feature
+from .targets import Targets, span
+
+_MAX_QUOTE = 240
+_MAX_SUGGESTED_NAMES = 50
+"""Looking for near names is slow, and code with this many made-up ones has a bigger problem."""
+
+
+class Judge:
+    """Judges one piece of code. Its findings have no position yet."""
+
+    def __init__(self, library: Library, targets: Targets, newest_docs: str) -> None:
+        self._library = library
+        self._targets = library.where(targets.__contains__)
+        self._newest_docs = newest_docs
+        self._too_old: Reach = 0
+        self._verdicts: dict[tuple[object, ...], Finding | None] = {}
+        self._suggestions_left = _MAX_SUGGESTED_NAMES
+
+    @property
+    def min_version(self) -> str | None:
+        known, too_old = self._library.versions, self._library.versions_in(self._too_old)
+        return known[known.index(too_old[-1]) + 1] if too_old and too_old[-1] != known[-1] else None
+
+    def syntax(self, feature: Feature, reach: Reach) -> Finding | None:
+        lacking = reach & self._library.before(feature.added)
+        self._too_old |= lacking
+        if not lacking & self._targets:
+            return None
+        message = f"Syntax new in {feature.added}: {feature.name}{self._fails_on(lacking)}"
+        finding = Finding(0, 0, feature.name, "error", message, feature.replacement)
+        if not reached(feature.added, self._newest_docs):
+            return finding
+        return replace(finding, slug=feature.slug, anchor=feature.anchor, docs_version=self._newest_docs)
+
+    def use(self, use: Use) -> Finding | None:
+        key = use.name, use.keyword, use.reach, use.warned, use.is_swallowed
+        if key not in self._verdicts:
+            self._verdicts[key] = self._known(use, use.fact) if use.fact else self._made_up(use)
+        return self._verdicts[key]
+
+    def _made_up(self, use: Use) -> Finding | None:
+        if not (use.reach & self._targets and use.reach & FAMILIAR):
+            return None
+        self._suggestions_left -= 1
+        near = self._library.history.near(use.name) if self._suggestions_left >= 0 else ()
+        nearest = self._library.fact(near[0] if near else use.name.rpartition(".")[0])
+        place = nearest and nearest.symbol.place(self._first_target(use.reach))
+        message = f"{use.name} does not exist in any version from {self._all_versions}."
+        suggestion = f"Did you mean {' or '.join(near)}?" if near else None
+        return _failure(use, message, suggestion, place)
+
+    def _known(self, use: Use, fact: Fact) -> Finding | None:
+        reach = use.reach & self._targets
+        having = self._library.versions_in(~fact.absent)
+        if having:
+            self._too_old |= use.reach & fact.absent & self._library.before(having[0])
+        if reach & fact.absent:
+            return self._absent(use, fact, having)
+        if warned := reach & fact.deprecated & ~use.warned:
+            life = fact.life
+            end = life.removed or life.removal
+            plan = f" and {'removed' if life.removed else 'due to be removed'} in {end}" if end else ""
+            replacement, source = _replacement(use, fact)
+            message = f"{_subject(use)} is deprecated since {life.deprecated}{plan}."
+            place = fact.symbol.place(self._first_target(warned)) or source
+            return _finding(use, "warning", message + _unless(replacement), replacement, place)
+        if not reach:
+            return None
+        place = fact.symbol.place(self._library.versions_in(reach)[-1])
+        if reach & fact.backported:
+            releases = map(fact.life.backport, self._library.versions_in(reach & fact.backported))
+            message = f"{_subject(use)} needs at least {' or '.join(filter(None, releases))}."
+            return _finding(use, "warning", message, None, place)
+        for change in reversed(fact.changes):
+            before = self._library.before(change.version)
+            if reach & before and reach & ~before:
+                message = f"{_subject(use)} changed in {change.version}: {_quoted(change.text)}"
+                return _finding(use, "warning", message, None, place)
+        return None
+
+    def _absent(self, use: Use, fact: Fact, having: list[str]) -> Finding:
+        symbol, life, failing = fact.symbol, fact.life, use.reach & fact.absent & self._targets
+        version = self._first_target(failing)
+        parameter = symbol.parameter(use.keyword) if use.keyword else None
+        later = next((each for each in having if not reached(each, version)), None)
+        replacement, place = None, symbol.place(later or version)
+        if parameter and version in parameter.positional_only:
+            until = f" before {later}" if later else ""
+            history = f"cannot be given as a keyword{until}"
+            replacement = "Pass it by position."
+        elif later:
+            history = (
+                f"was added in {life.added if life.added and not reached(life.added, version) else later}"
+            )
+        elif use.keyword and not life.present:
+            keywords = [each.name for each in symbol.parameters if symbol.accepts(each.name, version)]
+            message = f"{symbol.name}() takes no keyword argument {use.keyword}."
+            hint = _quoted(f"Its keywords are {', '.join(keywords)}.") if keywords else None
+            return _failure(use, message, hint, place)
+        else:
+            replacement, source = _replacement(use, fact)
+            history = f"was removed in {life.removed}" if life.removed else "is no longer there"
+            message = f"{_subject(use)} {history}{self._fails_on(failing)}{_unless(replacement)}"
+            return _failure(use, message, replacement, source or place)
+        return _failure(use, f"{_subject(use)} {history}{self._fails_on(failing)}", replacement, place)
+
+    def _fails_on(self, reach: Reach) -> str:
+        return f"; fails on {span(self._library.versions_in(reach & self._targets), self._library.versions)}."
+
+    def _first_target(self, reach: Reach) -> str:
+        return self._library.versions_in(reach & self._targets)[0]
+
+    @property
+    def _all_versions(self) -> str:
+        return f"{self._library.versions[0]} to {self._library.versions[-1]}"
+
+
+def _subject(use: Use) -> str:
+    return f"{use.name}({use.keyword}=)" if use.keyword else use.name
+
+
+def _replacement(use: Use, fact: Fact) -> tuple[str | None, Place | None]:
+    described = fact.symbol.parameter(use.keyword) if use.keyword else fact.symbol
+    advice = described and described.replacement
+    return (_quoted(advice.text), advice.source) if advice else (None, None)
+
+
+def _unless(replacement: str | None) -> str:
+    return "" if replacement else " The docs name no replacement."
+
+
+def _quoted(text: str) -> str:
+    return shorten(text, _MAX_QUOTE, placeholder=" …")
+
+
+def _failure(use: Use, message: str, replacement: str | None, place: Place | None) -> Finding:
+    if use.is_swallowed:
+        return _finding(use, "warning", f"{message} A catch-all handler hides this.", replacement, place)
+    return _finding(use, "error", message, replacement, place)
+
+
+def _finding(
+    use: Use, severity: Severity, message: str, replacement: str | None, place: Place | None
+) -> Finding:
+    finding = Finding(0, 0, _subject(use), severity, message, replacement)
+    if place is None:
+        return finding
+    return replace(finding, slug=place.slug, anchor=place.anchor, docs_version=place.version)

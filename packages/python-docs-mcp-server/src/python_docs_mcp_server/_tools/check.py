@@ -1,0 +1,73 @@
+"""`check_code`: what in some code will not run on the target versions."""
+
+from python_docs_mcp_server._check import (
+    Checker,
+    Finding,
+    RefusedError,
+    check_names,
+    default_targets,
+    listed_names,
+    requested_targets,
+    span,
+    tally,
+)
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._settings import PROGRAM
+from python_docs_mcp_server._tools.base import Reply, present, sentences
+
+MAX_CODE_CHARS = 250_000
+"""Parsing holds the interpreter's lock, and with it every other call."""
+MAX_NAMES = 1000
+MAX_FINDINGS = 100
+
+
+def check_code(session: Session, *, code: str, version: str | None = None) -> Reply:
+    if len(code) > MAX_CODE_CHARS:
+        raise UserError(
+            f"code has {len(code):,} characters, and the limit is {MAX_CODE_CHARS:,}. "
+            f"Send a part of it, or run `{PROGRAM} check FILE`."
+        )
+    if version and version.strip():
+        targets, note = requested_targets(session, version), ""
+    else:
+        targets, note = default_targets(session, session.project)
+
+    availability: dict[str, str] = {}
+    if names := listed_names(code):
+        if len(names) > MAX_NAMES:
+            raise UserError(f"code lists {len(names):,} names, and the limit is {MAX_NAMES:,}. Send fewer.")
+        report, availability = check_names(session.index, names, targets)
+    else:
+        try:
+            report = Checker(session.index).check(code, targets, is_snippet=True)
+        except RefusedError as error:
+            raise UserError(f"Not checked: {error}.") from None
+
+    shown = _most_important(report.findings)
+    if left_out := len(report.findings) - len(shown):
+        note = sentences(note, f"{left_out} repeated or lesser findings are left out.")
+    checked_for = span(targets, session.index.history.versions)
+    errors = sum(finding.severity == "error" for finding in report.findings)
+    summary = sentences(
+        f"{tally(errors, len(report.findings) - errors)} for Python {checked_for}.",
+        report.min_version and f"Needs {report.min_version} or later.",
+        note,
+    )
+    lines = [
+        *(f"{name}: {where}" for name, where in availability.items()),
+        *(sentences(f"{f.line}:{f.column} {f.severity}:", f.advice, f.reference) for f in shown),
+    ]
+    data = {
+        "findings": [finding.as_json() for finding in shown],
+        "checked_for": checked_for,
+        **present(min_version=report.min_version, availability=availability, note=note),
+    }
+    return Reply(data, "\n".join([summary, *lines]))
+
+
+def _most_important(findings: tuple[Finding, ...]) -> list[Finding]:
+    """Past the limit, warnings go before errors do, and repeats before first mentions."""
+    first = {finding.message: finding for finding in reversed(findings)}
+    ranked = sorted(findings, key=lambda f: (f.severity != "error", first[f.message] is not f))
+    return sorted(ranked[:MAX_FINDINGS], key=lambda finding: (finding.line, finding.column))
