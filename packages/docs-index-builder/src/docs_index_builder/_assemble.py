@@ -24,6 +24,12 @@ def assemble(inventory: Inventory, drafts: list[DraftPage]) -> tuple[Page, ...]:
 
 def _add_name(entry: DraftEntry, name: Name) -> None:
     entry.names += (name,)
+    # A module's id may sit on any element of its section (library/typing#module-typing).
+    is_module = name.anchor.startswith("module-")
+    if is_module and entry.kind == "section" and not entry.anchor.startswith("module-"):
+        others = (entry.anchor, *entry.other_anchors)
+        entry.anchor, entry.fragment = name.anchor, ""
+        entry.other_anchors = tuple(anchor for anchor in others if anchor not in ("", name.anchor))
     # The inventory may point at a counter, or at an id that the page lacks: it must resolve all the same.
     if name.anchor and name.anchor != entry.anchor and name.anchor not in entry.other_anchors:
         entry.other_anchors += (name.anchor,)

@@ -20,6 +20,7 @@ from docs_index_builder._errors import BuildError, NotSphinxDocsError
 from docs_index_builder._history import Witness, account, news_items
 from docs_index_builder._inventory import Inventory
 from docs_index_builder._sources import DocsSource
+from docs_index_builder._sources.source import DiskFullError
 from docs_index_builder._workers import batches, prepare, read_pages, start_pool
 from docs_index_core import (
     Docs,
@@ -174,13 +175,19 @@ class IndexBuild:
 
     @cached_property
     def _prebuilt(self) -> "_sources.PrebuiltDocs":
+        if mirror := os.environ.get("PYTHON_DOCS_MIRROR", "").strip().rstrip("/"):
+            # Whoever names a mirror wants no other host to be tried.
+            return _sources.PrebuiltDocs(
+                self._scratch, self._report, docs_url=mirror, releases_url=mirror, use_apt=False
+            )
         return _sources.PrebuiltDocs(self._scratch, self._report)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except DocsIndexError as error:
+        # A full disk is no fault of one source, so callers must not skip that version and go on.
+        except (DocsIndexError, DiskFullError) as error:
             raise BuildError(str(error)) from error
         except BrokenProcessPool as error:
             raise BuildError(

@@ -21,7 +21,7 @@ def index_path() -> Path:
 
 
 def is_offline() -> bool:
-    return os.environ.get("PYTHON_DOCS_OFFLINE", "").strip().lower() not in ("", "0", "false", "no", "off")
+    return os.environ.get("PYTHON_DOCS_OFFLINE", "") not in ("", "0")
 
 
 def pinned_version() -> str | None:

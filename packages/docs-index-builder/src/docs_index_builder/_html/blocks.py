@@ -1,6 +1,7 @@
 """Block-level HTML to Markdown."""
 
 import re
+from itertools import islice
 from collections.abc import Callable, Iterator
 
 from docs_index_builder._html.dom import Element, classes, plain_text, raw_text, squeeze
@@ -114,6 +115,9 @@ class BlockWriter:
                 return [self._list(element)]
             case "dl":
                 return self._definition_list(element)
+            case "table" if element.get("class") == "highlighttable":
+                # Older Sphinx sets numbered code in a table, with the numbers in a cell of their own.
+                return [_code_block(pre) for pre in element.iterfind(".//td[@class='code']//pre")]
             case "table":
                 return [*map(self._inline.line, element.iterchildren("caption")), self.table(element)]
             case "hr":
@@ -175,7 +179,7 @@ class BlockWriter:
         return blocks
 
     def _cell(self, cell: Element) -> str:
-        text = _FENCED.sub(_code_lines, "\n".join(self.blocks(cell)))
+        text = _FENCED.sub(_code_lines, "\n".join(block.removeprefix("#### ") for block in self.blocks(cell)))
         return text.replace("\n", " <br> ")
 
 
@@ -190,7 +194,7 @@ def _code_block(pre: Element) -> str:
 
 
 def _language(pre: Element, code: str) -> str:
-    for wrapper, _ in zip(pre.iterancestors(), range(2), strict=False):
+    for wrapper in islice(pre.iterancestors("div"), 3):
         if found := re.search(r"highlight-([\w+-]{1,24})", wrapper.get("class", "")):
             language = _LANGUAGES.get(found[1], found[1])
             # Doctests carry whichever class the page's default is (library/json#module-json).

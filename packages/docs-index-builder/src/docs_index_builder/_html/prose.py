@@ -1,6 +1,7 @@
 """Finds, among an entry's blocks and its neighbours', the prose that sums it up or explains it."""
 
 import re
+from itertools import takewhile
 
 from docs_index_builder._html.blocks import Paragraph
 from docs_index_core import CHILD_MARK
@@ -16,8 +17,8 @@ _CONTINUATION = re.compile(
 
 
 def summarise(blocks: list[str]) -> str:
-    """The first sentence of the first plain paragraph."""
-    for block in blocks:
+    """The first sentence of the first plain paragraph, unless a child comes before it."""
+    for block in takewhile(CHILD_MARK.__ne__, blocks):
         if isinstance(block, Paragraph) and not block.startswith("**Source code"):
             text = _LINK.sub(r"\1", block[: 4 * _MAX_SUMMARY])
             if end := _SENTENCE_END.search(text):

@@ -193,6 +193,7 @@ class SearchIndexer:
                 synonyms.setdefault(stems[word], set()).update(stems[other] for other in group)
         return {
             "synonyms": {stem: sorted(others - {stem}) for stem, others in synonyms.items()},
+            "topics": len(self._topics),
             "filler_words": list(hints.filler_words),
             "request_words": [word for each in hints.requested_pages.values() for word in each],
             "other_projects": list(hints.other_projects),

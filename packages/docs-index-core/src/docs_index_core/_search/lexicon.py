@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import math
 import string
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,8 @@ class Terms:
     """The rarest first."""
     total: float
     """Their summed rarity, never zero."""
+    rare: float
+    """The rarity of a word that only a few topics have, in this index."""
     rarities: Mapping[str, float]
     """By the word as typed."""
     unknown: tuple[str, ...]
@@ -53,9 +56,10 @@ class Terms:
 
 
 class Lexicon:
-    def __init__(self, database: Database, synonyms: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, database: Database, synonyms: Mapping[str, Sequence[str]], topics: int) -> None:
         self._database = database
         self._synonyms = synonyms
+        self._rare = 0.75 * math.log(1 + topics)
         self._stemmer = Stemmer()
 
     def look_up(self, query: Query) -> Terms:
@@ -64,7 +68,10 @@ class Lexicon:
         words = [word for word in query.optional_words if stems[word] in rows]
         for word in query.words:
             words += [word] if stems[word] in rows else query.parts.get(word, [word])
-        strange = [word for word in words if stems[word] not in rows and word.isascii() and word.isalpha()]
+        joined = " ".join(word for word in query.optional_words if stems[word] in rows)
+        strange = [
+            word for word in words if stems[word] not in rows and word not in joined and _is_latin(word)
+        ]
         corrections = {word: meant for word in strange[:_MAX_CORRECTIONS] if (meant := self._correct(word))}
         if corrections:
             stems |= self._stemmer.stems(corrections.values())
@@ -89,6 +96,7 @@ class Lexicon:
         return Terms(
             known,
             sum(term.rarity for term in known) or 1.0,
+            self._rare,
             rarities,
             tuple(word for word in strange if word not in corrections),
             corrections,
@@ -137,6 +145,11 @@ class Lexicon:
             word, {ending for (ending,) in rows}, 1, 0.75 if len(word) > 12 else 0.85
         )
         return near[0] if near and near[0].isalnum() else None
+
+
+def _is_latin(word: str) -> bool:
+    """Numbers, literals and words of other scripts are neither typos nor nonsense."""
+    return word.isascii() and word.isalpha()
 
 
 def _slips(word: str) -> list[str]:

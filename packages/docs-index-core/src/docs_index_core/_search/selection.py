@@ -21,10 +21,8 @@ _LIKELY = 0.012
 _SUGGESTION = 0.2
 """A near name's score: it yields to what the ranker is sure of, as `json.loads` is for `json.parse`."""
 
-_UNKNOWN_RARITY = 7.0
 _MIN_COVERAGE = 0.55
 _CLOSE_PHRASE = 0.4
-_AMPLE_EVIDENCE = 8.0
 
 
 class Choice(NamedTuple):
@@ -33,15 +31,21 @@ class Choice(NamedTuple):
     score: float
 
 
-def makes_sense(ranked: list[Ranked], terms: Terms) -> bool:
+def makes_sense(ranked: list[Ranked], terms: Terms, *, is_error: bool) -> bool:
     """Nonsense gets no hits: one of the best topics must hold a fair part of it, unknown words included."""
-    doubt = _UNKNOWN_RARITY * (len(terms.unknown) + len(terms.corrections) / 2)
+    # An error message is full of the user's own names.
+    doubt = 0 if is_error else terms.rare * (len(terms.unknown) + len(terms.corrections) / 2)
     for each in ranked[:_USUAL_RESULTS]:
         evidence = sum(term.rarity for term in terms.known if term.word in each.matched)
         # A long prompt is mostly incidental detail, so several matching words are enough.
-        has_several = len(each.matched) >= 3 and evidence >= _AMPLE_EVIDENCE + min(doubt, _UNKNOWN_RARITY)
+        has_several = len(each.matched) >= 3 and evidence >= terms.rare + min(doubt, terms.rare)
         has_phrase = len(each.matched) >= 2 and not doubt and each.signals.best_phrase >= _CLOSE_PHRASE
-        if has_several or has_phrase or evidence >= _MIN_COVERAGE * (terms.total + doubt):
+        if (
+            has_several
+            or has_phrase
+            or each.signals.spelt >= _MIN_COVERAGE
+            or evidence >= _MIN_COVERAGE * (terms.total + doubt)
+        ):
             return True
     return False
 
