@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -68,3 +69,66 @@ def call(indexed):
             return TOOLS[name].call(session, arguments)
 
     return call_tool
+
+
+class Wire:
+    """The server as a process, spoken to line by line."""
+
+    def __init__(self, *command, **environment):
+        self.process = subprocess.Popen(
+            command or [sys.executable, "-m", "python_docs_mcp_server"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=os.environ | environment,
+        )
+        self.notifications = []
+        self._last_id = 0
+        client = {"name": "tests", "version": "1"}
+        self.request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self._write(method="notifications/initialized")
+
+    def send(self, method, **params):
+        self._last_id += 1
+        self._write(id=self._last_id, method=method, params=params)
+        return self._last_id
+
+    def receive(self):
+        while "id" not in (message := json.loads(self.process.stdout.readline())):
+            self.notifications.append(message)
+        return message
+
+    def request(self, method, **params):
+        self.send(method, **params)
+        return self.receive()["result"]
+
+    def call(self, tool, **arguments):
+        """Whether the call succeeded, and its text."""
+        result = self.request("tools/call", name=tool, arguments=arguments, _meta={"progressToken": 1})
+        return not result.get("isError"), result["content"][0]["text"]
+
+    def _write(self, **message):
+        self.process.stdin.write(
+            json.dumps({"jsonrpc": "2.0", **message}, ensure_ascii=False).encode() + b"\n"
+        )
+        self.process.stdin.flush()
+
+
+@pytest.fixture
+def launch(home):
+    """Starts a server process, and gives its `Wire` once the handshake is done."""
+    wires = []
+
+    def start(*command, **environment):
+        wires.append(Wire(*command, **environment))
+        return wires[-1]
+
+    yield start
+    for wire in wires:
+        with wire.process:
+            wire.process.kill()
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"

@@ -1,0 +1,89 @@
+"""The tools through a real MCP client, on both generations of the protocol."""
+
+import json
+
+import pytest
+from mcp import Client, types
+
+from python_docs_mcp_server._mcp import create_server
+
+pytestmark = pytest.mark.anyio
+
+CALLS = {
+    "search_docs": ({"query": "asyncio.TaskGroup"}, "hits", "waits for its tasks"),
+    "get_docs": ({"slug": "library/json", "anchor": "json.loads"}, "content", "into an object"),
+    "check_code": ({"code": "import cgi"}, "findings", "removed in 3.13"),
+    "compare_versions": ({"symbol": "itertools.batched", "v1": "3.11", "v2": "3.14"}, "change", "3.12"),
+    "list_versions": ({}, "versions", "3.13 (default)"),
+    "detect_python_version": ({}, "detected_version", ".python-version"),
+    "lookup_package_docs": ({"package": "json"}, "note", "search_docs"),
+}
+
+
+@pytest.fixture(params=["auto", "legacy"])
+def connect(request, indexed):
+    return lambda **options: Client(create_server(), mode=request.param, **options)
+
+
+async def test_tools_are_read_only_with_plain_types_in_few_bytes(connect):
+    async with connect() as client:
+        tools = (await client.list_tools()).tools
+    assert {tool.name for tool in tools} == {*CALLS, "whatsnew_for_version"}
+    assert all(tool.annotations.read_only_hint for tool in tools)
+    assert [tool.name for tool in tools if tool.annotations.open_world_hint] == ["lookup_package_docs"]
+    types_used = {schema["type"] for tool in tools for schema in tool.input_schema["properties"].values()}
+    assert types_used == {"string", "integer"}
+    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 5000
+
+
+@pytest.mark.parametrize("tool", CALLS)
+async def test_a_result_is_data_and_text(connect, tool):
+    arguments, field, words = CALLS[tool]
+    async with connect() as client:
+        result = await client.call_tool(tool, arguments)
+    assert not result.is_error
+    assert result.structured_content[field]
+    assert words in result.content[0].text
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "words"),
+    [
+        ("get_docs", {"slug": "json", "python_version": "3.14"}, "no argument 'python_version'"),
+        ("get_docs", {}, "needs the argument slug"),
+        ("get_docs", {"slug": "json", "version": 3.1}, "in quotes"),
+        ("get_docs", {"slug": "json", "max_chars": 99}, "from 100 to 50000"),
+        ("get_docs", {"slug": "json", "max_chars": True}, "must be an integer"),
+        ("get_docs", {"slug": "json", "start_index": 2**63}, "start_index"),
+        ("get_docs", {"slug": "library/jsno"}, "library/json"),
+        ("get_docs", {"slug": "library/json", "anchor": "json.laods"}, "json.loads"),
+        ("get_docs", {"slug": "itertools.batched", "version": "3.11"}, "added in 3.12"),
+        ("get_docs", {"slug": "json", "version": "3.12"}, "3.11, 3.13, 3.14. Add it with"),
+        ("get_docs", {"slug": "json", "version": "banana"}, "not a Python version"),
+        ("search_docs", {"query": "x", "kind": "all"}, "one of auto, page"),
+        ("search_docs", {"query": "x" * 10_001}, "10,000"),
+        ("search_docs", {"query": " "}, "empty"),
+        ("find_docs", {}, "search_docs"),
+    ],
+)
+async def test_an_error_names_the_cause_and_the_remedy(connect, tool, arguments, words):
+    async with connect() as client:
+        result = await client.call_tool(tool, arguments)
+    assert result.is_error
+    assert words in result.content[0].text
+
+
+@pytest.mark.filterwarnings("ignore:.*[Rr]oots.*deprecated")  # Clients still offer them.
+async def test_the_clients_root_is_the_project(connect, home):
+    root = home / "other #1 é"
+    root.mkdir()
+    (root / ".python-version").write_text("3.11")
+
+    async def list_roots(_context):
+        return types.ListRootsResult(roots=[types.Root(uri=root.as_uri())])
+
+    async with connect(list_roots_callback=list_roots) as client:
+        for version in ("3.11", "3.14"):
+            (root / ".python-version").write_text(f"{version}\n" * int(version[-1]))
+            result = await client.call_tool("get_docs", {"slug": "json"})
+            assert result.structured_content["version"] == version

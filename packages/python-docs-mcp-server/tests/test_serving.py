@@ -1,0 +1,167 @@
+"""What tools share: the default version, the open index and the result cache."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from docs_index_builder import build_index
+from docs_index_core import IndexFileError
+from python_docs_mcp_server import _result_cache
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._result_cache import ResultCache
+from python_docs_mcp_server._shared_index import SharedIndex
+
+
+@pytest.mark.parametrize(
+    ("spelling", "version"),
+    [
+        ("3.11", "3.11"),
+        ("3.11.9", "3.11"),
+        ("python3.14", "3.14"),
+        ("3.14t", "3.14"),
+        ("latest", "3.14"),
+        ("", "3.13"),
+    ],
+)
+def test_version_spellings(call, spelling, version):
+    assert call("get_docs", slug="json", version=spelling).data["version"] == version
+
+
+def test_a_url_names_its_version(call):
+    url = "https://docs.python.org/ja/3.11/library/json.html#json.loads"
+    assert call("get_docs", slug=url).data["version"] == "3.11"
+    assert call("get_docs", slug=url, version="3.14").data["version"] == "3.14"
+
+
+def test_the_variable_outranks_the_project(call, monkeypatch):
+    monkeypatch.setenv("PYTHON_DOCS_VERSION", "3.11")
+    assert [each["version"] for each in call("list_versions").data["versions"] if each["is_default"]] == [
+        "3.11"
+    ]
+    monkeypatch.setenv("PYTHON_DOCS_VERSION", "newest")
+    with pytest.raises(UserError, match="PYTHON_DOCS_VERSION"):
+        call("list_versions")
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"), [("get_docs", {"slug": "json"}), ("search_docs", {"query": "json"})]
+)
+def test_the_nearest_version_serves_the_older_on_a_tie_and_says_so(call, home, tool, arguments):
+    (home / "project" / ".python-version").write_text("3.12.4")
+    reply = call(tool, **arguments)
+    assert "3.12, which is not indexed; 3.11 serves" in reply.data["note"]
+    assert reply.data["note"] in reply.text
+
+
+def test_a_search_without_a_version_covers_all_and_explains(call, home):
+    (home / "project" / ".python-version").write_text("3.11.9")
+    hit = call("search_docs", query="itertools.batched").data["hits"][0]
+    assert (hit["version"], hit["status"]) == ("3.13", "added in 3.12")
+    assert "added in 3.12" in call("search_docs", query="itertools.batched", version="3.11").data["note"]
+
+
+@pytest.mark.parametrize(
+    "query", ["zzyzx qwfp", "requests.get", "ModuleNotFoundError: No module named 'yaml'"]
+)
+def test_what_is_not_there_points_to_the_package_look_up(call, query):
+    assert "lookup_package_docs" in call("search_docs", query=query).text
+
+
+def test_a_reply_stays_within_8000_bytes(call):
+    reply = call("search_docs", query=" ".join(f"json.{'x' * 70}{number}" for number in range(100)))
+    assert len(json.dumps(reply.data)) + len(reply.text.encode()) <= 8000
+
+
+def test_a_cut_page_says_how_to_go_on(call):
+    reply = call("get_docs", slug="library/json", max_chars=500)
+    assert f"start_index={reply.data['next_start_index']}" in reply.text
+    assert "anchor" not in reply.data
+
+
+@pytest.mark.skipif(os.name == "nt", reason="an open file cannot be replaced")
+def test_a_new_index_serves_the_next_call_while_the_old_one_finishes_its_own(indexed, html_docs):
+    shared = SharedIndex(indexed)
+    with closing(shared), shared.borrow() as old:
+        build_index([html_docs["3.11"]], indexed)
+        with shared.borrow() as new:
+            assert new.index.versions == ("3.11",)
+        assert old.index.read("itertools.batched").version == "3.14"
+    with pytest.raises(IndexFileError, match="closed"):
+        old.index.read("json")
+
+
+def test_as_on_windows_the_index_is_closed_between_calls(indexed):
+    with SharedIndex(indexed, keep_open=False).borrow() as opened:
+        assert opened.index.read("json").content
+    with pytest.raises(IndexFileError, match="closed"):
+        opened.index.read("json")
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="permissions do not bind this user")
+def test_a_read_only_cache_folder_serves(call, indexed):
+    indexed.parent.chmod(0o555)
+    try:
+        assert call("get_docs", slug="json.loads").data["content"]
+    finally:
+        indexed.parent.chmod(0o755)
+
+
+def test_results_persist_until_the_index_changes(call, indexed):
+    def count():
+        with closing(sqlite3.connect(indexed.with_name("retrieved-docs-cache.sqlite3"))) as connection:
+            return connection.execute("SELECT count(*) FROM results").fetchone()[0]
+
+    assert call("get_docs", slug="json") == call("get_docs", slug="json", version="3.13.1")
+    assert count() == 1
+    os.utime(indexed, (1, 1))
+    call("get_docs", slug="json")
+    assert count() == 2
+
+
+@pytest.fixture
+def cache(tmp_path):
+    with closing(ResultCache(tmp_path / "cache.db")) as opened:
+        opened.fetch((1,), lambda: {"value": "stored"})
+        yield opened
+
+
+def fetch(cache, key=1):
+    return cache.fetch((key,), lambda: {"value": "computed"})["value"]
+
+
+def test_the_cache_is_bounded(cache, monkeypatch):
+    monkeypatch.setattr(_result_cache, "MAX_RESULTS", 3)
+    assert [fetch(cache, key) for key in (2, 3, 1, 4, 1)] == [
+        "computed",
+        "computed",
+        "stored",
+        "computed",
+        "computed",
+    ]
+
+
+def test_a_locked_cache_is_passed_over(cache, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "cache.db", isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert fetch(cache) == "computed"
+    assert fetch(cache) == "stored"
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda data: b"junk" * 999, lambda data: data[:5000], lambda data: data.replace(b"stored", b"forged")],
+)
+def test_a_corrupt_cache_is_never_believed_and_mends_itself(cache, tmp_path, spoil):
+    cache.close()
+    (tmp_path / "cache.db").write_bytes(spoil((tmp_path / "cache.db").read_bytes()))
+    assert fetch(cache) == "computed"
+    assert cache.fetch((1,), dict) == {"value": "computed"}
+
+
+def test_a_cache_that_cannot_be_written_is_passed_over(tmp_path):
+    (tmp_path / "folder").mkdir()
+    for path in (tmp_path / "folder", tmp_path / "absent" / "cache.db"):
+        assert fetch(ResultCache(path)) == "computed"
