@@ -62,7 +62,7 @@ class CandidateFinder:
         is_settled = len(by_labels) >= limit and labels[by_labels[0]] >= _GOOD_LABELS
         texts = {} if is_settled else self._text_scores(terms, scope)
         promise = {
-            topic: labels.get(topic, 0) + spelt.get(topic, 0) / 4 + self._priors[topic] / 60
+            topic: labels.get(topic, 0) + spelt.get(topic, 0) / 4 + self._priors[topic] / 30
             for topic in by_labels + self._in_scope(spelt, scope, 8 * limit)
         }
         topics = {

@@ -24,8 +24,9 @@ from docs_index_core._search.words import Stemmer
 
 _LINK_TARGET = re.compile(r"\]\([^\s()]*\)")
 _CONTENTS_LINE = re.compile(r"\n *- \[[^\n]*\](?=\n|$)")
-_PAGE_PRIOR_WEIGHT = 5
+_PAGE_PRIOR_WEIGHT = 4
 """The worst page costs an entry about as much as the greatest fame earns."""
+_PEAK_FAME = 3.3
 _MIN_INCLUDE = 60
 """The same title over the same text of this length is one file included twice."""
 
@@ -125,7 +126,7 @@ class SearchIndexer:
         kinds |= HAS_CODE if "```" in entry.text or "```" in entry.context else 0
         kinds |= EXCEPTION if name and name.role == "exception" else 0
         # Well-known entries have many phrases; without a vocabulary, links are the only sign of fame.
-        fame = math.log1p(len(phrases)) if self._hints.phrases else math.log1p(entry.inbound_links) / 2
+        fame = _fame(len(phrases)) if self._hints.phrases else math.log1p(entry.inbound_links) / 2
         item = name or next(
             (each for each in entry.names if each.anchor == entry.anchor and entry.signatures), None
         )
@@ -200,6 +201,11 @@ class SearchIndexer:
             "name_prefixes": dict(hints.name_prefixes),
             "error_patterns": dict(hints.error_patterns),
         }
+
+
+def _fame(phrases: int) -> float:
+    """Rises with the number of phrases, and then falls: among very many, one matches by chance."""
+    return _PEAK_FAME - abs(math.log1p(phrases) - _PEAK_FAME)
 
 
 def _topic_names(entry: Entry) -> list[Name]:

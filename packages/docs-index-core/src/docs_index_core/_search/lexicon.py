@@ -59,7 +59,7 @@ class Lexicon:
     def __init__(self, database: Database, synonyms: Mapping[str, Sequence[str]], topics: int) -> None:
         self._database = database
         self._synonyms = synonyms
-        self._rare = 0.75 * math.log(1 + topics)
+        self._rare = 0.85 * math.log(1 + topics)
         self._stemmer = Stemmer()
 
     def look_up(self, query: Query) -> Terms:

@@ -38,18 +38,18 @@ class Signals(NamedTuple):
 
 
 WEIGHTS = Signals(
-    labels=13.5,
-    text=0.5,
-    coverage=5.6,
+    labels=14.8,
+    text=0.3,
+    coverage=5.5,
     best_phrase=4.8,
-    second_phrase=4.6,
-    spelt=2.3,
+    second_phrase=3.7,
+    spelt=2.2,
     named=4.5,
-    prior=0.35,
-    stray_exception=-2.4,
+    prior=0.9,
+    stray_exception=-2.0,
     elsewhere=-1.5,
 )
-"""Fitted by benchmarks/fit_ranker.py, except `elsewhere`."""
+"""From benchmarks/fit_ranker.py. Its questions say little of `text`, `named` and `elsewhere`: those are set."""
 
 _SYNONYM = 0.8
 _WRONG_CASE = 0.7

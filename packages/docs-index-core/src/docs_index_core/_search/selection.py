@@ -39,11 +39,11 @@ def makes_sense(ranked: list[Ranked], terms: Terms, *, is_error: bool) -> bool:
         evidence = sum(term.rarity for term in terms.known if term.word in each.matched)
         # A long prompt is mostly incidental detail, so several matching words are enough.
         has_several = len(each.matched) >= 3 and evidence >= terms.rare + min(doubt, terms.rare)
-        has_phrase = len(each.matched) >= 2 and not doubt and each.signals.best_phrase >= _CLOSE_PHRASE
+        is_close = len(each.matched) >= 2 and each.signals.best_phrase >= _CLOSE_PHRASE
+        is_name = each.signals.spelt >= _MIN_COVERAGE
         if (
             has_several
-            or has_phrase
-            or each.signals.spelt >= _MIN_COVERAGE
+            or (not doubt and (is_close or is_name))
             or evidence >= _MIN_COVERAGE * (terms.total + doubt)
         ):
             return True
