@@ -1,15 +1,19 @@
 """Connects the stages: parse, observe, judge."""
 
+import re
 from collections.abc import Container
 from dataclasses import replace
 
 from docs_index_core import Index
 
-from .analysis import EVERYWHERE, Library, observe
-from .findings import Finding, RefusedError, Report
-from .syntax import TOO_DEEP, parse
+from .analysis import EVERYWHERE, Library, Use, observe
+from .findings import TOO_DEEP, Finding, RefusedError, Report
+from .syntax import parse
 from .targets import Targets
 from .verdicts import Judge
+
+# With such a comment the author says that a name is missing on purpose, for a reason that we cannot see.
+_KNOWN_TO_LACK = re.compile(r"# ?type: ?ignore(?!\[)|# ?type: ?ignore\[[\w, -]*(-defined|import|call-arg)")
 
 
 class Checker:
@@ -36,6 +40,7 @@ class Checker:
             raise RefusedError(TOO_DEEP) from None
 
         judge = Judge(self._library, targets, self._newest_docs)
+        marked_lines = _marked_lines(parsed.text) if seen.uses else set[int]()
         verdicts = [
             *(
                 (judge.syntax(feature, EVERYWHERE), (line, column))
@@ -44,8 +49,8 @@ class Checker:
             *((judge.syntax(feature, reach), parsed.position(*at)) for feature, at, reach in seen.features),
             *((syntax_error(message), parsed.position(*at)) for message, at in seen.syntax_errors),
             *(
-                (judge.use(use), parsed.position(*use.position))
-                for use in seen.uses
+                (judge.use(_with_excuse(use, marked_lines)), parsed.position(*use.position))
+                for use in sorted(seen.uses, key=lambda use: use.position)
                 if use.unless not in seen.provided
             ),
         ]
@@ -55,6 +60,16 @@ class Checker:
             if finding
         )
         return Report(tuple(findings), judge.min_version)
+
+
+def _marked_lines(text: str) -> set[int]:
+    lines = text.split("\n") if "ignore" in text else []
+    return {number for number, line in enumerate(lines, 1) if _KNOWN_TO_LACK.search(line)}
+
+
+def _with_excuse(use: Use, marked_lines: set[int]) -> Use:
+    is_marked = use.position[0] in marked_lines
+    return replace(use, excuse="A type: ignore comment accepts this.") if is_marked else use
 
 
 def syntax_error(message: str, line: int = 1, column: int = 1) -> Finding:

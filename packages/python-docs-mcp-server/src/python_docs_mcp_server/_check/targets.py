@@ -17,7 +17,7 @@ _ENDS = re.compile(r"(.+?)\s*(?:-|–|\.\.|\bto\b)\s*(.+)")
 def requested_targets(session: Session, text: str) -> Targets:
     """Reads `3.11`, `3.10-3.14`, `3.11+`, or a specifier such as `>=3.11,<3.14`."""
     known = session.index.history.versions
-    text = text.strip()
+    text = re.sub(r"^(3\.\d+)\+$", r">=\1", text.strip())
     covered = f"The known versions are {known[0]} to {known[-1]}."
 
     def version(part: str) -> str | None:
@@ -31,7 +31,7 @@ def requested_targets(session: Session, text: str) -> Targets:
         places = [place for place, each in enumerate(known) if each in named]
         return known[places[0] : places[-1] + 1]
     try:
-        allowed = versions_in(f">={text[:-1]}" if text.endswith("+") else text)
+        allowed = versions_in(text)
     except ValueError:
         raise UserError(f"{text[:40]!r} is not a version or a range. Write 3.11 or 3.10-3.14.") from None
     if targets := tuple(each for each in known if each in allowed):

@@ -24,6 +24,8 @@ class Judge:
         self._newest_docs = newest_docs
         self._too_old: Reach = 0
         self._verdicts: dict[tuple[object, ...], Finding | None] = {}
+        self._said_once: set[Finding | None] = set()
+        """Warnings with no deadline, which are not worth repeating."""
         self._suggestions_left = _MAX_SUGGESTED_NAMES
 
     @property
@@ -43,9 +45,11 @@ class Judge:
         return replace(finding, slug=feature.slug, anchor=feature.anchor, docs_version=self._newest_docs)
 
     def use(self, use: Use) -> Finding | None:
-        key = use.name, use.keyword, use.reach, use.warned, use.is_swallowed
+        key = use.name, use.keyword, use.reach, use.warned, use.excuse
         if key not in self._verdicts:
             self._verdicts[key] = self._known(use, use.fact) if use.fact else self._made_up(use)
+        elif self._verdicts[key] in self._said_once:
+            return None
         return self._verdicts[key]
 
     def _made_up(self, use: Use) -> Finding | None:
@@ -54,26 +58,22 @@ class Judge:
         self._suggestions_left -= 1
         near = self._library.history.near(use.name) if self._suggestions_left >= 0 else ()
         nearest = self._library.fact(near[0] if near else use.name.rpartition(".")[0])
-        place = nearest and nearest.symbol.place(self._first_target(use.reach))
+        place = nearest and nearest.symbol.place(self._library.versions_in(use.reach & self._targets)[-1])
         message = f"{use.name} does not exist in any version from {self._all_versions}."
         suggestion = f"Did you mean {' or '.join(near)}?" if near else None
         return _failure(use, message, suggestion, place)
 
     def _known(self, use: Use, fact: Fact) -> Finding | None:
         reach = use.reach & self._targets
-        having = self._library.versions_in(~fact.absent)
+        having = self._library.versions_in(
+            ~fact.absent & self._library.where(lambda v: fact.symbol.exists(v) is not False)
+        )
         if having:
             self._too_old |= use.reach & fact.absent & self._library.before(having[0])
         if reach & fact.absent:
             return self._absent(use, fact, having)
         if warned := reach & fact.deprecated & ~use.warned:
-            life = fact.life
-            end = life.removed or life.removal
-            plan = f" and {'removed' if life.removed else 'due to be removed'} in {end}" if end else ""
-            replacement, source = _replacement(use, fact)
-            message = f"{_subject(use)} is deprecated since {life.deprecated}{plan}."
-            place = fact.symbol.place(self._first_target(warned)) or source
-            return _finding(use, "warning", message + _unless(replacement), replacement, place)
+            return self._deprecated(use, fact, self._library.versions_in(warned)[-1])
         if not reach:
             return None
         place = fact.symbol.place(self._library.versions_in(reach)[-1])
@@ -85,8 +85,20 @@ class Judge:
             before = self._library.before(change.version)
             if reach & before and reach & ~before:
                 message = f"{_subject(use)} changed in {change.version}: {_quoted(change.text)}"
-                return _finding(use, "warning", message, None, place)
+                self._said_once.add(finding := _finding(use, "warning", message, None, place))
+                return finding
         return None
+
+    def _deprecated(self, use: Use, fact: Fact, version: str) -> Finding:
+        life = fact.life
+        end = life.removed or life.removal
+        plan = f" and {'removed' if life.removed else 'due to be removed'} in {end}" if end else ""
+        replacement, source = _replacement(use, fact)
+        message = f"{_subject(use)} is deprecated since {life.deprecated}{plan}.{_unless(replacement)}"
+        finding = _finding(use, "warning", message, replacement, fact.symbol.place(version) or source)
+        if not end and reached(life.deprecated, self._library.versions[0]):
+            self._said_once.add(finding)
+        return finding
 
     def _absent(self, use: Use, fact: Fact, having: list[str]) -> Finding:
         symbol, life, failing = fact.symbol, fact.life, use.reach & fact.absent & self._targets
@@ -126,7 +138,7 @@ class Judge:
 
 
 def _subject(use: Use) -> str:
-    return f"{use.name}({use.keyword}=)" if use.keyword else use.name
+    return f"{use.name}({use.keyword}=)" if use.keyword else use.name.replace(".__class_getitem__", "[...]")
 
 
 def _replacement(use: Use, fact: Fact) -> tuple[str | None, Place | None]:
@@ -144,8 +156,8 @@ def _quoted(text: str) -> str:
 
 
 def _failure(use: Use, message: str, replacement: str | None, place: Place | None) -> Finding:
-    if use.is_swallowed:
-        return _finding(use, "warning", f"{message} A catch-all handler hides this.", replacement, place)
+    if use.excuse:
+        return _finding(use, "warning", f"{message} {use.excuse}", replacement, place)
     return _finding(use, "error", message, replacement, place)
 
 

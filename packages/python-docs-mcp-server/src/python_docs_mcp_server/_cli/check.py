@@ -42,14 +42,13 @@ def run(arguments: argparse.Namespace) -> int:
     paths = _files([name for name in names if name != _STDIN])
     relax_collector()
     with Session() as session:
+        requested = arguments.target and requested_targets(session, arguments.target)
         chosen: dict[Targets, str] = {}
         notes: dict[str, None] = {}
 
         @cache
         def targets_in(folder: Path) -> Targets:
-            if arguments.target:
-                targets = requested_targets(session, arguments.target)
-            else:
+            if not (targets := requested):
                 targets, note = default_targets(session, detect_project(folder))
                 notes[note] = None
             chosen[targets] = span(targets, session.index.history.versions)

@@ -43,7 +43,7 @@ class Definitions:
         self._expressions = expressions
         self._run_block = run_block
         self._postponed: deque[_Postponed] = deque()
-        self._classes: list[tuple[Defined, Bindings]] = []
+        self._classes: list[Defined] = []
         self._unbound_in_annotations: list[tuple[str, Position, Reach]] = []
         self._module_classes: set[str] = set()
         self.evaluates_annotations = flow.library.before(features.FORWARD_ANNOTATION.added) | FAMILIAR
@@ -65,7 +65,7 @@ class Definitions:
             self.annotation(node.returns, reach)
         receivers = arguments.posonlyargs or arguments.args
         if flow.scope.is_class_body and receivers and receivers[0].arg in ("self", "cls"):
-            parameters[receivers[0].arg] = self._classes[-1][0]
+            parameters[receivers[0].arg] = self._classes[-1]
         flow.bind(node.name, None)
         self._postponed.append(_Postponed(node, flow.scope, flow.reach & reach, parameters))
 
@@ -74,15 +74,14 @@ class Definitions:
         reach = self._decorate(node)
         bases = [self._expressions.evaluate(base) for base in node.bases]
         self._expressions.evaluate_all(keyword.value for keyword in node.keywords)
-        members: Bindings = {}
-        defined = Defined(members, _as_base(bases[0]) if bases else None)
+        defined = Defined(_as_base(bases[0]) if bases else None)
         outer = flow.scope, flow.reach
         flow.scope, flow.reach = Scope("class", flow.scope), flow.reach & reach
-        self._classes.append((defined, members))
+        self._classes.append(defined)
         self._run_block(node.body)
         self._classes.pop()
         for name in flow.scope.settled:
-            members.setdefault(name, None)
+            defined.members.setdefault(name, None)
         flow.scope, flow.reach = outer
         flow.bind(node.name, defined)
         if flow.scope.kind == "module":
@@ -95,7 +94,8 @@ class Definitions:
         value = node.value and self._expressions.evaluate(node.value)
         if scope.is_class_body and isinstance(node.target, ast.Name):
             # Only a declaration says what instances hold: they may rebind a plain class attribute.
-            self._classes[-1][1][node.target.id] = declared
+            self._classes[-1].members[node.target.id] = declared
+            self._classes[-1].declared.add(node.target.id)
             if node.value is None:
                 return
         self._expressions.assign(node.target, declared if node.value is None else _narrower(declared, value))
@@ -120,13 +120,22 @@ class Definitions:
             is_provided = self._resolver.has_star_imports or flow.library.fact(name)
             if name in self._module_classes and not is_provided:
                 flow.seen.features.append((features.FORWARD_ANNOTATION, position, reach))
+        uses = flow.seen.uses
+        spans: list[tuple[str, int, int]] = []
         while self._postponed:
             body = self._postponed.popleft()
             kind = "async function" if isinstance(body.node, ast.AsyncFunctionDef) else "function"
             flow.scope, flow.reach = Scope(kind, body.scope), body.reach
             for name, value in body.parameters.items():
                 flow.bind(name, value)
+            start = len(uses)
             self._run_block(body.node.body)
+            if not body.node.decorator_list and not body.node.name.endswith("__"):
+                spans.append((body.node.name, start, len(uses)))
+        # A function that is only ever named under a guard shares that guard.
+        for name, start, end in spans:
+            reach = flow.mentions.get(name, EVERYWHERE)
+            uses[start:end] = (replace(use, reach=use.reach & reach) for use in uses[start:end])
 
     def _decorate(self, node: _Function | ast.ClassDef) -> Reach:
         """Where a test runs, given its `skipIf` and `skipUnless` decorators."""

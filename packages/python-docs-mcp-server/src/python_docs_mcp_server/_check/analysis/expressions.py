@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ..findings import RefusedError
-from ..syntax import MAX_DEPTH, TOO_DEEP, features, respelled_class
+from ..findings import MAX_DEPTH, TOO_DEEP, RefusedError
+from ..syntax import features, respelled_string
 from . import guards
 from .flow import Flow
 from .library import EVERYWHERE, NOWHERE, Reach
-from .resolver import Resolver, instance_of
+from .resolver import Resolver, holder_of, instance_of
 from .scopes import Scope
 from .values import UNDECIDED, Condition, Defined, Flag, Known, Trait, Value, join
 
@@ -67,6 +67,7 @@ class Expressions:
     def evaluate(self, node: ast.expr) -> Value:
         flow = self._flow
         if type(node) is ast.Name:
+            flow.mentions[node.id] |= flow.reach
             bindings = flow.scope.find(node.id)
             return self._resolver.unbound(node) if bindings is None else bindings[node.id]
         if type(node) is ast.Constant:
@@ -103,7 +104,7 @@ class Expressions:
             case ast.Name():
                 self._flow.bind(target.id, value)
             case ast.Attribute():
-                self._provide(self.evaluate(target.value), target.attr)
+                self._provide(self.evaluate(target.value), target.attr, value)
             case ast.Tuple() | ast.List():
                 for place, item in enumerate(target.elts):
                     is_trait = isinstance(value, Trait)
@@ -115,15 +116,28 @@ class Expressions:
 
     def forget_type(self, node: ast.expr) -> None:
         """After a test of its class, a declared value may be used as a narrower one."""
-        if isinstance(node, ast.Name) and (bindings := self._flow.scope.find(node.id)):
+        if isinstance(node, ast.Attribute):
+            self._resolver.narrowed_attributes.add(node.attr)
+        elif isinstance(node, ast.Name) and (bindings := self._flow.scope.find(node.id)):
             value = bindings[node.id]
             if isinstance(value, Defined) or (isinstance(value, Known) and value.is_instance):
                 self._flow.bind(node.id, None)
 
-    def _provide(self, owner: Value, name: str) -> None:
+    def _provide(self, owner: Value, name: str, value: Value) -> None:
         self._flow.seen.provided.add(f".{name}")
         if isinstance(owner, Known):
             self._flow.seen.provided.add(f"{owner.name}.{name}".removeprefix("builtins."))
+        elif isinstance(owner, Defined) and name not in owner.declared:
+            # Methods run in any order, so an attribute has a type only if nothing else assigns it.
+            is_first = name not in owner.members
+            owner.members[name] = None
+            if (
+                is_first
+                and isinstance(value, Known)
+                and value.is_instance
+                and self._flow.is_assigned_once(name)
+            ):
+                owner.members[name] = instance_of(value.name, is_exact=False, exists=value.exists)
 
     def _parts(self, node: ast.expr) -> Value:
         for part in ast.iter_child_nodes(node):
@@ -132,26 +146,29 @@ class Expressions:
         return _LITERALS.get(type(node))
 
     def _attribute(self, node: ast.Attribute) -> Value:
+        self._flow.mentions[node.attr] |= self._flow.reach
         owner = self.evaluate(node.value)
         return owner and self._resolver.member(node, owner, node.attr, "AttributeError")
 
     def _call(self, node: ast.Call) -> Value:
+        called = guards.last_name(node)
+        if not called and (string := respelled_string(node)):
+            self.evaluate_all(string.fields)
+            return instance_of(string.class_name, is_exact=True)
         function = self.evaluate(node.func)
         arguments = [self.evaluate(argument) for argument in node.args]
         if node.keywords:
             self._keywords(node.keywords)
-        called = guards.last_name(node)
-        if not called and (literal := _respelled_string(node)):
-            return literal
         if called in _NARROWING_CALLS and node.args:
             self.forget_type(node.args[0])
         match called, arguments, node.args:
-            case "hasattr" | "getattr", [Known() as owner, *_], [_, ast.Constant(str(name)), *default]:
-                if called == "hasattr" or default:
-                    return guards.probed(self._flow.library, owner, name)
-                return self._resolver.member(node, owner, name, "AttributeError") if name else None
+            case "getattr", [Known() as owner, _], [_, ast.Constant(str(name))] if name.isidentifier():
+                return self._resolver.member(node, owner, name, "AttributeError")
+            case "hasattr" | "getattr", [Known() | Defined() as owner, *_], [_, ast.Constant(str(name)), *_]:
+                holder = holder_of(owner, name)
+                return guards.probed(self._flow.library, holder, name) if isinstance(holder, Known) else None
             case "setattr", [owner, *_], [_, ast.Constant(str(name)), *_]:
-                self._provide(owner, name)
+                self._provide(owner, name, None)
             case "find_spec", _, [ast.Constant(str(name))]:
                 return guards.probed(self._flow.library, None, name)
             case "dir" | "vars", [Known()], _:
@@ -180,9 +197,7 @@ class Expressions:
         if isinstance(owner, Trait):
             return guards.subscripted(owner, node.slice)
         if isinstance(owner, Known) and not owner.is_instance:
-            fact = self._flow.library.fact(owner.name)
-            # `list[int]` is still `list`, while `Color["RED"]` is no class.
-            return owner if fact and self._flow.library.fact(f"{owner.name}.__class_getitem__") else None
+            return self._resolver.subscripted(node, owner)
         return None
 
     def _arithmetic(self, node: ast.BinOp) -> Value:
@@ -273,13 +288,6 @@ class Expressions:
 def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
     variadic = filter(None, (arguments.vararg, arguments.kwarg))
     return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, *variadic]
-
-
-def _respelled_string(call: ast.Call) -> Value:
-    while isinstance(call.func, ast.Call):
-        call = call.func
-    name = respelled_class(call)
-    return instance_of(name, is_exact=True) if name else None
 
 
 def _tests_something(node: ast.BoolOp) -> bool:

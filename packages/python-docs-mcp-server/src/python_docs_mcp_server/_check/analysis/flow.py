@@ -1,12 +1,14 @@
 """Where the pass is, and what it has seen."""
 
 import ast
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from ..syntax import Feature
 from .library import EVERYWHERE, FAMILIAR, NOWHERE, Fact, Library, Reach
-from .scopes import Scope
+from .scopes import Scope, attribute_assignments, volatile_names
 from .values import Value
 
 Failure = Literal["ModuleNotFoundError", "ImportError", "AttributeError", "NameError", "TypeError"]
@@ -31,8 +33,8 @@ class Use:
     """Where its owner is deprecated too, and has drawn the warning."""
     unless: str = ""
     """It is no trouble if the code provides this itself."""
-    is_swallowed: bool = False
-    """Whether a catch-all handler would hide the failure."""
+    excuse: str = ""
+    """Why a failure here is worth only a warning."""
 
 
 @dataclass(slots=True)
@@ -65,19 +67,29 @@ class Attempt:
 
 
 class Flow:
-    def __init__(self, library: Library, volatile: set[str], *, is_snippet: bool) -> None:
+    def __init__(self, library: Library, text: str, *, is_snippet: bool) -> None:
         self.library = library
         self.is_snippet = is_snippet
         self.seen = Observations()
         self.scope = Scope("module")
         self.reach: Reach = EVERYWHERE
         self.attempts: list[Attempt] = []
+        self.mentions: defaultdict[str, Reach] = defaultdict(int)
+        """Where each name or attribute is read."""
         self.depth = 0
-        self._volatile = volatile
+        self._text = text
+        self._volatile = volatile_names(text)
 
     def bind(self, name: str, value: Value) -> None:
         self.seen.provided.add(name)
         self.scope.bind(name, None if name in self._volatile else value)
+
+    def is_assigned_once(self, attribute: str) -> bool:
+        return self._attribute_assignments[attribute] == 1
+
+    @cached_property
+    def _attribute_assignments(self) -> Counter[str]:
+        return attribute_assignments(self._text)
 
     def attempt_for(self, failure: Failure) -> Attempt | None:
         return next((attempt for attempt in reversed(self.attempts) if attempt.expects(failure)), None)
@@ -91,8 +103,8 @@ class Flow:
             self.seen.uses.append(use)
 
     @property
-    def is_swallowed(self) -> bool:
-        return any(attempt.catches_all for attempt in self.attempts)
+    def excuse(self) -> str:
+        return "A catch-all handler hides this." if any(each.catches_all for each in self.attempts) else ""
 
     def note_syntax(self, feature: Feature, node: Located) -> None:
         """Guards do not count: a file is parsed whole before any of it runs."""

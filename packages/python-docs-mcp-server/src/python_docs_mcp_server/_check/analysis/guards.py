@@ -27,10 +27,15 @@ _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
 }
 
 # A guard that is defined in another file shows only by its name: PY311, HAS_TOMLLIB, is_windows().
-_VERSION_NAME = re.compile(r"(?i:(\b|_)py(thon)?_?([23]|ver|g[te]|l[te]))|^_*(HAS|HAVE|SUPPORTS?)_")
+_VERSION_NAME = re.compile(
+    r"(?i:(\b|_)py(thon)?_?([23]|ver|g[te]|l[te]))|^_*(HAS|HAVE|SUPPORTS?)_|NOGIL|GIL_"
+)
 _PLATFORM_NAME = re.compile(
     r"(\b|_|is)(win(32|dows)?|linux|mac(os)?|darwin|posix|pypy|jython|graalpy|cpython)(\b|_)", re.IGNORECASE
 )
+
+
+_PLATFORMS = ("win32", "Windows", "darwin", "Darwin", "linux", "Linux", "PyPy", "pypy", "Jython", "CPython")
 
 
 class _VersionInfo(NamedTuple):
@@ -57,6 +62,7 @@ def traits(library: Library) -> dict[str, Value]:
         "sys.version": _ANY_VERSION,
         "platform.python_version": _ANY_VERSION,
         "platform.python_version_tuple": _ANY_VERSION,
+        "sysconfig.get_config_var": _ANY_VERSION,
         "sysconfig.get_python_version": _ANY_VERSION,
         "platform.python_implementation": _ANY_PLATFORM,
         **dict.fromkeys(platform_names.split(), _ANY_PLATFORM),
@@ -103,7 +109,8 @@ def compared(node: ast.Compare, values: list[Value]) -> Value:
         return values[0].negated() if isinstance(node.ops[0], ast.Is | ast.Eq) else values[0]
     trait = next((value for value in values if isinstance(value, Trait)), None)
     if trait is None:
-        return None
+        names_platform = any(isinstance(n, ast.Constant) and n.value in _PLATFORMS for n in nodes)
+        return _ANY_PLATFORM if names_platform else None
 
     def holds(sample: Any) -> bool:
         sides = [sample if v is trait else ast.literal_eval(n) for n, v in zip(nodes, values, strict=True)]
@@ -118,8 +125,8 @@ def probed(library: Library, owner: Known | None, name: str) -> Value:
     if fact is None:
         if owner is None:
             return None
-        return Condition(~FAMILIAR if owner.is_instance else NOWHERE, EVERYWHERE)
-    may_lack = fact.symbol.platforms or (owner and not owner.is_exact and not fact.absent)
+        return Condition(~FAMILIAR if owner.is_instance or not owner.is_exact else NOWHERE, EVERYWHERE)
+    may_lack = fact.symbol.platforms or (fact.symbol.kind == "attribute" and not fact.absent)
     return Condition(~fact.absent, EVERYWHERE if may_lack else fact.absent | FAMILIAR)
 
 

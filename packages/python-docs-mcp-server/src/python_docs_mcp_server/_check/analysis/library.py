@@ -13,8 +13,8 @@ NOWHERE: Reach = 0
 FAMILIAR: Reach = 1
 """Cleared under a test of the platform or implementation, which may have names that we never saw."""
 
-# Most "Changed in" notes announce something new, which leaves older calls as they were.
-_BEHAVIOUR = re.compile(r"\b(previously|no longer|instead of|now (raises|returns)|default .*changed)\b", re.I)
+_ALTERATION = re.compile(r"\b(previously|no longer|instead of|now (raises|returns))\b", re.IGNORECASE)
+_SIDE_ISSUE = re.compile(r"\b(Windows|macOS|Speed|internal|environment variable)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,11 +68,19 @@ class Library:
         changes = tuple(
             change
             for change in symbol.changes
-            if symbol.kind in ("function", "method")
-            and (change.kind, change.parameters) == ("changed", concerned)
+            if (change.kind, change.parameters) == ("changed", concerned)
             and not reached(change.version, self.versions[0])
-            and _BEHAVIOUR.search(change.text)
+            and _alters_calls(symbol, change)
         )
-        deprecated = self.where(life.is_deprecated) if life.deprecated else NOWHERE
+        deprecated = self.where(life.is_deprecated) if life.deprecated and not life.undeprecated else NOWHERE
         backported = self.where(life.backport) if life.backports else NOWHERE
         return Fact(symbol, life, absent, deprecated & ~absent, backported & ~absent, changes)
+
+
+def _alters_calls(symbol: Symbol, change: Change) -> bool:
+    """Most "Changed in" notes announce something new, or concern one platform or one rare argument."""
+    if symbol.kind not in ("function", "method") or _SIDE_ISSUE.search(change.text):
+        return False
+    words = set(re.findall(r"\w+", change.text))
+    is_about_others = not change.parameters and any(each.name in words for each in symbol.parameters)
+    return not is_about_others and bool(_ALTERATION.search(change.text))

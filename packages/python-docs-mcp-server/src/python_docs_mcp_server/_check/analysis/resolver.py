@@ -16,7 +16,17 @@ _PLAIN_CLASSES = frozenset({
     "pathlib.Path", "datetime.datetime", "datetime.timedelta", "re.Pattern", "re.Match",
 })  # fmt: skip
 # Calling one of these gives a class or a proxy, and naming one in an annotation says nothing of members.
-_NOT_EVIDENT = ("type", "super", "object", "enum.", "typing.", "abc.", "weakref.", "unittest.mock.")
+_NOT_EVIDENT = (
+    "type",
+    "super",
+    "object",
+    "enum.",
+    "typing.",
+    "abc.",
+    "threading.local",
+    "weakref.",
+    "unittest.mock.",
+)
 
 _TOP_LEVEL = Known("builtins")
 
@@ -28,12 +38,28 @@ def instance_of(name: str, *, is_exact: bool, exists: Reach = EVERYWHERE) -> Kno
     return Known(name, True, is_exact, exists | FAMILIAR if has_no_others else exists & ~FAMILIAR)
 
 
+def holder_of(owner: Value, name: str) -> Value:
+    """The class of the code's own that defines `name`, or else the library's class that it derives from."""
+    for _ in range(_MAX_BASE_CLASSES):
+        if not isinstance(owner, Defined) or name in owner.members:
+            return owner
+        owner = owner.base
+    return None
+
+
+def _is_public(name: str) -> bool:
+    """Private modules differ between builds, so what we never saw in one may still exist."""
+    return name.startswith("__future__.") or "._" not in f".{name}"
+
+
 class Resolver:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
         self._library = flow.library
         self._traits = guards.traits(flow.library)
         self._star_imports: list[Value] = []
+        self.narrowed_attributes: set[str] = set()
+        """Those whose class the code has tested, and whose declaration may so be too wide."""
 
     def module(self, node: Located, name: str, local_modules: Container[str]) -> Value:
         """Imports `name`, one package after the other, as Python does."""
@@ -74,8 +100,9 @@ class Resolver:
         for module in reversed(self._star_imports):
             if not isinstance(module, Known):
                 return None
-            if self._library.fact(f"{module.name}.{name}") and not self._library.fact(name):
-                return self.member(node, module, name, "NameError")
+            if self._library.fact(f"{module.name}.{name}"):
+                # Whether it hides a built-in of the same name depends on the module's `__all__`.
+                return None if self._library.fact(name) else self.member(node, module, name, "NameError")
         fact = self._library.fact(name)
         if fact is None:
             return None
@@ -87,12 +114,9 @@ class Resolver:
     def member(self, node: Located, owner: Value, name: str, how: Failure) -> Value:
         if isinstance(owner, Trait):
             return guards.derived(owner, lambda sample: getattr(sample, name))
-        for _ in range(_MAX_BASE_CLASSES):
-            if not isinstance(owner, Defined):
-                break
-            if name in owner.members:
-                return owner.members[name]
-            owner = owner.base
+        owner = holder_of(owner, name)
+        if isinstance(owner, Defined):
+            return None if name in self.narrowed_attributes else owner.members[name]
         if not isinstance(owner, Known) or (name[0] == "_" and not owner.is_exact):
             return None
         qualified = name if owner.name == "builtins" else f"{owner.name}.{name}"
@@ -102,12 +126,13 @@ class Resolver:
         is_overridable = not owner.is_exact or (owner.is_instance and fact is None)
         unless = f".{name}" if is_overridable else qualified
         if fact:
-            return self._use(node, qualified, fact, owner, how, unless)
+            value = self._use(node, qualified, fact, owner, how, unless)
+            return None if name in self.narrowed_attributes and fact.symbol.kind == "attribute" else value
         reach = self._flow.reach & owner.exists
-        if reach & FAMILIAR and self._library.history.never_existed(qualified):
-            swallowed = self._flow.is_swallowed
+        if reach & FAMILIAR and _is_public(qualified) and self._library.history.never_existed(qualified):
+            excuse = self._flow.excuse
             self._flow.record(
-                Use(position_of(node), qualified, None, how, reach, unless=unless, is_swallowed=swallowed)
+                Use(position_of(node), qualified, None, how, reach, unless=unless, excuse=excuse)
             )
         elif attempt := self._flow.attempt_for(how):
             attempt.probes_library = True
@@ -123,7 +148,11 @@ class Resolver:
             passed = keyword.arg and self._library.fact(function.name, keyword.arg)
             reach = flow.reach & function.exists
             # A keyword that no version takes may belong to a subclass or to another platform.
-            if passed and passed.is_notable and (reach & FAMILIAR or passed.life.present):
+            if (
+                passed
+                and passed.is_notable
+                and (passed.life.present or (reach & FAMILIAR and _is_public(function.name)))
+            ):
                 use = Use(
                     position_of(keyword),
                     function.name,
@@ -133,13 +162,21 @@ class Resolver:
                     keyword.arg,
                     warned=function.deprecated,
                     unless=function.name if function.is_exact else f".{function.name.rpartition('.')[2]}",
-                    is_swallowed=flow.is_swallowed,
+                    excuse=flow.excuse,
                 )
                 flow.record(use)
         if fact.symbol.kind == "class":
             return instance_of(function.name, is_exact=True, exists=function.exists)
         returns = fact.symbol.returns
         return instance_of(returns, is_exact=False, exists=function.exists) if returns else None
+
+    def subscripted(self, node: ast.Subscript, class_: Known) -> Value:
+        """`list[int]` is still `list`, while `Color["RED"]` is no class."""
+        fact = self._library.fact(f"{class_.name}.__class_getitem__")
+        # The forms of `typing` have been subscripted by other means.
+        if fact and not fact.life.removed and not class_.name.startswith("typing."):
+            self.member(node, class_, "__class_getitem__", "TypeError")
+        return class_ if fact else None
 
     def result_of(self, value: Value, method: str) -> Value:
         """What a special method, such as `__enter__`, gives."""
@@ -171,8 +208,9 @@ class Resolver:
             attempt.probes_library = True
         if fact.is_notable:
             reach = flow.reach & owner.exists
-            place = position_of(node)
-            flow.record(Use(place, name, fact, how, reach, None, owner.deprecated, unless, flow.is_swallowed))
+            class_ = self._library.fact(owner.name) if owner.is_instance else None
+            warned = class_.deprecated if class_ else owner.deprecated
+            flow.record(Use(position_of(node), name, fact, how, reach, None, warned, unless, flow.excuse))
         symbol, exists = fact.symbol, owner.exists & ~fact.absent
         if symbol.kind in ("attribute", "data") and symbol.returns:
             return instance_of(symbol.returns, is_exact=False, exists=exists)

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Literal
@@ -13,6 +13,7 @@ Bindings = dict[str, Value]
 ScopeKind = Literal["module", "class", "function", "async function"]
 
 _SHARED = re.compile(r"(?:global|nonlocal)[ \t]+((?:\w+[ \t]*,[ \t\\\n]*)*+\w+)[ \t]*(?=[\n;#])")
+_ATTRIBUTE_ASSIGNMENT = re.compile(r"\.(\w++) *+(?::[^=\n]{1,200}+)?=(?!=)")
 _WALRUS = re.compile(r"\b(\w++)\s*+:=")
 
 
@@ -74,6 +75,11 @@ def volatile_names(text: str) -> set[str]:
     """
     names = {name for listed in _SHARED.findall(text) for name in re.findall(r"\w+", listed)}
     return names.union(_WALRUS.findall(text)) if ":=" in text else names
+
+
+def attribute_assignments(text: str) -> Counter[str]:
+    """How often each attribute is assigned with `=`, on any object."""
+    return Counter(_ATTRIBUTE_ASSIGNMENT.findall(text))
 
 
 def names_bound_in(statements: Iterable[ast.AST]) -> Iterator[str]:

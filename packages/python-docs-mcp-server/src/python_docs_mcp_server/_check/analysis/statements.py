@@ -13,7 +13,7 @@ from .expressions import Expressions
 from .flow import IMPORT_FAILURES, Attempt, Flow, Observations, position_of
 from .library import EVERYWHERE, FAMILIAR, NOWHERE, Library, Reach
 from .resolver import Resolver
-from .scopes import Bindings, names_bound_in, volatile_names
+from .scopes import Bindings, names_bound_in
 from .values import Known
 
 _PROBED_FOR = frozenset({*IMPORT_FAILURES, "AttributeError", "NameError"})
@@ -31,7 +31,7 @@ class _Branch(NamedTuple):
 def observe(
     parsed: Parsed, library: Library, *, is_snippet: bool, local_modules: Container[str]
 ) -> Observations:
-    flow = Flow(library, volatile_names(parsed.text), is_snippet=is_snippet)
+    flow = Flow(library, parsed.text, is_snippet=is_snippet)
     _Statements(parsed, flow, local_modules).run()
     return flow.seen
 

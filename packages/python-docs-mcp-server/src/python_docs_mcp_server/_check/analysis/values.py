@@ -1,7 +1,6 @@
 """What the analysis can know of a value. `None` is the usual case: nothing."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from .library import EVERYWHERE, NOWHERE, Reach
@@ -25,8 +24,10 @@ class Known:
 class Defined:
     """A class that the code defines, or an instance of it."""
 
-    members: "Mapping[str, Value]"
     base: "Value"
+    members: "dict[str, Value]" = field(default_factory=dict)
+    declared: set[str] = field(default_factory=set[str])
+    """The members that the class body annotates. Their type holds whatever is assigned."""
 
 
 @dataclass(frozen=True, slots=True)

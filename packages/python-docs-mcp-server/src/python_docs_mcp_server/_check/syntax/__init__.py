@@ -6,8 +6,8 @@ and respelled, token for token, as 3.11 code of the same width, so that every po
 
 from . import features
 from .features import Feature
-from .parse import MAX_DEPTH, TOO_DEEP, Parsed, parse
+from .parse import Parsed, parse
 from .snippets import unwrap
-from .strings import respelled_class
+from .strings import respelled_string
 
-__all__ = ["MAX_DEPTH", "TOO_DEEP", "Feature", "Parsed", "features", "parse", "respelled_class", "unwrap"]
+__all__ = ["Feature", "Parsed", "features", "parse", "respelled_string", "unwrap"]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pytokens
 from pytokens import TokenType
 
+from ..findings import MAX_DEPTH, TOO_DEEP, RefusedError
 from .features import Feature
 
 OPENING = {
@@ -51,15 +52,19 @@ class Draft:
         self.groups: list[Token] = []
         """Each closed bracket and f-string, inner ones first."""
         self._characters = list(source)
+        unclosed: list[tuple[Token, list[Token]]] = []
         # The tokenizer has no common error class. What it cannot read stays as it is, for `ast` to explain.
         with suppress(Exception):
-            self._read_tokens()
+            self._read_tokens(unclosed)
+        if len(unclosed) > MAX_DEPTH:
+            raise RefusedError(TOO_DEEP)
 
-    def _read_tokens(self) -> None:
-        unclosed: list[tuple[Token, list[Token]]] = []
+    def _read_tokens(self, unclosed: list[tuple[Token, list[Token]]]) -> None:
         row = self.lines[-1]
         for lexed in pytokens.tokenize(self.source):
             kind, start, end = lexed.type, lexed.start_index, lexed.end_index
+            if len(unclosed) > MAX_DEPTH:
+                return
             if kind in _LAYOUT:
                 continue
             # At a stray character such as `$`, the tokenizer gives empty names for ever.

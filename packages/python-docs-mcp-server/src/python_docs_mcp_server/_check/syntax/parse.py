@@ -10,14 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from ..findings import RefusedError
+from ..findings import TOO_DEEP, RefusedError
 from .features import Feature
 from .respell import respell
 from .snippets import is_indented, unwrap
 from .strings import may_have_new_f_strings
-
-MAX_DEPTH = 200
-TOO_DEEP = f"the code nests more than {MAX_DEPTH} levels deep; split the longest expression"
 
 _INDENTED_BLOCK_HEADER = "if 1:\n"
 # The warning filters belong to the whole process.

@@ -7,6 +7,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from pytokens import TokenType
 
@@ -23,11 +24,20 @@ _AFTER_EXPRESSION = re.compile(r"(?:=(?:\s|#.*)*+)?(?:![rsa](?:\s|#.*)*+)?[:}]")
 _PLAIN_FIELDS = re.compile(r"(?:[^{]|\{\{|\{(?:[^{}\\#\n!]|![rsa][:}]|!=)*+\}?(?<=\}))*+")
 
 
-def respelled_class(call: ast.Call) -> str | None:
-    """The class of the string that `call` stands for, if it stands for one."""
-    match call.func:
+class RespelledString(NamedTuple):
+    class_name: str
+    fields: list[ast.expr]
+
+
+def respelled_string(node: ast.expr) -> RespelledString | None:
+    """The string that a chain of calls stands for, if it stands for one."""
+    fields: list[ast.expr] = []
+    while isinstance(node, ast.Call):
+        fields += node.args
+        node = node.func
+    match node:
         case ast.Constant(value=int(number)) if number < len(_CLASSES):
-            return _CLASSES[number]
+            return RespelledString(_CLASSES[number], fields)
         case _:
             return None
 
@@ -63,7 +73,8 @@ def _concatenation(draft: Draft, strings: list[Token]) -> None:
         draft.write(expression_end, ")")
         position = expression_end + 1
     draft.blank(position, strings[-1].end)
-    draft.write(strings[0].start, f"({int(all(templates))}")
+    number, has_fields = int(all(templates)), position != strings[0].start
+    draft.write(strings[0].start, f"({number}" if has_fields else f"{number}(")
     draft.write(strings[-1].end - 1, ")")
 
 

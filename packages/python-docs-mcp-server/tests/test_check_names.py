@@ -1,0 +1,97 @@
+"""What check_code says of names, through imports, scopes, types and guards.
+
+In check_cases/, a comment marks each line that must get a finding: `# error: SYMBOL`.
+"""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from docs_index_core import Index
+from python_docs_mcp_server._check import Checker
+
+ALL = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")
+
+CASES = {
+    f"{file.stem}: {name}": code
+    for file in sorted(Path(__file__).with_name("check_cases").glob("*.toml"))
+    for name, code in tomllib.loads(file.read_text(encoding="utf-8")).items()
+}
+SOUND_GUARDS = [
+    "sys.version_info >= (3, 12)",
+    "sys.version_info[:2] > (3, 11)",
+    "(3, 12) <= sys.version_info < (4,)",
+    "sys.version_info.major == 3 and sys.version_info.minor >= 12",
+    "sys.version_info[1] in (12, 13)",
+    "not sys.version_info < (3, 12, 1)",
+    "sys.hexversion >= 0x030C0000",
+    "a and sys.version_info >= (3, 12)",
+    "sys.version_info >= MINIMUM",
+    "parse(sys.version) >= parse('3.12')",
+    "compat.PY312",
+    "hasattr(itertools, 'batched')",
+    "getattr(itertools, 'batched', None) is not None",
+    "'batched' in dir(itertools)",
+    "TYPE_CHECKING",
+]
+WEAK_GUARDS = [
+    "sys.version_info >= (3, 11)",
+    "sys.version_info > (3, 11)",
+    "a or sys.version_info >= (3, 12)",
+    "sys.platform == 'linux'",
+    "hasattr(itertools, 'pairwise')",
+    "not TYPE_CHECKING",
+]
+
+
+@pytest.fixture(scope="module")
+def checker(built_index):
+    with Index.open(built_index) as index:
+        yield Checker(index)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_findings_are_on_the_marked_lines(checker, name):
+    code = CASES[name]
+    expected = [
+        (number, *mark.groups())
+        for number, line in enumerate(code.split("\n"), 1)
+        if (mark := re.search(r"# (error|warning): (\S+)$", line))
+    ]
+    findings = checker.check(code, ALL, is_snippet=True).findings
+    found = [(each.line, each.severity, each.symbol) for each in findings]
+    # The miniature docs decide what is deprecated, so only a case about a warning looks at warnings.
+    assert [each for each in found if each[1] == "error" or "# warning" in code] == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "failing", "min_version"),
+    [
+        ("import os", (), None),
+        ("import tomllib", ALL[:1], "3.11"),
+        ("import cgi", ALL[3:], None),
+        ("import itertools\nitertools.batched(a, 2, strict=True)", ALL[:3], "3.13"),
+        ("import sys\nif sys.version_info >= (3, 11): from itertools import batched", ("3.11",), "3.12"),
+        ("import sys\nif sys.version_info >= (3, 11): import tomllib", (), None),
+        ("frozendict()", ALL[:5], "3.15"),
+        ("import json\njson.parse", ALL, None),
+    ],
+)
+def test_each_version_gets_its_own_verdict(checker, code, failing, min_version):
+    reports = {version: checker.check(code, (version,), is_snippet=False) for version in ALL}
+    errors = {v for v, report in reports.items() if any(f.severity == "error" for f in report.findings)}
+    assert errors == set(failing)
+    assert {report.min_version for report in reports.values()} == {min_version}
+
+
+@pytest.mark.parametrize("test", SOUND_GUARDS + WEAK_GUARDS)
+def test_a_guard_counts_only_if_it_keeps_the_old_versions_out(checker, test):
+    code = f"import sys, itertools\nif {test}:\n  itertools.batched"
+    symbols = [finding.symbol for finding in checker.check(code, ALL, is_snippet=False).findings]
+    assert symbols == (["itertools.batched"] if test in WEAK_GUARDS else [])
+
+
+def test_a_local_module_hides_the_library(checker):
+    assert not checker.check("import cgi\ncgi.mine", ALL, is_snippet=False, local_modules={"cgi"}).findings

@@ -1,0 +1,120 @@
+from pathlib import Path
+
+import pytest
+
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._tools.check import MAX_CODE_CHARS, MAX_FINDINGS
+
+
+def test_a_finding_says_what_when_and_where_to_read(call):
+    code = "import itertools\nitertools.batched('ab', 1, strict=True)"
+    reply = call("check_code", code=code, version="3.12")
+    assert reply.text.splitlines() == [
+        "1 error for Python 3.12. Needs 3.13 or later.",
+        "2:28 error: itertools.batched(strict=) was added in 3.13; fails on 3.12. "
+        "[library/itertools#itertools.batched in 3.13]",
+    ]
+    assert reply.data["min_version"] == "3.13"
+    (finding,) = reply.data["findings"]
+    entry = call("get_docs", slug=finding["slug"], anchor=finding["anchor"], version=finding["docs_version"])
+    assert "strict" in entry.data["content"]
+
+
+@pytest.mark.parametrize(
+    ("code", "version", "severity", "says"),
+    [
+        ("import codecs\ncodecs.open", "3.14", "warning", "deprecated since 3.14. Use open() instead."),
+        ("import cgi", "3.11-3.14", "error", "cgi was removed in 3.13; fails on 3.13-3.14."),
+        ("import os\nos.getcdw()", "3.13", "error", "Did you mean os.getcwd"),
+        ("import codecs\ncodecs.lookup", "3.10-3.11", "warning", "changed in 3.11: Hyphens"),
+        ("''.replace(a, b, count=1)", "3.12", "error", "keyword before 3.13; fails on 3.12. Pass it by"),
+        ("sorted(a, reversed=1)", "3.12", "error", "Its keywords are key, reverse."),
+        ("x = t''", "3.10-3.15", "error", "new in 3.14: t-string; fails on 3.10-3.13."),
+        ("x = (", "3.13", "error", "SyntaxError: '(' was never closed"),
+    ],
+)
+def test_wording(call, code, version, severity, says):
+    reply = call("check_code", code=code, version=version)
+    assert [finding["severity"] for finding in reply.data["findings"]] == [severity]
+    assert says in reply.text
+
+
+@pytest.mark.parametrize("code", ["", "x = 1", "import codecs\ncodecs.open\ncodecs.lookup"])
+def test_clean_code_says_so(call, code):
+    reply = call("check_code", code=code, version="3.11-3.13")
+    assert reply == ({"findings": [], "checked_for": "3.11-3.13"}, "No findings for Python 3.11-3.13.")
+
+
+@pytest.mark.parametrize(
+    ("version", "checked_for"),
+    [
+        ("3.10", "3.10"),
+        ("python3.12.1", "3.12"),
+        ("latest", "3.14"),
+        ("3.10-3.15", "3.10-3.15"),
+        (" 3.14 – 3.11 ", "3.11-3.14"),
+        ("3.12-latest", "3.12-3.14"),
+        ("3.13+", "3.13-3.15"),
+        (">=3.8,<3.12", "3.10-3.11"),
+        (">=3.11,!=3.12.*,<3.14", "3.11, 3.13"),
+    ],
+)
+def test_targets(call, version, checked_for):
+    assert call("check_code", code="x = 1", version=version).data["checked_for"] == checked_for
+
+
+@pytest.mark.parametrize(
+    ("version", "says"),
+    [("3.9", "3.10 to 3.15"), ("3.10-3.99", "3.10 to 3.15"), ("<3", "3.10 to 3.15"), ("new", "3.10-3.14")],
+)
+def test_a_bad_target_names_the_good_ones(call, version, says):
+    with pytest.raises(UserError, match=says):
+        call("check_code", code="x = 1", version=version)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "checked_for", "note"),
+    [
+        ("pyproject.toml", "[project]\nrequires-python = '>=3.8,<3.13'", "3.10-3.12", ""),
+        (".python-version", "3.12", "3.12", ""),
+        (".python-version", "3.8", "3.10", "cannot be checked for 3.8"),
+        ("pyproject.toml", "[project", "3.13", "pyproject.toml"),
+    ],
+)
+def test_the_default_is_the_projects(call, name, text, checked_for, note):
+    Path(name).write_text(text)
+    data = call("check_code", code="x = 1").data
+    assert data["checked_for"] == checked_for
+    assert note in data["note"] if note else "note" not in data
+
+
+@pytest.mark.parametrize("separator", ["\n", ", ", " ", "()\n- "])
+def test_bare_names_give_their_availability(call, separator):
+    names = ["itertools.batched", "json.loads", "json.parse", "requests.get"]
+    reply = call("check_code", code=separator.join(names), version="3.11")
+    assert reply.data["availability"] == {
+        "itertools.batched": "in 3.12-3.15; added in 3.12",
+        "json.loads": "in 3.10-3.15",
+        "json.parse": "in no version",
+        "requests.get": "not in the standard library",
+    }
+    assert [finding["symbol"] for finding in reply.data["findings"]] == ["itertools.batched", "json.parse"]
+    assert "json.loads: in 3.10-3.15" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("code", "says"),
+    [("#" * (MAX_CODE_CHARS + 1), "check FILE"), ("-" * 500 + "1", "nests"), ("os\n" * 1001, "Send fewer")],
+    ids=["size", "depth", "names"],
+)
+def test_input_past_a_limit_is_refused(call, code, says):
+    with pytest.raises(UserError, match=says):
+        call("check_code", code=code)
+
+
+def test_repeats_are_the_first_to_be_left_out(call):
+    code = "import json\n" + "json.parse\n" * (MAX_FINDINGS + 20) + "import cgi"
+    data = call("check_code", code=code, version="3.13").data
+    assert len(data["findings"]) == MAX_FINDINGS
+    assert data["findings"][-1]["symbol"] == "cgi"
+    assert data["note"].startswith("21 ")
