@@ -79,8 +79,10 @@ def deprecated_since(facts: Facts) -> str | None:
     return stated if stated != "unstated" else version if len(marks) < len(facts) else None
 
 
-def fields(name: str, by_version: Facts, versions: list[str]) -> Iterator[str]:
+def fields(name: str, by_version: Facts, hidden: list[str], versions: list[str]) -> Iterator[str]:
+    """`hidden` are the versions in which the owner shows no members."""
     facts, unknown = settle(by_version)
+    unknown += [version for version in hidden if version not in facts]
     newest = next(reversed(facts.values()))
     yield newest["kind"]
     yield span(list(facts), versions)
@@ -120,7 +122,10 @@ def lines(releases: dict[str, Facts]) -> Iterator[str]:
             by_version = {
                 branch(release): facts[name] for release, facts in releases.items() if name in facts
             }
-            yield "\t".join(["." * len(path) + attr, *fields(name, by_version, versions)])
+            # A class may once have been a factory function: `threading.Lock`.
+            owners = {branch(release): facts.get(".".join(path), {}) for release, facts in releases.items()}
+            hidden = [version for version, owner in owners.items() if owner.get("kind") == "function"]
+            yield "\t".join(["." * len(path) + attr, *fields(name, by_version, hidden, versions)])
 
 
 def main() -> None:

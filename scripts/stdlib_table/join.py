@@ -16,15 +16,27 @@ def home(facts: Facts, name: str) -> str:
     return path
 
 
-def joined_call(real: list[str] | None, stub: list[str] | None) -> list[str] | None:
-    """The interpreter's signature, with the keywords that the stub knows behind its `**kwargs`."""
-    if real is None or stub is None:
-        return stub if real is None else real
-    if "**" not in real:
-        return real
-    positional = stub[: stub.index("/") + 1] if "/" in stub else []
-    named = [name for name in real if name != "**"]
-    return [*named, *(name for name in stub[len(positional) :] if name not in named)] if named else stub
+def split_call(call: list[str]) -> tuple[list[str], list[str]]:
+    """The positional-only parameters, and the rest."""
+    return (call[: call.index("/")], call[call.index("/") + 1 :]) if "/" in call else ([], call)
+
+
+def joined_call(fact: Fact, stubs: list[list[str]]) -> list[str]:
+    """The interpreter's signature, with what each platform's stub knows beyond it."""
+    real, stub = fact.get("call"), stubs[0]
+    positional, keywords = split_call(stub)
+    if real is None and fact.get("keywords") is False:
+        names = [name for name in stub if name.isidentifier()]
+        return [*names, "/"] if names else []
+    if real is None and fact.get("keywords") and positional:
+        # Whatever the stub says, those may be keywords too, under names that nobody has written down.
+        return list(dict.fromkeys([*keywords, "**"]))
+    if real is None or real == ["**"]:
+        call = stub
+    else:
+        call = [*(name for name in real if name != "**"), *keywords] if "**" in real else real
+    elsewhere = [name for other in stubs[1:] for name in split_call(other)[1] if name not in stub]
+    return list(dict.fromkeys([*call, *elsewhere]))
 
 
 def join_stubs(real: Facts, stubs: dict[str, Facts]) -> Facts:
@@ -63,12 +75,9 @@ def annotate(fact: Fact, stubs: list[Fact], real: Facts) -> None:
     stub = stubs[0]
     if stub.get("dynamic"):
         fact["closed"] = False
-    if (fact.get("kind") == "class") == (stub["kind"] == "class") and stub.get("call") is not None:
-        call = fact["call"] = joined_call(fact.get("call"), stub["call"]) or []
-        for other in stubs[1:]:
-            elsewhere = other.get("call") or []
-            keywords = elsewhere[elsewhere.index("/") + 1 :] if "/" in elsewhere else elsewhere
-            call = fact["call"] = call + [k for k in keywords if k not in stub["call"] and k not in call]
+    same_kind = (fact.get("kind") == "class") == (stub["kind"] == "class")
+    if same_kind and stub.get("call") is not None and not fact.get("opaque"):
+        fact["call"] = joined_call(fact, [each.get("call") or [] for each in stubs])
     is_called = fact.get("kind") in ("function", "method")
     same_use = fact.get("kind") != "class" and is_called == (stub["kind"] in ("function", "method"))
     if (returns := stub.get("returns")) and same_use and all(s.get("returns") == returns for s in stubs):
@@ -93,10 +102,9 @@ def align_positional(calls: dict[str, list[str]]) -> dict[str, list[str]]:
     newest = [name for name in next(reversed(calls.values())) if name not in ("/", "**")]
     aligned = {}
     for version, call in calls.items():
-        count = call.index("/") if "/" in call else 0
         renamed = [
             new if old not in newest and new not in call else old
-            for old, new in zip(call[:count], newest, strict=False)
+            for old, new in zip(split_call(call)[0], newest, strict=False)
         ]
         aligned[version] = [*renamed, *call[len(renamed) :]]
     return aligned

@@ -7,6 +7,7 @@ The candidates are names to try in each module, since `dir` misses what a module
 
 import ast
 import contextlib
+import ctypes
 import enum
 import importlib
 import inspect
@@ -18,7 +19,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any
 
 Fact = dict[str, Any]
@@ -27,6 +28,7 @@ Fact = dict[str, Any]
 NEVER_IMPORTED = {"antigravity", "this", "idlelib", "turtledemo", "test", "__phello__"}
 # Tables and plug-ins, whose members nobody names.
 NOT_DESCRIBED = ("encodings.", "lib2to3.fixes.", "pydoc_data.", "_pyrepl.")
+METH_KEYWORDS = 2
 TESTS = {"test", "tests", "__main__"}
 BOILERPLATE = {
     *("__module__", "__dict__", "__weakref__", "__slots__", "__firstlineno__", "__static_attributes__"),
@@ -75,7 +77,9 @@ def signature(target: Any, drop_first: bool = False) -> list[str] | None:
         if not in_python and not getattr(maker, "__text_signature__", None):
             return None  # `inspect` would give a base class's signature.
     try:
-        parameters = list(inspect.signature(target).parameters.values())
+        # A wrapper with parameters of its own may still take an old keyword (`importlib.resources.files`).
+        forwards = not inspect.isfunction(target) or bool(target.__code__.co_flags & inspect.CO_VARARGS)
+        parameters = list(inspect.signature(target, follow_wrapped=forwards).parameters.values())
     except (ValueError, TypeError, AttributeError, NameError):
         return None
     if drop_first and parameters and parameters[0].kind != inspect.Parameter.VAR_POSITIONAL:
@@ -84,6 +88,17 @@ def signature(target: Any, drop_first: bool = False) -> list[str] | None:
     named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
     rest = ["**" for p in parameters if p.kind == p.VAR_KEYWORD]
     return [*positional, *(["/"] if positional else []), *named, *rest]
+
+
+def takes_keywords(function: Any) -> bool | None:
+    """For a C function, its `METH_KEYWORDS` flag. Stubs often get that wrong, and Python does not show it."""
+    # Between the object's header and its `PyMethodDef`, a descriptor has three pointers.
+    pointers = {BuiltinFunctionType: 0, MethodDescriptorType: 3}.get(type(function))
+    if pointers is None:
+        return None
+    word = ctypes.sizeof(ctypes.c_void_p)
+    definition = ctypes.c_size_t.from_address(id(function) + object.__basicsize__ + pointers * word).value
+    return bool(ctypes.c_int.from_address(definition + 2 * word).value & METH_KEYWORDS)
 
 
 def assigned_attributes(module: ModuleType) -> dict[str, set[str]]:
@@ -164,29 +179,30 @@ class Library:
                 yield name, {"kind": "module", "alias": self.homes.get(id(value))}
         elif self.homes.get(id(value), name) != name:
             yield name, {"kind": kind, "alias": self.homes[id(value)]}
-        elif kind == "class":
+        elif isinstance(value, type):
             self.homes[id(value)] = name
             yield from self._describe_class(name, value)
         elif kind == "function":
-            yield name, {"kind": kind, "call": signature(value), "native": not inspect.isfunction(value)}
+            call = {"call": signature(value), "keywords": takes_keywords(value)}
+            yield name, {"kind": kind, "native": not inspect.isfunction(value), **call}
         else:
             yield name, {"kind": kind, "native": isinstance(value, int)}
             if id(type(value)) not in self.homes and not is_private(name):  # Such as `sys.flags`.
                 yield from ((f"{name}.{a}", {"kind": "attribute"}) for a in dir(value) if a[0] != "_")
 
     def _describe_class(self, name: str, cls: type) -> Iterator[tuple[str, Fact]]:
-        metaclasses = [meta for meta in type(cls).__mro__ if meta not in (type, object)]
+        metaclasses = [meta for meta in inspect.getmro(type(cls)) if meta not in (type, object)]
         bases = [self.homes[id(base)] for base in (*cls.__mro__[1:], *metaclasses) if id(base) in self.homes]
         dynamic = any("__getattr__" in vars(c) or "*" in self._assigned(c) for c in cls.__mro__)
-        yield name, {"kind": "class", "bases": bases, "call": signature(cls), "closed": not dynamic}
+        # A call of an enumeration goes to its metaclass, whatever its signature says.
+        call = {"opaque": True} if isinstance(cls, enum.EnumMeta) else {"call": signature(cls)}
+        yield name, {"kind": "class", "bases": bases, "closed": not dynamic, **call}
         # A base without a name, such as an inline named tuple, gives its members to the class.
         for owner in reversed([c for c in cls.__mro__ if c is cls or id(c) not in self.homes]):
             for attr in self._assigned(owner) - {"*"}:
                 if not attr.startswith("_") and not hasattr(cls, attr):
                     yield f"{name}.{attr}", {"kind": "attribute", "instance": True}
-            members = dict(vars(owner))
-            if isinstance(owner, enum.EnumMeta):
-                members |= owner.__members__
+            members = {**vars(owner), **vars(owner).get("_member_map_", {})}
             if owner is object:
                 members["mro"] = type.mro
             for attr, value in members.items():
@@ -201,7 +217,8 @@ class Library:
         elif isinstance(value, staticmethod | classmethod) or (inspect.isroutine(value) and callable(value)):
             bound = getattr(cls, attr, None)
             unbound = bound is value and not isinstance(value, BuiltinFunctionType | MethodType)
-            yield name, {"kind": "method", "call": signature(bound, drop_first=unbound)}
+            call = {"call": signature(bound, drop_first=unbound), "keywords": takes_keywords(bound)}
+            yield name, {"kind": "method", **call}
         else:
             yield name, {"kind": "attribute", "returns": self.homes[id(cls)] if type(value) is cls else None}
 

@@ -19,8 +19,8 @@ VAGUE = ("typing.", "_collections_abc.", "_typeshed.", "builtins.object", "built
 WRAPPERS = {"Final", "ClassVar"}
 DEPRECATED_SINCE = re.compile(r"deprecated (?:since|in|as of) (?:Python )?(\d\.\d+)", re.IGNORECASE)
 
-# Each of the eighteen readings would otherwise parse every file again.
-typeshed_client.parser.parse_stub_file = cache(typeshed_client.parser.parse_stub_file)
+# Each version and platform would otherwise parse every file again.
+typeshed_client.parser.__dict__["parse_stub_file"] = cache(typeshed_client.finder.parse_stub_file)
 
 
 def decorator(node: Any, name: str) -> ast.expr | None:

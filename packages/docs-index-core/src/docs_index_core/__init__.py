@@ -27,7 +27,7 @@ from docs_index_core._errors import (
 )
 from docs_index_core._hints import Hints
 from docs_index_core._history import History
-from docs_index_core._history.comparison import Comparison, SignatureDelta
+from docs_index_core._history.comparison import Comparison
 from docs_index_core._history.lineage import Lineage, arrival, departure
 from docs_index_core._history.markup import sentences, strip_markup
 from docs_index_core._history.news import News, NewsSection
@@ -46,6 +46,7 @@ from docs_index_core._history.records import (
     reached,
     release_key,
 )
+from docs_index_core._history.signatures import SignatureDelta, parameter_names
 from docs_index_core._index import Index
 from docs_index_core._reading import Passage
 from docs_index_core._search.records import Hit, SearchKind, SearchResult
@@ -104,6 +105,7 @@ __all__ = [
     "VersionNote",
     "arrival",
     "departure",
+    "parameter_names",
     "reached",
     "release_key",
     "sentences",

@@ -5,7 +5,7 @@ that have it, and any of the fields below. A name has one leading dot for each o
 supply those. `3.11-3.13` is a span of versions, and an open end runs to the first or last. A field that
 holds only for some of the name's versions says which: `call@3.12-=a b`.
 
-    unknown=SPAN       versions on which the interpreter and the stubs disagree
+    unknown=SPAN       versions that neither the interpreter nor the stubs settle
     alias=NAME         it is another name for that
     bases=NAME...      the method resolution order
     call=NAME...       parameters; those before `/` are positional-only, and `**` takes any keyword
@@ -39,7 +39,7 @@ _STAND_INS = {
 
 
 def load_witness() -> Witness:
-    text = files(__package__).joinpath("stdlib.tsv").read_text(encoding="utf-8")
+    text = files("docs_index_builder._cpython").joinpath("stdlib.tsv").read_text(encoding="utf-8")
     header, *rows = (line for line in text.splitlines() if not line.startswith("#"))
     versions = tuple(header.split("\t"))
     describe = cache(_Reader(versions).fields)
@@ -127,8 +127,9 @@ class _Reader:
                     present[name] = present.get(name, nothing) | versions
             for name in before.split() if slash else ():
                 positional[name] = positional.get(name, nothing) | versions
-        parameters = (
-            Parameter(name, self._life(versions, closed - versions), positional.get(name, nothing))
-            for name, versions in present.items()
-        )
+        parameters = []
+        for name, versions in present.items():
+            # Stubs spell `*args` as runs of positional-only parameters, so the lack of one proves nothing.
+            absent = nothing if positional.get(name) == versions else closed - versions
+            parameters.append(Parameter(name, self._life(versions, absent), positional.get(name, nothing)))
         return tuple(parameters), closed

@@ -1,16 +1,17 @@
 """Joins the docs and the witness into one symbol for each name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from docs_index_builder._history import scope
 from docs_index_builder._history.advice import advice_in
 from docs_index_builder._history.departures import apply_notices
-from docs_index_builder._history.life import live, tombstone, whole_note
+from docs_index_builder._history.life import live, tombstone, whole_note, without_misplaced
+from docs_index_builder._history.notes import Merged, merged_notes
 from docs_index_builder._history.notices import notices
 from docs_index_builder._history.parameters import Parameters, documented_parameters
-from docs_index_builder._history.sightings import Key, Scoped, Sighting, sightings
+from docs_index_builder._history.sightings import Key, Sighting, sightings
 from docs_index_builder._history.witness import Witness
 from docs_index_core import (
     Change,
@@ -18,11 +19,11 @@ from docs_index_core import (
     Life,
     Lineage,
     Link,
-    Place,
     Replacement,
     Symbol,
     SymbolKind,
     release_key,
+    strip_markup,
 )
 
 _KINDS: dict[str, SymbolKind] = {
@@ -63,24 +64,18 @@ class _Ledger:
     def add(self, key: Key, seen: list[Sighting]) -> None:
         domain, name = key
         witnessed = self._witnessed(name) if domain == "py" else None
+        if witnessed:
+            seen = [without_misplaced(sighting, witnessed.life) for sighting in seen]
         kind = _KINDS.get(seen[-1].role, "other") if domain == "py" else "other"
         symbol = witnessed or Symbol(name, kind, _NO_LIFE, domain)
         life = live(seen, symbol.life, self._owner_life(key), self.versions)
-        notes = _notes(seen)
+        notes = merged_notes(seen)
         parameters, changes = symbol.parameters, ()
         if notes or (kind in _CALLABLE and not witnessed):
-            documented = documented_parameters(name, seen) if kind in _CALLABLE else {}
-            dated = Parameters(parameters, documented, life)
-            changes = tuple(
-                Change(
-                    note.kind,
-                    note.version,
-                    scope.plain(note),
-                    () if whole else dated.apply(note, place),
-                    whole,
-                )
-                for (note, whole, _), place in notes
+            dated = Parameters(
+                parameters, documented_parameters(name, seen) if kind in _CALLABLE else {}, life
             )
+            changes = tuple(_change(each, dated) for each in notes)
             parameters = dated.result()
         self.symbols[key] = replace(
             symbol,
@@ -100,8 +95,10 @@ class _Ledger:
             found = real and replace(
                 real, name=name, aliases=real.aliases or (Link(real.name, real.life.present),)
             )
-        for link in found.aliases if found else ():
-            if link.name.rpartition(".")[2] == member or found and found.kind == "module":
+        if found is None:
+            return None
+        for link in found.aliases:
+            if link.name.rpartition(".")[2] == member or found.kind == "module":
                 self._documented_as[link.name].append(name)
         return found
 
@@ -119,46 +116,21 @@ class _Ledger:
                 self.symbols["py", name] = replace(symbol, documented_as=tuple(others))
 
 
-def _notes(seen: list[Sighting]) -> list[tuple[Scoped, Place]]:
-    """Each note once, oldest first: the newest docs' wording, and the earliest date of a backport."""
-    found: dict[object, tuple[Scoped, Place]] = {}
-    newer: set[object] = set()
-    for sighting in reversed(seen):
-        own = {each.note.kind for each in sighting.notes if each.whole and not each.inherited}
-        dates = set()
-        for scoped in sighting.notes:
-            note = scoped.note
-            if scoped.inherited and (note.kind in own or note.kind == "added"):
-                continue
-            text = scope.body(note)
-            key = (note.kind, text, scoped.whole, note.version if not text and not scoped.whole else None)
-            if key in found:
-                if (
-                    release_key(note.version) < release_key(found[key][0].note.version)
-                    or sighting.place == found[key][1]
-                ):
-                    found[key if sighting.place != found[key][1] else (key, note.version)] = (
-                        scoped,
-                        sighting.place,
-                    )
-            elif (
-                note.version not in newer
-                or (scoped.whole, note.kind, note.version) not in newer
-                and note.kind == "deprecated"
-            ):
-                found[key] = (scoped, sighting.place)
-            dates |= {note.version, (scoped.whole, note.kind, note.version)}
-        newer |= dates
-    return sorted(found.values(), key=lambda item: release_key(item[0].note.version))
+def _change(merged: Merged, parameters: Parameters) -> Change:
+    note, whole, place = merged
+    concerned = () if whole else parameters.apply(note, place)
+    return Change(note.kind, note.version, strip_markup(scope.body(note)), concerned, whole)
 
 
 def _replacement(seen: list[Sighting]) -> Replacement | None:
-    return next(filter(None, _advice(seen)), None)
+    """The newest advice, from the oldest docs that give it."""
+    given = [advice for sighting in seen if (advice := _advice(sighting))]
+    return next((advice for advice in given if advice.text == given[-1].text), None)
 
 
-def _advice(seen: list[Sighting]) -> Iterator[Replacement | None]:
-    for sighting in reversed(seen):
-        if note := whole_note(sighting, "deprecated", "soft-deprecated", "removed"):
-            yield advice_in(scope.body(note), sighting.place)
-            if tombstone(sighting):
-                yield from (advice_in(block, sighting.place) for block in sighting.entry.text.split("\n\n"))
+def _advice(sighting: Sighting) -> Replacement | None:
+    note = whole_note(sighting, "deprecated", "soft-deprecated", "removed")
+    if note is None:
+        return None
+    texts = [scope.body(note), *(sighting.entry.text.split("\n\n") if tombstone(sighting) else ())]
+    return next(filter(None, (advice_in(text, sighting.place) for text in texts)), None)

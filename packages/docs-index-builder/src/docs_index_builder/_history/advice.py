@@ -5,20 +5,23 @@ import re
 from docs_index_core import Place, Replacement, sentences, strip_markup
 
 _CUE = re.compile(
-    r"\b(?:instead\b(?! of)|in favou?r of|superseded by|replace[ds]? (?:it |them )?(?:with|by)|replacements?\b"
-    r"|alternatives?\b(?![.)])|is recommended|recommended API|preferr?(?:ed)?\b|migrat(?:e|ing)\b|merged into"
-    r"|(?:can|should|may) (?:be )?(?:use|used|installed|imported)\b|now supports? (?:subscripting|`)|continue with"
-    r"|now possible to use|(?:was|been) renamed to)"
-    r"|(?:^|[:;,.] |just |[Pp]lease )[Uu]se (?!of\b)",
+    r"\b(?:instead\b(?! of)|in favou?r of|superseded by|replace[ds]? (?:it |them )?(?:with|by)"
+    r"|replacements?\b|alternatives?\b(?![.)])|is recommended|recommended API|preferr?(?:ed)?\b"
+    r"|migrat(?:e|ing)\b|merged into|(?:can|should|may) (?:be )?(?:use|used|installed|imported)\b"
+    r"|now supports? (?:subscripting|`)|continue with|now possible to use|(?:was|been) renamed to)"
+    r"|(?:^|[:;,.] |just |please )use (?!of\b)",
     re.IGNORECASE,
 )
 _NONE = re.compile(
     r"\bno (?:\w+ )?(?:replacement|alternative)|(?:not|no longer) be used|preferred to", re.IGNORECASE
 )
 _LEAD_IN = re.compile(
-    r"^.*(?:deprecated|removed?)\b.*?[:;,] (?:just )?(?=(?:please )?use |instead, )", re.IGNORECASE
+    r"^.*(?:deprecated|removed?)\b.*?[:;,] (?:just )?(?=(?:please )?use |instead, )"
+    r"|^(?:`[^`]+`(?:, | and )?)+[:,] ",
+    re.IGNORECASE,
 )
 _CREDIT = re.compile(r" ?\((?:Contributed|Originally|Removed|Patch|See )[^()]*\)\.?")
+_MAX_READ = 2000
 _MAX_SENTENCES = 2
 _MAX_LENGTH = 320
 
@@ -31,7 +34,7 @@ def cue_position(text: str) -> int | None:
 
 def advice_in(text: str, source: Place) -> Replacement | None:
     chosen: list[str] = []
-    for sentence in sentences(_CREDIT.sub("", text)):
+    for sentence in sentences(_CREDIT.sub("", text[:_MAX_READ])):
         if cue_position(sentence) is not None:
             words = strip_markup(_LEAD_IN.sub("", sentence)).strip()
             if not chosen or len(" ".join(chosen)) + len(words) < _MAX_LENGTH:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from docs_index_builder._history.scope import body, planned_removal
 from docs_index_builder._history.sightings import Scoped, Sighting
-from docs_index_core import Life, VersionNote, arrival, departure, reached, release_key
+from docs_index_core import CHILD_MARK, Life, VersionNote, arrival, departure, reached, release_key
 
 _DEPRECATIONS = ("deprecated", "soft-deprecated")
 
 
 def whole_note(sighting: Sighting, *kinds: str) -> VersionNote | None:
-    """The earliest note of these kinds that is about the symbol itself. Its own comes before its section's."""
+    """The earliest note of these kinds about the symbol itself: its own, or else its section's."""
     notes: list[Scoped] = [each for each in sighting.notes if each.whole and each.note.kind in kinds]
     if not notes:
         return None
@@ -22,15 +23,23 @@ def tombstone(sighting: Sighting) -> str | None:
     """The release that removed the symbol, if its entry only marks the place."""
     if note := whole_note(sighting, "removed"):
         return note.version
-    note = whole_note(sighting, "deprecated")
-    # Until the release comes, the note says "will be removed"; a plan that is overdue proves nothing.
-    if (
-        note
-        and reached(note.removal, sighting.place.version)
-        and "will be" not in note.text.partition(": ")[0]
-    ):
-        return note.removal
-    return None
+    # A plan is worded as done once its release has come, so only an emptied page proves a removal.
+    note = whole_note(sighting, "deprecated") if sighting.role == "module" else None
+    is_stub = CHILD_MARK not in sighting.entry.text
+    return note.removal if note and is_stub and reached(note.removal, sighting.place.version) else None
+
+
+def without_misplaced(sighting: Sighting, witnessed: Life) -> Sighting:
+    """Where a symbol is known to be older, a doubtful "Added" note is about something else."""
+    notes: list[Scoped] = []
+    for scoped in sighting.notes:
+        note = scoped.note
+        is_doubtful = note.kind == "added" and (note.position == "middle" or note.follows or body(note))
+        if not is_doubtful or all(reached(note.version, version) for version in witnessed.present):
+            notes.append(scoped)
+        elif not scoped.inherited:
+            notes.append(scoped._replace(whole=False))
+    return sighting._replace(notes=notes) if sighting.notes else sighting
 
 
 def live(seen: Sequence[Sighting], witnessed: Life, owner: Life, versions: Sequence[str]) -> Life:
@@ -43,6 +52,8 @@ def live(seen: Sequence[Sighting], witnessed: Life, owner: Life, versions: Seque
     life = _deprecation(seen, witnessed)
     removed = next(filter(None, map(tombstone, seen)), None)
     listed = [each.place.version for each in seen if not tombstone(each)]
+    if dates and listed and not reached(dates[0], listed[0]) and not witnessed.present:
+        dates = []  # The name had another meaning before, as a label may.
     present, absent = set(witnessed.present), set(witnessed.absent)
     if (
         listed
@@ -65,12 +76,15 @@ def live(seen: Sequence[Sighting], witnessed: Life, owner: Life, versions: Seque
         elif lasts and (began or reached(life.deprecated, version)):
             present.add(version)
     life = replace(life, present=frozenset(present), absent=frozenset(absent))
-    return _dated(life, dates, removed, versions)
+    return _dated(life, dates, removed, owner, versions)
 
 
-def _dated(life: Life, dates: list[str], removed: str | None, versions: Sequence[str]) -> Life:
+def _dated(life: Life, dates: list[str], removed: str | None, owner: Life, versions: Sequence[str]) -> Life:
     """Takes the docs' dates where the spans allow them, since they know micro and older releases."""
     came, went = arrival(life, versions), departure(life, versions)
+    # What came or went with its owner has the owner's date, which may fall between two versions.
+    came = owner.added if came and came == arrival(owner, versions) else came
+    went = owner.removed if went and went == departure(owner, versions) else went
     first = next((version for version in versions if version in life.present), None)
     fitting = [
         date
@@ -114,7 +128,7 @@ def _deprecation(seen: Sequence[Sighting], witnessed: Life) -> Life:
         return Life(
             deprecated=hard and hard.version,
             soft_deprecated=soft and soft.version,
-            removal=hard.removal if hard and not withdrawn else None,
+            removal=(hard.removal or planned_removal(hard.text)) if hard and not withdrawn else None,
             undeprecated=later[0].place.version if withdrawn else None,
         )
     # The docs know best, unless the deprecation is newer than they are or the symbol has left them.

@@ -23,6 +23,10 @@ def release_of(page: Page) -> str | None:
     return found[1] if found else None
 
 
+def is_planned(title: str) -> bool:
+    return bool(_PLANNED.search(title.lower()))
+
+
 def classified(page: Page) -> Iterator[tuple[Entry, NewsKind]]:
     """Each section, with the kind that its heading or the nearest one above it plainly names."""
     kinds: list[NewsKind] = []
@@ -37,14 +41,14 @@ def classified(page: Page) -> Iterator[tuple[Entry, NewsKind]]:
 def _named_kind(title: str) -> NewsKind | None:
     # What is pending removal is so far only deprecated.
     words = _PLANNED.sub("deprecated", title.lower())
-    named = [kind for kind, pattern in _KINDS.items() if pattern.search(words)]
+    named: list[NewsKind] = [kind for kind, pattern in _KINDS.items() if pattern.search(words)]
     if len(named) > 1 and named[-1] == "new_feature":
         del named[-1]
     return named[0] if len(named) == 1 and not _MIXED.search(words) else None
 
 
 def news_items(all_docs: Sequence[Docs]) -> Iterator[NewsItem]:
-    """The sections with text of their own, from the release's own docs or else the next newer that have them."""
+    """The sections with text of their own, from the release's docs or else from the next newer."""
     done: set[str] = set()
     for docs in all_docs:
         version = docs.release.version

@@ -1,27 +1,34 @@
-"""Reads the lists of deprecations and removals in What's New: which names each item is about, and its advice."""
+"""Reads the deprecations and removals in What's New: the names that each is about, and its advice."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from docs_index_builder._history import scope
 from docs_index_builder._history.advice import advice_in, cue_position
-from docs_index_builder._history.news import classified, release_of
-from docs_index_core import Docs, Place, Replacement, sentences, strip_markup
+from docs_index_builder._history.news import classified, is_planned, release_of
+from docs_index_core import Docs, Place, Replacement, sentences
+
+Event = Literal["deprecated", "removed"] | None
 
 _FENCED = re.compile(r"^ *```.*?^ *```$", re.MULTILINE | re.DOTALL)
 _LINKED_NAME = re.compile(r"\[`[\w.]+(\(\))?`\]\([^\s#()]*#(?:module-|c\.)?([\w.]+)\)")
 _BULLET = re.compile(r"( *)(- )?(.*)")
 _ROW = re.compile(r"\| (`[^`|]+`) \| ([^|]*`[^|]*?) \|")
+_LABEL = re.compile(r"^`[\w.]+`: ")
 _REMOVED = re.compile(r"\bremoved?\b", re.IGNORECASE)
-_NOT_YET = re.compile(
-    r"\b(?:will|to|may) be removed|\bremoved from the\b|\bmarked for|\bno longer deprecated"
-)
+_DEPRECATED = re.compile(r"(?<!soft )\bdeprecated?\b", re.IGNORECASE)
+_NOT_SO = re.compile(r"\b(?:(?:will|to|may) be removed|removed from the|marked for|no longer deprecated)")
 _MODULE = re.compile(r"(?:The|Removed? the) `(\w+)` (?:module|package)\b")
 _END_OF_SUBJECT = re.compile(
     r"[:;] |\b(?:deprecated (?:in|since|alias)|which|that (?:was|were)|in favou?r)\b"
+    r"| (?:of|from|on) (?:the )?`"
 )
+_LISTS_OWNERS = re.compile(r"\b(?:in|of|from) (?:these|the following)\b")
+_VERB = re.compile(r"^(?:Removed?|Deprecated?) (?:the )?")
+_MAX_DEPTH = 8
+_MAX_LINE = 2000
 
 
 class Notice(NamedTuple):
@@ -30,8 +37,9 @@ class Notice(NamedTuple):
     context: tuple[str, ...]
     """The other names around it, one of which may be its module."""
     release: str
-    is_removal: bool
-    """Whether the item says that `release` removed it."""
+    event: Event
+    """What the item says that `release` did to it."""
+    removal: str | None
     is_module: bool
     replacement: Replacement | None
 
@@ -41,18 +49,23 @@ class _Item:
     indent: int
     lead: str
     later: list[str] = field(default_factory=list)
+    """Its other paragraphs."""
     children: list["_Item"] = field(default_factory=list)
 
 
 def notices(docs: Docs) -> Iterator[Notice]:
     for page in docs.pages:
-        if release := release_of(page):
-            for entry, kind in classified(page):
-                if kind in ("deprecation", "removal"):
-                    place = Place(docs.release.version, page.slug, entry.anchor)
-                    reader = _Reader(release, place, in_removals=kind == "removal")
-                    for item in _items(entry.text):
-                        yield from reader.read(item, tuple(entry.title.split()), None, is_removal=False)
+        if not (release := release_of(page)):
+            continue
+        for entry, kind in classified(page):
+            if kind not in ("deprecation", "removal"):
+                continue
+            # Each release's page repeats the list of pending removals, so that list dates nothing.
+            event = "removed" if kind == "removal" else None if is_planned(entry.title) else "deprecated"
+            reader = _Reader(release, Place(docs.release.version, page.slug, entry.anchor), event)
+            heading = Notice("", tuple(entry.title.split()), release, None, None, False, None)
+            for item in _items(entry.text):
+                yield from reader.read(item, heading)
 
 
 def _items(text: str) -> list[_Item]:
@@ -61,70 +74,78 @@ def _items(text: str) -> list[_Item]:
     open_items = [root]
     text = _LINKED_NAME.sub(lambda link: f"`{link[2]}{link[1] or ''}`", _FENCED.sub("", text))
     for indent, bullet, line in _BULLET.findall(text.partition("\n")[2]):
+        line = line[:_MAX_LINE]
         if row := _ROW.match(line):
-            bullet, line = (
-                "- ",
-                f"{row[1]}: use {row[2]} instead." if row[2][0] in "`[" else f"{row[1]}: {row[2]} instead.",
-            )
+            bullet, line = "- ", f"{row[1]}: {'use ' if row[2][0] in '`[' else ''}{row[2]} instead."
         if not line.strip() or line.startswith("|"):
             continue
-        while open_items[-1].indent >= len(indent):
+        while open_items[-1].indent >= len(indent) or len(open_items) > _MAX_DEPTH:
             open_items.pop()
-        if bullet or open_items[-1] is root:
-            item = _Item(len(indent) - (not bullet), line)
-            open_items[-1].children.append(item)
+        above = open_items[-1]
+        if bullet and " " not in line and above.later and "instead:" in above.later[-1]:
+            above.later[-1] += f" {line},"
+        elif bullet or above is root:
+            above.children.append(_Item(len(indent), line))
             if bullet:
-                open_items.append(item)
+                open_items.append(above.children[-1])
         else:
-            open_items[-1].later.append(line)
+            above.later.append(line)
     return root.children
 
 
-class _Reader:
-    def __init__(self, release: str, place: Place, *, in_removals: bool) -> None:
-        self._release, self._place, self._in_removals = release, place, in_removals
-
-    def read(
-        self, item: _Item, context: tuple[str, ...], shared: Replacement | None, *, is_removal: bool
-    ) -> Iterator[Notice]:
-        """`shared` and `is_removal` come from the item around this one."""
-        label, colon, rest = item.lead.partition("`: ")
-        is_labelled = bool(colon) and label.count("`") == 1 and cue_position(sentences(rest)[0]) != 0
-        first = sentences(item.lead)[0]
+def _topic(sentence: str) -> str:
+    """The words that say what an item is about."""
+    subject = _END_OF_SUBJECT.split(sentence[: cue_position(sentence)])[0]
+    if _LABEL.match(sentence):
         # "`codecs`: The `codecs.open()` function is deprecated" is not about `codecs`.
-        topic = (
-            sentences(rest)[0]
-            if is_labelled and not rest.startswith("The [") and "module" not in rest[:12]
-            else first
+        rest = _topic(_LABEL.sub("", sentence).replace("`: ", "`; "))
+        if scope.code_names(rest) or (_DEPRECATED.search(rest) and "module" not in rest):
+            return rest
+    return subject
+
+
+class _Reader:
+    def __init__(self, release: str, place: Place, event: Event) -> None:
+        self._release = release
+        self._place = place
+        self._event: Event = event
+
+    def read(self, item: _Item, above: Notice) -> Iterator[Notice]:
+        """`above` is what the item around this one says."""
+        first = sentences(item.lead)[0]
+        topic = _topic(first)
+        is_bare = " " not in item.lead.strip()
+        # Advice is for a whole list only where that lists nothing but names.
+        replacement = self._advice(item) or (above.replacement if is_bare else None)
+        notice = Notice(
+            "",
+            (*above.context, *scope.code_names(first)),
+            self._release,
+            self._told_event(first) or above.event,
+            scope.planned_removal(first) or (above.removal if is_bare else None),
+            False,
+            replacement,
         )
-        topic = _END_OF_SUBJECT.split(topic[: cue_position(topic)])[0]
-        context = (*context, *scope.code_names(first))
-        is_removal = is_removal or (
-            self._in_removals and bool(_REMOVED.search(first)) and not _NOT_YET.search(first)
-        )
-        own = advice_in(item.lead, self._place) or self._later_advice(item)
-        below = (child.lead for child in item.children if not child.lead.startswith("`"))
-        replacement = (
-            own or shared or next(filter(None, (advice_in(lead, self._place) for lead in below)), None)
-        )
-        if not scope.is_partial(
-            re.sub(r"^Removed? (?:the )?(?=support|ability)|^`[\w.]+`: ", "", topic).capitalize()
-        ):
+        words = _VERB.sub("", topic)
+        is_partial = scope.is_partial(words[:1].upper() + words[1:])
+        if not is_partial:
+            prose = (child.lead for child in item.children if not child.lead.startswith("`"))
+            replacement = replacement or next(
+                filter(None, (advice_in(lead, self._place) for lead in prose)), None
+            )
             module = _MODULE.match(first)
             for mention in scope.code_names(topic):
-                yield Notice(
-                    mention,
-                    context,
-                    self._release,
-                    is_removal,
-                    bool(module and module[1] == mention),
-                    replacement,
-                )
-        # Advice is for a whole list only where that lists nothing but names.
-        for child in item.children:
-            is_bare = len(strip_markup(child.lead).split()) == 1
-            yield from self.read(child, context, (own or shared) if is_bare else None, is_removal=is_removal)
+                is_module = bool(module and module[1] == mention)
+                yield notice._replace(mention=mention, is_module=is_module, replacement=replacement)
+        for child in [] if _LISTS_OWNERS.search(first) else item.children:
+            yield from self.read(child, notice._replace(event=None) if is_partial else notice)
 
-    def _later_advice(self, item: _Item) -> Replacement | None:
-        paragraphs = (paragraph for paragraph in item.later[:2] if not paragraph.startswith("To migrate"))
+    def _told_event(self, sentence: str) -> Event:
+        if self._event == "removed":
+            return "removed" if _REMOVED.search(sentence) and not _NOT_SO.search(sentence) else None
+        return self._event if _DEPRECATED.search(sentence) and "no longer" not in sentence else None
+
+    def _advice(self, item: _Item) -> Replacement | None:
+        later = (text.rstrip(",") for text in item.later[:2] if cue_position(sentences(text)[0]) is not None)
+        paragraphs = (item.lead, *(text for text in later if not text.endswith(":")))
         return next(filter(None, (advice_in(paragraph, self._place) for paragraph in paragraphs)), None)

@@ -1,27 +1,12 @@
 """Dates a symbol's parameters from its signatures, its notes and the witness."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from docs_index_builder._history import scope
 from docs_index_builder._history.advice import advice_in
 from docs_index_builder._history.sightings import Sighting
-from docs_index_core import Life, NoteKind, Parameter, Place, VersionNote, reached
-
-# Defaults and annotations hold commas of their own. Square brackets may also mark optional parameters.
-_NESTED = re.compile(r"\([^()]*\)|\{[^{}]*\}|(?<=[\w=])\[[^\[\],][^\[\]]*\]|'[^']*'|\"[^\"]*\"")
-_NAME = re.compile(r"(?:^|,)[\s\[\]]*([^\W\d]\w*)")
-_MAX_SIGNATURE = 2000
-
-
-@lru_cache(maxsize=2**14)
-def signature_names(signature: str) -> tuple[str, ...]:
-    inside = signature[:_MAX_SIGNATURE].partition("(")[2].rpartition(")")[0]
-    for _ in range(3):
-        inside = _NESTED.sub("", inside)
-    return tuple(_NAME.findall(inside))
+from docs_index_core import Life, NoteKind, Parameter, Place, VersionNote, parameter_names, reached
 
 
 def documented_parameters(name: str, seen: Sequence[Sighting]) -> dict[str, frozenset[str]]:
@@ -30,7 +15,7 @@ def documented_parameters(name: str, seen: Sequence[Sighting]) -> dict[str, froz
     called = f"{name.rpartition('.')[2]}("
     for sighting in seen:
         for signature in sighting.entry.signatures:
-            for parameter in signature_names(signature) if called in signature else ():
+            for parameter in parameter_names(signature) if called in signature else ():
                 found[parameter] = found.get(parameter, frozenset()) | {sighting.place.version}
     return found
 

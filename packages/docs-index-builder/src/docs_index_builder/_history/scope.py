@@ -3,45 +3,59 @@
 import re
 from collections.abc import Collection, Iterator
 
-from docs_index_core import NoteKind, VersionNote, sentences, strip_markup
+from docs_index_core import NoteKind, VersionNote, sentences
 
 _MAX_READ = 1500
 _CODE = re.compile(r"`@?([\w.-]+)(?:\([^`\n]*\))?`")
 _STRESSED = re.compile(r"(?<![\w*])\*(\w+)\*(?!\*)")
 _WORD = re.compile(r"[\w-]+")
 _THING = (
-    "function|method|class|module|package|constant|attribute|property|exception|ABC|API|macro|option|type"
+    r"(?i:function|method|class|module|package|constant|attribute|property|exception|error|ABC|API|macro"
+    r"|option|type|alias|decorator)"
 )
+_PLAN = re.compile(r"(?:will be removed|for removal) in (?:Python |version )?(\d+\.\d+)")
 
 # What follows "Added in version X:" where the note is still about the symbol itself.
 _ABOUT_ITS_ORIGIN = re.compile(
-    rf"\[\d+\]$|\(?See\b|Previous|Formerly|Before\b|Replaces|Added under|As a provisional|This (?:{_THING}|error)\b"
+    rf"\[\d+\]$|\(?See\b|Previous|Formerly|Before\b|Replaces|Added under|As a provisional|This {_THING}\b"
     r"|\S+ (?:is|was) renamed|Renamed"
 )
 _ABOUT_A_USE = re.compile(r"\b(?:now|can|may|support|spelling|argument|parameter)\b", re.IGNORECASE)
-_ABOUT_ITSELF = re.compile(rf"Th(?:is|e) (?:{_THING}) (?:is|was|has|only|generates|does|used|should|will)\b")
+_ABOUT_ITSELF = re.compile(rf"Th(?:is|e) {_THING} (?:is|was|has|only|generates|does|used|should|will)\b")
 _SUBJECT = re.compile(
-    rf"(?:The |Old |Use of )?(?:(?:{_THING})(?:e?s)? )?\[?`@?([\w.-]+)(?:\(\))?`(?:\]\(\S*\))?(?: (?:{_THING}|alias))?"
-    r"(?: of this module)?,? (?:is|was|has|and|are|will)\b"
+    rf"(?:The |Old )?(?:undocumented )?(?:{_THING}(?:e?s)? )?\[?`[^`]+`(?:\]\(\S*\))?"
+    r"(?: \w+)??(?: of this module)?"
+    r"(?:\.$|, \[?`| (?:is(?! recommended| preferred)|was|has|and|are|will)\b)"
 )
 _PARTIAL = re.compile(
-    r"^(?!\w*(?:hing|tring)\b)\w+ing\b|^(?:When|If|On|For|All `|The use of|Use of|Support|It is deprecated to|Non-)"
-    r"|[Dd]eprecation ?[Ww]arning|\b(?:arguments?|parameters?|keywords?|syntax|signature|without|raise)\b"
+    r"^(?!\w*(?:hing|tring)\b)\w+ing\b"
+    r"|^(?:When|If|On|For|All `|The use of|Use of|Support|Ability|It is deprecated to|Non-)"
+    rf"|^The (?:[^\s`]+ )*?(?!{_THING} )[^\s`]+ (?:is|are) (?:now )?deprecated"
+    r"|[Dd]eprecation ?[Ww]arning"
+    r"|\b(?:arguments?|parameters?|keywords?|syntax|signature|without|raise[ds]?)\b"
     r"|can no longer|\bif `|instead of `[\w.]+\([^)]"
 )
+_END_OF_TOPIC = re.compile(r",? (?:in favou?r of|because|since|which|but|as it)\b|; |: ")
 
 _NOUN = r"(?:parameter|argument|keyword|option|flag)"
-_CLAUSE_BREAK = re.compile(r"; |, (?=deprecated|added|removed)| and (?=deprecated|removed)")
+_CLAUSE_BREAK = re.compile(
+    r"; |, (?=deprecated |added|removed)(?!deprecated (?:in|since))| and (?=deprecated|removed)"
+)
 _NAMES_ONLY = re.compile(rf"(?:The )?(?:\*\w+\*(?:,| and|, and)? ?)+(?:{_NOUN}s?)?\.?$")
+_SUBJECT_NAMES = rf"\*\w+\*(?:(?:,| and|, and) \*\w+\*)*(?: (?!as )(?:[\w-]+ ){{0,2}}{_NOUN}s?)?"
 _ADDS = re.compile(
-    rf"\b(?:[Aa]dd(?:ed|s)?|[Nn]ew)\b(?! support)(?:(?! (?:to|for|of|in|when|if|as) )[^.])*"
-    rf"|[Ss]upport for (?:the )?\*[^.]*?{_NOUN}s?\b|[^.]*\* (?:[\w -]*{_NOUN}s? )?(?:w(?:as|ere)|ha(?:s|ve) been|is|are)? ?added"
+    r"\b(?:[Aa]dd(?:ed|s)?|[Nn]ew)\b(?! support)(?:(?! (?:to|for|of|in|when|if|as) )[^.])*"
+    rf"|(?:[Ss]upport for|now (?:accepts|supports|takes)) (?:an? |the |optional )*\*[^.]{{0,80}}?{_NOUN}s?\b"
+    rf"|{_SUBJECT_NAMES} (?:(?:was|were|has been|have been|is|are) )?added"
 )
 _DEPRECATES = re.compile(
-    rf"\b[Dd]eprecated? (?:the )?\*[^.]*|^(?:The |Passing )?\*[^.]*?\* (?:[\w -]*{_NOUN}s? )?(?:is|are|ha(?:s|ve) been) (?:now )?deprecated"
+    rf"\b[Dd]eprecated? (?:the )?{_SUBJECT_NAMES}"
+    rf"|^(?:The )?{_SUBJECT_NAMES} (?:is|are|has been|have been) (?:now )?deprecated"
 )
 _REMOVES = re.compile(
-    r"\b[Rr]emoved? (?:the )?(?:deprecated )?\*[^.]*|^[^.]*\b(?:been|was|were|is|are) (?:\w+ )?removed"
+    rf"\b[Rr]emoved? (?:the )?(?:deprecated )?{_SUBJECT_NAMES}"
+    rf"|^(?:The )?(?:\w+ )?{_SUBJECT_NAMES}(?:, .{{0,80}},)?"
+    r" (?:has been|have been|was|were|is|are) (?:\w+ )?removed"
 )
 
 
@@ -55,6 +69,11 @@ def is_upstream(note: VersionNote) -> bool:
     return not re.search(r"[+~]|-\d", note.version)
 
 
+def planned_removal(text: str) -> str | None:
+    found = _PLAN.search(text)
+    return found[1] if found else None
+
+
 def code_names(text: str) -> list[str]:
     return _CODE.findall(text)
 
@@ -63,16 +82,14 @@ def is_called(name: str, mention: str) -> bool:
     return name == mention or name.endswith(f".{mention}")
 
 
-def named_in(note: VersionNote, names: Collection[str]) -> list[str]:
-    """Those of `names` that the note adds, deprecates or removes by name."""
+def subjects(note: VersionNote) -> list[str]:
+    """The names that a note adds, deprecates or removes, as it writes them."""
     first = sentences(body(note))[0]
     if note.kind == "added":
-        mentions = [] if _ABOUT_A_USE.search(first) else code_names(first) or _WORD.findall(first)[:1]
-    elif _SUBJECT.match(first) and not is_partial(first):
-        mentions = code_names(re.split(r" (?:is|was|has|have|are|will) ", first)[0])
-    else:
-        mentions = []
-    return [name for name in names if any(is_called(name, mention) for mention in mentions)]
+        return [] if _ABOUT_A_USE.search(first) else code_names(first) or _WORD.findall(first)[:1]
+    if note.kind != "changed" and _SUBJECT.match(first) and not is_partial(first):
+        return code_names(re.split(r" (?:is|was|has|have|are|will) ", first)[0])
+    return []
 
 
 def is_whole(note: VersionNote) -> bool:
@@ -88,16 +105,16 @@ def is_whole(note: VersionNote) -> bool:
 
 def is_partial(sentence: str) -> bool:
     """Whether a sentence deprecates or removes one way of using something."""
-    topic = re.split(r",? (?:in favou?r of|because|since|which|but|as it)\b|; |: ", sentence)[0]
+    topic = _END_OF_TOPIC.split(sentence[:_MAX_READ])[0]
     return bool(_PARTIAL.search(topic) or _STRESSED.search(topic))
 
 
 def parameters_in(text: str, known: Collection[str]) -> tuple[str, ...]:
     """The parameters that a note mentions, by the docs' custom in italics."""
     found = [
-        word
-        for word in _STRESSED.findall(text)
-        if word in known or re.search(rf"\*{word}\*[^.]{{0,60}}{_NOUN}", text)
+        word[1]
+        for word in _STRESSED.finditer(text)
+        if word[1] in known or (re.search(_NOUN, text[word.end() : word.end() + 50]) and word[1].islower())
     ]
     found += [word for word in re.findall(rf"`(\w+)` {_NOUN}", text) if word in known]
     return tuple(dict.fromkeys(found))
@@ -105,13 +122,12 @@ def parameters_in(text: str, known: Collection[str]) -> tuple[str, ...]:
 
 def parameter_events(note: VersionNote, parameters: Collection[str]) -> Iterator[tuple[NoteKind, str]]:
     """Each of `parameters` that the note adds, deprecates or removes. One note may do several."""
-    text = re.sub(
-        r"`(\w+)`", lambda found: f"*{found[1]}*" if found[1] in parameters else found[0], body(note)
-    )
-    for sentence in sentences(text):
-        for clause in _CLAUSE_BREAK.split(sentence):
-            for kind, words in _events(note.kind, clause):
-                yield from ((kind, name) for name in _STRESSED.findall(words) if name in parameters)
+    text = re.sub(r"`(\w+)`", lambda code: f"*{code[1]}*" if code[1] in parameters else code[0], body(note))
+    for clause in (clause for sentence in sentences(text) for clause in _CLAUSE_BREAK.split(sentence)):
+        for kind, words in _events(note.kind, clause):
+            for name in _STRESSED.findall(words):
+                if name in parameters:
+                    yield kind, name
 
 
 def _events(kind: NoteKind, clause: str) -> Iterator[tuple[NoteKind, str]]:
@@ -122,8 +138,5 @@ def _events(kind: NoteKind, clause: str) -> Iterator[tuple[NoteKind, str]]:
     elif found := _DEPRECATES.search(clause):
         yield "deprecated", found[0]
     elif kind in ("added", "changed"):
-        yield from (("added", found[0]) for found in _ADDS.finditer(clause))
-
-
-def plain(note: VersionNote) -> str:
-    return strip_markup(body(note))
+        for words in _ADDS.findall(clause):
+            yield "added", words

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from docs_index_builder._history import scope
+from docs_index_builder._history.advice import cue_position
 from docs_index_core import Docs, Entry, Name, Page, Place, VersionNote
 
 Key = tuple[str, str]
@@ -61,6 +63,7 @@ class _PageNotes:
 
     def __init__(self, page: Page) -> None:
         self._entries = page.entries
+        self._named_below: dict[int, dict[str, list[str]]] = {}
         self.by_name: dict[str, list[Scoped]] = defaultdict(list)
         for position, entry in enumerate(page.entries):
             for note in filter(scope.is_upstream, entry.notes):
@@ -70,38 +73,50 @@ class _PageNotes:
     def _deal(self, position: int, note: VersionNote) -> Iterator[tuple[str, Scoped]]:
         entry = self._entries[position]
         own = _names(entry)
-        named: list[str] = []
-        if note.kind != "changed" and scope.body(note):
-            named = scope.named_in(note, own) or scope.named_in(note, self._below(position))
+        subjects = scope.subjects(note)
+        if named := [name for name in own if any(scope.is_called(name, each) for each in subjects)]:
             yield from ((name, Scoped(note, whole=True)) for name in named)
-        if any(name in own for name in named):
             return
+        named = [name for subject in subjects for name in self._called(position, subject)]
+        yield from ((name, Scoped(note, whole=True)) for name in named)
         whole = not named and scope.is_whole(note)
         if whole and entry.kind == "section":
-            if note.position == "start":
-                yield from (
-                    (name, Scoped(note, whole=True, inherited=True)) for name in self._below(position)
-                )
-            elif note.follows and not scope.body(note):
-                siblings = (each for each in self._entries[position:] if each.anchor in note.follows)
-                yield from (
-                    (name, Scoped(note, whole=True, inherited=True))
-                    for each in siblings
-                    for name in _names(each)
-                )
+            yield from ((name, Scoped(note, True, inherited=True)) for name in self._heirs(position, note))
             # Further down, a note is about the text above it, unless that is all there is.
-            is_short = note.position == "end" and note.kind == "added" and not note.follows
-            whole = note.position == "start" or is_short
+            is_last_word = note.position == "end" and note.kind == "added" and not note.follows
+            whole = note.position == "start" or is_last_word
         yield from ((name, Scoped(note, whole)) for name in own)
 
-    def _below(self, position: int) -> list[str]:
-        names: list[str] = []
-        for entry in self._entries[position + 1 :]:
+    def _heirs(self, position: int, note: VersionNote) -> list[str]:
+        """The definitions that a section's note dates. A module's members follow the module instead."""
+        text = scope.body(note)
+        if note.position != "start":
+            return (
+                [] if text else [name for anchor in note.follows for name in self._anchored.get(anchor, ())]
+            )
+        is_module = any(name.role == "module" for name in self._entries[position].names)
+        is_general = note.kind == "added" or not text or cue_position(text) == 0
+        return list(self._below(position)) if is_general and not is_module else []
+
+    @cached_property
+    def _anchored(self) -> dict[str, list[str]]:
+        return {entry.anchor: _names(entry) for entry in self._entries}
+
+    def _called(self, position: int, mention: str) -> list[str]:
+        """The definitions inside an entry that a mention may mean."""
+        if position not in self._named_below:
+            self._named_below[position] = defaultdict(list)
+            for name in self._below(position):
+                self._named_below[position][name.rpartition(".")[2]].append(name)
+        namesakes = self._named_below[position].get(mention.rpartition(".")[2], ())
+        return [name for name in namesakes if scope.is_called(name, mention)]
+
+    def _below(self, position: int) -> Iterator[str]:
+        for below in range(position + 1, len(self._entries)):
+            entry = self._entries[below]
             if entry.parent is None or entry.parent < position:
-                break
-            if entry.kind != "section":
-                names += _names(entry)
-        return names
+                return
+            yield from () if entry.kind == "section" else _names(entry)
 
 
 def _names(entry: Entry) -> list[str]:

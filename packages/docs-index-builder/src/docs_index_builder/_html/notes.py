@@ -34,7 +34,7 @@ def file_notes(main: Element, splitter: Splitter, inline: InlineWriter) -> None:
     """Gives each note to the entry that contains it."""
     for element in _FIND_NOTES(main):
         style = classes(element)
-        kind = next((kind for name, kind in _KINDS.items() if name in style), None)
+        kind = _KINDS.get(next((name for name in _KINDS if name in style), ""))
         spans = (span for span in element.iter("span") if "versionmodified" in classes(span))
         versions = _VERSION.findall(" ".join(map(plain_text, spans)))
         if kind is None or not versions:

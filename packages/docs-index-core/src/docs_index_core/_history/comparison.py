@@ -1,30 +1,30 @@
 """Compares one symbol in two versions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
 from docs_index_core._errors import InvalidArgumentError, NotFoundError
-from docs_index_core._history import wording
+from docs_index_core._history import signatures, wording
 from docs_index_core._history.diff import section_diff, see_also
 from docs_index_core._history.history import History
-from docs_index_core._history.records import Change, Life, Place, Replacement, Symbol, reached, release_key
+from docs_index_core._history.records import (
+    Change,
+    Life,
+    Parameter,
+    Place,
+    Replacement,
+    Symbol,
+    reached,
+    release_key,
+)
+from docs_index_core._history.signatures import SignatureDelta
 from docs_index_core._store import Store, StoredEntry
 
 Verdict = Literal["added", "removed", "changed", "unchanged", "unknown"]
 
 _MAX_LISTED = 12
-
-
-@dataclass(frozen=True, slots=True)
-class SignatureDelta:
-    old: tuple[str, ...]
-    """The older docs' signatures. These and `new` are empty unless both docs have some, and they differ."""
-    new: tuple[str, ...]
-    added: tuple[str, ...] = ()
-    removed: tuple[str, ...] = ()
-    now_keyword: tuple[str, ...] = ()
-    now_positional_only: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,8 @@ def _find(history: History, text: str, version: str) -> Symbol:
     name = text.strip().strip("`").removeprefix("@").partition("(")[0].strip() or text.strip()
     if not name:
         raise InvalidArgumentError("The symbol is empty. Give a full name, such as pathlib.Path.walk.")
-    found = history.candidates(name)
+    # After `from datetime import datetime`, code says `datetime.utcnow`.
+    found = history.candidates(name) or history.candidates(f"{name.partition('.')[0]}.{name}")
     if len(found) > 1:
         raise NotFoundError(
             f"{name} may mean several things. Give its full name.", [s.name for s in found[:8]]
@@ -115,9 +116,10 @@ class _Pair:
 
     def _kept(self, result: Comparison) -> Comparison:
         old_entry, new_entry = self._entry(self._old), self._entry(self._new)
-        delta, dates = self._signature_delta(old_entry, new_entry)
+        moved = signatures.moved_parameters(self._symbol, self._old, self._new)
+        delta = self._signature_delta(moved, old_entry, new_entry)
         life = self._symbol.life
-        dates += [change.version for change in result.changes]
+        dates = [*map(self._date, moved), *(change.version for change in result.changes)]
         dates += [
             each
             for each in (life.deprecated, life.soft_deprecated, life.undeprecated)
@@ -150,72 +152,53 @@ class _Pair:
         return None if page is None else self._store.entry_at(page, place.anchor)
 
     def _signature_delta(
-        self, old_entry: StoredEntry | None, new_entry: StoredEntry | None
-    ) -> tuple[SignatureDelta | None, list[str | None]]:
-        """The change of signature, if any, and the releases that made it."""
-        moved: dict[str, list[str]] = {
-            "added": [],
-            "removed": [],
-            "now_keyword": [],
-            "now_positional_only": [],
-        }
-        dates: list[str | None] = []
-        for parameter in self._symbol.parameters:
-            life, positional = parameter.life, parameter.positional_only
-            had, has = life.exists(self._old), life.exists(self._new)
-            if parameter.name.startswith("_") or had is None or has is None:
-                continue
-            if had != has:
-                moved["added" if has else "removed"].append(parameter.name)
-                dates.append(self._turn(life, life.added if has else life.removed, to=has))
-            elif has and (self._old in positional) != (self._new in positional):
-                moved["now_positional_only" if self._new in positional else "now_keyword"].append(
-                    parameter.name
-                )
-                dates += [b for a, b in self._steps if (a in positional) != (b in positional)]
-        old, new = (tuple(entry.signatures.splitlines()) if entry else () for entry in (old_entry, new_entry))
-        if not old or not new or old == new:
-            old = new = ()
-        # Docs respell signatures that have not changed, so theirs count only with a witness's or a note's word, or alone.
-        noted = any(self._is_between(change.version) for change in self._symbol.changes)
-        if not dates and not (old and (noted or not self._symbol.witnessed) and _calls(old) != _calls(new)):
-            return None, []
-        return SignatureDelta(old, new, **{key: tuple(names) for key, names in moved.items()}), dates
+        self, moved: list[Parameter], old_entry: StoredEntry | None, new_entry: StoredEntry | None
+    ) -> SignatureDelta | None:
+        before, after = (
+            tuple(each.signatures.splitlines()) if each else () for each in (old_entry, new_entry)
+        )
+        # Docs correct signatures that have not changed, so where there is a witness, they need a note's word.
+        is_credible = not self._symbol.witnessed or any(
+            self._is_between(c.version) for c in self._symbol.changes
+        )
+        if moved or (before and after and is_credible and not signatures.is_respelt(before, after)):
+            return signatures.describe(moved, self._old, self._new, before, after)
+        return None
 
-    def _remarks(self, before: bool | None, after: bool | None, is_outdated: bool) -> list[str | None]:
+    def _date(self, parameter: Parameter) -> str | None:
+        """The release in which a parameter came, went, or changed how it is passed."""
+        life, positional = parameter.life, parameter.positional_only
+        if not life.exists(self._old):
+            return self._turn(life, life.added, to=True)
+        if not life.exists(self._new):
+            return self._turn(life, life.removed, to=False)
+        return [b for a, b in self._steps if (a in positional) != (b in positional)][-1]
+
+    def _remarks(self, before: bool | None, after: bool | None, is_outdated: bool) -> Iterator[str | None]:
         symbol, life, old, new = self._symbol, self._symbol.life, self._old, self._new
+        versions = self._history.versions
         if before is False and after is False:
-            return [
-                f"Neither {old} nor {new} has it.",
-                wording.absence(symbol, new, self._history.versions)[1],
-            ]
-        notes: list[str | None] = []
+            yield f"Neither {old} nor {new} has it."
+            yield wording.sentence(wording.coming(symbol, [old]) or wording.going(life, versions[-1]))
+            return
         if unsure := [version for version, exists in ((old, before), (new, after)) if exists is None]:
-            notes.append(
-                f"Nothing settles whether {' or '.join(unsure)} has it: the docs have no entry and no note."
-            )
-        if symbol.documented_as and symbol.name != symbol.documented_as[0]:
-            notes.append(f"Documented as {symbol.documented_as[0]}.")
-        elif not symbol.places:
-            notes.append("The indexed docs have no entry for it.")
-        if life.backports or (
-            before
-            and any(c.kind == "added" and c.whole for c in symbol.changes if self._is_between(c.version))
-        ):
-            notes.append(wording.sentence(wording.coming(symbol, self._history.versions)))
+            yield f"Nothing settles whether {' or '.join(unsure)} has it: those docs have no entry for it."
+        if not symbol.places:
+            yield "The indexed docs have no entry for it."
+        elif symbol.name != symbol.documented_as[0]:
+            yield f"Documented as {symbol.documented_as[0]}."
+        is_dated_later = any(
+            c.kind == "added" and c.whole and self._is_between(c.version) for c in symbol.changes
+        )
+        if life.backports or (before and is_dated_later):
+            yield wording.sentence(wording.coming(symbol, versions))
         if after and (is_outdated or self._is_between(life.undeprecated) or life.removed):
-            notes.append(wording.sentence(wording.going(life, self._history.versions[-1])))
+            yield wording.sentence(wording.going(life, versions[-1]))
         if is_outdated and not symbol.replacement:
-            notes.append(wording.sentence(wording.NO_REPLACEMENT))
+            yield wording.sentence(wording.NO_REPLACEMENT)
         if before and after and symbol.kind in ("module", "class"):
-            notes.append(_listed("New members", self._history.members_gained(symbol.name, old, new)))
-            notes.append(_listed("Removed members", self._history.members_gained(symbol.name, new, old)))
-        return notes
-
-
-def _calls(signatures: tuple[str, ...]) -> list[str]:
-    """The parameter lists, without spaces or the kind of quotes."""
-    return ["".join(signature.partition("(")[2].replace('"', "'").split()) for signature in signatures]
+            yield _listed("New members", self._history.members_gained(symbol.name, old, new))
+            yield _listed("Removed members", self._history.members_gained(symbol.name, new, old))
 
 
 def _listed(label: str, names: tuple[str, ...]) -> str | None:

@@ -7,21 +7,25 @@ from docs_index_core._docs import CHILD_MARK
 from docs_index_core._history.markup import sentences, strip_markup
 
 _MAX_DIFF = 2500
-_LINE_MARKS = re.compile(r"^(?:[>#]+ ?|- |`{3,}.*$)+")
+_MAX_UNITS = 1000
+"""Matching takes quadratic time at worst, and far fewer fill a diff."""
+_LINE_MARKS = re.compile(r"^(?:>(?: |$)|#{2,6} |- |`{3,}.*$|[|-]+$)+")
 _SEE_ALSO = re.compile(r"^> \*\*See also:?\*\*.*(?:\n>.*)*", re.MULTILINE)
 _LINK_LABEL = re.compile(r"\[([^\[\]\n]+)\]\([^\s()]*\)")
 # Sphinx and its themes have changed each of these between releases.
-_HOUSE_STYLE = re.compile(r"^(?:New|Added)(?= in version)|\(\)|::?=?|[\s\"'‘’“”–—|-]+")
+_HOUSE_STYLE = re.compile(r"^(?:New|Added)(?= in version)|\(\)|::?=?|[@\s\"'‘’“”–—|-]+")
 
 
 def section_diff(old: str, new: str) -> str | None:
     """The sentences and lines that went (`-`) and came (`+`), or `None` if the words are the same."""
     old_blocks, new_blocks = old.split("\n\n"), new.split("\n\n")
     shared = set(old_blocks) & set(new_blocks)
-    before, after = _units(old_blocks, shared), _units(new_blocks, shared)
+    before, after = (_units(blocks, shared)[:_MAX_UNITS] for blocks in (old_blocks, new_blocks))
     lines: list[str] = []
     keys = [[_HOUSE_STYLE.sub("", unit) for unit in units] for units in (before, after)]
-    for tag, old_start, old_end, new_start, new_end in difflib.SequenceMatcher(None, *keys).get_opcodes():
+    for tag, old_start, old_end, new_start, new_end in difflib.SequenceMatcher(
+        None, keys[0], keys[1]
+    ).get_opcodes():
         # The same words may be cut into lines at other places.
         if tag != "equal" and "".join(keys[0][old_start:old_end]) != "".join(keys[1][new_start:new_end]):
             lines += [f"- {unit}" for unit in before[old_start:old_end]]

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 _OTHER_DOMAINS = ("c", "envvar", "cmdoption", "opcode", "term", "label")
 _MAX_NEAR = 3
+_MAX_LISTED = 16
+_SHARED_PREFIX = 5
+"""There are too many C names to hold a misspelt one against all but those that begin as it does."""
 _CACHED = 4096
 
 
@@ -34,7 +37,7 @@ class History:
         self._near = lru_cache(256)(self._find_near)
 
     def symbol(self, name: str, domain: str = PYTHON) -> Symbol | None:
-        """The symbol with this full name, through aliases and base classes. `None` if no version is known to have it."""
+        """The symbol with this full name, through aliases and base classes; `None` if none is known."""
         if len(name) > MAX_NAME:
             return None
         return self._lineage.symbol(name) if domain == PYTHON else self._stored(name, domain)
@@ -47,7 +50,7 @@ class History:
             if found := self.symbol(name, domain):
                 return (found,)
         head, dot, rest = name.partition(".")
-        # `json.parse` is a mistake about the module json, and not a member of some class that is called json.
+        # `json.parse` is a mistake about the module json, and not about some class that is called json.
         owners = [] if dot and self.symbol(head) else self._ending_in(head)
         distinct: dict[str, Symbol] = {}
         for found in filter(None, (self.symbol(f"{owner}{dot}{rest}") for owner in owners)):
@@ -68,8 +71,8 @@ class History:
         return wording.status(symbol, self.versions) if symbol else None
 
     def members(self, name: str) -> tuple[str, ...]:
-        """The public members that a module or class has in any version. The empty name has the top-level ones."""
-        return tuple(self._members(name))
+        """A module's or class's public members in any version. The empty name has the top-level ones."""
+        return tuple(self._members(name)) if len(name) <= MAX_NAME else ()
 
     def members_gained(self, name: str, without: str, having: str) -> tuple[str, ...]:
         """The documented members that one version lacks and another has."""
@@ -114,23 +117,25 @@ class History:
         return any(place.version == version or version not in self._indexed for place in symbol.places)
 
     def _unknown(self, name: str) -> Miss:
+        if len(name) > MAX_NAME:
+            return Miss("foreign", name, f"{name[:MAX_NAME]}… is not in {self._subject}.")
         near = self.near(name)
-        shown = name if len(name) <= MAX_NAME else f"{name[:MAX_NAME]}…"
         hint = f" Near names: {', '.join(near)}." if near else ""
-        owner, _, member = shown.rpartition(".")
-        if owner and (owners := self.candidates(owner)):
-            certain = self.never_existed(f"{owners[0].name}.{member}")
-            lack = f"has no {member} in any version from {self.versions[0]} to {self.versions[-1]}"
-            return Miss(
-                "misspelt",
-                name,
-                f"{owners[0].name} {lack if certain else f'documents no {member}'}.{hint}",
-                near,
-            )
+        owner_name, _, member = name.rpartition(".")
+        if owner_name and (owners := self.candidates(owner_name)):
+            owner = owners[0].name
+            if self.never_existed(f"{owner}.{member}"):
+                lack = f"has no {member} in any version from {self.versions[0]} to {self.versions[-1]}"
+            else:
+                lack = f"documents no {member}"
+            listed = [each for each, documented in self._members(owner).items() if documented]
+            if not near and 0 < len(listed) <= _MAX_LISTED:
+                hint = f" It has: {', '.join(listed)}."
+            return Miss("misspelt", name, f"{owner} {lack}.{hint}", near)
         # Packages often extend the name of a module that they improve on: httpx, urllib3.
-        is_typo = any(not name.startswith(other) for other in near) or self.symbol(name.partition(".")[0])
+        is_ours = any(not name.startswith(other) for other in near) or self.symbol(name.partition(".")[0])
         return Miss(
-            "misspelt" if is_typo else "foreign", name, f"{shown} is not in {self._subject}.{hint}", near
+            "misspelt" if is_ours else "foreign", name, f"{name} is not in {self._subject}.{hint}", near
         )
 
     def _ending_in(self, member: str) -> list[str]:
@@ -140,43 +145,33 @@ class History:
 
     def _find_members(self, name: str) -> dict[str, bool]:
         """Each public member, and whether it is documented."""
-        if name in ("", "builtins"):
-            owners = [""]
-        else:
-            owners = (
-                [name, *(link.name for link in self._lineage.namespaces(name))]
-                if len(name) <= MAX_NAME
-                else []
-            )
+        owners = (
+            [""] if name in ("", "builtins") else [name, *(n.name for n in self._lineage.namespaces(name))]
+        )
         rows = sorted(row for owner in dict.fromkeys(owners) for row in self._tables.members(owner))
         return {member: documented for member, documented in rows if not member.startswith("_")}
 
     def _find_near(self, name: str) -> tuple[str, ...]:
-        owner, dot, member = name.rpartition(".")
+        owner, _, member = name.rpartition(".")
         if not owner:
-            return _first([*_spelt_like(name, self._members(""), 0.8), *self._others_like(name)])
-        if owners := self.candidates(owner):
-            owner = owners[0].name
-            # A name that has moved is usually still in its package: collections.abc.Mapping.
-            moved = [
-                other for other in self._ending_in(member) if other.startswith(f"{owner.partition('.')[0]}.")
-            ]
-            members = self._members(owner)
-            alike = _spelt_like(member, members, 0.8) or _spelt_like(
-                member, [m for m in members if members[m]], 0.55
+            others = (
+                [] if name.islower() else self._tables.starting_with(name[:_SHARED_PREFIX], ("c", "envvar"))
             )
-            elsewhere = [] if moved else [other for other in self._ending_in(member) if other.count(".") == 1]
-            rest = elsewhere if len(elsewhere) == 1 else []
-            return _first([*moved[:2], *(f"{owner}.{each}" for each in alike), *rest])
-        mended = [f"{other}{dot}{member}" for other in self._near(owner)]
-        return _first(other for other in mended if self.symbol(other))
+            return _first([*_spelt_like(name, self._members(""), 0.8), *_spelt_like(name, others, 0.85)])
+        if owners := self.candidates(owner):
+            return _first(self._near_members(owners[0], member))
+        return _first(mended for other in self._near(owner) if self.symbol(mended := f"{other}.{member}"))
 
-    def _others_like(self, name: str) -> list[str]:
-        """C names and environment variables, which have capitals."""
-        if name.islower():
-            return []
-        others = (other for domain in ("c", "envvar") for other, _ in self._tables.members("", domain))
-        return _spelt_like(name, [other for other in others if other[:2] == name[:2]], 0.85)
+    def _near_members(self, owner: Symbol, member: str) -> list[str]:
+        namesakes = self._ending_in(member) if owner.kind == "module" else []
+        # A name that has moved is usually still in its package: collections.abc.Mapping.
+        moved = [other for other in namesakes if other.startswith(f"{owner.name.partition('.')[0]}.")]
+        members = self._members(owner.name)
+        alike = _spelt_like(member, members, 0.8)
+        if not alike and not moved:
+            alike = _spelt_like(member, filter(members.get, members), 0.55)
+            moved = [] if alike or len(namesakes) > 1 else namesakes
+        return [*moved[:2], *(f"{owner.name}.{each}" for each in alike)]
 
 
 def _spelt_like(word: str, choices: Iterable[str], cutoff: float) -> list[str]:

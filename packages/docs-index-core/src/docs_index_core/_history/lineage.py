@@ -48,7 +48,7 @@ class Lineage:
         self._versions = versions
         self._all = frozenset(versions)
         self.symbol = lru_cache(_CACHED)(self._symbol)
-        """All that holds for a name: what it is, what the docs say of it, and what it shares with its owner."""
+        """What a name is, what the docs say of it, and what it shares with its owner."""
         self.namespaces = lru_cache(_CACHED)(self._namespaces)
         """Where a name's members are looked up, in order."""
         self._sources = lru_cache(_CACHED)(self._find_sources)
@@ -97,7 +97,7 @@ class Lineage:
         return _as_member(found, owner) if found and owner else found
 
     def _with_docs(self, symbol: Symbol | None) -> Symbol | None:
-        """Adds what the docs say of the same object under another name, or where they describe what it overrides."""
+        """Adds what the docs say of it under another name, or where they describe what it overrides."""
         if symbol is None:
             return None
         names = [
@@ -184,7 +184,7 @@ class Lineage:
 def _as_member(symbol: Symbol, owner: Symbol) -> Symbol:
     """A member is no older than its owner, and is deprecated, removed and replaced with it."""
     life, above = symbol.life, owner.life
-    if above.added and life.added is None and life.present and life.absent <= above.absent:
+    if above.added and life.added is None and life.present and (life.removed or life.absent <= above.absent):
         life = replace(life, added=above.added, backports=life.backports or above.backports)
     outlives = life.removed is not None and not reached(
         above.deprecated or above.soft_deprecated, life.removed

@@ -46,7 +46,7 @@ def whats_new(store: Store, release: str, kind: str | None, start_index: int) ->
         known = sorted(
             (each for (each,) in store.database.query("SELECT DISTINCT release FROM news")), key=release_key
         )
-        others = f" They cover {', '.join(known)}." if known else ""
+        others = f" They cover {known[0]} to {known[-1]}." if known else ""
         raise NotFoundError(f"No indexed docs have a What's New page for {release}.{others}")
     chosen = [row for row in rows if kind in (None, row[2])]
     if not 0 <= start_index < max(len(chosen), 1):

@@ -29,6 +29,7 @@ def release_key(release: str) -> tuple[int, ...]:
     return tuple(numbers)
 
 
+@lru_cache(maxsize=4096)
 def reached(release: str | None, version: str) -> bool:
     """Whether `release` belongs to the feature release `version` or to an older one."""
     key = release_key(version)

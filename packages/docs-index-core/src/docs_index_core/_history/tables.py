@@ -165,11 +165,18 @@ class Tables:
         except (ValueError, TypeError) as error:
             raise self._database.damaged(error) from error
 
-    def members(self, owner: str, domain: str = PYTHON) -> list[tuple[str, bool]]:
+    def members(self, owner: str) -> list[tuple[str, bool]]:
         """Each member's bare name, and whether the docs have an entry for it."""
         return self._database.query(
-            "SELECT member, places IS NOT NULL FROM symbols WHERE domain = ? AND owner = ?", (domain, owner)
+            "SELECT member, places IS NOT NULL FROM symbols WHERE domain = ? AND owner = ?", (PYTHON, owner)
         )
+
+    def starting_with(self, prefix: str, domains: Iterable[str]) -> list[str]:
+        """Names outside the Python domain."""
+        sql = (
+            "SELECT member FROM symbols WHERE domain = ?1 AND owner = '' AND member BETWEEN ?2 AND ?2 || '~'"
+        )
+        return [name for domain in domains for (name,) in self._database.query(sql, (domain, prefix))]
 
     def gained(self, owner: str, without: str, having: str) -> list[str]:
         """The documented members that the version `having` has and the version `without` lacks."""

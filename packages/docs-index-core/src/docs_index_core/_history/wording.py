@@ -14,10 +14,9 @@ def advice(symbol: Symbol) -> str:
         return NO_REPLACEMENT
     text = symbol.replacement.text.rstrip(".")
     text = text if len(text) <= _MAX_ADVICE else shorten(text, _MAX_ADVICE, placeholder=" …")
-    first = text.partition(" ")[0]
-    return (
-        text[0].lower() + text[1:] if first in ("Use", "The", "A", "Please", "Prefer", "It", "This") else text
-    )
+    first = text.partition(" ")[0].rstrip(",")
+    is_plain_word = first.isalpha() and first.istitle() and first != "Python"
+    return text[0].lower() + text[1:] if is_plain_word else text
 
 
 def status(symbol: Symbol, versions: Sequence[str]) -> str | None:
@@ -77,7 +76,7 @@ def absence(symbol: Symbol, version: str, versions: Sequence[str]) -> tuple[bool
         return True, f"{symbol.name} was added in {life.added}."
     gone = f"was removed in {life.removed}" if life.removed else f"is no longer in {version}"
     source = symbol.replacement and symbol.replacement.source
-    cited = f" ({source.slug}#{source.anchor} in {source.version})" if source else ""
+    cited = f" ({source.slug}#{source.anchor}, {source.version} docs)" if source else ""
     return False, f"{symbol.name} {gone}; {advice(symbol)}{cited}."
 
 

@@ -37,6 +37,11 @@ def whatsnew_for_version(
             if sections:
                 break
             fields = _cut(news, section, room)
+            if fields is None:
+                raise UserError(
+                    f"This section's title and anchor leave no room in {MAX_RESULT:,} characters. "
+                    f"Skip it with start_index={start_index + 1}, or read {news.slug} with get_docs."
+                )
         sections.append(fields)
         room -= size
         title = f"{section.under}: {section.title}" if section.under else section.title
@@ -70,7 +75,7 @@ def _size(fields: object) -> int:
     return len(json.dumps(fields)) + _INDENTATION
 
 
-def _cut(news: News, section: NewsSection, room: int) -> dict[str, str]:
+def _cut(news: News, section: NewsSection, room: int) -> dict[str, str] | None:
     """As much of the section as fits, and the call that gives the rest."""
     max_chars = room
     while max_chars >= _MIN_BODY:
@@ -83,7 +88,4 @@ def _cut(news: News, section: NewsSection, room: int) -> dict[str, str]:
         if (size := _size(fields)) <= room and piece.next_start is not None:
             return fields
         max_chars = len(piece.text) * room // max(size, room) - _MIN_BODY
-    raise UserError(
-        f"This section's title and anchor alone exceed {MAX_RESULT:,} characters. "
-        f"Skip it with the next start_index, or read {news.slug} with get_docs."
-    )
+    return None

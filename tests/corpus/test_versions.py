@@ -1,0 +1,64 @@
+"""The account of symbols' lives, on the real docs."""
+
+import json
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("tomllib.loads", "added in 3.11"),
+        ("typing.NoReturn", None),
+        ("pdb.set_trace", None),
+        ("email.utils.localtime", None),
+        ("ast.NodeVisitor", None),
+        ("random.randrange", None),
+        ("enum.Enum", None),
+        ("object.__release_buffer__", "added in 3.12"),
+        ("datetime.datetime.utcnow", "deprecated in 3.12; use datetime.now() with UTC instead"),
+        ("locale.getdefaultlocale", "deprecated in 3.11, but no longer in 3.13"),
+        ("os.popen", "soft-deprecated in 3.14; the subprocess module is recommended instead"),
+        ("ast.Num", "deprecated in 3.8, removed in 3.14; use ast.Constant instead"),
+        ("unittest.TestCase.assertEquals", "removed in 3.12; use unittest.TestCase.assertEqual() instead"),
+        ("fractions.gcd", "removed in 3.9; use math.gcd() instead"),
+    ],
+)
+def test_status(corpus, name, status):
+    assert corpus.history.status(name) == status
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "expected"),
+    [
+        ("imp.reload", "3.11", "3.14", {"change": "removed", "removed_in": "3.12"}),
+        ("str.replace", "3.11", "3.13", {"change": "changed", "changed_in": "3.13"}),
+        ("bytearray.append", "3.11", "3.15", {"change": "unchanged"}),
+        ("zlib.Compress.flush", "3.11", "3.14", {"change": "unchanged"}),
+        ("re.match", "3.14", "3.15", {"change": "changed", "deprecated_in": None}),
+        ("PyLong_AsInt", "3.11", "3.13", {"change": "added", "new_in": "3.13"}),
+        ("Py_DebugFlag", "3.14", "3.15", {"removed_in": None}),
+    ],
+)
+def test_comparison(ask, name, old, new, expected):
+    data = ask("compare_versions", symbol=name, v1=old, v2=new).data
+    assert {field: data.get(field) for field in expected} == expected
+
+
+def test_every_documented_python_name_can_be_compared(corpus):
+    entries = (entry for page in corpus.export("3.13").pages for entry in page.entries)
+    names = [name.name for entry in entries for name in entry.names if name.domain == "py"]
+    verdicts = [corpus.compare(name, "3.13", "3.14").change for name in names]
+    assert verdicts.count("unknown") < len(names) / 100
+
+
+@pytest.mark.parametrize("release", ["2.7", "3.10", "3.12", "3.14"])
+def test_whats_new_pages_within_the_cap(ask, release):
+    anchors, start = [], 0
+    while start is not None:
+        data = ask("whatsnew_for_version", version=release, start_index=start).data
+        assert len(json.dumps(data, indent=2)) <= 20_000
+        assert all(section["body"].strip() for section in data["sections"])
+        anchors += [section["anchor"] for section in data["sections"]]
+        start = data.get("next_start_index")
+    assert len(set(anchors)) == data["total"]
