@@ -31,10 +31,14 @@ def joined_call(fact: Fact, stubs: list[list[str]]) -> list[str]:
     if real is None and fact.get("keywords") and positional:
         # Whatever the stub says, those may be keywords too, under names that nobody has written down.
         return list(dict.fromkeys([*keywords, "**"]))
-    if real is None or real == ["**"]:
+    if real is None:
         call = stub
+    elif "**" in real:
+        named = [name for name in real if name != "**"]
+        # The stub dates the keywords that it lists, but may leave some out (`tkinter.Misc.configure`).
+        call = [*([*named, *keywords] if named else stub), *([] if "**" in stub else ["..."])]
     else:
-        call = [*(name for name in real if name != "**"), *keywords] if "**" in real else real
+        call = real
     elsewhere = [name for other in stubs[1:] for name in split_call(other)[1] if name not in stub]
     return list(dict.fromkeys([*call, *elsewhere]))
 
@@ -51,7 +55,7 @@ def join_stubs(real: Facts, stubs: dict[str, Facts]) -> Facts:
         if own_name not in facts:
             if any(f"{base}.{attr}" in facts for base in facts.get(owner, {}).get("bases", ())):
                 continue
-            if owner and (owner not in facts or (attr.startswith("_") and is_private(owner))):
+            if owner and (owner not in facts or (is_private(attr) and is_private(owner))):
                 continue
             if stub["kind"] == "class" and is_private(attr):
                 continue
@@ -63,18 +67,21 @@ def join_stubs(real: Facts, stubs: dict[str, Facts]) -> Facts:
         else:
             facts[own_name]["platforms"] = []
         target = home(facts, own_name)
+        if stub.get("dynamic") and target in facts and target not in ("object", "type"):
+            facts[target] |= {"closed": False, "dynamic": True}
         if target == own_name or target.rpartition(".")[2] == attr:
             annotate(facts.get(target, {}), [stubs[platform][name] for platform in platforms], real)
             if stub.get("deprecated") and target == own_name:
                 facts[target]["deprecated"] = stub["deprecated"]
+    for fact in facts.values():
+        if any(facts.get(base, {}).get("dynamic") for base in fact.get("bases", ())):
+            fact["closed"] = False
     return facts
 
 
 def annotate(fact: Fact, stubs: list[Fact], real: Facts) -> None:
     """Adds what the stubs of each platform know."""
     stub = stubs[0]
-    if stub.get("dynamic"):
-        fact["closed"] = False
     same_kind = (fact.get("kind") == "class") == (stub["kind"] == "class")
     if same_kind and stub.get("call") is not None and not fact.get("opaque"):
         fact["call"] = joined_call(fact, [each.get("call") or [] for each in stubs])
@@ -99,7 +106,7 @@ def settle(by_version: Facts) -> tuple[Facts, list[str]]:
 
 def align_positional(calls: dict[str, list[str]]) -> dict[str, list[str]]:
     """Gives positional-only parameters the names that they have last, since no caller sees a renaming."""
-    newest = [name for name in next(reversed(calls.values())) if name not in ("/", "**")]
+    newest = [name for name in next(reversed(calls.values())) if name.isidentifier()]
     aligned = {}
     for version, call in calls.items():
         renamed = [

@@ -29,6 +29,8 @@ NEVER_IMPORTED = {"antigravity", "this", "idlelib", "turtledemo", "test", "__phe
 # Tables and plug-ins, whose members nobody names.
 NOT_DESCRIBED = ("encodings.", "lib2to3.fixes.", "pydoc_data.", "_pyrepl.")
 METH_KEYWORDS = 2
+# These gain constants when `initscr` is called.
+GROWING = {"curses", "_curses"}
 TESTS = {"test", "tests", "__main__"}
 BOILERPLATE = {
     *("__module__", "__dict__", "__weakref__", "__slots__", "__firstlineno__", "__static_attributes__"),
@@ -163,7 +165,7 @@ class Library:
 
     def facts(self) -> Iterator[tuple[str, Fact]]:
         for module, members in self.members.items():
-            yield module, {"kind": "module", "closed": True}
+            yield module, {"kind": "module", "closed": module not in GROWING}
             for attr, value in members.items():
                 yield from self._describe(f"{module}.{attr}".removeprefix("builtins."), value)
         for name, module in self.modules.items():
@@ -198,7 +200,13 @@ class Library:
         call = {"opaque": True} if isinstance(cls, enum.EnumMeta) else {"call": signature(cls)}
         yield name, {"kind": "class", "bases": bases, "closed": not dynamic, **call}
         # A base without a name, such as an inline named tuple, gives its members to the class.
-        for owner in reversed([c for c in cls.__mro__ if c is cls or id(c) not in self.homes]):
+        # So does such a metaclass, to the first class that has it (`ctypes.c_int.from_address`).
+        introduced = [
+            meta for meta in metaclasses if not any(isinstance(base, meta) for base in cls.__bases__)
+        ]
+        for owner in reversed(
+            [c for c in (*cls.__mro__, *introduced) if c is cls or id(c) not in self.homes]
+        ):
             for attr in self._assigned(owner) - {"*"}:
                 if not attr.startswith("_") and not hasattr(cls, attr):
                     yield f"{name}.{attr}", {"kind": "attribute", "instance": True}
@@ -207,7 +215,7 @@ class Library:
                 members["mro"] = type.mro
             for attr, value in members.items():
                 wanted = attr not in INHERITED or cls in (object, type)
-                if wanted and attr.isidentifier() and not (attr.startswith("_") and is_private(name)):
+                if wanted and attr.isidentifier() and not (is_private(attr) and is_private(name)):
                     yield from self._describe_member(cls, f"{name}.{attr}", value)
 
     def _describe_member(self, cls: type, name: str, value: Any) -> Iterator[tuple[str, Fact]]:

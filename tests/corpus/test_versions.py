@@ -15,6 +15,7 @@ import pytest
         ("ast.NodeVisitor", None),
         ("random.randrange", None),
         ("enum.Enum", None),
+        ("_imp.acquire_lock", None),
         ("object.__release_buffer__", "added in 3.12"),
         ("datetime.datetime.utcnow", "deprecated in 3.12; use datetime.now() with UTC instead"),
         ("locale.getdefaultlocale", "deprecated in 3.11, but no longer in 3.13"),

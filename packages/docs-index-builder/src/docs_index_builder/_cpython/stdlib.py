@@ -8,7 +8,8 @@ holds only for some of the name's versions says which: `call@3.12-=a b`.
     unknown=SPAN       versions that neither the interpreter nor the stubs settle
     alias=NAME         it is another name for that
     bases=NAME...      the method resolution order
-    call=NAME...       parameters; those before `/` are positional-only, and `**` takes any keyword
+    call=NAME...       parameters; those before `/` are positional-only, and `**` takes any keyword;
+                       with `...` it may take others, but not those that it lists in another version
     closed             all its members are listed
     returns=NAME       the class that it returns or holds
     platforms=NAME...  only these have it
@@ -118,10 +119,11 @@ class _Reader:
         self, calls: tuple[tuple[str, frozenset[str]], ...]
     ) -> tuple[tuple[Parameter, ...], frozenset[str]]:
         nothing: frozenset[str] = frozenset()
-        closed, present, positional = nothing, {}, {}
+        dated, closed, present, positional = nothing, nothing, {}, {}
         for call, versions in reversed(calls):
             before, slash, _ = call.partition("/")
-            closed |= nothing if "**" in call else versions
+            dated |= nothing if "**" in call else versions
+            closed |= nothing if "**" in call or "..." in call else versions
             for name in call.split():
                 if name.isidentifier():
                     present[name] = present.get(name, nothing) | versions
@@ -130,6 +132,6 @@ class _Reader:
         parameters = []
         for name, versions in present.items():
             # Stubs spell `*args` as runs of positional-only parameters, so the lack of one proves nothing.
-            absent = nothing if positional.get(name) == versions else closed - versions
+            absent = nothing if positional.get(name) == versions else dated - versions
             parameters.append(Parameter(name, self._life(versions, absent), positional.get(name, nothing)))
         return tuple(parameters), closed

@@ -17,7 +17,7 @@ _NONE = re.compile(
 )
 _LEAD_IN = re.compile(
     r"^.*(?:deprecated|removed?)\b.*?[:;,] (?:just )?(?=(?:please )?use |instead, )"
-    r"|^(?:`[^`]+`(?:, | and )?)+[:,] ",
+    r"|^(?:`[^`]+`(?:, | and )?)+(?:: |, (?=use ))",
     re.IGNORECASE,
 )
 _CREDIT = re.compile(r" ?\((?:Contributed|Originally|Removed|Patch|See )[^()]*\)\.?")

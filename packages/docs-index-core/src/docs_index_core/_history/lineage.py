@@ -104,7 +104,9 @@ class Lineage:
             *(source.name for source, _ in self._sources(symbol.name)),
             *(a.name for a in symbol.aliases),
         ]
-        if same := self._documented(names):
+        # A name that outlives the documented one (`_imp.acquire_lock`) does not share its fate.
+        same = [each for each in self._documented(names) if symbol.life.removed or not each.life.removed]
+        if same:
             told = max(same, key=lambda each: release_key(each.places[-1].version))
             life = within(told.life, symbol.life.present, symbol.life.absent, self._versions)
             parameters = told.parameters if told.life.present >= life.present else symbol.parameters
