@@ -1,6 +1,6 @@
 """Fits the ranker's weights to the tuning questions, and prints them for `_search/ranking.py`.
 
-    python benchmarks/fit_ranker.py INDEX
+python benchmarks/fit_ranker.py INDEX
 """
 
 import math
@@ -33,8 +33,13 @@ def gradient(weights: list[float], questions: list[Candidates]) -> list[float]:
     slopes = [-2 * SHRINKAGE * weight for weight in weights]
     for rows in questions:
         odds = [math.exp(sum(map(mul, weights, signals))) for signals, _ in rows]
-        total, right = sum(odds), sum(chance for chance, (_, is_right) in zip(odds, rows, strict=True) if is_right)
-        pulls = [chance * (is_right / right - 1 / total) for chance, (_, is_right) in zip(odds, rows, strict=True)]
+        total, right = (
+            sum(odds),
+            sum(chance for chance, (_, is_right) in zip(odds, rows, strict=True) if is_right),
+        )
+        pulls = [
+            chance * (is_right / right - 1 / total) for chance, (_, is_right) in zip(odds, rows, strict=True)
+        ]
         for number, column in enumerate(zip(*(signals for signals, _ in rows), strict=True)):
             slopes[number] += sum(map(mul, pulls, column))
     return slopes
@@ -45,8 +50,13 @@ def fit(questions: list[Candidates]) -> Signals:
     weights, steps, before = list(WEIGHTS), [0.1] * len(WEIGHTS), [0.0] * len(WEIGHTS)
     for _ in range(EPOCHS):
         slopes = gradient(weights, questions)
-        steps = [step * (1.2 if old * new > 0 else 0.5) + 1e-4 for step, old, new in zip(steps, before, slopes, strict=True)]
-        weights = [w + math.copysign(step, slope) for w, step, slope in zip(weights, steps, slopes, strict=True)]
+        steps = [
+            step * (1.2 if old * new > 0 else 0.5) + 1e-4
+            for step, old, new in zip(steps, before, slopes, strict=True)
+        ]
+        weights = [
+            w + math.copysign(step, slope) for w, step, slope in zip(weights, steps, slopes, strict=True)
+        ]
         before = slopes
     # The questions are all about one version, so they say nothing of `elsewhere`.
     return Signals(*(round(weight, 1) for weight in weights))._replace(elsewhere=WEIGHTS.elsewhere)

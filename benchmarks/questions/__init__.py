@@ -23,7 +23,9 @@ def load(name: str | Path) -> list[Question]:
     """A set of this folder by its name, or any file of the same form."""
     path = name if isinstance(name, Path) else Path(__file__).with_name(f"{name}.jsonl")
     return [
-        Question(row["category"], row["query"], frozenset(_place(*each.split("#")) for each in row["accepted"]))
+        Question(
+            row["category"], row["query"], frozenset(_place(*each.split("#")) for each in row["accepted"])
+        )
         for row in map(json.loads, path.read_text("utf-8").splitlines())
     ]
 
