@@ -83,6 +83,8 @@ class InlineWriter:
 
     def _link(self, link: Element) -> str:
         style, href = link.get("class", ""), link.get("href")
+        if "headerlink" in style:
+            return ""
         if "footnote-reference" in style:
             return f"[{raw_text(link).strip('[]')}]"
         text = self._content(link)

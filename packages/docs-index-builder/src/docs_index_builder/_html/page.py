@@ -11,7 +11,7 @@ from docs_index_builder._html.inline import COUNTER_ID, InlineWriter
 from docs_index_builder._html.notes import file_notes
 from docs_index_builder._html.split import Splitter
 
-# Permalinks (¶) and [source] links are cut before parsing: that is several times cheaper than in the tree.
+# Permalinks (¶) and [source] links are cut before parsing, so that a signature is all of its element's text.
 _FURNITURE = re.compile(
     rb'<a class="(?:headerlink"[^<>]*>[^<]*|reference \w+" href="[^"<>]*"><span class="viewcode-link">.{8,60}?)</a>'
 )

@@ -63,15 +63,14 @@ class Lexicon:
         self._stemmer = Stemmer()
 
     def look_up(self, query: Query) -> Terms:
-        stems = self._stemmer.stems(chain(query.words, query.optional_words, *query.parts.values()))
+        stems = self._stemmer.stems(chain(query.words, query.joined, *query.parts.values()))
         rows = self._rows(stems.values())
-        words = [word for word in query.optional_words if stems[word] in rows]
+        words = [word for word in query.joined if stems[word] in rows]
+        replaced = {part for word in words for part in query.joined[word]}
         for word in query.words:
-            words += [word] if stems[word] in rows else query.parts.get(word, [word])
-        joined = " ".join(word for word in query.optional_words if stems[word] in rows)
-        strange = [
-            word for word in words if stems[word] not in rows and word not in joined and _is_latin(word)
-        ]
+            if word not in replaced:
+                words += [word] if stems[word] in rows else query.parts.get(word, [word])
+        strange = [word for word in words if stems[word] not in rows and _is_latin(word)]
         corrections = {word: meant for word in strange[:_MAX_CORRECTIONS] if (meant := self._correct(word))}
         if corrections:
             stems |= self._stemmer.stems(corrections.values())

@@ -48,8 +48,8 @@ class Mention:
 class Query:
     words: tuple[str, ...]
     """Words and literals, each once, without the stop words."""
-    optional_words: tuple[str, ...]
-    """Words that count only if the docs have them: `lrucache` for `lru_cache`."""
+    joined: Mapping[str, list[str]]
+    """Each `snake_case` name as one word, which stands in for its parts if the docs have it."""
     parts: Mapping[str, list[str]]
     """The parts of each `CamelCase` word, which stand in for it if the docs lack it."""
     mentions: tuple[Mention, ...]
@@ -85,10 +85,10 @@ class QueryParser:
         subjects = self._complaints(errors[-1] if errors else text) or self._sole_name(gist, typed, kept)
         names = dict.fromkeys([*subjects, *(name for name in _NAME.findall(text) if "." in name)])
         identifiers = dict.fromkeys(part for name in typed for part in name.split("."))
-        squashed = [ending_key(name) for name in identifiers if "_" in name.strip("_")]
+        joined = {ending_key(name): whole_words(name) for name in identifiers if "_" in name.strip("_")}
         return Query(
             words=tuple(kept),
-            optional_words=tuple(word for word in squashed if word.isalnum()),
+            joined={word: parts for word, parts in joined.items() if word.isalnum()},
             parts={name.lower(): parts for name in identifiers if (parts := case_parts(name))},
             mentions=tuple(Mention(name, name in subjects) for name in names)[:_MAX_NAMES],
             # An error's class is seldom what its reader needs to look up.
