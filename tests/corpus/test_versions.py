@@ -32,6 +32,8 @@ def test_status(corpus, name, status):
 @pytest.mark.parametrize(
     ("name", "old", "new", "expected"),
     [
+        ("aifc.aifc.close", "3.11", "3.14", {"removed_in": "3.13", "deprecated_in": "3.11"}),
+        ("_thread.lock.acquire", "3.11", "3.13", {"new_in": None}),
         ("imp.reload", "3.11", "3.14", {"change": "removed", "removed_in": "3.12"}),
         ("str.replace", "3.11", "3.13", {"change": "changed", "changed_in": "3.13"}),
         ("bytearray.append", "3.11", "3.15", {"change": "unchanged"}),

@@ -25,6 +25,10 @@ PAGES = {
         .. method:: object.__enter__()
 
         .. method:: list.append(x)
+
+        .. function:: traceback.print_exc()
+
+        .. attribute:: traceback.tb_next
     """
 }
 VERSIONS = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")
@@ -56,6 +60,8 @@ def test_every_version_is_known_whichever_is_indexed(history):
         ("ast.Num", "3.10", "3.13"),
         ("collections.abc.MutableSet.__or__", "3.10", "3.15"),
         ("ctypes.c_long.from_address", "3.10", "3.15"),
+        ("traceback.print_exc", "3.10", "3.15"),
+        ("traceback.tb_next", "3.10", "3.15"),
         ("os.startfile", "3.10", "3.15"),
         ("select.kqueue", "3.10", "3.15"),
         ("subprocess.Popen.pid", "3.10", "3.15"),

@@ -25,6 +25,7 @@ from docs_index_core import Life, Link, Parameter, Symbol, SymbolKind, arrival, 
 
 # The docs describe these classes' members under a variable's name.
 _STAND_INS = {
+    "_thread.lock": "_thread.LockType",
     "agen": "types.AsyncGeneratorType",
     "asyncio.loop": "asyncio.BaseEventLoop",
     "codeobject": "types.CodeType",

@@ -89,13 +89,15 @@ class _Ledger:
     def _witnessed(self, name: str) -> Symbol | None:
         """What the witness knows of a documented name, wherever it is really defined."""
         owner, _, member = name.rpartition(".")
-        found = self._lineage.definition(name)
-        if found is None and owner in self._stand_ins:
-            real = self._lineage.definition(f"{self._stand_ins[owner]}.{member}")
-            found = real and replace(
-                real, name=name, aliases=real.aliases or (Link(real.name, real.life.present),)
-            )
-        if found is None:
+        # A made-up owner may be a real one too: `traceback.tb_next`, but `traceback.print_exc`.
+        real = (
+            self._lineage.definition(f"{self._stand_ins[owner]}.{member}")
+            if owner in self._stand_ins
+            else None
+        )
+        if real:
+            found = replace(real, name=name, aliases=real.aliases or (Link(real.name, real.life.present),))
+        elif (found := self._lineage.definition(name)) is None:
             return None
         for link in found.aliases:
             if link.name.rpartition(".")[2] == member or found.kind == "module":

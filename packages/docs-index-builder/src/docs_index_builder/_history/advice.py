@@ -36,7 +36,7 @@ def advice_in(text: str, source: Place) -> Replacement | None:
     chosen: list[str] = []
     for sentence in sentences(_CREDIT.sub("", text[:_MAX_READ])):
         if cue_position(sentence) is not None:
-            words = strip_markup(_LEAD_IN.sub("", sentence)).strip()
+            words = strip_markup(_LEAD_IN.sub("", sentence)).strip().rstrip(":")
             if not chosen or len(" ".join(chosen)) + len(words) < _MAX_LENGTH:
                 chosen.append(
                     words[0].upper() + words[1:] if words.startswith(("use ", "instead")) else words

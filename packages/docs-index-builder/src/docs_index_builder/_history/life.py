@@ -44,9 +44,8 @@ def without_misplaced(sighting: Sighting, witnessed: Life) -> Sighting:
 
 def live(seen: Sequence[Sighting], witnessed: Life, owner: Life, versions: Sequence[str]) -> Life:
     """The life of a documented symbol. `witnessed` and `owner` are empty where there is no such thing."""
-    if not any(sighting.notes for sighting in seen) and len(witnessed.present | witnessed.absent) == len(
-        versions
-    ):
+    is_settled = len(witnessed.present) + len(witnessed.absent) == len(versions)
+    if is_settled and not any(sighting.notes for sighting in seen):
         return witnessed
     dates = sorted({note.version for each in seen if (note := whole_note(each, "added"))}, key=release_key)
     life = _deprecation(seen, witnessed)
@@ -55,15 +54,6 @@ def live(seen: Sequence[Sighting], witnessed: Life, owner: Life, versions: Seque
     if dates and listed and not reached(dates[0], listed[0]) and not witnessed.present:
         dates = []  # The name had another meaning before, as a label may.
     present, absent = set(witnessed.present), set(witnessed.absent)
-    if (
-        listed
-        and listed[0] in absent
-        and not dates
-        and arrival(witnessed, versions)
-        and not witnessed.removed
-    ):
-        # Its owner was not yet a class that a witness could look into (`_thread.lock`).
-        absent.clear()
     for version in versions:
         if version in present or version in absent:
             continue
@@ -83,36 +73,29 @@ def _dated(life: Life, dates: list[str], removed: str | None, owner: Life, versi
     """Takes the docs' dates where the spans allow them, since they know micro and older releases."""
     came, went = arrival(life, versions), departure(life, versions)
     # What came or went with its owner has the owner's date, which may fall between two versions.
-    came = owner.added if came and came == arrival(owner, versions) else came
-    went = owner.removed if went and went == departure(owner, versions) else went
+    if owner.absent:
+        came = owner.added if came in (None, arrival(owner, versions)) else came
+        went = owner.removed if went in (None, departure(owner, versions)) else went
     first = next((version for version in versions if version in life.present), None)
-    fitting = [
-        date
-        for date in dates
-        if (first is None or reached(date, first))
-        and not any(
-            reached(date, version) and reached(version, first or version) for version in life.absent if first
-        )
-    ]
-    added = came if came and not fitting else next(iter(fitting), None)
-    backports = tuple(
-        date for date in dates if any(release_key(date)[2:]) and not reached(date, _before(versions[0]))
-    )
-    if removed and any(reached(removed, version) for version in life.present):
-        removed = None
-    overdue = any(reached(life.removal, version) for version in life.present)
+    if first:
+        lacking = [version for version in life.absent if reached(version, first)]
+        fitting = [
+            date for date in dates if reached(date, first) and not any(reached(date, v) for v in lacking)
+        ]
+    else:
+        fitting = dates
+    oldest = release_key(versions[0])
     return replace(
         life,
-        added=added,
-        removed=removed or went,
-        backports=backports,
-        removal=None if overdue else life.removal,
+        added=fitting[0] if fitting else came,
+        removed=went if _is_outlived(removed, life) else removed or went,
+        backports=tuple(date for date in dates if any(release_key(date)[2:]) and release_key(date) > oldest),
+        removal=None if _is_outlived(life.removal, life) else life.removal,
     )
 
 
-def _before(version: str) -> str:
-    *major, minor = release_key(version) or (0,)
-    return ".".join(map(str, [*major, max(minor - 1, 0)]))
+def _is_outlived(release: str | None, life: Life) -> bool:
+    return any(reached(release, version) for version in life.present)
 
 
 def _deprecation(seen: Sequence[Sighting], witnessed: Life) -> Life:

@@ -93,8 +93,11 @@ class Lineage:
             return builtin if builtin and builtin.kind != "module" else None
         own = self._fetch(name)
         found = own if own and own.places else self._with_docs(self.definition(name))
-        owner = self.symbol(name.rpartition(".")[0]) if found and "." in name else None
-        return _as_member(found, owner) if found and owner else found
+        # The docs' names may pass through one that is made up: `aifc.aifc.close`.
+        while found and (name := name.rpartition(".")[0]):
+            if owner := self.symbol(name):
+                return _as_member(found, owner)
+        return found
 
     def _with_docs(self, symbol: Symbol | None) -> Symbol | None:
         """Adds what the docs say of it under another name, or where they describe what it overrides."""

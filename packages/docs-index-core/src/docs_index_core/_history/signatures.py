@@ -54,7 +54,7 @@ def is_respelt(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
     before, after = (
         {name: default for each in side for name, default in _parameters(each)} for side in (old, new)
     )
-    if any("/" in signature for signature in new) and len(before) == len(after):
+    if any("/" in signature or "__(" in signature for signature in new) and len(before) == len(after):
         before = dict(zip(after, before.values(), strict=True)) if before.keys() != after.keys() else before
     defaults = ((before[name], after[name]) for name in before.keys() & after.keys())
     return before.keys() == after.keys() and all(a == b or not a or not b for a, b in defaults)
