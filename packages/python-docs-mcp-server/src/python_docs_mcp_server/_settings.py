@@ -1,12 +1,15 @@
 """Names, paths and environment variables that users rely on."""
 
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
 
 PROGRAM = "python-docs-mcp-server"
-BUILD_COMMAND = f"{PROGRAM} build-index"
+# What uvx runs is not on the user's PATH, so a remedy has to say where it is. uv marks its children with UV.
+_LAUNCHER = sys.argv[0] if "UV" in os.environ and Path(sys.argv[0]).stem == PROGRAM else PROGRAM
+BUILD_COMMAND = f'"{_LAUNCHER}" build-index' if " " in _LAUNCHER else f"{_LAUNCHER} build-index"
 
 DEFAULT_VERSIONS = ("3.10", "3.11", "3.12", "3.13", "3.14")
 KNOWN_VERSIONS = (*DEFAULT_VERSIONS, "3.15")

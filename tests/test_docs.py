@@ -1,0 +1,84 @@
+"""The manual names everything, its links lead somewhere, and the command that it gives starts this server."""
+
+import json
+import os
+import re
+import subprocess
+import tomllib
+from pathlib import Path
+
+import anyio
+import pytest
+from mcp import Client, StdioServerParameters
+from uv import find_uv_bin
+
+from python_docs_mcp_server.__main__ import COMMANDS
+from python_docs_mcp_server._tools.catalog import TOOLS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [page for pattern in ("*.md", "docs/*.md", ".github/*.md", "packages/*/*.md") for page in ROOT.glob(pattern)]
+ARGUMENTS = ["--from", "/path/to/clone", "python-docs-mcp-server"]
+
+
+def read(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def test_every_tool_parameter_and_command_is_documented():
+    for name, tool in TOOLS.items():
+        assert f"`{name}`" in read("README.md")
+        signature = re.search(rf"`{name}\((.*?)\)`", read("docs/tools.md"))[1]
+        assert re.findall(r"(?:^|, )(\w+)", signature) == [parameter.name for parameter in tool.parameters]
+    for page in ("README.md", "docs/commands.md"):
+        assert [name for name in COMMANDS if f"`{name}" not in read(page)] == []
+
+
+def test_every_setting_is_documented():
+    source = "".join(file.read_text("utf-8") for file in ROOT.glob("packages/*/src/**/*.py"))
+    assert {name for name in re.findall(r"PYTHON_DOCS_\w+", source) if name not in read("docs/commands.md")} == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_every_client_config_is_the_same_command():
+    configs = re.findall(r"```(json|toml)\n(.*?)```", read("docs/clients.md"), re.DOTALL)
+    assert len(configs) == 3
+    for language, text in configs:
+        (servers,) = (json.loads(text) if language == "json" else tomllib.loads(text)).values()
+        assert (servers["python-docs"]["command"], servers["python-docs"]["args"]) == ("uvx", ARGUMENTS)
+    assert f"-- uvx {' '.join(ARGUMENTS)}" in read("docs/clients.md")
+
+
+def test_the_checked_in_config_starts_this_server(tmp_path):
+    config = json.loads(read(".mcp.json"))["mcpServers"]["python-docs"]
+    assert config["args"] == [ARGUMENTS[0], ".", ARGUMENTS[2]]
+    uv = Path(find_uv_bin())
+    command = str(uv.with_stem(config["command"]))
+    # uv keeps its own cache, so that it downloads once; the server gets an empty one.
+    environment = os.environ | {
+        "UV_CACHE_DIR": subprocess.check_output([uv, "cache", "dir"], text=True).strip(),
+        "UV_PYTHON_DOWNLOADS": "never",
+        "PYTHON_DOCS_OFFLINE": "1",
+        "XDG_CACHE_HOME": str(tmp_path),
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(tmp_path),
+    }
+    launch = StdioServerParameters(command=command, args=config["args"], cwd=ROOT, env=environment)
+
+    async def converse():
+        async with Client(launch, mode="legacy") as client:
+            return (await client.list_tools()).tools, await client.call_tool("list_versions", {})
+
+    tools, result = anyio.run(converse)
+    assert [tool.name for tool in tools] == list(TOOLS)
+    # Nothing puts a uvx program on PATH, so the remedy has to give its whole path.
+    remedy = re.search(r'`"?(.+?)"? build-index`', result.content[0].text)[1]
+    assert Path(remedy).is_absolute()
