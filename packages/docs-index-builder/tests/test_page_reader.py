@@ -54,6 +54,19 @@ def test_each_kind_of_theme_gives_only_the_content(frame):
     assert [entry.text for entry in page.entries] == ["# S\n\nText"]
 
 
+def test_control_characters_in_an_old_footnote_are_only_text():
+    page = read(
+        '<p><a class="footnote-reference" href="#n">1</a></p>'
+        '<dl class="footnote"><dt id="n&#1;">1&#2;</dt><dd><p>Note</p></dd></dl>'
+    )
+    assert page.entries[0].text.endswith("] Note")
+
+
+def test_a_footnote_that_cites_itself_stays():
+    inner = '<section id="s"><p><a class="footnote-reference" href="#n">1</a> again</p></section>'
+    assert read(f'<aside class="footnote" id="n">{inner}</aside>').entry_at("s").text.startswith("[1] again")
+
+
 def test_nesting_past_the_limit_is_refused_and_below_it_is_read():
     assert "deep" in read("<ul><li>" * 120 + "deep").entries[0].text
     with pytest.raises(SourceError, match="256 elements deep"):

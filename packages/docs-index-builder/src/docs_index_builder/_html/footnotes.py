@@ -1,11 +1,12 @@
 """Moves each footnote from the foot of the page to the entries that cite it."""
 
 import copy
+from itertools import takewhile
 
 from lxml import etree
 
 from docs_index_builder._html.blocks import definition_groups
-from docs_index_builder._html.dom import Element, classes, plain_text
+from docs_index_builder._html.dom import Element, classes
 
 _CITATIONS = etree.XPath(".//a[contains(@class, 'footnote-reference')]")
 _FOOTNOTES = etree.XPath(".//aside[contains(concat(@class, ' '), 'footnote ')][@id]")
@@ -25,7 +26,7 @@ def move_footnotes(main: Element) -> None:
     homes: dict[Element, list[Element]] = {}
     for citation in citations:
         footnote = footnotes.get(citation.get("href", "").removeprefix("#"))
-        home = _home(citation)
+        home = _home(citation, main)
         if footnote is not None and home is not None and home not in homes.setdefault(footnote, []):
             homes[footnote].append(home)
     for footnote, places in homes.items():
@@ -34,17 +35,18 @@ def move_footnotes(main: Element) -> None:
             home.insert(position, copy.deepcopy(footnote) if number else footnote)
 
 
-def _home(citation: Element) -> Element | None:
-    for ancestor in citation.iterancestors():
-        if "footnote" in classes(ancestor):
-            return None
-        if is_section(ancestor):
-            return ancestor
-        if ancestor.tag == "dd" and any(
-            term.get("id") for term in ancestor.itersiblings("dt", preceding=True)
-        ):
-            return ancestor
-    return None
+def _home(citation: Element, main: Element) -> Element | None:
+    """The entry around a citation. A footnote that only other footnotes cite stays where it is."""
+    ancestors = list(takewhile(lambda ancestor: ancestor is not main, citation.iterancestors()))
+    if any("footnote" in ancestor.get("class", "") for ancestor in ancestors):
+        return None
+    return next(
+        (ancestor for ancestor in ancestors if is_section(ancestor) or _is_entry_body(ancestor)), None
+    )
+
+
+def _is_entry_body(element: Element) -> bool:
+    return element.tag == "dd" and any(term.get("id") for term in element.itersiblings("dt", preceding=True))
 
 
 def _modernise(footnote_list: Element) -> None:
@@ -54,8 +56,9 @@ def _modernise(footnote_list: Element) -> None:
     footnote_list.tag = "div"
     for terms, bodies in groups:
         footnote = etree.SubElement(footnote_list, "aside", {"class": "footnote"})
+        footnote.text = "["
         for term in terms:
-            footnote.set("id", term.get("id", ""))
-            term.tag = "span"
-            term.text, term[:] = f"[{plain_text(term)}]", []
+            # lxml reads control characters, but refuses to be given them.
+            footnote.set("id", label if (label := term.get("id", "")).isprintable() else "")
+            term.tag, term.tail = "span", "]"
         footnote.extend(terms + bodies)

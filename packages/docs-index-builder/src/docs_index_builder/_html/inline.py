@@ -110,6 +110,6 @@ def _text_is_enough(text: str, slug: str, anchor: str) -> bool:
     if anchor.startswith(("term-", "envvar-", "cmdoption-", "grammar-token-")):
         return True
     if not text.startswith("`"):
-        return text.strip("*") == anchor.removeprefix("c.")
+        return text.strip("*").lower() == anchor.removeprefix("c.").lower()
     # `close()` that leads to another page's io.IOBase.close says too little; `json.dump()` says it all.
     return not slug or "." in text or "." not in anchor.removeprefix("c.") or text.startswith("`__")
