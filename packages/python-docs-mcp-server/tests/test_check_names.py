@@ -31,6 +31,8 @@ SOUND_GUARDS = [
     "sys.version_info >= MINIMUM",
     "parse(sys.version) >= parse('3.12')",
     "compat.PY312",
+    "(sys.version_info.major, sys.version_info.minor) >= (3, 12)",
+    "f'{sys.version_info[1]}' >= '12'",
     "hasattr(itertools, 'batched')",
     "getattr(itertools, 'batched', None) is not None",
     "'batched' in dir(itertools)",
@@ -43,6 +45,7 @@ WEAK_GUARDS = [
     "sys.platform == 'linux'",
     "hasattr(itertools, 'pairwise')",
     "not TYPE_CHECKING",
+    "(sys.version_info[0], sys.version_info[1]) >= (3, 11)",
 ]
 
 

@@ -142,6 +142,7 @@ def test_malformed_newer_syntax_is_a_syntax_error(errors, code):
     [
         ("    import tomllib\n    return await f()", 1, 12),
         ("# why\n\timport tomllib\n\tx = '''\na'''", 2, 9),
+        ("        x = 1\n    import tomllib\ny = 2", 2, 12),
         ("```python\nimport tomllib\n```", 2, 8),
         ("Run:\n```sh\npip install a b\n```\nThen:\n  ~~~py\n  import tomllib\n  ~~~\nDone.", 7, 10),
         ("```\r\nx = 1\r\nimport tomllib", 3, 8),

@@ -79,7 +79,7 @@ class Judge:
         place = fact.symbol.place(self._library.versions_in(reach)[-1])
         if reach & fact.backported:
             releases = map(fact.life.backport, self._library.versions_in(reach & fact.backported))
-            message = f"{_subject(use)} needs at least {' or '.join(filter(None, releases))}."
+            message = f"{_subject(use)} came in a micro release: {', '.join(filter(None, releases))}."
             return _finding(use, "warning", message, None, place)
         for change in reversed(fact.changes):
             before = self._library.before(change.version)

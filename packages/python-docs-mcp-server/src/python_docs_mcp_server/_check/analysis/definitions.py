@@ -1,6 +1,7 @@
 """Functions, classes and annotations."""
 
 import ast
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from .values import Defined, Known, Value
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _TRANSPARENT = ("Optional", "Final", "ClassVar", "Annotated")
+_QUOTED_CLASS = re.compile(r"(\w+(?:\.\w+){0,5})(?:\[[^|]*\])?(?: *\| *None)?")
 _OLD_GENERICS = {"List": "list", "Dict": "dict", "Set": "set", "FrozenSet": "frozenset", "Tuple": "tuple"}
 
 
@@ -160,10 +162,10 @@ class Definitions:
                     node = index.elts[0] if isinstance(index, ast.Tuple) and index.elts else index
                 case ast.Subscript(generic):
                     node = generic
-                case ast.Constant(str(text)) if len(text) < 100 and text.replace(".", "").isidentifier():
-                    first, *attributes = text.split(".")
+                case ast.Constant(str(text)) if name := _QUOTED_CLASS.fullmatch(text[:200]):
+                    first, *attributes = name[1].split(".")
                     quoted, node = node, ast.copy_location(ast.Name(first), node)
-                    for attribute in filter(None, attributes):
+                    for attribute in attributes:
                         node = ast.copy_location(ast.Attribute(node, attribute), quoted)
                 case ast.Name() | ast.Attribute():
                     return self._named_class(node)

@@ -140,9 +140,9 @@ class Expressions:
                 owner.members[name] = instance_of(value.name, is_exact=False, exists=value.exists)
 
     def _parts(self, node: ast.expr) -> Value:
-        for part in ast.iter_child_nodes(node):
-            if isinstance(part, ast.expr):
-                self.evaluate(part)
+        parts = [self.evaluate(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+        if isinstance(node, ast.Tuple | ast.JoinedStr | ast.FormattedValue) and Trait in map(type, parts):
+            return guards.combined(parts, is_tuple=isinstance(node, ast.Tuple))
         return _LITERALS.get(type(node))
 
     def _attribute(self, node: ast.Attribute) -> Value:

@@ -4,6 +4,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, NamedTuple
 
 from docs_index_core import release_key
@@ -82,6 +83,16 @@ def subscripted(trait: Trait, index: ast.expr) -> Trait:
         return derived(trait, lambda sample: sample[ast.literal_eval(index)])
     bounds = index.lower, index.upper, index.step
     return derived(trait, lambda sample: sample[slice(*(part and ast.literal_eval(part) for part in bounds))])
+
+
+def combined(parts: list[Value], *, is_tuple: bool) -> Trait:
+    """A tuple or a text with traits in it, such as `(version.major, version.minor)`."""
+    traits = [part for part in parts if isinstance(part, Trait)]
+    reach = reduce(operator.and_, (trait.reach for trait in traits))
+    if not is_tuple or len(traits) < len(parts) or not all(trait.samples for trait in traits):
+        return Trait(reach)
+    rows = zip(*(trait.samples for trait in traits), strict=True)
+    return Trait(reach, tuple((row[0][0], tuple(sample for _, sample in row)) for row in rows))
 
 
 def as_condition(node: ast.expr, value: Value) -> Condition:

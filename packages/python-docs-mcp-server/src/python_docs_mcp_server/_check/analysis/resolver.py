@@ -23,7 +23,6 @@ _NOT_EVIDENT = (
     "enum.",
     "typing.",
     "abc.",
-    "threading.local",
     "weakref.",
     "unittest.mock.",
 )

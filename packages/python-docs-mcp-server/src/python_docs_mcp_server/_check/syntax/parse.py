@@ -13,10 +13,9 @@ from itertools import accumulate
 from ..findings import TOO_DEEP, RefusedError
 from .features import Feature
 from .respell import respell
-from .snippets import is_indented, unwrap
+from .snippets import block_headers, unwrap
 from .strings import may_have_new_f_strings
 
-_INDENTED_BLOCK_HEADER = "if 1:\n"
 # The warning filters belong to the whole process.
 _PARSING = threading.Lock()
 
@@ -52,10 +51,10 @@ def parse(source: str, *, is_snippet: bool) -> Parsed:
     text = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if is_snippet:
         text = unwrap(text)
-    # A header keeps columns and multi-line strings as they are, which dedenting would not.
-    added_lines = int(is_snippet and is_indented(text))
+    headers = block_headers(text) if is_snippet else ""
+    added_lines = headers.count("\n")
     try:
-        return _parse(_INDENTED_BLOCK_HEADER * added_lines + text + "\n", added_lines)
+        return _parse(headers + text + "\n", added_lines)
     except SyntaxError as error:
         if error.msg.startswith("too many"):
             raise RefusedError(f"the code nests too deeply for Python: {error.msg}") from None

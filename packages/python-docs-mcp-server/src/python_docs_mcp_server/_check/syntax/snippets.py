@@ -21,9 +21,17 @@ def unwrap(text: str) -> str:
     return "\n".join(lines)
 
 
-def is_indented(text: str) -> bool:
-    first_code = re.search(r"^([ \t]*+)[^\s#]", text, re.MULTILINE)
-    return bool(first_code and first_code[1])
+def block_headers(text: str) -> str:
+    """Lines that open the blocks in which an indented fragment starts.
+
+    Unlike dedenting, they leave columns and multi-line strings as they are.
+    """
+    indents: list[str] = []
+    for line in re.finditer(r"^([ \t]*+)[^\s#]", text, re.MULTILINE):
+        if not indents or len(line[1]) < len(indents[-1]):
+            indents.append(line[1])
+    outer = sorted({"", *indents[1:]}, key=len) if indents and indents[0] else []
+    return "".join(f"{indent}if 1:\n" for indent in outer)
 
 
 def _unfenced(lines: list[str]) -> list[str]:
