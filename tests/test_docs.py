@@ -16,7 +16,11 @@ from python_docs_mcp_server.__main__ import COMMANDS
 from python_docs_mcp_server._tools.catalog import TOOLS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [page for pattern in ("*.md", "docs/*.md", ".github/*.md", "packages/*/*.md") for page in ROOT.glob(pattern)]
+PAGES = [
+    page
+    for pattern in ("*.md", "docs/*.md", ".github/*.md", "packages/*/*.md")
+    for page in ROOT.glob(pattern)
+]
 ARGUMENTS = ["--from", "/path/to/clone", "python-docs-mcp-server"]
 
 
@@ -35,7 +39,9 @@ def test_every_tool_parameter_and_command_is_documented():
 
 def test_every_setting_is_documented():
     source = "".join(file.read_text("utf-8") for file in ROOT.glob("packages/*/src/**/*.py"))
-    assert {name for name in re.findall(r"PYTHON_DOCS_\w+", source) if name not in read("docs/commands.md")} == set()
+    assert {
+        name for name in re.findall(r"PYTHON_DOCS_\w+", source) if name not in read("docs/commands.md")
+    } == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())

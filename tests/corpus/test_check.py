@@ -1,6 +1,6 @@
 import pytest
 
-from docs_index_core import reached
+from docs_index_core.history import reached
 from python_docs_mcp_server._check.syntax import Feature, features
 
 FEATURES = [each for each in vars(features).values() if isinstance(each, Feature)]

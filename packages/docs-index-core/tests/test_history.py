@@ -4,19 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docs_index_core import (
+from docs_index_core import DocsIndexError, Index, IndexWriter, NotFoundError, VersionNotIndexedError
+from docs_index_core.history import (
     Change,
-    DocsIndexError,
-    Index,
-    IndexWriter,
     Life,
     Link,
-    NotFoundError,
     Parameter,
     Place,
     Replacement,
     Symbol,
-    VersionNotIndexedError,
     parameter_names,
     reached,
     strip_markup,

@@ -29,7 +29,7 @@ def anchors(index, query, version=None, **options):
         ("%z", "codes"),
         ("hook", "washing"),
         (
-            'Traceback (most recent call last):\n  File "oven.py", line 1\n    chop()\nOSError: cold spoilage',
+            'Traceback (most recent call last):\n  File "a.py", line 1\n    chop()\nOSError: cold spoilage',
             "storage",
         ),
     ],

@@ -5,20 +5,8 @@ import re
 
 import pytest
 
-from docs_index_core import (
-    Change,
-    Docs,
-    DocsIndexError,
-    Entry,
-    IndexWriter,
-    Life,
-    NewsItem,
-    Page,
-    Place,
-    Release,
-    Replacement,
-    Symbol,
-)
+from docs_index_core import Docs, DocsIndexError, Entry, IndexWriter, Page, Release
+from docs_index_core.history import Change, Life, NewsItem, Place, Replacement, Symbol
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import index_path

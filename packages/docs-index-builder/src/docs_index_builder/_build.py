@@ -195,7 +195,8 @@ class IndexBuild:
             ) from error
         except OSError as error:
             raise BuildError(
-                f"Cannot build {self._output}: {error}. Check that its folder is writable and the disk has room."
+                f"Cannot build {self._output}: {error}. "
+                "Check that its folder is writable and that the disk has room."
             ) from error
 
 

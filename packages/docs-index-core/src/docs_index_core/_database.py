@@ -83,7 +83,8 @@ def _check_header(path: Path) -> None:
         raise IndexFormatError(f"{path} is another program's database, not a docs index.")
     if index_format > FORMAT:
         raise IndexFormatError(
-            f"The index {path} has format {index_format}, from a newer release; this one reads up to {FORMAT}."
+            f"The index {path} has format {index_format}, from a newer release. "
+            f"This release reads formats up to {FORMAT}."
         )
     if size < page_size * page_count or index_format < 1:
         raise IndexDamagedError(f"The index {path} is damaged (it is incomplete).")

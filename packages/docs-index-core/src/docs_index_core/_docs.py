@@ -52,7 +52,7 @@ class VersionNote:
     removal: str | None = None
     """The release for which a deprecation announces removal."""
     position: NotePosition = "end"
-    """In its entry: `inside` a list, table or box; else at the `start`, in the `middle` or at the `end` of the prose."""
+    """`inside` a list, table or box of its entry; else where it stands in the entry's prose."""
     follows: tuple[str, ...] = ()
     """The anchors of the definitions that stand right before it in a section."""
 

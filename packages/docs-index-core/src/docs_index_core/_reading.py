@@ -46,7 +46,7 @@ class Reader:
             raise InvalidArgumentError(f"start_index {start} is out of range: use 0 to {max(length - 1, 0)}.")
         offset = 0
         if text is None:
-            # Only the entries that the piece touches are unpacked, so a huge page costs no more than a small one.
+            # Only the entries that the piece touches are unpacked, so a page's size hardly matters.
             parts = list(self._parts(entry, 0, start, start + max_chars + 2))
             offset, text = parts[0][0], "".join(part for _, part in parts)
         piece = truncate(text, max_chars, start - offset)

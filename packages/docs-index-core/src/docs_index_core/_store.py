@@ -127,7 +127,9 @@ class Store:
         return dict(self.database.query(_ANCHORS, [page]))
 
     def entry_at(self, page: int, anchor: str) -> StoredEntry | None:
-        rows = self.database.query(f"SELECT entry FROM ({_ANCHORS}) WHERE anchor = ?2 LIMIT 1", [page, anchor])
+        rows = self.database.query(
+            f"SELECT entry FROM ({_ANCHORS}) WHERE anchor = ?2 LIMIT 1", [page, anchor]
+        )
         return self.entry(rows[0][0]) if rows else None
 
     def named(self, name: str, release: int) -> list[tuple[Name, int]]:

@@ -54,7 +54,8 @@ class IndexWriter:
             with self._writing():
                 # The draft is thrown away on any failure, so it needs no journal.
                 self._connection.executescript(
-                    f"PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -80000;"
+                    "PRAGMA page_size = 8192; PRAGMA cache_size = -80000;"
+                    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
                     f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
                     f"{DOCS_TABLES}{HISTORY_TABLES}"
                 )
@@ -101,7 +102,9 @@ class IndexWriter:
 
     def _write_history(self) -> dict[str, object]:
         spans = {span for symbol in self._symbols for span in (symbol.life.present, symbol.life.absent)}
-        versions = sorted(set(self._versions).union(*spans), key=lambda version: (release_key(version), version))
+        versions = sorted(
+            set(self._versions).union(*spans), key=lambda version: (release_key(version), version)
+        )
         write_symbols(self._connection, self._symbols, versions)
         return {"history": {"versions": versions, "indexed": self._versions, "subject": self._subject}}
 
@@ -130,7 +133,9 @@ class IndexWriter:
             ],
         )
         anchors = {anchor: id_ for id_, entry in numbered for anchor in entry.other_anchors}
-        insert("INSERT INTO other_anchors VALUES (?, ?, ?)", [(first, *item) for item in sorted(anchors.items())])
+        insert(
+            "INSERT INTO other_anchors VALUES (?, ?, ?)", [(first, *item) for item in sorted(anchors.items())]
+        )
         insert(
             "INSERT OR IGNORE INTO names VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, ?1))",
             [
@@ -174,7 +179,7 @@ class IndexWriter:
             self._replace()
 
     def _replace(self) -> None:
-        """Windows cannot replace a file that is open. Servers there close it between calls, so wait for a gap."""
+        """Windows cannot replace a file that is open. Servers there close it between calls."""
         deadline = time.monotonic() + _REPLACE_SECONDS
         while True:
             try:

@@ -41,7 +41,7 @@ def main(argv: list[str] | None = None) -> int:
 def _run(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="python-docs-mcp-server",
-        description="The official Python docs for your project's exact version, over MCP and at the terminal.",
+        description="The official Python docs for your project's version, over MCP and at the terminal.",
         epilog="Exit codes: 0 success; 1 nothing found, errors found, or failure; 2 wrong usage.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")

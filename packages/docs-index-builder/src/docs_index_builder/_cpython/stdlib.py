@@ -21,7 +21,7 @@ from importlib.resources import files
 from typing import Any, cast
 
 from docs_index_builder._history import Witness
-from docs_index_core import Life, Link, Parameter, Symbol, SymbolKind, arrival, departure
+from docs_index_core.history import Life, Link, Parameter, Symbol, SymbolKind, arrival, departure
 
 # The docs describe these classes' members under a variable's name.
 _STAND_INS = {

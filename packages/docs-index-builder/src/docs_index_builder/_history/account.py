@@ -13,18 +13,8 @@ from docs_index_builder._history.notices import notices
 from docs_index_builder._history.parameters import Parameters, documented_parameters
 from docs_index_builder._history.sightings import Key, Sighting, sightings
 from docs_index_builder._history.witness import Witness
-from docs_index_core import (
-    Change,
-    Docs,
-    Life,
-    Lineage,
-    Link,
-    Replacement,
-    Symbol,
-    SymbolKind,
-    release_key,
-    strip_markup,
-)
+from docs_index_core import Docs, release_key
+from docs_index_core.history import Change, Life, Lineage, Link, Replacement, Symbol, SymbolKind, strip_markup
 
 _KINDS: dict[str, SymbolKind] = {
     "module": "module",

@@ -2,7 +2,7 @@
 
 import re
 
-from docs_index_core import Place, Replacement, sentences, strip_markup
+from docs_index_core.history import Place, Replacement, sentences, strip_markup
 
 _CUE = re.compile(
     r"\b(?:instead\b(?! of)|in favou?r of|superseded by|replace[ds]? (?:it |them )?(?:with|by)"

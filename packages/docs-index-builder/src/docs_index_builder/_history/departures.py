@@ -7,7 +7,8 @@ from dataclasses import replace
 from docs_index_builder._history.notices import Notice
 from docs_index_builder._history.scope import is_called
 from docs_index_builder._history.sightings import Key
-from docs_index_core import Life, Lineage, Symbol, reached, release_key
+from docs_index_core import release_key
+from docs_index_core.history import Life, Lineage, Symbol, reached
 
 
 def apply_notices(symbols: dict[Key, Symbol], notices: Iterable[Notice], versions: Sequence[str]) -> None:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from docs_index_builder._history.scope import body, planned_removal
 from docs_index_builder._history.sightings import Scoped, Sighting
-from docs_index_core import CHILD_MARK, Life, VersionNote, arrival, departure, reached, release_key
+from docs_index_core import CHILD_MARK, release_key
+from docs_index_core.history import Life, VersionNote, arrival, departure, reached
 
 _DEPRECATIONS = ("deprecated", "soft-deprecated")
 

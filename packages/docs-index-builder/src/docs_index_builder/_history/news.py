@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from docs_index_core import CHILD_MARK, Docs, Entry, NewsItem, NewsKind, Page, Place, reached
+from docs_index_core import CHILD_MARK, Docs, Entry, Page
+from docs_index_core.history import NewsItem, NewsKind, Place, reached
 
 _PAGE = re.compile(r"(?:^|/)(?:whatsnew|whats[-_]new|releases?|changes)/v?(\d+\.\d+)(?:\.0)?$")
 _PLANNED = re.compile(r"(?:pending|scheduled for|planned) removals?")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from docs_index_builder._history import scope
 from docs_index_builder._history.sightings import Sighting
-from docs_index_core import Place, VersionNote, release_key
+from docs_index_core import release_key
+from docs_index_core.history import Place, VersionNote
 
 
 class Merged(NamedTuple):

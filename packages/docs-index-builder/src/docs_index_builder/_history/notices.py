@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from docs_index_builder._history import scope
 from docs_index_builder._history.advice import advice_in, cue_position
 from docs_index_builder._history.news import classified, is_planned, release_of
-from docs_index_core import Docs, Place, Replacement, sentences
+from docs_index_core import Docs
+from docs_index_core.history import Place, Replacement, sentences
 
 Event = Literal["deprecated", "removed"] | None
 

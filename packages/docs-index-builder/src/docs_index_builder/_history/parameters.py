@@ -6,7 +6,7 @@ from dataclasses import replace
 from docs_index_builder._history import scope
 from docs_index_builder._history.advice import advice_in
 from docs_index_builder._history.sightings import Sighting
-from docs_index_core import Life, NoteKind, Parameter, Place, VersionNote, parameter_names, reached
+from docs_index_core.history import Life, NoteKind, Parameter, Place, VersionNote, parameter_names, reached
 
 
 def documented_parameters(name: str, seen: Sequence[Sighting]) -> dict[str, frozenset[str]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from docs_index_core import NoteKind, VersionNote, sentences
+from docs_index_core.history import NoteKind, VersionNote, sentences
 
 _MAX_READ = 1500
 _CODE = re.compile(r"`@?([\w.-]+)(?:\([^`\n]*\))?`")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from docs_index_builder._history import scope
 from docs_index_builder._history.advice import cue_position
-from docs_index_core import Docs, Entry, Name, Page, Place, VersionNote
+from docs_index_core import Docs, Entry, Name, Page
+from docs_index_core.history import Place, VersionNote
 
 Key = tuple[str, str]
 """A symbol's domain and name."""

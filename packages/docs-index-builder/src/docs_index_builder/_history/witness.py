@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from docs_index_core import Symbol
+from docs_index_core.history import Symbol
 
 
 @dataclass(frozen=True, slots=True)

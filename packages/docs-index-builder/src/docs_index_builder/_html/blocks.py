@@ -1,8 +1,8 @@
 """Block-level HTML to Markdown."""
 
 import re
-from itertools import islice
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from docs_index_builder._html.dom import Element, classes, plain_text, raw_text, squeeze
 from docs_index_builder._html.inline import INVISIBLE, InlineWriter, code_span

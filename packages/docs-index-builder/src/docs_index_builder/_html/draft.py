@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from docs_index_core import Entry, EntryKind, Name, VersionNote
+from docs_index_core import Entry, EntryKind, Name
+from docs_index_core.history import VersionNote
 
 
 @dataclass

@@ -9,7 +9,7 @@ from docs_index_builder._html.dom import Element, classes, plain_text
 from docs_index_builder._html.footnotes import is_section
 from docs_index_builder._html.inline import InlineWriter
 from docs_index_builder._html.split import Splitter
-from docs_index_core import NoteKind, NotePosition, VersionNote
+from docs_index_core.history import NoteKind, NotePosition, VersionNote
 
 _FIND_NOTES = etree.XPath(
     ".//div[starts-with(@class, 'version') or starts-with(@class, 'deprecated')"

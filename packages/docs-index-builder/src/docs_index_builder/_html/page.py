@@ -13,7 +13,8 @@ from docs_index_builder._html.split import Splitter
 
 # Permalinks (¶) and [source] links are cut before parsing, so that a signature is all of its element's text.
 _FURNITURE = re.compile(
-    rb'<a class="(?:headerlink"[^<>]*>[^<]*|reference \w+" href="[^"<>]*"><span class="viewcode-link">.{8,60}?)</a>'
+    rb'<a class="(?:headerlink"[^<>]*>[^<]*'
+    rb'|reference \w+" href="[^"<>]*"><span class="viewcode-link">.{8,60}?)</a>'
 )
 _WITH_ID = etree.XPath("descendant-or-self::*/@id")
 
@@ -66,7 +67,7 @@ def _file_ids(page: DraftPage, main: Element, splitter: Splitter) -> None:
 
 
 def _name_counted_sections(page: DraftPage) -> None:
-    """A repeated heading gets only a counter for an id, so its anchor is made from its parent's and its title."""
+    """A repeated heading's id is only a counter, so its anchor is made from its parent's and its title."""
     for position, entry in enumerate(page.entries):
         if not entry.fragment:
             continue

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 from docs_index_builder._html.blocks import Paragraph
 from docs_index_core import CHILD_MARK
+from docs_index_core.history import sentences
 
 _MAX_SUMMARY = 200
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^\s()]*\)")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\.\.)[.!?](?= [A-Z`*(])")
 _INTRODUCTION = re.compile(r":\**$|\b(?:following|below)\b|^\*\*.*\*\*$")
 _FOOTNOTE = re.compile(r"\[\d+\]|\*\*Footnotes")
 _CONTINUATION = re.compile(
@@ -20,9 +20,7 @@ def summarise(blocks: list[str]) -> str:
     """The first sentence of the first plain paragraph, unless a child comes before it."""
     for block in takewhile(CHILD_MARK.__ne__, blocks):
         if isinstance(block, Paragraph) and not block.startswith("**Source code"):
-            text = _LINK.sub(r"\1", block[: 4 * _MAX_SUMMARY])
-            if end := _SENTENCE_END.search(text):
-                text = text[: end.end()]
+            text = sentences(_LINK.sub(r"\1", block[: 4 * _MAX_SUMMARY]))[0]
             return text if len(text) <= _MAX_SUMMARY else f"{text[:_MAX_SUMMARY].rpartition(' ')[0]} …"
     return ""
 

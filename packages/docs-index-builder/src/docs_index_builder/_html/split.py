@@ -122,7 +122,7 @@ class Splitter:
             child.context = "\n\n".join(blocks)
 
     def _embedded_definition(self, term: Element) -> None:
-        """An anchored definition in a table, list or callout stays there, and gets an entry that quotes it."""
+        """An anchored definition in a table, list or callout stays there. Its entry quotes it."""
         definition_list = term.getparent()
         if definition_list is None or not is_description(definition_list):
             return

@@ -133,9 +133,7 @@ class _Pair:
         )
         if not old_entry or not new_entry or old_entry.content == new_entry.content:
             return result
-        old_text, new_text = (
-            f"{body.text}\n\n{body.context}" for body in map(self._store.body, (old_entry, new_entry))
-        )
+        old_text, new_text = (self._store.body(entry).with_context for entry in (old_entry, new_entry))
         old_links, new_links = see_also(old_text), see_also(new_text)
         return replace(
             result,

@@ -104,7 +104,8 @@ class CandidateFinder:
         if not chosen:
             return {}
         rows = self._database.query(
-            """SELECT topic, -bm25(body_text) AS score FROM body_text CROSS JOIN bodies ON id = body_text.rowid
+            """SELECT topic, -bm25(body_text) AS score
+               FROM body_text CROSS JOIN bodies ON id = body_text.rowid
                WHERE body_text MATCH ? AND releases & ? ORDER BY score DESC LIMIT ?""",
             [" OR ".join(chosen), scope.releases, _TEXT_CANDIDATES + scope.depth],
         )

@@ -48,7 +48,7 @@ class HitWriter:
             return snippets.examples(self._store.body(entry).with_context, terms)
         item = None
         if score >= _WEAK or not entry.summary or any(term.is_literal for term in terms):
-            item = snippets.matching_item(self._store.body(entry).with_context, terms, entry.title)
+            item = snippets.matching_item(self._store.body(entry).with_context, terms, entry)
         return snippets.headline(entry, anchor, item, is_weak=score < _WEAK)
 
     def _name_at(self, entry: StoredEntry, anchor: str) -> Name | None:

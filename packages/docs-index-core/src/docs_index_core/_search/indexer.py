@@ -40,7 +40,7 @@ class _Topic:
 
 
 class SearchIndexer:
-    """A topic takes its labels from the first release that has it, so releases are best added newest first."""
+    """A topic takes its labels from the first release that has it, so add the newest first."""
 
     def __init__(self, connection: Connection, hints: Hints) -> None:
         connection.executescript(SEARCH_TABLES)
@@ -209,7 +209,7 @@ def _fame(phrases: int) -> float:
 
 
 def _topic_names(entry: Entry) -> list[Name]:
-    """Names that share an entry are a topic each, so that a hit carries the anchor of the one that matched."""
+    """Names that share an entry are a topic each, so that a hit has the anchor of the one that matched."""
     return sorted(
         (name for name in entry.names if name.domain != "std" and not name.role.endswith("Param")),
         key=lambda name: (name.anchor != entry.anchor, name.name),

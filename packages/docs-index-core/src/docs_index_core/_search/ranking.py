@@ -44,12 +44,13 @@ WEIGHTS = Signals(
     best_phrase=4.8,
     second_phrase=3.7,
     spelt=2.2,
-    named=4.5,
+    named=8.0,
     prior=0.9,
     stray_exception=-2.0,
     elsewhere=-1.5,
 )
-"""From benchmarks/fit_ranker.py. Its questions say little of `text`, `named` and `elsewhere`: those are set."""
+"""From benchmarks/fit_ranker.py. Its questions say little of `text`, `named` and `elsewhere`,
+so those three are chosen."""
 
 _SYNONYM = 0.8
 _WRONG_CASE = 0.7

@@ -16,8 +16,10 @@ from docs_index_core._truncate import code_blocks
 
 _USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""
-_LIKELY = 0.012
+_LIKELY = 0.025
 """What a hit must score beside a certain first one. The more doubt, the lower the bar."""
+_SPECIFIC, _LENIENCE = 3, 0.3
+"""An entry that holds every word of a query this long gets a lower bar."""
 _SUGGESTION = 0.2
 """A near name's score: it yields to what the ranker is sure of, as `json.loads` is for `json.parse`."""
 
@@ -87,12 +89,12 @@ class Selector:
         for each, chance in zip(ranked, odds, strict=True):
             # Beside a plain answer, only its namesakes are of interest: the term "list" beside the class.
             is_namesake = each.signals.spelt > 0.7 or each.signals.best_phrase > 0.9
-            if self._limit > _USUAL_RESULTS or (
-                is_namesake if is_answered else chance / total >= bar / total**2
-            ):
+            holds_all = each.signals.coverage == 1 and len(each.matched) >= _SPECIFIC
+            is_likely = chance / total >= bar / total**2 * (_LENIENCE if holds_all else 1)
+            if self._limit > _USUAL_RESULTS or (is_namesake if is_answered else is_likely):
                 entry = self._store.entry(each.entry)
                 anchor = each.anchor or entry.anchor
-                # Another release's wording may match better, but the one asked for is shown if it has the entry.
+                # Another release may match better, but the one asked for is shown if it has the entry.
                 own = (
                     self._locator.counterpart(entry, anchor, self._release)
                     if each.signals.elsewhere

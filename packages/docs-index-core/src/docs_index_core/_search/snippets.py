@@ -14,6 +14,7 @@ _MAX_ITEM = 450
 _MIN_SHARE = 0.7
 _MAX_EXAMPLES = 1200
 """Further code blocks are added up to this size. The first is whole, however long."""
+_REFERENCE_ITEM = re.compile(r" *(?:\||\S+ [`*])")
 _IDENTIFIER = re.compile(r"\w+")
 _ITEM = re.compile(r"^ *(?:\| |- |\d+\. ).*", re.MULTILINE)
 
@@ -30,12 +31,13 @@ def headline(entry: StoredEntry, anchor: str, item: str | None, *, is_weak: bool
     return f"{signature}{sentence}".strip() or entry.title
 
 
-def matching_item(text: str, terms: Sequence[Term], title: str) -> str | None:
+def matching_item(text: str, terms: Sequence[Term], entry: StoredEntry) -> str | None:
     """The table row or list item that holds most of what the query asks beyond the entry's title."""
     for block in reversed(code_blocks(text)):
         text = text[: block.start] + text[block.end :]
-    items = _ITEM.findall(text)
-    wanted = [term for term in terms if items and _weight(text, [term]) and not _weight(title, [term])]
+    # A list of plain sentences is prose, which the entry's own first sentence sums up better.
+    items = [item for item in _ITEM.findall(text) if not entry.summary or _REFERENCE_ITEM.match(item)]
+    wanted = [term for term in terms if items and _weight(text, [term]) and not _weight(entry.title, [term])]
     if not wanted:
         return None
     weight, item = max(((_weight(item, wanted), item) for item in items), key=lambda pair: pair[0])

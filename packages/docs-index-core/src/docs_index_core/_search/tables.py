@@ -45,13 +45,19 @@ CREATE TABLE postings (
 CREATE TABLE words (word TEXT PRIMARY KEY, uses INTEGER NOT NULL) WITHOUT ROWID;
 
 -- Each dotted ending of each name, as `ending_key` spells it.
-CREATE TABLE endings (ending TEXT NOT NULL, topic INTEGER NOT NULL, PRIMARY KEY (ending, topic)) WITHOUT ROWID;
+CREATE TABLE endings (
+    ending TEXT NOT NULL,
+    topic INTEGER NOT NULL,
+    PRIMARY KEY (ending, topic)
+) WITHOUT ROWID;
 
 CREATE VIRTUAL TABLE body_text USING fts5(text, content='', tokenize='{TOKENIZER}');
 CREATE TABLE bodies (id INTEGER PRIMARY KEY, topic INTEGER NOT NULL, releases INTEGER NOT NULL);
 
 -- Pages that are searched only on request.
-CREATE VIRTUAL TABLE requested_text USING fts5(text, content='', detail=none, columnsize=0, tokenize='{TOKENIZER}');
+CREATE VIRTUAL TABLE requested_text USING fts5(
+    text, content='', detail=none, columnsize=0, tokenize='{TOKENIZER}'
+);
 CREATE TABLE requested (
     id INTEGER NOT NULL,
     release INTEGER NOT NULL,

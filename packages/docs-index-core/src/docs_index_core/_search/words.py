@@ -23,7 +23,7 @@ STOP_WORDS = frozenset(
 _WORD = re.compile(
     r"[A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f]+|[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
 )
-_CONTRACTION = re.compile(r"(?:(?:\bcan|\bwon|n)['’]t|(?<=\w)['’](?:s|re|ll|ve|d|m)|\be\.g|\bi\.e)\b(?!['’])")
+_CONTRACTION = re.compile(r"(?:(?:\bcan|\bwon|n)['’]t|(?<=\w)['’](?:s|re|ll|ve|d|m))\b(?!['’])")
 _CASE_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MIXED_CASE = re.compile(r"(?<![A-Za-z])[A-Za-z][a-z]*[A-Z][A-Za-z]*")
 _LITERAL = re.compile(
@@ -45,7 +45,8 @@ LITERAL_MARK = "\x01"
 
 
 def whole_words(text: str) -> list[str]:
-    return _WORD.findall(_CONTRACTION.sub(" ", text.lower()))
+    lower = text.lower()
+    return _WORD.findall(_CONTRACTION.sub(" ", lower) if "'" in lower or "’" in lower else lower)
 
 
 def case_parts(word: str) -> list[str]:
@@ -56,7 +57,8 @@ def case_parts(word: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """The lower-case words, and then the parts of those in `CamelCase`."""
-    return whole_words(text) + [part for word in _MIXED_CASE.findall(text) for part in case_parts(word)]
+    mixed = () if text.islower() else _MIXED_CASE.findall(text)
+    return whole_words(text) + [part for word in mixed for part in case_parts(word)]
 
 
 def literals(text: str) -> list[str]:

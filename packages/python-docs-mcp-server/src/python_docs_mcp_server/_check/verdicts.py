@@ -3,7 +3,7 @@
 from dataclasses import replace
 from textwrap import shorten
 
-from docs_index_core import Place, reached
+from docs_index_core.history import Place, reached
 
 from .analysis import FAMILIAR, Fact, Library, Reach, Use
 from .findings import Finding, Severity

@@ -13,7 +13,7 @@ from python_docs_mcp_server._settings import DEFAULT_VERSIONS, index_path
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        f"With neither --versions nor --from, it takes those of {', '.join(DEFAULT_VERSIONS)} that it can get. "
+        f"By default it takes those of {', '.join(DEFAULT_VERSIONS)} that it can get. "
         "A build that fails leaves the old index as it was."
     )
     parser.add_argument(

@@ -15,7 +15,7 @@ from python_docs_mcp_server import __version__, _settings
 from python_docs_mcp_server._cli import terminal
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._tools.base import sentences
+from python_docs_mcp_server._tools.base import one_line
 
 _BUILD_MEGABYTES = 500
 """Room for the default versions, unpacked, and for a new index beside the old one."""
@@ -75,8 +75,8 @@ def _index(session: Session) -> Check:
     except IndexMissingError as error:
         if _settings.is_offline():
             offline = "PYTHON_DOCS_OFFLINE forbids downloads, so add `--from PATH`."
-            return Check("FAIL", "Index", sentences(explain(error), offline))
-        return Check("warn", "Index", sentences(explain(error), "Or let the server build it when it starts."))
+            return Check("FAIL", "Index", one_line(explain(error), offline))
+        return Check("warn", "Index", one_line(explain(error), "Or let the server build it when it starts."))
     except DocsIndexError as error:
         return Check("FAIL", "Index", explain(error))
     if problems:
@@ -117,7 +117,7 @@ def _project(session: Session) -> Check:
     except DocsIndexError:  # The index has its own line.
         notes = project.problems
     found = f"Python {project.version}, from {project.source}." if project.version else "No version found."
-    return Check("warn" if project.problems else "ok", "Project", sentences(found, *notes))
+    return Check("warn" if project.problems else "ok", "Project", one_line(found, *notes))
 
 
 def _source_build() -> Iterator[Check]:

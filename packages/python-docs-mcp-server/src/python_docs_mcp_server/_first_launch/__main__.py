@@ -1,4 +1,4 @@
-"""The background build. Arguments: the index, the stamp of the unusable file there, the version wanted first."""
+"""The background build. Arguments: the index, the unusable file's stamp, the version wanted first."""
 
 import gc
 import sys

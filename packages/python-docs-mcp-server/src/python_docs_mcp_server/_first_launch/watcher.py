@@ -26,7 +26,7 @@ class BuildWatcher:
         self._last_words = ""
 
     def mend(self, folder: Path, stamp: str) -> str | None:
-        """Has the unusable index of this `stamp` rebuilt. Says how far that is, or None if building is off."""
+        """Has the unusable index of this `stamp` rebuilt. Says how far that is; None when offline."""
         if is_offline():
             return None
         with self._lock:

@@ -15,5 +15,6 @@ def present(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
-def sentences(*parts: str | None) -> str:
+def one_line(*parts: str | None) -> str:
+    """The parts that have something to say, as one note."""
     return " ".join(filter(None, parts))

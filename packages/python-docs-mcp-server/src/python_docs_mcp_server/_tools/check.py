@@ -14,7 +14,7 @@ from python_docs_mcp_server._check import (
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import PROGRAM
-from python_docs_mcp_server._tools.base import Reply, present, sentences
+from python_docs_mcp_server._tools.base import Reply, one_line, present
 
 MAX_CODE_CHARS = 250_000
 """Parsing holds the interpreter's lock, and with it every other call."""
@@ -46,17 +46,17 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
 
     shown = _most_important(report.findings)
     if left_out := len(report.findings) - len(shown):
-        note = sentences(note, f"{left_out} repeated or lesser findings are left out.")
+        note = one_line(note, f"{left_out} repeated or lesser findings are left out.")
     checked_for = span(targets, session.index.history.versions)
     errors = sum(finding.severity == "error" for finding in report.findings)
-    summary = sentences(
+    summary = one_line(
         f"{tally(errors, len(report.findings) - errors)} for Python {checked_for}.",
         report.min_version and f"Needs {report.min_version} or later.",
         note,
     )
     lines = [
         *(f"{name}: {where}" for name, where in availability.items()),
-        *(sentences(f"{f.line}:{f.column} {f.severity}:", f.advice, f.reference) for f in shown),
+        *(one_line(f"{f.line}:{f.column} {f.severity}:", f.advice, f.reference) for f in shown),
     ]
     data = {
         "findings": [finding.as_json() for finding in shown],

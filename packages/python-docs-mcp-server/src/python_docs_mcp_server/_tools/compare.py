@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from docs_index_core import Change, Comparison, NotFoundError, Replacement, SignatureDelta
+from docs_index_core import Comparison, NotFoundError
+from docs_index_core.history import Change, Replacement, SignatureDelta
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, present

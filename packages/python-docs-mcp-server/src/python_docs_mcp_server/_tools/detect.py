@@ -7,7 +7,7 @@ from docs_index_core import DocsIndexError
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._project import detect_project
 from python_docs_mcp_server._session import Session, by_nearness
-from python_docs_mcp_server._tools.base import Reply, present, sentences
+from python_docs_mcp_server._tools.base import Reply, one_line, present
 
 
 def detect_python_version(session: Session, *, project_dir: str | None = None) -> Reply:
@@ -29,10 +29,10 @@ def detect_python_version(session: Session, *, project_dir: str | None = None) -
         **present(
             matched_index_version=version in indexed and version,
             supported=project.supported,
-            note=sentences(docs_note, *project.problems),
+            note=one_line(docs_note, *project.problems),
         ),
     }
-    text = sentences(
+    text = one_line(
         f"Python {version}, from {project.source}."
         if version
         else "No Python version was found; a .python-version file sets one.",

@@ -10,7 +10,7 @@ from docs_index_core import DocsIndexError
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import is_offline
-from python_docs_mcp_server._tools.base import Reply, present, sentences
+from python_docs_mcp_server._tools.base import Reply, one_line, present
 
 _TRUST_BOUNDARY = "pypi-declared-metadata"
 _URL_VARIABLE = "PYTHON_DOCS_PYPI_URL"
@@ -23,7 +23,7 @@ def lookup_package_docs(session: Session, *, package: str) -> Reply:
         return _standard_library_reply(name)
     found = _lookup(name)
     only_page = all(source.kind == "pypi" for source in found.sources)
-    note = sentences(
+    note = one_line(
         f"{found.name} is also a standard-library name; search_docs has those docs."
         if _is_standard_library(session, found.name)
         else None,
@@ -86,7 +86,7 @@ def _lookup(requirement: str) -> pypi_meta.Package:
     try:
         return pypi_meta.lookup(requirement, base_url=base_url)
     except pypi_meta.PyPIMetaError as error:
-        raise UserError(sentences(str(error), _remedy(error))) from error
+        raise UserError(one_line(str(error), _remedy(error))) from error
 
 
 def _remedy(error: pypi_meta.PyPIMetaError) -> str | None:

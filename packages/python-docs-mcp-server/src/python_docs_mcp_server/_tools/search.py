@@ -6,7 +6,7 @@ from typing import Any
 
 from docs_index_core import Hit, SearchKind, SearchResult, truncate
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._tools.base import Reply, present, sentences
+from python_docs_mcp_server._tools.base import Reply, one_line, present
 
 MAX_REPLY_BYTES = 8000
 """For up to five hits, text and data together; more hits get more room in proportion."""
@@ -22,7 +22,7 @@ def search_docs(
     result = session.index.search(
         query, choice.version, kind=kind, max_results=max_results, all_versions=not version
     )
-    note = sentences(choice.note, _note(result, kind))
+    note = one_line(choice.note, _note(result, kind))
     if len(note) > _MAX_NOTE_CHARS:
         note = f"{note[:_MAX_NOTE_CHARS]}…"
     hits = list(result.hits)
@@ -46,7 +46,7 @@ def _note(result: SearchResult, kind: SearchKind) -> str:
             "." if kind == "auto" else ", or kind=auto."
         )
         notes += ["Nothing in the Python docs matches.", advice, _OTHER_PACKAGES]
-    return sentences(*notes)
+    return one_line(*notes)
 
 
 def _reply(hits: list[Hit], note: str) -> Reply:

@@ -6,7 +6,8 @@ from itertools import islice
 from docs_index_core import News, NewsSection, NotFoundError, truncate
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._tools.base import Reply, present, sentences
+from python_docs_mcp_server._settings import BUILD_COMMAND
+from python_docs_mcp_server._tools.base import Reply, one_line, present
 
 MAX_RESULT = 20_000
 """Characters of JSON, however it is escaped and indented."""
@@ -24,7 +25,7 @@ def whatsnew_for_version(
         news = session.index.whats_new(release, kind, start_index)
     except NotFoundError as error:
         raise UserError(
-            f"{error} For a newer release, run: build-index --add --versions {release}"
+            f"{error} For a newer release, run `{BUILD_COMMAND} --add --versions {release}`."
         ) from error
     note = _note(news, kind)
     frame = {"version": release, "slug": news.slug, "total": news.total, **present(note=note)}
@@ -55,7 +56,7 @@ def whatsnew_for_version(
 
 
 def _note(news: News, kind: str | None) -> str:
-    return sentences(
+    return one_line(
         f"{news.release} is not indexed, so its page comes from the {news.version} docs."
         if news.version != news.release
         else None,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from docs_index_core import Change, History, Life, Symbol, reached
+from docs_index_core.history import Change, History, Life, Symbol, reached
 
 Reach = int
 """The interpreters on which some code runs: one bit for each known version, and `FAMILIAR`."""
