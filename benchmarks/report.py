@@ -58,6 +58,8 @@ def _shown(value: float | None, unit: str) -> str:
         return ""
     if unit == "share":
         return f"{value:.2f}"
+    if unit == "%":
+        return f"{value:.2f}%"
     if unit == "count":
         return f"{value:,.0f}"
     return f"{value:,.{0 if value >= 100 else 1 if value >= 1 else 2}f} {unit}"

@@ -35,7 +35,7 @@ def workloads(index_path: Path) -> list[Workload]:
     queries = [question.query for question in load("held-out")]
 
     def reads(places: list[tuple[str, str]]) -> list[dict[str, Any]]:
-        return [{"slug": f"{slug}.html", "anchor": anchor, "version": VERSION} for slug, anchor in places]
+        return [{"slug": slug, "anchor": anchor, "version": VERSION} for slug, anchor in places]
 
     def searches(texts: list[str]) -> list[dict[str, Any]]:
         return [{"query": text, "version": VERSION} for text in texts]
@@ -56,7 +56,7 @@ def workloads(index_path: Path) -> list[Workload]:
         Workload(
             "get_docs, large page",
             "get_docs",
-            [{"slug": f"{p.slug}.html", "version": VERSION} for p in largest],
+            [{"slug": p.slug, "version": VERSION} for p in largest],
         ),
         Workload(
             "compare_versions",
