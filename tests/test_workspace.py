@@ -114,12 +114,12 @@ def test_a_member_declares_what_it_imports(name):
 
 @each_member
 def test_members_import_only_each_others_public_names(name):
-    parts = (imported.partition(".") for imported in imported_names(name))
+    parts = (imported.rpartition(".") for imported in imported_names(name))
     private = {
         f"{module}.{attribute}"
         for module, _, attribute in parts
-        if module in MODULES
-        and attribute not in ("", "__version__", *importlib.import_module(module).__all__)
+        if module.partition(".")[0] in MODULES
+        and ("._" in module or attribute not in ("__version__", *importlib.import_module(module).__all__))
     }
     assert private == set()
 
