@@ -76,6 +76,8 @@ def join_stubs(real: Facts, stubs: dict[str, Facts]) -> Facts:
     for fact in facts.values():
         if any(facts.get(base, {}).get("dynamic") for base in fact.get("bases", ())):
             fact["closed"] = False
+        if "hidden_by" in fact:
+            fact |= {"kind": "class", "alias": fact["hidden_by"]}
     return facts
 
 
@@ -106,12 +108,16 @@ def settle(by_version: Facts) -> tuple[Facts, list[str]]:
 
 def align_positional(calls: dict[str, list[str]]) -> dict[str, list[str]]:
     """Gives positional-only parameters the names that they have last, since no caller sees a renaming."""
-    newest = [name for name in next(reversed(calls.values())) if name.isidentifier()]
+    last = next(reversed(calls.values()))
+    newest = [name for name in last if name.isidentifier()]
     aligned = {}
     for version, call in calls.items():
+        positional = split_call(call)[0]
+        # A longer run stands for `*args`, and none of that has become a keyword (`strict` of `map`).
+        names = split_call(last)[0] if len(positional) > len(newest) else newest
         renamed = [
             new if old not in newest and new not in call else old
-            for old, new in zip(split_call(call)[0], newest, strict=False)
+            for old, new in zip(positional, names, strict=False)
         ]
         aligned[version] = [*renamed, *call[len(renamed) :]]
     return aligned

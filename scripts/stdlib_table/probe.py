@@ -173,6 +173,10 @@ class Library:
                 yield name, {"kind": "module", "unread": True}
             else:
                 yield from self._describe(name, module)
+                package, _, attr = name.rpartition(".")
+                namesake = self.members.get(package, {}).get(attr, module)
+                if isinstance(namesake, type):  # `unittest.main` is a class that hides a module.
+                    yield name, {"kind": "module", "hidden_by": self.homes[id(namesake)]}
 
     def _describe(self, name: str, value: Any) -> Iterator[tuple[str, Fact]]:
         kind = "class" if isinstance(value, type) else "function" if inspect.isroutine(value) else "data"

@@ -99,8 +99,8 @@ class Stubs:
         elif isinstance(node, Function):
             overloads = [each for each in nodes if isinstance(each, Function)]
             is_property = decorator(node, "property") or decorator(node, "cached_property")
-            results = {self._class(module, each.returns) for each in ([node] if is_property else overloads)}
-            certain = len(results) == 1 and isinstance(node, ast.FunctionDef)
+            results = self._results(module, [node] if is_property else overloads)
+            certain = len(results) == 1 and (isinstance(node, ast.FunctionDef) or node.name == "__aenter__")
             certain &= not decorator(node, "contextmanager")
             fact = {"returns": results.pop() if certain else None, "deprecated": deprecation(overloads)}
             if is_property:
@@ -108,8 +108,36 @@ class Stubs:
             else:
                 kind = "method" if owner else "function"
                 yield name, {"kind": kind, "call": signature(overloads, bool(owner)), **fact}
+        elif method := self._class_method(module, node):
+            for _, fact in self._describe(module, name, method[1], owner=method[0]):
+                returns = method[0] if fact.get("returns") == "Self" else fact.get("returns")
+                yield name, {"kind": "function", "returns": returns}
         else:
             yield name, {"kind": value, "returns": self._class(module, getattr(node, "annotation", None))}
+
+    def _class_method(self, module: str, node: ast.AST) -> tuple[str, NameInfo] | None:
+        """The class and the method in `open = TarFile.open`."""
+        match node:
+            case ast.Assign(value=ast.Attribute(ast.Name(owner), attr)):
+                found = self.resolver.get_name(self._path(module), owner)
+                member = (found.child_nodes or {}).get(attr) if isinstance(found, NameInfo) else None
+                if member and decorator(definitions(member)[0], "classmethod"):
+                    return f"{module}.{owner}", member
+        return None
+
+    def _results(self, module: str, overloads: list[Function]) -> set[str | None]:
+        """The classes returned. An overload with a factory gives a subclass of what the plain one gives."""
+        plain = {self._class(module, each.returns) for each in overloads}
+        widened = {self._class(module, a.returns) or self._bound(module, a.returns) for a in overloads}
+        return widened if widened <= plain else plain
+
+    def _bound(self, module: str, annotation: ast.expr | None) -> str | None:
+        """The class to which a type variable is bound."""
+        found = isinstance(annotation, ast.Name) and self.resolver.get_name(self._path(module), annotation.id)
+        match found and isinstance(found, NameInfo) and found.ast:
+            case ast.Assign(value=ast.Call(keywords=[ast.keyword("bound", bound), *_])):
+                return self._class(module, bound)
+        return None
 
     def _describe_class(
         self, module: str, name: str, node: ast.ClassDef, members: dict[str, NameInfo]

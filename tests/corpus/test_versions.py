@@ -21,7 +21,10 @@ import pytest
         ("locale.getdefaultlocale", "deprecated in 3.11, but no longer in 3.13"),
         ("os.popen", "soft-deprecated in 3.14; the subprocess module is recommended instead"),
         ("ast.Num", "deprecated in 3.8, removed in 3.14; use ast.Constant instead"),
-        ("unittest.TestCase.assertEquals", "removed in 3.12; use unittest.TestCase.assertEqual() instead"),
+        (
+            "unittest.TestCase.assertEquals",
+            "deprecated in 3.2, removed in 3.12; use unittest.TestCase.assertEqual() instead",
+        ),
         ("fractions.gcd", "removed in 3.9; use math.gcd() instead"),
     ],
 )
@@ -46,6 +49,28 @@ def test_status(corpus, name, status):
 def test_comparison(ask, name, old, new, expected):
     data = ask("compare_versions", symbol=name, v1=old, v2=new).data
     assert {field: data.get(field) for field in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("wrong", "meant"),
+    [
+        ("os.path.isfolder", "os.path.isdir"),
+        ("json.parse", "json.loads"),
+        ("list.push", "list.append"),
+        ("math.mean", "statistics.mean"),
+        ("math.round", "round"),
+        ("datetime.strptime", "datetime.datetime.strptime"),
+        ("datetime.datetime.UTC", "datetime.UTC"),
+        ("os.path.exist", "os.path.exists"),
+    ],
+)
+def test_the_nearest_name_is_the_one_that_was_meant(corpus, wrong, meant):
+    assert corpus.history.near(wrong)[0] == meant
+
+
+def test_syntax_under_a_heading_of_another_kind_is_pointed_to(ask):
+    note = ask("whatsnew_for_version", version="3.14", kind="syntax").data["note"]
+    assert "#pep-750-template-string-literals" in note
 
 
 def test_every_documented_python_name_can_be_compared(corpus):

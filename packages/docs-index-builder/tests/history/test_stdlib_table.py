@@ -91,6 +91,7 @@ def test_it_agrees_with_this_interpreter(history, module):
         ("pathlib.Path.relative_to", "walk_up", "3.11", False),
         ("pathlib.Path.relative_to", "walk_up", "3.12", True),
         ("tkinter.messagebox.showerror", "master", "3.13", None),
+        ("unittest.main", "durations", "3.11", False),
         ("json.dumps", "anything", "3.13", None),
         ("datetime.date.strftime", "format", "3.11", None),
     ],
@@ -149,6 +150,25 @@ def test_platforms_and_results(history):
     assert history.symbol("winreg.OpenKey").platforms == ("win32",)
     assert history.symbol("re.compile").returns == "re.Pattern"
     assert history.symbol("pathlib.PosixPath.cwd").returns == "pathlib.PosixPath"
+    assert history.symbol("tarfile.open").returns == "tarfile.TarFile"
+    assert history.symbol("sqlite3.connect").returns == "sqlite3.Connection"
+    assert history.symbol("asyncio.TaskGroup.__aenter__").returns == "asyncio.TaskGroup"
+
+
+def test_a_new_keyword_was_not_positional_before(history):
+    assert not history.symbol("map").parameter("strict").positional_only
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("datetime.datetime.utcnow", "deprecated in 3.12"),
+        ("asyncio.iscoroutinefunction", "deprecated in 3.14, to be removed in 3.16"),
+        ("importlib.resources.read_text", "deprecated in 3.11, but no longer in 3.13"),
+    ],
+)
+def test_deprecations_are_dated_without_their_docs(history, name, status):
+    assert history.status(name) == status
 
 
 @pytest.mark.parametrize(
@@ -156,7 +176,7 @@ def test_platforms_and_results(history):
     [
         ("itertools.batched", "3.11", "added-later", "itertools.batched was added in 3.12."),
         ("PosixPath.walk", "3.11", "added-later", "added in 3.12"),
-        ("binhex", "3.11", "removed", "removed in 3.11; the docs name no replacement"),
+        ("binhex", "3.11", "removed", "removed in 3.11; the indexed docs name no replacement"),
         ("json.loads", "3.11", "undocumented", "exists in 3.11"),
         ("subproces.Popen", "3.11", "misspelt", "subprocess.Popen"),
         ("collections.Mapping", "3.11", "misspelt", "collections.abc.Mapping"),

@@ -290,7 +290,7 @@ def index(indexed):
         ("gears.doomed", {"added": "3.9", "deprecated": "3.11", "removal": "3.16"}),
         ("gears.match", {"added": "3.9", "soft_deprecated": "3.14"}),
         ("gears.limit", {"added": "3.13.10", "backports": ("3.13.10", "3.14.1")}),
-        ("gears.unlisted", {"added": "3.9", "removed": "3.12"}),
+        ("gears.unlisted", {"added": "3.9", "deprecated": "3.10", "removed": "3.12"}),
         ("cogs", {"deprecated": "3.11", "removal": "3.12", "removed": "3.12"}),
         ("cogs.stop", {"deprecated": "3.11", "removal": "3.12", "removed": "3.12"}),
     ],
@@ -378,6 +378,13 @@ def test_a_removal_note_removes_only_the_option_that_it_names(index):
 def test_a_replacement_comes_with_its_source(index, name, text, slug):
     replacement = index.history.symbol(name).replacement
     assert (replacement.text, replacement.source.slug) == (text, slug)
+
+
+@pytest.mark.parametrize("name", ["cogs", "cogs.spin"])
+@pytest.mark.parametrize("version", ["3.13", "3.14"])
+def test_a_replacement_is_cited_from_the_docs_that_were_asked_for(index, name, version):
+    assert index.compare(name, "3.11", version).replacement.source.version == version
+    assert f"{version} docs" in index.history.explain(name, version).message
 
 
 def test_it_says_so_when_the_docs_name_no_replacement(index):

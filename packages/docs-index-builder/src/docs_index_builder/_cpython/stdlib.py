@@ -13,7 +13,7 @@ holds only for some of the name's versions says which: `call@3.12-=a b`.
     closed             all its members are listed
     returns=NAME       the class that it returns or holds
     platforms=NAME...  only these have it
-    deprecated=X.Y
+    deprecated=X.Y     with `removal=X.Y` for a planned removal, or `undeprecated=X.Y` if it was withdrawn
 """
 
 from functools import cache
@@ -84,7 +84,7 @@ class _Reader:
         parameters, keywords_known = self._parameters(tuple(spanned["call"]))
         return (
             cast(SymbolKind, kind),
-            self._life(present, absent, plain.get("deprecated")),
+            self._life(present, absent, *map(plain.get, ("deprecated", "removal", "undeprecated"))),
             "py",
             parameters,
             keywords_known,
@@ -109,12 +109,16 @@ class _Reader:
         return frozenset(chosen)
 
     def _make_life(
-        self, present: frozenset[str], absent: frozenset[str], deprecated: str | None = None
+        self,
+        present: frozenset[str],
+        absent: frozenset[str],
+        deprecated: str | None = None,
+        removal: str | None = None,
+        undeprecated: str | None = None,
     ) -> Life:
         spans = Life(present, absent)
-        return Life(
-            present, absent, arrival(spans, self._versions), departure(spans, self._versions), deprecated
-        )
+        added, removed = arrival(spans, self._versions), departure(spans, self._versions)
+        return Life(present, absent, added, removed, deprecated, removal=removal, undeprecated=undeprecated)
 
     def _read_calls(
         self, calls: tuple[tuple[str, frozenset[str]], ...]

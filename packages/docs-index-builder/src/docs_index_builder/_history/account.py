@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from docs_index_builder._history import scope
-from docs_index_builder._history.advice import advice_in
+from docs_index_builder._history.advice import advice_in, gathered
 from docs_index_builder._history.departures import apply_notices
 from docs_index_builder._history.life import live, tombstone, whole_note, without_misplaced
 from docs_index_builder._history.notes import Merged, merged_notes
@@ -39,7 +39,7 @@ def account(all_docs: Sequence[Docs], witness: Witness | None = None) -> list[Sy
     for key, seen in sorted(sightings(all_docs).items()):
         ledger.add(key, seen)
     ledger.link_other_names()
-    apply_notices(ledger.symbols, notices(all_docs[-1]), ledger.versions)
+    apply_notices(ledger.symbols, notices(all_docs), ledger.versions)
     return list(ledger.symbols.values())
 
 
@@ -72,7 +72,7 @@ class _Ledger:
             life=life,
             parameters=parameters,
             changes=changes,
-            replacement=_replacement(seen) if notes else None,
+            replacement=gathered([*filter(None, map(_advice, seen))]) if notes else None,
             places=tuple(sighting.place for sighting in seen),
         )
 
@@ -112,12 +112,6 @@ def _change(merged: Merged, parameters: Parameters) -> Change:
     note, whole, place = merged
     concerned = () if whole else parameters.apply(note, place)
     return Change(note.kind, note.version, strip_markup(scope.body(note)), concerned, whole)
-
-
-def _replacement(seen: list[Sighting]) -> Replacement | None:
-    """The newest advice, from the oldest docs that give it."""
-    given = [advice for sighting in seen if (advice := _advice(sighting))]
-    return next((advice for advice in given if advice.text == given[-1].text), None)
 
 
 def _advice(sighting: Sighting) -> Replacement | None:

@@ -1,6 +1,8 @@
 """Picks out the sentences that say what to use instead."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from docs_index_core.history import Place, Replacement, sentences, strip_markup
 
@@ -30,6 +32,13 @@ def cue_position(text: str) -> int | None:
     """Where the advice in a sentence begins."""
     found = _CUE.search(text)
     return found.start() if found and not _NONE.search(text) else None
+
+
+def gathered(given: Sequence[Replacement]) -> Replacement | None:
+    """The newest advice, with all the docs that give it at the same place. `given` comes oldest first."""
+    keys = [(each.text, each.source.slug, each.source.anchor) for each in given]
+    same = [each for each, key in zip(given, keys, strict=True) if key == keys[-1]]
+    return replace(same[0], also_in=tuple(each.source.version for each in same[1:])) if same else None
 
 
 def advice_in(text: str, source: Place) -> Replacement | None:

@@ -78,6 +78,9 @@ def _noticed(symbol: Symbol, notices: list[Notice], versions: Sequence[str]) -> 
         and (life.removed or life.deprecated or _has_no_entry(symbol, deprecations[0]))
     ):
         life = replace(life, deprecated=deprecations[0].release)
+    stated = [notice.since for notice in notices if notice.since and notice.release == life.removed]
+    if stated and not life.deprecated:
+        life = replace(life, deprecated=stated[0])
     plans = [notice.removal for notice in notices if notice.removal]
     if (
         plans

@@ -109,18 +109,25 @@ def _deprecation(seen: Sequence[Sighting], witnessed: Life) -> Life:
         withdrawn = later and not any("deprecat" in each.entry.text.lower() for each in later)
         if withdrawn and not hard:
             break
+        # The witness may know of newer docs, which withdraw the deprecation or postpone the removal.
+        sequel = witnessed if hard and hard.version == witnessed.deprecated else Life()
+        undeprecated = sequel.undeprecated or (later[0].place.version if withdrawn else None)
+        plans = (sequel.removal, hard and (hard.removal or planned_removal(hard.text)))
+        plan = max(filter(None, plans), key=release_key, default=None)
         return Life(
             deprecated=hard and hard.version,
             soft_deprecated=soft and soft.version,
-            removal=(hard.removal or planned_removal(hard.text)) if hard and not withdrawn else None,
-            undeprecated=later[0].place.version if withdrawn else None,
+            removal=None if undeprecated else plan,
+            undeprecated=undeprecated,
         )
     # The docs know best, unless the deprecation is newer than they are or the symbol has left them.
     newest = seen[-1].place.version
     if (
-        witnessed.deprecated
+        not witnessed.undeprecated
         and reached(witnessed.deprecated, newest)
         and "deprecat" not in seen[-1].entry.text.lower()
     ):
         return Life(deprecated=witnessed.deprecated if witnessed.removed else None)
-    return Life(deprecated=witnessed.deprecated)
+    return Life(
+        deprecated=witnessed.deprecated, removal=witnessed.removal, undeprecated=witnessed.undeprecated
+    )

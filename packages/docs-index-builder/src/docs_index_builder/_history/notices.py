@@ -1,8 +1,9 @@
 """Reads the deprecations and removals in What's New: the names that each is about, and its advice."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from docs_index_builder._history import scope
@@ -16,7 +17,8 @@ Event = Literal["deprecated", "removed"] | None
 _FENCED = re.compile(r"^ *```.*?^ *```$", re.MULTILINE | re.DOTALL)
 _LINKED_NAME = re.compile(r"\[`[\w.]+(\(\))?`\]\([^\s#()]*#(?:module-|c\.)?([\w.]+)\)")
 _BULLET = re.compile(r"( *)(- )?(.*)")
-_ROW = re.compile(r"\| (`[^`|]+`) \| ([^|]*`[^|]*?) \|")
+_ROW = re.compile(r"\| (`[^`|]+`) \| ([^|]*`[^|]*?) \|(?: (\d\.\d+) \|)?")
+_SINCE = re.compile(r"\b[Dd]eprecated (?:in|since) (?:Python |version )?(\d\.\d+)")
 _LABEL = re.compile(r"^`[\w.]+`: ")
 _REMOVED = re.compile(r"\bremoved?\b", re.IGNORECASE)
 _DEPRECATED = re.compile(r"(?<!soft )\bdeprecated?\b", re.IGNORECASE)
@@ -43,6 +45,8 @@ class Notice(NamedTuple):
     removal: str | None
     is_module: bool
     replacement: Replacement | None
+    since: str | None = None
+    """The release that deprecated it, if the item says."""
 
 
 @dataclass
@@ -54,7 +58,14 @@ class _Item:
     children: list["_Item"] = field(default_factory=list)
 
 
-def notices(docs: Docs) -> Iterator[Notice]:
+def notices(all_docs: Sequence[Docs]) -> Iterator[Notice]:
+    """Reads the newest docs, and cites the older ones too that have the same section."""
+    docs = all_docs[-1]
+    holders: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for each in all_docs:
+        for page in filter(release_of, each.pages):
+            for anchor in {entry.anchor for entry in page.entries}:
+                holders[page.slug, anchor].append(each.release.version)
     for page in docs.pages:
         if not (release := release_of(page)):
             continue
@@ -63,10 +74,14 @@ def notices(docs: Docs) -> Iterator[Notice]:
                 continue
             # Each release's page repeats the list of pending removals, so that list dates nothing.
             event = "removed" if kind == "removal" else None if is_planned(entry.title) else "deprecated"
-            reader = _Reader(release, Place(docs.release.version, page.slug, entry.anchor), event)
+            # Lists of pending removals grow in newer docs, so the older ones may lack an item.
+            oldest, *newer = holders[page.slug, entry.anchor][0 if event else -1 :]
+            reader = _Reader(release, Place(oldest, page.slug, entry.anchor), event)
             heading = Notice("", tuple(entry.title.split()), release, None, None, False, None)
             for item in _items(entry.text):
-                yield from reader.read(item, heading)
+                for notice in reader.read(item, heading):
+                    advice = notice.replacement and replace(notice.replacement, also_in=tuple(newer))
+                    yield notice._replace(replacement=advice)
 
 
 def _items(text: str) -> list[_Item]:
@@ -78,6 +93,7 @@ def _items(text: str) -> list[_Item]:
         line = line[:_MAX_LINE]
         if row := _ROW.match(line):
             bullet, line = "- ", f"{row[1]}: {'use ' if row[2][0] in '`[' else ''}{row[2]} instead."
+            line += f" Deprecated in {row[3]}." if row[3] else ""
         if not line.strip() or line.startswith("|"):
             continue
         while open_items[-1].indent >= len(indent) or len(open_items) > _MAX_DEPTH:
@@ -118,6 +134,7 @@ class _Reader:
         is_bare = " " not in item.lead.strip()
         # Advice is for a whole list only where that lists nothing but names.
         replacement = self._advice(item) or (above.replacement if is_bare else None)
+        dates = _SINCE.findall(item.lead)
         notice = Notice(
             "",
             (*above.context, *scope.code_names(first)),
@@ -126,6 +143,7 @@ class _Reader:
             scope.planned_removal(first) or (above.removal if is_bare else None),
             False,
             replacement,
+            dates[0] if len(dates) == 1 else above.since if is_bare else None,
         )
         words = _VERB.sub("", topic)
         is_partial = scope.is_partial(words[:1].upper() + words[1:])

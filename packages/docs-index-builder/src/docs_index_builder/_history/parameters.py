@@ -6,7 +6,17 @@ from dataclasses import replace
 from docs_index_builder._history import scope
 from docs_index_builder._history.advice import advice_in
 from docs_index_builder._history.sightings import Sighting
-from docs_index_core.history import Life, NoteKind, Parameter, Place, VersionNote, parameter_names, reached
+from docs_index_core.history import (
+    Life,
+    NoteKind,
+    Parameter,
+    Place,
+    Replacement,
+    VersionNote,
+    parameter_names,
+    reached,
+    strip_markup,
+)
 
 
 def documented_parameters(name: str, seen: Sequence[Sighting]) -> dict[str, frozenset[str]]:
@@ -38,13 +48,14 @@ class Parameters:
     def apply(self, note: VersionNote, place: Place) -> tuple[str, ...]:
         """Returns the parameters that the note concerns."""
         names = scope.parameters_in(scope.body(note), self._found.keys() | self._documented.keys())
-        for kind, name in scope.parameter_events(note, names) if names else ():
+        events = list(scope.parameter_events(note, names)) if names else []
+        for kind, name in events:
             if name not in self._found and (name in self._documented or kind == "removed"):
                 self._found[name] = Parameter(name, Life(self._documented.get(name, frozenset())))
             if parameter := self._found.get(name):
                 parameter = replace(parameter, life=self._after(parameter.life, kind, note))
                 if kind != "added" and not parameter.replacement:
-                    parameter = replace(parameter, replacement=advice_in(scope.body(note), place))
+                    parameter = replace(parameter, replacement=_advice(note, place, events))
                 self._found[name] = parameter
         return names
 
@@ -56,8 +67,17 @@ class Parameters:
             added = life.added if life.added and life.absent & since else note.version
             known = since - life.absent if not life.removed else frozenset()
             return replace(life, present=life.present | known, absent=life.absent | before, added=added)
-        if kind == "removed" and not life.present & since:
-            return replace(life, absent=life.absent | since, removed=life.removed or note.version)
+        # A signature may keep a removed parameter for a while, only to refuse it (`loop` of `asyncio.Lock`).
+        if kind == "removed" and (life.removed or not life.present & since):
+            removed = note.version if life.present & since else life.removed or note.version
+            return replace(life, present=life.present - since, absent=life.absent | since, removed=removed)
         if kind == "deprecated" and not life.deprecated:
             return replace(life, deprecated=note.version, removal=note.removal)
         return life
+
+
+def _advice(note: VersionNote, place: Place, events: list[tuple[NoteKind, str]]) -> Replacement | None:
+    """A note that adds one parameter and deprecates one other is advice in itself."""
+    is_swap = sorted(kind for kind, _ in events) == ["added", "deprecated"]
+    text = scope.body(note)
+    return advice_in(text, place) or (Replacement(strip_markup(text), place) if is_swap else None)

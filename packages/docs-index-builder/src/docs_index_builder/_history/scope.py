@@ -54,7 +54,7 @@ _DEPRECATES = re.compile(
 )
 _REMOVES = re.compile(
     rf"\b[Rr]emoved? (?:the )?(?:deprecated )?{_SUBJECT_NAMES}"
-    rf"|^(?:The )?(?:\w+ )?{_SUBJECT_NAMES}(?:, .{{0,80}},)?"
+    rf"|^(?:The )?(?:\w+ |keyword argument )?{_SUBJECT_NAMES}(?:, .{{0,80}},)?"
     r" (?:has been|have been|was|were|is|are) (?:\w+ )?removed"
 )
 
@@ -114,7 +114,9 @@ def parameters_in(text: str, known: Collection[str]) -> tuple[str, ...]:
     found = [
         word[1]
         for word in _STRESSED.finditer(text)
-        if word[1] in known or (re.search(_NOUN, text[word.end() : word.end() + 50]) and word[1].islower())
+        if word[1] in known
+        or text.endswith("keyword argument ", 0, word.start())
+        or (re.search(_NOUN, text[word.end() : word.end() + 50]) and word[1].islower())
     ]
     found += [word for word in re.findall(rf"`(\w+)` {_NOUN}", text) if word in known]
     return tuple(dict.fromkeys(found))

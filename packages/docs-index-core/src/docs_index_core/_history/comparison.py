@@ -62,8 +62,7 @@ def _find(history: History, text: str, version: str) -> Symbol:
     name = text.strip().strip("`").removeprefix("@").partition("(")[0].strip() or text.strip()
     if not name:
         raise InvalidArgumentError("The symbol is empty. Give a full name, such as pathlib.Path.walk.")
-    # After `from datetime import datetime`, code says `datetime.utcnow`.
-    found = history.candidates(name) or history.candidates(f"{name.partition('.')[0]}.{name}")
+    found = history.meanings(name)
     if len(found) > 1:
         raise NotFoundError(
             f"{name} may mean several things. Give its full name.", [s.name for s in found[:8]]
@@ -95,7 +94,7 @@ class _Pair:
             place=symbol.place(new if after else self._old),
             deprecated_in=life.deprecated if is_deprecated else None,
             changes=tuple(change for change in symbol.changes if self._is_between(change.version)),
-            replacement=symbol.replacement if is_outdated else None,
+            replacement=symbol.replacement.cited_for(new) if symbol.replacement and is_outdated else None,
         )
         if before and after:
             result = self._kept(result)

@@ -1,6 +1,5 @@
 """Answers questions about names from the account of their lives."""
 
-import difflib
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -8,13 +7,13 @@ from typing import TYPE_CHECKING
 from docs_index_core._history import wording
 from docs_index_core._history.lineage import MAX_NAME, Lineage
 from docs_index_core._history.records import PYTHON, Miss, Symbol
+from docs_index_core._history.spelling import MAX_NEAR, meant_by, spelt_like
 from docs_index_core._history.tables import Tables
 
 if TYPE_CHECKING:
     from docs_index_core._database import Database
 
 _OTHER_DOMAINS = ("c", "envvar", "cmdoption", "opcode", "term", "label")
-_MAX_NEAR = 3
 _MAX_LISTED = 16
 _SHARED_PREFIX = 5
 """There are too many C names to hold a misspelt one against all but those that begin as it does."""
@@ -59,6 +58,10 @@ class History:
             )
         documented = [found for found in distinct.values() if found.places]
         return tuple(documented or distinct.values())
+
+    def meanings(self, name: str) -> tuple[Symbol, ...]:
+        """The `candidates`, also for what code says after `from datetime import datetime`: `datetime.now`."""
+        return self.candidates(name) or self.candidates(f"{name.partition('.')[0]}.{name}")
 
     def documented_names(self, name: str) -> tuple[str, ...]:
         """The names under which the docs may describe it, best first."""
@@ -157,30 +160,37 @@ class History:
             others = (
                 [] if name.islower() else self._tables.starting_with(name[:_SHARED_PREFIX], ("c", "envvar"))
             )
-            return _first([*_spelt_like(name, self._members(""), 0.8), *_spelt_like(name, others, 0.85)])
+            return _first([*spelt_like(name, self._members(""), 0.8), *spelt_like(name, others, 0.85)])
         if owners := self.candidates(owner):
             return _first(self._near_members(owners[0], member))
         return _first(mended for other in self._near(owner) if self.symbol(mended := f"{other}.{member}"))
 
     def _near_members(self, owner: Symbol, member: str) -> list[str]:
-        namesakes = self._ending_in(member) if owner.kind == "module" else []
-        # A name that has moved is usually still in its package: collections.abc.Mapping.
-        moved = [other for other in namesakes if other.startswith(f"{owner.name.partition('.')[0]}.")]
+        package = owner.name.partition(".")[0]
+        namesakes = self._ending_in(member)
+        # A name that has moved is usually still in its package: collections.abc.Mapping. From a class,
+        # it can only have been looked for one level too deep: datetime.datetime.UTC.
+        prefix = f"{package}." if owner.kind == "module" else f"{package}.{member}"
+        moved = [other for other in namesakes if other.startswith(prefix)]
+        moved.sort(key=lambda other: other != f"{package}.{package}.{member}")
         members = self._members(owner.name)
-        alike = _spelt_like(member, members, 0.8)
+        documented = [each for each in members if members[each]]
+        alike = [*meant_by(member, documented)] or spelt_like(member, members, 0.8)
         if not alike and not moved:
-            alike = _spelt_like(member, filter(members.get, members), 0.55)
-            moved = [] if alike or len(namesakes) > 1 else namesakes
+            moved = self._elsewhere(member, namesakes) if owner.kind == "module" else []
+            alike = spelt_like(member, documented, 0.7)
         return [*moved[:2], *(f"{owner.name}.{each}" for each in alike)]
 
-
-def _spelt_like(word: str, choices: Iterable[str], cutoff: float) -> list[str]:
-    by_lowercase: dict[str, list[str]] = {}
-    for choice in choices:
-        by_lowercase.setdefault(choice.lower(), []).append(choice)
-    close = difflib.get_close_matches(word.lower(), by_lowercase, _MAX_NEAR, cutoff)
-    return [choice for key in close for choice in by_lowercase[key] if choice != word]
+    def _elsewhere(self, member: str, namesakes: list[str]) -> list[str]:
+        """A built-in, or the namesakes in top-level modules unless they are too many to point anywhere."""
+        if (builtin := self._stored(member)) and builtin.kind == "function":
+            return [member]
+        owners = {
+            other: self._stored(other.partition(".")[0]) for other in namesakes if other.count(".") == 1
+        }
+        found = [other for other, owner in owners.items() if owner and owner.kind == "module"]
+        return found if len(found) <= 2 else []
 
 
 def _first(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(names))[:_MAX_NEAR]
+    return tuple(dict.fromkeys(names))[:MAX_NEAR]

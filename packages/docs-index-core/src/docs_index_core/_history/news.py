@@ -1,5 +1,6 @@
 """Reads the sections that tell what a release brought."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import get_args
@@ -8,6 +9,12 @@ from docs_index_core._errors import InvalidArgumentError, NotFoundError
 from docs_index_core._history.records import NewsKind, release_key
 from docs_index_core._reading import own_text
 from docs_index_core._store import Store
+
+_CONSTRUCT = re.compile(
+    r"string literals|f-strings|(?<!regular )expressions|comprehensions|except\*|pattern matching"
+    r"|\w operators?\b|parenthesized|-only (?:parameters|arguments)|lazy imports|statement|variadic",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +40,8 @@ class News:
     """The kinds that the page has."""
     sections: Iterator[NewsSection]
     """Those from `start_index` on, each read only when it is reached."""
+    related: tuple[tuple[str, str], ...] = ()
+    """When syntax was asked for, the title and anchor of each other section that names a construct."""
 
 
 def whats_new(store: Store, release: str, kind: str | None, start_index: int) -> News:
@@ -61,4 +70,7 @@ def whats_new(store: Store, release: str, kind: str | None, start_index: int) ->
             if entry := store.entry_at(page, anchor):
                 yield NewsSection(title, anchor, its_kind, under, own_text(store.body(entry).text))
 
-    return News(release, version, slug, len(chosen), tuple(dict.fromkeys(row[2] for row in rows)), sections())
+    kinds = tuple(dict.fromkeys(row[2] for row in rows))
+    others = [row for row in rows if row[2] in ("new_feature", "other")] if kind == "syntax" else []
+    related = tuple((title, anchor) for title, anchor, *_ in others if _CONSTRUCT.search(title))
+    return News(release, version, slug, len(chosen), kinds, sections(), related)

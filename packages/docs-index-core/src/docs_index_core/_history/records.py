@@ -81,6 +81,14 @@ class Replacement:
     text: str
     """Their own words, as one line of plain text."""
     source: Place
+    also_in: tuple[str, ...] = ()
+    """The newer docs that say the same at the same place, oldest first."""
+
+    def cited_for(self, version: str) -> "Replacement":
+        """With its source in the docs of `version`, else in the next newer that give it, or the newest."""
+        versions = (self.source.version, *self.also_in)
+        chosen = next((each for each in versions if reached(version, each)), versions[-1])
+        return Replacement(self.text, Place(chosen, self.source.slug, self.source.anchor))
 
 
 @dataclass(frozen=True, slots=True)

@@ -143,7 +143,7 @@ class _Packer:
         return fields
 
     def _advice(self, replacement: Replacement | None) -> tuple[str, ...]:
-        return (replacement.text, *_place(replacement.source)) if replacement else ()
+        return (replacement.text, *_place(replacement.source), *replacement.also_in) if replacement else ()
 
 
 class Tables:
@@ -241,4 +241,4 @@ class Tables:
 
 
 def _replacement(text: str = "", *source: str) -> Replacement | None:
-    return Replacement(text, Place(*source)) if text else None
+    return Replacement(text, Place(*source[:3]), source[3:]) if text else None

@@ -6,7 +6,7 @@ from textwrap import shorten
 from docs_index_core._history.records import Life, Symbol, reached
 
 _MAX_ADVICE = 200
-NO_REPLACEMENT = "the docs name no replacement"
+NO_REPLACEMENT = "the indexed docs name no replacement"
 
 
 def advice(symbol: Symbol) -> str:
@@ -75,7 +75,7 @@ def absence(symbol: Symbol, version: str, versions: Sequence[str]) -> tuple[bool
     if life.added and not reached(life.added, version):
         return True, f"{symbol.name} was added in {life.added}."
     gone = f"was removed in {life.removed}" if life.removed else f"is no longer in {version}"
-    source = symbol.replacement and symbol.replacement.source
+    source = symbol.replacement and symbol.replacement.cited_for(version).source
     cited = f" ({source.slug}#{source.anchor}, {source.version} docs)" if source else ""
     return False, f"{symbol.name} {gone}; {advice(symbol)}{cited}."
 

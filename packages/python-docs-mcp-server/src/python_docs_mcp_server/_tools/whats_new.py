@@ -15,6 +15,7 @@ MAX_RESULT = 20_000
 _INDENTATION = 64
 """What pretty-printing adds to one object."""
 _MIN_BODY = 100
+_MAX_RELATED = 8
 
 
 def whatsnew_for_version(
@@ -56,11 +57,13 @@ def whatsnew_for_version(
 
 
 def _note(news: News, kind: str | None) -> str:
+    related = "; ".join(f"{title[:100]} (#{anchor})" for title, anchor in news.related[:_MAX_RELATED])
     return one_line(
         f"{news.release} is not indexed, so its page comes from the {news.version} docs."
         if news.version != news.release
         else None,
         None if news.total else f"No section is of kind {kind}. This page has: {', '.join(news.kinds)}.",
+        related and f"Sections of other kinds that tell of syntax, to read with get_docs: {related}.",
     )
 
 
