@@ -20,6 +20,16 @@ def test_each_piece_of_syntax_points_to_its_docs(corpus, ask, feature):
         ("from datetime import datetime\ndatetime.utcnow()", "3.12", "now("),
         ("from datetime import datetime\ndatetime.fromisoformat(a)", "3.10-3.11", "changed in 3.11"),
         ("import shutil\nshutil.rmtree(a, onerror=b)", "3.12", "rmtree(onerror=) is deprecated since 3.12"),
+        ("import shutil\nshutil.rmtree(a, onerror=b)", "3.13", "onexc"),
+        ("import asyncio\nasyncio.Lock(loop=a)", "3.10", "Lock(loop=) was removed in 3.10"),
+        ("import asyncio\nasyncio.sleep(1, loop=a)", "3.13", "sleep(loop=) was removed in 3.10"),
+        ("import asyncio\nasyncio.get_event_loop()", "3.13-3.14", "RuntimeError"),
+        ("import json\njson.loads(a, encoding=b)", "3.13", "was removed in 3.9"),
+        ("import typing\ntyping.NamedTuple('A', b=int)", "3.14-3.15", "fails on 3.15"),
+        ("import sqlite3\nsqlite3.connect(a).blobopen(b)", "3.10", "added in 3.11"),
+        ("import distutils", "3.13", "whatsnew/3.12#distutils in 3.13"),
+        ("now = datetime.utcnow()", "3.12", "deprecated since 3.12"),
+        ("datetime.utcnow", "3.12", "deprecated since 3.12"),
         ("from collections import Mapping", "3.10", "collections.abc.Mapping"),
     ],
 )
@@ -32,4 +42,5 @@ def test_findings_lead_to_the_docs(ask, code, version, says):
 
 def test_everyday_code_draws_no_warning(ask):
     code = "import json, optparse, subprocess\nprint(json.load(open(a)), int(b), subprocess.run(c))"
+    code += "\ntime.sleep(1), textwrap.dedent(a), asyncio.as_completed(a), math.pow(a, b), pprint.pp(a)"
     assert ask("check_code", code=code, version="3.10-3.15").data["findings"] == []

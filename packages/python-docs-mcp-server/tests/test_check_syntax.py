@@ -46,6 +46,7 @@ FIRST_VERSIONS = {
     "3.13": ["def f[\n T: int, # why\n *Ts = *tuple[int],\n](x): pass", "type X[T = int] = T"],
     "3.14": [
         't""',
+        'def f(): t"{yield}{yield a, b!r}{yield from c}"',
         'x = (t"a{b!r:{c}}"\n     Rt"{d[1:2]} {e == 1} {f(g=1)}")',
         't"' + "{a}" * 500 + '"',
         "try: pass\nexcept A, B: pass",

@@ -46,7 +46,7 @@ def check_names(index: Index, names: list[ListedName], targets: Targets) -> tupl
     availability: dict[str, str] = {}
     for listed in names:
         name = listed.name
-        meanings = [symbol.name for symbol in history.candidates(name) if symbol.domain == "py"]
+        meanings = [symbol.name for symbol in history.meanings(name) if symbol.domain == "py"]
         fact = library.fact(meanings[0]) if len(meanings) == 1 else None
         if fact:
             present = [version for version in history.versions if fact.symbol.exists(version)]

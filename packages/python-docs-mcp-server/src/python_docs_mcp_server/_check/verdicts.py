@@ -93,7 +93,7 @@ class Judge:
         life = fact.life
         end = life.removed or life.removal
         plan = f" and {'removed' if life.removed else 'due to be removed'} in {end}" if end else ""
-        replacement, source = _replacement(use, fact)
+        replacement, source = _replacement(use, fact, version)
         message = f"{_subject(use)} is deprecated since {life.deprecated}{plan}.{_unless(replacement)}"
         finding = _finding(use, "warning", message, replacement, fact.symbol.place(version) or source)
         if not end and reached(life.deprecated, self._library.versions[0]):
@@ -114,13 +114,14 @@ class Judge:
             history = (
                 f"was added in {life.added if life.added and not reached(life.added, version) else later}"
             )
-        elif use.keyword and not life.present:
+        elif use.keyword and not life.present and not life.removed:
             keywords = [each.name for each in symbol.parameters if symbol.accepts(each.name, version)]
-            message = f"{symbol.name}() takes no keyword argument {use.keyword}."
+            where = "." if failing == use.reach & self._targets else self._fails_on(failing)
+            message = f"{symbol.name}() takes no keyword argument {use.keyword}{where}"
             hint = _quoted(f"Its keywords are {', '.join(keywords)}.") if keywords else None
             return _failure(use, message, hint, place)
         else:
-            replacement, source = _replacement(use, fact)
+            replacement, source = _replacement(use, fact, version)
             history = f"was removed in {life.removed}" if life.removed else "is no longer there"
             message = f"{_subject(use)} {history}{self._fails_on(failing)}{_unless(replacement)}"
             return _failure(use, message, replacement, source or place)
@@ -141,14 +142,14 @@ def _subject(use: Use) -> str:
     return f"{use.name}({use.keyword}=)" if use.keyword else use.name.replace(".__class_getitem__", "[...]")
 
 
-def _replacement(use: Use, fact: Fact) -> tuple[str | None, Place | None]:
+def _replacement(use: Use, fact: Fact, version: str) -> tuple[str | None, Place | None]:
     described = fact.symbol.parameter(use.keyword) if use.keyword else fact.symbol
     advice = described and described.replacement
-    return (_quoted(advice.text), advice.source) if advice else (None, None)
+    return (_quoted(advice.text), advice.cited_for(version).source) if advice else (None, None)
 
 
 def _unless(replacement: str | None) -> str:
-    return "" if replacement else " The docs name no replacement."
+    return "" if replacement else " The indexed docs name no replacement."
 
 
 def _quoted(text: str) -> str:

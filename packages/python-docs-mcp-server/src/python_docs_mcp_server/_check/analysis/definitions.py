@@ -13,7 +13,7 @@ from .flow import Flow, Position, position_of
 from .library import EVERYWHERE, FAMILIAR, NOWHERE, Reach
 from .resolver import Resolver
 from .scopes import Bindings, Scope
-from .values import Defined, Known, Value
+from .values import Condition, Defined, Known, Value
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -68,7 +68,7 @@ class Definitions:
         receivers = arguments.posonlyargs or arguments.args
         if flow.scope.is_class_body and receivers and receivers[0].arg in ("self", "cls"):
             parameters[receivers[0].arg] = self._classes[-1]
-        flow.bind(node.name, None)
+        flow.bind(node.name, self._guard_returned(node))
         self._postponed.append(_Postponed(node, flow.scope, flow.reach & reach, parameters))
 
     def class_(self, node: ast.ClassDef) -> None:
@@ -82,8 +82,8 @@ class Definitions:
         self._classes.append(defined)
         self._run_block(node.body)
         self._classes.pop()
-        for name in flow.scope.settled:
-            defined.members.setdefault(name, None)
+        for name, value in flow.scope.settled.items():
+            defined.members.setdefault(name, value if isinstance(value, Condition) else None)
         flow.scope, flow.reach = outer
         flow.bind(node.name, defined)
         if flow.scope.kind == "module":
@@ -143,13 +143,30 @@ class Definitions:
         """Where a test runs, given its `skipIf` and `skipUnless` decorators."""
         reach = EVERYWHERE
         for decorator in node.decorator_list:
-            name = guards.last_name(decorator).lower()
-            if name in ("skipif", "skipunless") and isinstance(decorator, ast.Call) and decorator.args:
-                condition = self._expressions.condition(decorator.args[0])
-                reach &= condition.false if name == "skipif" else condition.true
-            else:
-                self._expressions.evaluate(decorator)
+            if isinstance(mark := self._expressions.evaluate(decorator), Condition):
+                reach &= mark.true
         return reach
+
+    def _guard_returned(self, node: _Function) -> Condition | None:
+        """The test that a helper such as `def is_new(): return sys.version_info >= (3, 12)` stands for."""
+        match node.body:
+            case [ast.Return(ast.expr() as test)] | [
+                ast.Expr(ast.Constant()),
+                ast.Return(ast.expr() as test),
+            ]:
+                pass
+            case _:
+                return None
+        is_test = isinstance(test, ast.Compare | ast.BoolOp) or guards.last_name(test) == "hasattr"
+        if not is_test or isinstance(node, ast.AsyncFunctionDef):
+            return None
+        flow = self._flow
+        outer, flow.scope = flow.scope, Scope("function", flow.scope)
+        for parameter in parameters_of(node.args):
+            flow.bind(parameter.arg, None)
+        value = self._expressions.evaluate_in(NOWHERE, test)
+        flow.scope = outer
+        return value if isinstance(value, Condition) else None
 
     def _declared(self, node: ast.expr) -> Value:
         while True:

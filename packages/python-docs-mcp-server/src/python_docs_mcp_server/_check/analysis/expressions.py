@@ -32,6 +32,7 @@ _LITERALS: dict[type, Value] = {
     for kind in kinds
 }
 _NARROWING_CALLS = ("isinstance", "type", "cast", "assertIsInstance")
+_SKIPS = ("skipif", "skipIf", "skipUnless", "xfail")
 
 
 @dataclass(slots=True)
@@ -103,6 +104,8 @@ class Expressions:
         match target:
             case ast.Name():
                 self._flow.bind(target.id, value)
+                if target.id == "pytestmark" and isinstance(value, Condition):
+                    self._flow.reach &= value.true
             case ast.Attribute():
                 self._provide(self.evaluate(target.value), target.attr, value)
             case ast.Tuple() | ast.List():
@@ -155,6 +158,8 @@ class Expressions:
         if not called and (string := respelled_string(node)):
             self.evaluate_all(string.fields)
             return instance_of(string.class_name, is_exact=True)
+        if called in _SKIPS and (runs := self._where_test_runs(node, called)):
+            return runs
         function = self.evaluate(node.func)
         arguments = [self.evaluate(argument) for argument in node.args]
         if node.keywords:
@@ -171,7 +176,9 @@ class Expressions:
                 self._provide(owner, name, None)
             case "find_spec", _, [ast.Constant(str(name))]:
                 return guards.probed(self._flow.library, None, name)
-            case "dir" | "vars", [Known()], _:
+            case "importorskip", _, [ast.Constant(str(name)), *_] if fact := self._flow.library.fact(name):
+                self._flow.reach &= ~fact.absent
+            case "dir" | "vars" | "signature", [Known()], _:
                 return Trait(NOWHERE)
             case _:
                 pass
@@ -179,7 +186,14 @@ class Expressions:
         for value in (function, *arguments):
             if isinstance(value, Trait):
                 return Trait(value.reach)
-        return function if isinstance(function, Defined) else result
+        return function if isinstance(function, Defined | Condition) else result
+
+    def _where_test_runs(self, mark: ast.Call, called: str) -> Condition | None:
+        tests = mark.args or [keyword.value for keyword in mark.keywords if keyword.arg == "condition"]
+        if not tests:
+            return None
+        condition = self.condition(tests[0])
+        return condition if called == "skipUnless" else condition.negated()
 
     def _keywords(self, keywords: list[ast.keyword]) -> None:
         given: set[str | None] = set()

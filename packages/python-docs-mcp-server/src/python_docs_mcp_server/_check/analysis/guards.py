@@ -61,6 +61,7 @@ def traits(library: Library) -> dict[str, Value]:
         "sys.version_info": version_info,
         "sys.hexversion": derived(version_info, lambda v: v.major << 24 | v.minor << 16 | v.micro << 8 | 240),
         "sys.version": _ANY_VERSION,
+        "sys.stdlib_module_names": _ANY_VERSION,
         "platform.python_version": _ANY_VERSION,
         "platform.python_version_tuple": _ANY_VERSION,
         "sysconfig.get_config_var": _ANY_VERSION,

@@ -13,8 +13,13 @@ NOWHERE: Reach = 0
 FAMILIAR: Reach = 1
 """Cleared under a test of the platform or implementation, which may have names that we never saw."""
 
-_ALTERATION = re.compile(r"\b(previously|no longer|instead of|now (raises|returns))\b", re.IGNORECASE)
-_SIDE_ISSUE = re.compile(r"\b(Windows|macOS|Speed|internal|environment variable)\b")
+_ALTERATION = re.compile(
+    r"\b(previously|no longer|instead of|now (raises|returns)|^raises an? \w+Error)\b", re.IGNORECASE
+)
+_SIDE_ISSUE = re.compile(
+    r"\b(Windows|macOS|Speed|internal|(environment|global) variable|special cases|undocumented"
+    r"|can now|now correctly|[Nn]o longer (limited|incorrectly|attempts))\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +83,7 @@ class Library:
 
 
 def _alters_calls(symbol: Symbol, change: Change) -> bool:
-    """Most "Changed in" notes announce something new, or concern one platform or one rare argument."""
+    """Most "Changed in" notes add something, mend a bug, or concern one platform or one rare argument."""
     if symbol.kind not in ("function", "method") or _SIDE_ISSUE.search(change.text):
         return False
     words = set(re.findall(r"\w+", change.text))

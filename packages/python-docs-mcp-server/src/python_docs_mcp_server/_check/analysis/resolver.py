@@ -122,6 +122,9 @@ class Resolver:
         if qualified in self._traits:
             return self._traits[qualified]
         fact = self._library.fact(qualified)
+        # A snippet without its imports may mean the class that is named as its module is: `datetime.now`.
+        if not fact and not owner.is_exact and self._library.fact(inner := f"{owner.name}.{qualified}"):
+            qualified, fact = inner, self._library.fact(inner)
         is_overridable = not owner.is_exact or (owner.is_instance and fact is None)
         unless = f".{name}" if is_overridable else qualified
         if fact:

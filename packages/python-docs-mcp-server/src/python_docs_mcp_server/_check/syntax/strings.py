@@ -69,6 +69,7 @@ def _concatenation(draft: Draft, strings: list[Token]) -> None:
     for field, expression_end, _ in (field for string in strings for field in _fields(string)):
         draft.blank(position, field.start)
         draft.write(field.start, "(")
+        _respell_yield(draft, field)
         # A format's own fields come later, and blank what is before them.
         draft.write(expression_end, ")")
         position = expression_end + 1
@@ -76,6 +77,14 @@ def _concatenation(draft: Draft, strings: list[Token]) -> None:
     number, has_fields = int(all(templates)), position != strings[0].start
     draft.write(strings[0].start, f"({number}" if has_fields else f"{number}(")
     draft.write(strings[-1].end - 1, ")")
+
+
+def _respell_yield(draft: Draft, field: Token) -> None:
+    """An argument cannot be a bare `yield`, so `yield from x` becomes `0,         x`."""
+    for token, keyword, spelling in zip(field.inside, ("yield", "from"), ("0,   ", "    "), strict=False):
+        if token.text != keyword:
+            return
+        draft.write(token.start, spelling)
 
 
 def _fields(string: Token) -> Iterator[tuple[Token, int, int]]:
