@@ -67,6 +67,38 @@ def test_a_footnote_that_cites_itself_stays():
     assert read(f'<aside class="footnote" id="n">{inner}</aside>').entry_at("s").text.startswith("[1] again")
 
 
+def definition(name, body="", anchored=True):
+    anchor, text = f" id={name}" * anchored, body and f"<p>{body}</p>"
+    return f'<dl class="py method"><dt{anchor}>{name}()</dt><dd>{text}</dd></dl>'
+
+
+def test_a_name_without_a_body_shares_the_next_one_and_never_the_last():
+    page = read(
+        definition("join")
+        + definition("a | b", "Joins.", anchored=False)
+        + definition("meet")
+        + definition("a ^ b", "Meets.", anchored=False)
+        + definition("bare")
+        + definition("min_size")
+        + definition("max_size", "A size.")
+        + definition("first")
+        + definition("last")
+        + "<p>The two ends.</p>"
+    )
+    summaries = {entry.anchor: entry.summary for entry in page.entries[1:]}
+    assert list(summaries.values()) == [
+        "Joins.",
+        "Meets.",
+        "",
+        "A size.",
+        "A size.",
+        "The two ends.",
+        "The two ends.",
+    ]
+    assert page.entry_at("meet").context == "#### `a ^ b()`\n\nMeets."
+    assert page.entry_at("min_size").context == "#### `max_size()`\n\nA size."
+
+
 def test_nesting_past_the_limit_is_refused_and_below_it_is_read():
     assert "deep" in read("<ul><li>" * 120 + "deep").entries[0].text
     with pytest.raises(SourceError, match="256 elements deep"):

@@ -10,6 +10,8 @@ from docs_index_builder._html.tables import write_table
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
+SIGNATURE_START = "#### `"
+
 _BLOCK_TAGS = frozenset(
     [
         "p",
@@ -179,7 +181,7 @@ class BlockWriter:
         return blocks
 
     def _cell(self, cell: Element) -> str:
-        text = _FENCED.sub(_code_lines, "\n".join(block.removeprefix("#### ") for block in self.blocks(cell)))
+        text = _FENCED.sub(_code_lines, "\n".join(self.blocks(cell)).replace(SIGNATURE_START, "`"))
         return text.replace("\n", " <br> ")
 
 

@@ -9,11 +9,12 @@ from docs_index_builder._html.blocks import (
     is_description,
     signature_block,
 )
+from docs_index_builder._html.context import add_cited_footnotes, share_context
 from docs_index_builder._html.dom import Element, plain_text
 from docs_index_builder._html.draft import DraftEntry
 from docs_index_builder._html.footnotes import is_section
 from docs_index_builder._html.inline import COUNTER_ID, InlineWriter
-from docs_index_builder._html.prose import explanation, runs_between_children, summarise
+from docs_index_builder._html.summary import summarise
 from docs_index_core import CHILD_MARK, EntryKind
 
 
@@ -25,12 +26,12 @@ class Splitter:
         self._writer = BlockWriter(inline)
         self._owners: dict[Element, int] = {main: 0}
         self._children: list[list[DraftEntry]] = []
-        self._without_body: set[int] = set()
         sections = [section for section in main.iterchildren("section", "div") if is_section(section)]
         self._section(sections[0] if len(sections) == 1 and _is_alone(sections[0], main) else main, None)
         for term in main.iter("dt"):
             if term not in self._owners and _stable_ids([term]):
                 self._embedded_definition(term)
+        add_cited_footnotes(self.entries)
 
     def owner(self, element: Element) -> int:
         """The position of the innermost entry around an element."""
@@ -54,7 +55,7 @@ class Splitter:
         entry = self.entries[position]
         entry.text, entry.summary = "\n\n".join(blocks), summarise(blocks)
         if self._children[position]:
-            self._share_prose(self._children[position], runs_between_children(blocks))
+            share_context(blocks, self._children[position])
 
     def _claim(self, parent: int, element: Element) -> list[str] | None:
         if element.tag == "dl":
@@ -86,7 +87,7 @@ class Splitter:
             # Labels and extra names sit on the `dl` or on empty spans (builtins/stdtypes#list.append).
             outer = [definition_list, *definition_list.iterchildren("span")] if len(groups) == 1 else []
             if not (ids := _stable_ids(terms + outer)):
-                blocks += [signature_block(titles), *map(str, self._body(bodies, parent))]
+                blocks += [signature_block(titles), *self._body(bodies, parent)]
                 continue
             position, entry = self._open(
                 "definition" if described else "term", parent, terms + bodies + outer
@@ -94,32 +95,12 @@ class Splitter:
             entry.anchor, entry.title = ids[0], ", ".join(titles)
             entry.signatures = tuple(titles) if described else ()
             heading = signature_block(titles) if described else f"#### {entry.title}"
-            body = self._body(bodies, position)
-            if not body:
-                self._without_body.add(id(entry))
-            self._close(position, [heading, *body])
+            self._close(position, [heading, *self._body(bodies, position)])
             blocks.append(CHILD_MARK)
         return blocks
 
     def _body(self, bodies: list[Element], owner: int) -> list[str]:
         return [block for body in bodies for block in self._writer.blocks(body, partial(self._claim, owner))]
-
-    def _share_prose(self, children: list[DraftEntry], runs: list[list[str]]) -> None:
-        """Gives each definition the prose around it that it needs."""
-        lead: list[str] = []
-        for number, child in enumerate(children):
-            lead = runs[number][-1:] or lead
-            if child.kind != "definition":
-                continue
-            is_last = number + 1 == len(children) or children[number + 1].kind == "section"
-            blocks = explanation(child.anchor, runs[number + 1], ends_section=is_last)
-            if id(child) in self._without_body:
-                # Such a name is explained only by the text around it (builtins/exceptions#IOError).
-                blocks = [block for block in lead if not block.startswith("#")] + (
-                    blocks or runs[number + 1][:1]
-                )
-                child.summary = summarise(blocks)
-            child.context = "\n\n".join(blocks)
 
     def _embedded_definition(self, term: Element) -> None:
         """An anchored definition in a table, list or callout stays there. Its entry quotes it."""

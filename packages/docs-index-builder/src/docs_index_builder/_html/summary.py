@@ -1,0 +1,25 @@
+"""Finds the sentence that sums an entry up."""
+
+import re
+from itertools import takewhile
+
+from docs_index_builder._html.blocks import SIGNATURE_START, Paragraph
+from docs_index_core import CHILD_MARK
+from docs_index_core.history import sentences
+
+_MAX_SUMMARY = 200
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^\s()]*\)")
+
+
+def summarise(blocks: list[str]) -> str:
+    """The first sentence of the first plain paragraph after the heading, before any other definition."""
+    headed = bool(blocks) and blocks[0].startswith("#")
+    for block in takewhile(_is_own, blocks[headed:]):
+        if isinstance(block, Paragraph) and not block.startswith("**Source code"):
+            text = sentences(_LINK.sub(r"\1", block[: 4 * _MAX_SUMMARY]))[0]
+            return text if len(text) <= _MAX_SUMMARY else f"{text[:_MAX_SUMMARY].rpartition(' ')[0]} …"
+    return ""
+
+
+def _is_own(block: str) -> bool:
+    return block != CHILD_MARK and not block.startswith(SIGNATURE_START)
