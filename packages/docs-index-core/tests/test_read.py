@@ -20,6 +20,7 @@ from docs_index_core import InvalidArgumentError, NotFoundError, VersionNotIndex
         ("`kitchen.boil()`", ""),
         ("kitchen", "kitchen.boil"),
         ("guide", "kitchen.boil"),
+        ("@kitchen.boil", None),
     ],
 )
 def test_every_spelling_of_a_place_reads_the_same_entry(index, slug, anchor):
@@ -83,6 +84,14 @@ def test_an_unknown_place_names_the_nearest(index, slug, anchor, near):
     with pytest.raises(NotFoundError, match=near) as caught:
         index.read(slug, anchor)
     assert near in caught.value.near
+
+
+@pytest.mark.parametrize(
+    ("slug", "anchor"), [("https://other.example/guide.html", None), ("guide", "kitchen")]
+)
+def test_another_sites_page_or_another_pages_bare_name_is_not_served(index, slug, anchor):
+    with pytest.raises(NotFoundError):
+        index.read(slug, anchor)
 
 
 def test_an_unindexed_version_lists_the_indexed_ones(index):

@@ -54,6 +54,11 @@ def test_a_cut_falls_between_blocks():
     assert truncate("one two\n\nthree four five", 20).text == "one two\n\n"
 
 
+def test_a_heading_stays_with_its_text_and_no_piece_is_blank():
+    assert truncate("text\n\n# Title\n\nmore text", 18).text == "text\n\n"
+    assert all(piece.strip() for _, piece in pieces("0123456789\n\n" * 3 + "0123456789abcdef", 10))
+
+
 def test_a_blank_line_in_code_is_not_a_gap_between_blocks():
     assert truncate("text\n\n```\na\n\nb\n```\n\nmore", 15).text == "text\n\n"
 

@@ -1,6 +1,7 @@
 """Finds the entry that a slug, address or name means, or says what is nearest."""
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -10,6 +11,8 @@ from docs_index_core._history import History
 from docs_index_core._store import Store, StoredEntry
 
 _MAX_SHOWN = 120
+_HOST = re.compile(r"(?:https?://|(?=[\w-]+\.[\w.-]+/.*\.html))(?:www\.)?([^/]+)")
+_SITE_ROOT = re.compile(r"https?://[^/]+(?:/[\w-]{2,5}(?=/\d))?(?:/[\d.]+)?/?")
 
 
 class Location(NamedTuple):
@@ -28,9 +31,10 @@ class Locator:
     def locate(self, address: str, anchor: str | None, release: int) -> Location:
         path, _, fragment = address.strip().partition("#")
         anchor = (anchor or "").strip().removeprefix("#") or unquote(fragment)
+        self._check_site(path, release)
         page = self._page(path, release)
         if page is None:
-            named = self.by_name(path or anchor, release)
+            named = self.by_name(path or anchor, release) or self.by_name(path.removesuffix(".html"), release)
             if named is None:
                 raise self._no_page(path or anchor, release)
             if not anchor:
@@ -40,7 +44,8 @@ class Locator:
             return Location(self._store.entry(page), None)
         if entry := self._store.entry_at(page, anchor):
             return Location(entry, anchor)
-        if found := self._by_python_name(anchor, release):
+        # A full name may have moved to another page. A bare one (`open`) would be another thing there.
+        if "." in anchor and (found := self._by_python_name(anchor, release)):
             return found
         raise self._no_anchor(page, anchor, release)
 
@@ -50,7 +55,7 @@ class Locator:
         return None if page is None else self._store.entry_at(page, anchor)
 
     def by_name(self, name: str, release: int) -> Location | None:
-        name = name.strip("`").removesuffix("()")
+        name = name.strip("`").removeprefix("@").removesuffix("()")
         return self._by_python_name(name, release) or self._exactly(name, release)
 
     def _by_python_name(self, name: str, release: int) -> Location | None:
@@ -68,6 +73,13 @@ class Locator:
                 return Location(self._store.entry(entry_id), item.anchor or None)
         return None
 
+    def _check_site(self, path: str, release: int) -> None:
+        ours, given = (_HOST.match(url) for url in (self._store.releases[release].base_url, path))
+        if ours and given and ours[1].lower() != given[1].lower():
+            raise NotFoundError(
+                f"{_quoted(path)} is on another site. This index holds the docs of {ours[1]}."
+            )
+
     def _page(self, path: str, release: int) -> int | None:
         return next((ids[release] for ids in self._pages_at(path) if release in ids), None)
 
@@ -80,6 +92,8 @@ class Locator:
             slug = "/".join(parts[skipped:]).removesuffix(".html")
             for spelling in filter(None, (slug, self._other_slugs.get(slug), f"{slug}/index")):
                 yield self._store.page_ids(spelling)
+        if is_url and _SITE_ROOT.fullmatch(path):
+            yield self._store.page_ids("index")
 
     def _no_page(self, path: str, release: int) -> NotFoundError:
         label = self._label(release)

@@ -11,7 +11,7 @@ from docs_index_core._locate import Location
 from docs_index_core._store import Store, StoredEntry
 from docs_index_core._truncate import truncate
 
-MAX_UNFOLDED = 3000
+MAX_UNFOLDED = 2000
 """An entry up to this size, descendants included, is given whole; a longer one gives an outline."""
 
 

@@ -8,6 +8,7 @@ from docs_index_core._errors import InvalidArgumentError
 # A fence may stand inside a block quote or a list item.
 _FENCE = re.compile(r"^([ >]*)(`{3,})([^`\n]*)$", re.MULTILINE)
 _FENCE_START = re.compile(r"[ >]*```")
+_NOT_BREAK = re.compile(r"[^\n]")
 _BLOCK_BREAK = re.compile(r"\n\n+")
 
 
@@ -78,15 +79,31 @@ def _around(blocks: list[CodeBlock], position: int) -> CodeBlock | None:
 
 
 def _between_blocks(text: str, start: int, limit: int, blocks: list[CodeBlock]) -> int | None:
-    for gap in reversed(list(_BLOCK_BREAK.finditer(text, start, limit + 2))):
-        if start < gap.start() <= limit and not _around(blocks, gap.start()):
-            return min(gap.end(), limit)
-    return None
+    gaps = [
+        gap
+        for gap in _BLOCK_BREAK.finditer(text, _first_character(text, start), limit + 2)
+        if gap.start() <= limit and not _around(blocks, gap.start())
+    ]
+    # A heading belongs with what follows it.
+    while len(gaps) > 1 and text.startswith("#", gaps[-2].end()):
+        gaps.pop()
+    return min(gaps[-1].end(), limit) if gaps else None
+
+
+def _first_character(text: str, start: int) -> int:
+    """No piece should be only the line breaks that were left over from the last."""
+    found = _NOT_BREAK.search(text, start)
+    return found.start() if found else start
 
 
 def _within_block(text: str, start: int, limit: int, blocks: list[CodeBlock]) -> int:
     if not (block := _around(blocks, limit)):
-        floor = max([start, *(each.end - 1 for each in blocks if each.end <= limit)])
+        floor = max(
+            [
+                min(_first_character(text, start), limit - 1),
+                *(each.end - 1 for each in blocks if each.end <= limit),
+            ]
+        )
         return _last_break(text, floor, limit)
     if text[start : block.start].strip():
         return block.start

@@ -8,14 +8,14 @@ from python_docs_mcp_server import __version__
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, present
 
-_VERSION_IN_URL = re.compile(r"docs\.python\.org/(?:[a-z-]+/)?(\d\.\d+)[.\d]*/")
+_VERSION_IN_URL = re.compile(r"docs\.python\.org/(?:[a-z-]+/)?(\d\.\d+|2)[.\d]*/")
 
 
 def get_docs(
     session: Session, *, slug: str, anchor: str | None, version: str | None, max_chars: int, start_index: int
 ) -> Reply:
     in_url = _VERSION_IN_URL.search(slug)
-    choice = session.version(version or (in_url and in_url[1]))
+    choice = session.version(version or (in_url and {"2": "2.7"}.get(in_url[1], in_url[1])))
     index = session.index
     data = session.shared.results.fetch(
         (
