@@ -46,6 +46,10 @@ def test_the_floor_on_scores(ask, name, first, among_five):
         ("typing", "module-typing"),
         ("PYTHONPATH", "envvar-PYTHONPATH"),
         ("PyList_New", "c.PyList_New"),
+        ("LIST_APPEND", "opcode-LIST_APPEND"),
+        ("from os import getcwd", "os.getcwd"),
+        ("self.assertEqual", "unittest.TestCase.assertEqual"),
+        ("xml.dom.Document", "xml.dom.Document"),
         ("with", "with"),
         ("except*", "except-star"),
         ("(?>...)", "regular-expression-syntax"),
@@ -62,6 +66,9 @@ def test_the_first_hit(ask, query, first):
         ("typing.override", "3.11", "added in 3.12"),
         ("ModuleNotFoundError: No module named 'imp'", "3.13", "removed in 3.12"),
         ("ImportError: cannot import name 'Mapping' from 'collections'", "3.13", "collections.abc.Mapping"),
+        ("from typing import override", "3.11", "added in 3.12"),
+        ("itertools batched", "3.11", "added in 3.12"),
+        ("import cgi", "3.13", "removed in 3.13"),
         ("shutil.rmtre", "3.13", "shutil.rmtree"),
         ("pandas dataframe", "3.13", "lookup_package_docs"),
         ("use os.getcwd to bake a chocolate cake", "3.13", "may not answer the whole prompt"),
@@ -77,6 +84,26 @@ def test_the_note(ask, query, version, note):
 def test_nonsense_gets_a_note_and_no_hits(ask, query):
     data = ask("search_docs", query=query, version="3.13").data
     assert (data["hits"], bool(data["note"])) == ([], True)
+
+
+@pytest.mark.parametrize(
+    "query", ["exist_ok", "ensure_ascii", "conn.commit", "logger.info", "self.assertRaises"]
+)
+def test_a_parameter_or_a_variable_is_not_called_a_missing_name(ask, query):
+    data = ask("search_docs", query=query, version="3.13").data
+    assert data["hits"]
+    assert "note" not in data
+
+
+def test_examples_of_a_name_use_it_and_are_never_empty(ask):
+    def snippets(query):
+        return [
+            hit["snippet"]
+            for hit in ask("search_docs", query=query, version="3.13", kind="example").data["hits"]
+        ]
+
+    assert {"dumps" in snippet for snippet in snippets("json.dumps")} == {True}
+    assert all(snippets("itertools recipes"))
 
 
 def test_the_changelog_stays_out_unless_asked_for(ask):

@@ -56,6 +56,12 @@ def test_damage_inside_a_text_is_an_error_and_never_wrong_text(path):
             index.read("kitchen.chop")
 
 
+def test_damage_inside_the_search_tables_is_found(path):
+    execute(path, "UPDATE postings SET topics = x'ffffff7f' WHERE id = 5")
+    with Index.open(path) as index:
+        assert "checksum" in index.verify()[0]
+
+
 def test_a_sound_index_verifies(index):
     assert index.verify() == []
     assert index.counts("1.0") == {"pages": 4, "entries": 16, "names": 6}

@@ -119,6 +119,11 @@ def test_a_failed_build_is_reported_once_and_a_manual_one_is_picked_up(mirror, l
     assert wire.call("search_docs", query="json")[0]
 
 
+def scramble_the_postings(path):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript("UPDATE postings SET topics = x'ffffff7f'")
+
+
 def overwrite_the_middle(path):
     with path.open("r+b") as file:
         file.seek(16384)
@@ -132,6 +137,7 @@ def overwrite_the_middle(path):
         lambda path: path.write_bytes(b""),
         lambda path: os.truncate(path, 20_000),
         overwrite_the_middle,
+        scramble_the_postings,
     ],
 )
 def test_an_index_that_is_lost_while_serving_is_mended(indexed, mirror, launch, spoil):

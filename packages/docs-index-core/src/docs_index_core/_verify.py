@@ -3,6 +3,7 @@
 from docs_index_core._errors import DocsIndexError
 from docs_index_core._locate import Location, Locator
 from docs_index_core._reading import Reader
+from docs_index_core._search.tables import arrays_checksum
 from docs_index_core._store import Store
 
 _SAMPLES = 20
@@ -16,6 +17,8 @@ def find_problems(store: Store, locator: Locator, reader: Reader, thorough: bool
                 row[0] for row in store.database.query("PRAGMA integrity_check(5)") if row[0] != "ok"
             ]
             store.check_bodies()
+            if arrays_checksum(store.database.query) != store.database.setting("arrays_checksum"):
+                raise store.database.damaged("its search tables fail their checksum")
         for release_id, release in store.releases.items():
             pages = list(store.pages(release_id).items())
             if not pages:

@@ -35,7 +35,7 @@ class Service:
         try:
             try:
                 with Session(self._shared, folder) as session:
-                    reply = tool.call(session, arguments)
+                    reply = _call(tool, session, arguments)
             except DocsIndexError as error:
                 if progress := self._progress_towards(error, folder, stamp):
                     return Building(progress)
@@ -70,3 +70,13 @@ class Service:
                 )
             case _:
                 return None
+
+
+def _call(tool: Tool, session: Session, arguments: Mapping[str, object]) -> Reply:
+    try:
+        return tool.call(session, arguments)
+    except (LookupError, TypeError, ValueError) as error:
+        # Damage that SQLite cannot see surfaces as what looks like a bug.
+        if problems := session.index.verify():
+            raise IndexDamagedError(problems[0]) from error
+        raise

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docs_index_core._database import Database
 from docs_index_core._search.lexicon import Term, Terms
 from docs_index_core._search.query import Query
-from docs_index_core._search.tables import MAX_SCORE, TRAITS, unpack
+from docs_index_core._search.tables import HAS_CODE, MAX_SCORE, TRAITS, unpack
 from docs_index_core._search.words import fts_phrase
 
 _SPARE_CANDIDATES = 18
@@ -59,7 +59,9 @@ class CandidateFinder:
         labels, spelt = _label_scores(terms), self._spelt(query, terms)
         by_labels = self._in_scope(sorted(labels, key=labels.__getitem__, reverse=True), scope, 4 * limit)
         # The full text only ever decides where no label fits well, so it is not searched otherwise.
-        is_settled = len(by_labels) >= limit and labels[by_labels[0]] >= _GOOD_LABELS
+        is_settled = (
+            scope.kinds != HAS_CODE and len(by_labels) >= limit and labels[by_labels[0]] >= _GOOD_LABELS
+        )
         texts = {} if is_settled else self._text_scores(terms, scope)
         promise = {
             topic: labels.get(topic, 0) + spelt.get(topic, 0) / 4 + self._priors[topic] / 30

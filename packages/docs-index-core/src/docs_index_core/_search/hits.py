@@ -11,9 +11,9 @@ from docs_index_core._search.records import Hit, HitKind, SearchKind
 from docs_index_core._search.selection import Choice
 from docs_index_core._store import Store, StoredEntry
 
-_WEAK = 0.1
+_WEAK = 0.2
 _CONFIDENT = 0.25
-_SURE = 0.6
+_SURE = 0.8
 """Below this score, the longer an entry is, the more it costs to give it whole in vain."""
 _MAX_COMPLETE = 3000
 
@@ -49,7 +49,8 @@ class HitWriter:
         item = None
         if score >= _WEAK or not entry.summary or any(term.is_literal for term in terms):
             item = snippets.matching_item(self._store.body(entry).with_context, terms, entry)
-        return snippets.headline(entry, anchor, item, is_weak=score < _WEAK)
+        headline = snippets.headline(entry, anchor, item, is_weak=score < _WEAK)
+        return headline or snippets.opening(self._store.body(entry).with_context) or entry.title
 
     def _name_at(self, entry: StoredEntry, anchor: str) -> Name | None:
         """The inventory item at an anchor. Sphinx makes anchors from names, with a prefix for some kinds."""

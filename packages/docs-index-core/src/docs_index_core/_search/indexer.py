@@ -17,6 +17,7 @@ from docs_index_core._search.tables import (
     SECTION,
     SYMBOL,
     TRAITS,
+    arrays_checksum,
     ending_key,
     pack,
 )
@@ -27,8 +28,8 @@ _CONTENTS_LINE = re.compile(r"\n *- \[[^\n]*\](?=\n|$)")
 _PAGE_PRIOR_WEIGHT = 4
 """The worst page costs an entry about as much as the greatest fame earns."""
 _PEAK_FAME = 3.3
-_MIN_INCLUDE = 60
-"""The same title over the same text of this length is one file included twice."""
+_MIN_INCLUDE, _SAME_START = 60, 300
+"""The same title over a text of some length that starts the same is one file included twice."""
 
 
 @dataclass(slots=True)
@@ -108,7 +109,8 @@ class SearchIndexer:
                 for id_, topic in enumerate(self._topics)
             ),
         )
-        return {"search": self._settings()}
+        checksum = arrays_checksum(lambda sql: self._connection.execute(sql).fetchall())
+        return {"search": self._settings(), "arrays_checksum": checksum}
 
     def _topic(self, name: Name | None, entry: Entry, page: Page, slug: str, page_prior: float) -> int:
         # Tables and option lists change between releases, and each form must be found by its own items.
@@ -147,7 +149,11 @@ class SearchIndexer:
     def _is_repeated(self, entry: Entry, release: int) -> bool:
         if entry.kind != "section" or len(entry.text) < _MIN_INCLUDE:
             return False
-        key = (release, entry.title.lower(), _LINK_TARGET.sub("]", entry.text.partition("\n")[2]))
+        key = (
+            release,
+            entry.title.lower(),
+            _LINK_TARGET.sub("]", entry.text.partition("\n")[2])[:_SAME_START],
+        )
         repeated = key in self._included
         self._included.add(key)
         return repeated

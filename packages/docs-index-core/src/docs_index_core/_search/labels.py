@@ -21,14 +21,17 @@ OWNER = Field(2.0, 2)
 TITLE = Field(2.0, 3)
 SUMMARY = Field(0.8, 9)
 SIGNATURE = Field(0.3, 6)
+KEYWORDS = Field(1.5, 10)
+"""Parameters of several words, such as `exist_ok`, each as one."""
 SURROUNDINGS = Field(1.0, 7)
-"""The titles of the page and of the parent entry."""
+"""The titles of the page and of the parent entry; for a page, its slug."""
 INDEX_TERMS = Field(0.7, 8)
 ITEMS = Field(0.8, 100)
 """The code that starts a table row or a list item, such as a format code or an option's value."""
 PHRASES = Field(1.5, 20)
 
 _SATURATION = 1.2
+_KEYWORD = re.compile(r"\b[a-z]+(?:_[a-z]+)+(?==)")
 _ITEM = re.compile(r"^ *(?:\||-) ((?:`[^`\n]{1,40}`(?:,? (?:or )?)?){1,12})", re.MULTILINE)
 
 
@@ -59,13 +62,16 @@ class LabelIndex:
         phrase_words = [self._telling(phrase) + literals(phrase) for phrase in phrases]
         parent = page.entries[entry.parent].title if entry.parent else ""
         terms, items = " ; ".join(entry.index_terms), item_labels(entry.text)
+        signatures = " ".join(entry.signatures)
+        surroundings = self._title_words(page.entries[0].title) + self._title_words(parent)
         fields = [
             (NAME, [*words(member), *literals(member), ending_key(member).strip("_")] if name else []),
             (OWNER, words(owner)),
             (TITLE, title),
             (SUMMARY, self._telling(entry.summary)),
-            (SIGNATURE, self._telling(" ".join(entry.signatures))),
-            (SURROUNDINGS, self._title_words(page.entries[0].title) + self._title_words(parent)),
+            (SIGNATURE, self._telling(signatures)),
+            (KEYWORDS, [ending_key(keyword) for keyword in dict.fromkeys(_KEYWORD.findall(signatures))]),
+            (SURROUNDINGS, words(page.slug) if entry.parent is None else surroundings),
             (INDEX_TERMS, words(terms) + literals(terms.replace(" ; ", "\n")) if terms else []),
             (ITEMS, list(dict.fromkeys(self._telling(items) + literals(items))) if items else []),
             (PHRASES, [word for phrase in phrase_words for word in phrase]),

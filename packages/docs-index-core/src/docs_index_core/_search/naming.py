@@ -9,8 +9,10 @@ from docs_index_core._history.records import Miss
 from docs_index_core._locate import Location, Locator
 from docs_index_core._search.query import Mention, Query
 from docs_index_core._search.tables import ending_key
+from docs_index_core._search.words import fts_phrase
 from docs_index_core._store import Store
 
+_DATED = ("added-later", "removed")
 _MAX_EXPLAINED = 3
 _SHORT_QUERY = 5
 """In a longer query, a dotted name that nobody knows is more likely the user's own variable."""
@@ -70,10 +72,19 @@ class NameResolver:
                 naming.leading.append(found)
             elif "." in typed.name:
                 naming.promised.append(found)
-        if not naming.misses and not self._other_projects.isdisjoint(query.words[:1]):
-            miss = self._history.explain(query.words[0], version)
-            naming.misses += [replace(miss, kind="foreign")] if miss else []
+        naming.misses = naming.misses or self._unspoken_misses(query, version)
         return naming
+
+    def _unspoken_misses(self, query: Query, version: str) -> list[Miss]:
+        """For words that are not written as a name: `numpy array`, `itertools batched`, `import tomllib`."""
+        first = next(iter(query.words), "")
+        if first in self._other_projects and (miss := self._history.explain(first, version)):
+            return [replace(miss, kind="foreign")]
+        for guess in query.guesses:
+            symbol = self._history.symbol(guess.removeprefix("import."))
+            if symbol and symbol.exists(version) is False:
+                return list(filter(None, [self._history.explain(symbol.name, version)]))
+        return []
 
     def _expanded(self, name: str) -> str:
         head, dot, rest = name.partition(".")
@@ -83,17 +94,29 @@ class NameResolver:
         """Why the docs lack a name, where that is worth saying."""
         name = mention.name
         miss = self._history.explain(name, version)
-        if miss is None or miss.kind in ("added-later", "removed"):
-            return miss if query.is_error or len(self._history.candidates(name)) == 1 else None
-        if is_found or query.is_error:
-            return miss if mention.is_subject and not is_found else None
+        if miss is None or self._is_ambiguous(name) or (query.is_error and not mention.is_subject):
+            return None
+        if is_found:
+            return miss if miss.kind in _DATED else None
+        if miss.kind in _DATED or query.is_error:
+            return miss
         if self._is_ending(name):
             return None
-        if "." not in name:
-            # One plain word is a word, and the lexicon deals with its typos.
-            is_code = not name.isalpha() or name[1:] != name[1:].lower()
-            return miss if mention.is_subject and is_code else None
-        return miss if miss.kind != "foreign" or len(query.words) <= _SHORT_QUERY else None
+        if "." in name:
+            return miss if miss.kind != "foreign" or len(query.words) <= _SHORT_QUERY else None
+        # One plain word is a word, and the lexicon deals with its typos. A parameter is in the text.
+        is_code = not name.isalpha() or name[1:] != name[1:].lower()
+        return miss if is_code and not self._is_in_text(name) else None
+
+    def _is_ambiguous(self, name: str) -> bool:
+        """Whether its start only ends real names, and so may be the user's own (conn.commit)."""
+        head, dot, _ = name.partition(".")
+        meanings = 0 if self._history.symbol(head) else len(self._history.candidates(head))
+        return meanings > 1 or bool(meanings and dot and head.islower())
+
+    def _is_in_text(self, name: str) -> bool:
+        sql = "SELECT 1 FROM body_text WHERE body_text MATCH ? LIMIT 1"
+        return bool(self._store.database.query(sql, [fts_phrase(name)]))
 
     def _is_ending(self, name: str) -> bool:
         """Whether it is the end of a real name, as `datetime.now` is."""
@@ -103,7 +126,9 @@ class NameResolver:
         return any(real.endswith(f".{name}") for (real,) in rows)
 
     def _suggest(self, miss: Miss, mention: Mention, release: int, naming: Naming) -> None:
-        for number, name in enumerate(miss.near if miss.kind == "misspelt" else ()):
+        # A real name with no entry of its own is described by its owner's (HTTPStatus.NOT_FOUND).
+        owner = miss.symbol.name.rpartition(".")[0] if miss.symbol and miss.kind == "undocumented" else ""
+        for number, name in enumerate(miss.near if miss.kind == "misspelt" else filter(None, [owner])):
             if found := self._locator.by_name(name, release):
                 # With the right member under the wrong owner (collections.Mapping), there is little doubt.
                 is_sure = mention.is_subject and not number and _member(name) == _member(mention.name)
@@ -117,7 +142,10 @@ def _member(name: str) -> str:
 def _is_plainly(found: Location, name: str) -> bool:
     """Whether a name leaves no doubt. The bare end of one does: `comprehension` is also in `ast`."""
     anchor = found.anchor or ""
-    is_object = bool(found.entry.signatures) or anchor.startswith("module-")
+    is_object = (
+        bool(found.entry.signatures) or anchor.startswith("module-") or ("." in name and anchor == name)
+    )
     return iskeyword(name) or (
-        is_object and ("." in name or name in (anchor.removeprefix("module-"), found.entry.title))
+        is_object
+        and ("." in name or name.isupper() or name in (anchor.removeprefix("module-"), found.entry.title))
     )

@@ -11,7 +11,9 @@ from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, case_parts, 
 
 _MAX_NAMES = 100
 _MAX_ENDINGS = 60
+_PLACEHOLDERS = ("a", "x", "X", "foo", "module", "package")
 _MAX_AROUND_NAME = 12
+_MAX_AROUND_GUESS = 4
 
 # ASCII only, so that a name ends where Japanese or Chinese text begins.
 _NAME = re.compile(r"(?<![A-Za-z0-9_])[A-Za-z_][A-Za-z0-9_]{0,80}(?:\.[A-Za-z_][A-Za-z0-9_]{0,80}){0,8}")
@@ -20,6 +22,7 @@ _ERROR_LINE = re.compile(
 )
 _ERROR_WORD = re.compile(r"error|except|warning|raise|catch|throw|interrupt|exit$|iteration$")
 _ARGUMENTS = re.compile(r"\([^()]*\)")
+_IMPORT = re.compile(r"\bfrom ([\w.]{1,80}) import (\w+(?:, ?\w+){0,20})(?: as \w+)?")
 _FRAME = re.compile(r'File "[^"\n]{0,500}", line \d+(?:, in \S+)?|Traceback \(most recent call last\):?')
 _PATH_OR_URL = re.compile(r"(?<!\S)['\"]?(?:\w{1,8}://|[A-Za-z]:\\|~?/\w+/)\S*")
 _NOT_A_NAME = re.compile(
@@ -53,6 +56,8 @@ class Query:
     parts: Mapping[str, list[str]]
     """The parts of each `CamelCase` word, which stand in for it if the docs lack it."""
     mentions: tuple[Mention, ...]
+    guesses: tuple[str, ...]
+    """What neighbouring words of a short query would name, with a dot between them."""
     endings: Mapping[str, tuple[str, ...]]
     """What the end of a name might be (`lrucache`), with the words that each is made of."""
     identifiers: frozenset[str]
@@ -71,6 +76,7 @@ class QueryParser:
         self._error_patterns = error_patterns
 
     def parse(self, text: str) -> Query:
+        text = _IMPORT.sub(_imported_names, text)
         text, frames = _FRAME.subn(" ", text)
         if " " in text.strip():
             text = _PATH_OR_URL.sub(" ", text)
@@ -90,6 +96,7 @@ class QueryParser:
             words=tuple(kept),
             joined={word: parts for word, parts in joined.items() if word.isalnum()},
             parts={name.lower(): parts for name in identifiers if (parts := case_parts(name))},
+            guesses=tuple(map(".".join, pairwise(typed))) if len(typed) <= _MAX_AROUND_GUESS else (),
             mentions=tuple(Mention(name, name in subjects) for name in names)[:_MAX_NAMES],
             # An error's class is seldom what its reader needs to look up.
             endings=_endings(typed[is_error:]),
@@ -126,6 +133,14 @@ class QueryParser:
             (re.search(pattern, message[:500]), name) for pattern, name in self._error_patterns.items()
         )
         return [match.expand(name) for match, name in matches if match][:1]
+
+
+def _imported_names(statement: re.Match[str]) -> str:
+    """`from a import b` as `a.b`, unless it has stand-ins for names and so is about the statement itself."""
+    module, members = statement.groups()
+    if module.startswith(".") or module in _PLACEHOLDERS:
+        return statement[0]
+    return " ".join(f"{module}.{each.strip()}" for each in members.split(","))
 
 
 def _looks_like_code(match: re.Match[str]) -> bool:

@@ -55,7 +55,7 @@ class Searcher:
         _check(text, kind, max_results)
         releases = self._nearness[release] if all_versions else [release]
         query, terms, naming, ranked = self.rank(text, releases, kind, max_results)
-        if not naming.entries and not makes_sense(ranked, terms, is_error=query.is_error):
+        if not naming.entries and not makes_sense(ranked, query, terms):
             ranked = []
         requested = self._requested(query, release, max_results)
         choices = Selector(self._store, self._locator, release, kind, max_results).select(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from docs_index_core._locate import Location, Locator
 from docs_index_core._search.lexicon import Terms
 from docs_index_core._search.naming import Naming
+from docs_index_core._search.query import Query
 from docs_index_core._search.ranking import Ranked
 from docs_index_core._search.records import SearchKind
 from docs_index_core._store import Store, StoredEntry
@@ -16,7 +17,7 @@ from docs_index_core._truncate import code_blocks
 
 _USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""
-_LIKELY = 0.025
+_LIKELY = 0.007
 """What a hit must score beside a certain first one. The more doubt, the lower the bar."""
 _SPECIFIC, _LENIENCE = 3, 0.3
 """An entry that holds every word of a query this long gets a lower bar."""
@@ -33,16 +34,17 @@ class Choice(NamedTuple):
     score: float
 
 
-def makes_sense(ranked: list[Ranked], terms: Terms, *, is_error: bool) -> bool:
+def makes_sense(ranked: list[Ranked], query: Query, terms: Terms) -> bool:
     """Nonsense gets no hits: one of the best topics must hold a fair part of it, unknown words included."""
     # An error message is full of the user's own names.
-    doubt = 0 if is_error else terms.rare * (len(terms.unknown) + len(terms.corrections) / 2)
+    doubt = 0 if query.is_error else terms.rare * (len(terms.unknown) + len(terms.corrections) / 2)
     for each in ranked[:_USUAL_RESULTS]:
         evidence = sum(term.rarity for term in terms.known if term.word in each.matched)
         # A long prompt is mostly incidental detail, so several matching words are enough.
         has_several = len(each.matched) >= 3 and evidence >= terms.rare + min(doubt, terms.rare)
         is_close = len(each.matched) >= 2 and each.signals.best_phrase >= _CLOSE_PHRASE
-        is_name = each.signals.spelt >= _MIN_COVERAGE
+        # The end of a dotted name is enough: its start may be the user's variable.
+        is_name = each.signals.spelt > (0 if query.mentions else _MIN_COVERAGE)
         if (
             has_several
             or (not doubt and (is_close or is_name))
@@ -64,6 +66,8 @@ class Selector:
         self, naming: Naming, requested: list[int], ranked: list[Ranked], *, is_error: bool
     ) -> list[Choice]:
         """The best choices, one for each place, with room kept for every promised name."""
+        if self._kind == "example" and naming.leading:
+            return self._examples_of(_named(naming.leading[0], 1.0), ranked)
         leading = list(self._fitting(_named(location, 1.0) for location in naming.leading))
         asked_for = (Choice(entry, entry.anchor, 0.0) for entry in map(self._store.entry, requested))
         suggested = (_named(location, _SUGGESTION) for location in naming.suggested)
@@ -82,13 +86,28 @@ class Selector:
                 break
         return [*chosen.values(), *owed.values()][: self._limit]
 
+    def _examples_of(self, named: Choice, ranked: list[Ranked]) -> list[Choice]:
+        """The named entry's own code, and then code that uses the name."""
+        member = named.anchor.removeprefix("module-").rpartition(".")[2]
+
+        def uses_name(choice: Choice) -> bool:
+            text = self._store.body(choice.entry).with_context
+            return any(member in text[block.start : block.end] for block in code_blocks(text))
+
+        others = filter(uses_name, self._likely(ranked, 0, is_answered=False))
+        chosen = {_place(choice): choice for choice in others}
+        own = [named] if self._fits(named.entry) else []
+        return [*own, *(choice for place, choice in chosen.items() if place != _place(named))][: self._limit]
+
     def _likely(self, ranked: list[Ranked], bar: float, *, is_answered: bool) -> Iterator[Choice]:
         """The ranked topics, each scored by its share of the odds."""
         odds = [math.exp(each.score - ranked[0].score) for each in ranked]
         total = sum(odds) * (2 if is_answered else 1)
         for each, chance in zip(ranked, odds, strict=True):
             # Beside a plain answer, only its namesakes are of interest: the term "list" beside the class.
-            is_namesake = each.signals.spelt > 0.7 or each.signals.best_phrase > 0.9
+            is_namesake = (
+                each.signals.spelt > 0.7 or each.signals.best_phrase > 0.9
+            ) and not each.signals.elsewhere
             holds_all = each.signals.coverage == 1 and len(each.matched) >= _SPECIFIC
             is_likely = chance / total >= bar / total**2 * (_LENIENCE if holds_all else 1)
             if self._limit > _USUAL_RESULTS or (is_namesake if is_answered else is_likely):
@@ -107,7 +126,7 @@ class Selector:
             if self._kind == "page":
                 root = self._store.entry(choice.entry.page)
                 yield Choice(root, root.anchor, choice.score)
-            elif self._fits(choice.entry):
+            elif self._fits(choice.entry) or (self._kind == "symbol" and "." in choice.anchor):
                 yield choice
 
     def _fits(self, entry: StoredEntry) -> bool:

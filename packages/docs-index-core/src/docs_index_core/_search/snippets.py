@@ -9,11 +9,12 @@ from docs_index_core._store import StoredEntry
 from docs_index_core._truncate import code_blocks
 
 _MAX_PART = 160
-_MAX_WEAK_PART = 50
+_MAX_WEAK_PART = 45
 _MAX_ITEM = 450
 _MIN_SHARE = 0.7
 _MAX_EXAMPLES = 1200
-"""Further code blocks are added up to this size. The first is whole, however long."""
+"""Further code blocks are added up to this size."""
+_MAX_EXAMPLE = 3000
 _REFERENCE_ITEM = re.compile(r" *(?:\||\S+ [`*])")
 _IDENTIFIER = re.compile(r"\w+")
 _ITEM = re.compile(r"^ *(?:\| |- |\d+\. ).*", re.MULTILINE)
@@ -28,7 +29,13 @@ def headline(entry: StoredEntry, anchor: str, item: str | None, *, is_weak: bool
     signature = signature or "".join(signatures[:1])
     signature = f"`{_clipped(signature, limit)}`" if signature else ""
     sentence = f"\n{item}" if item else f" {_clipped(entry.summary, limit)}"
-    return f"{signature}{sentence}".strip() or entry.title
+    return f"{signature}{sentence}".strip()
+
+
+def opening(text: str) -> str:
+    """For an entry with no sentence to show, such as a bare list: its first line after the heading."""
+    lines = (line for line in text.split("\n")[1:] if line.strip() and "```" not in line)
+    return _clipped(next(lines, ""), _MAX_PART)
 
 
 def matching_item(text: str, terms: Sequence[Term], entry: StoredEntry) -> str | None:
@@ -49,6 +56,8 @@ def matching_item(text: str, terms: Sequence[Term], entry: StoredEntry) -> str |
 def examples(text: str, terms: Sequence[Term]) -> str:
     """The whole code blocks that match best, in their order on the page."""
     blocks = [_unindented(text[block.start : block.end]) for block in code_blocks(text)]
+    if not (blocks := [block for block in blocks if len(block) <= _MAX_EXAMPLE]):
+        return "The code is too long for a hit: read this entry."
     chosen: list[str] = []
     for block in sorted(blocks, key=lambda block: -_weight(block, terms) - (">>>" in block)):
         if not chosen or sum(map(len, chosen)) + len(block) <= _MAX_EXAMPLES:

@@ -2,8 +2,9 @@
 
 import re
 import sys
+import zlib
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from docs_index_core._search.words import TOKENIZER
 
@@ -83,6 +84,12 @@ def pack(typecode: str, items: Iterable[float]) -> bytes:
 
 def unpack(typecode: str, blob: bytes) -> array:
     return _little_endian(array(typecode, blob))
+
+
+def arrays_checksum(query: Callable[[str], list[tuple[bytes, ...]]]) -> int:
+    """SQLite does not notice damage inside a value."""
+    rows = query("SELECT topics, scores, phrases FROM postings") + query("SELECT items FROM traits")
+    return zlib.crc32(b"".join(blob if isinstance(blob, bytes) else b"" for row in rows for blob in row))
 
 
 def ending_key(name: str) -> str:

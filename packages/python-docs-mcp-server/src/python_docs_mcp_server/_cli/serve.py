@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import signal
 
 
@@ -17,4 +18,5 @@ def run(arguments: argparse.Namespace) -> int:
     gc.freeze()
     gc.enable()
     serve_stdio()
-    return 0
+    # A call may still be running on a thread, for a client that is no longer there.
+    os._exit(0)

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from docs_index_core import Hit, SearchKind, SearchResult, truncate
+from docs_index_core import Hit, Index, SearchKind, SearchResult, truncate
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, one_line, present
 
@@ -22,7 +22,9 @@ def search_docs(
     result = session.index.search(
         query, choice.version, kind=kind, max_results=max_results, all_versions=not version
     )
-    note = one_line(choice.note, _note(result, kind))
+    note = one_line(
+        choice.note, _note(result) or _why_nothing(session.index, query, choice.version, kind, result)
+    )
     if len(note) > _MAX_NOTE_CHARS:
         note = f"{note[:_MAX_NOTE_CHARS]}…"
     hits = list(result.hits)
@@ -32,7 +34,7 @@ def search_docs(
     return reply
 
 
-def _note(result: SearchResult, kind: SearchKind) -> str:
+def _note(result: SearchResult) -> str:
     notes = [miss.message for miss in result.misses]
     if any(miss.kind == "foreign" for miss in result.misses):
         notes.append(_OTHER_PACKAGES)
@@ -41,12 +43,18 @@ def _note(result: SearchResult, kind: SearchKind) -> str:
         notes.append(
             "Only the name matched: the hit documents the symbol and may not answer the whole prompt."
         )
-    if not result.hits and not notes:
-        advice = "Try a name, or a few English words for the task" + (
-            "." if kind == "auto" else ", or kind=auto."
-        )
-        notes += ["Nothing in the Python docs matches.", advice, _OTHER_PACKAGES]
     return one_line(*notes)
+
+
+def _why_nothing(index: Index, query: str, version: str, kind: SearchKind, result: SearchResult) -> str:
+    if result.hits:
+        return ""
+    if kind != "auto" and index.search(query, version).hits:
+        return f"No {kind} matches, but other entries do: call again with kind=auto."
+    for hit in index.search(query, version, kind=kind, all_versions=True).hits[:1]:
+        status = f" ({hit.status})" if hit.status else ""
+        return f"Nothing in the {version} docs matches. {hit.version} has {hit.slug}#{hit.anchor}{status}."
+    return f"Nothing in the Python docs matches. Try a name, or the task in English. {_OTHER_PACKAGES}"
 
 
 def _reply(hits: list[Hit], note: str) -> Reply:
@@ -84,15 +92,9 @@ def _size(reply: Reply) -> int:
 
 
 def _shortened(hits: list[Hit]) -> list[Hit]:
-    """The hits with the longest snippet halved or, once all are short, without the last."""
+    """The hits with the longest snippet halved or, if that is short or must stay whole, without the last."""
     longest = max(hits, key=lambda hit: len(hit.snippet))
-    if len(longest.snippet) < 200 or longest.kind == "example":
-        return (
-            hits[:-1]
-            if len(hits) > 1
-            else [replace(longest, snippet="", complete=False)] * bool(longest.snippet)
-        )
-    shorter = replace(
-        longest, snippet=truncate(longest.snippet, len(longest.snippet) // 2).text.strip(), complete=False
-    )
-    return [shorter if hit is longest else hit for hit in hits]
+    if len(longest.snippet) < 200 or (longest.kind == "example" and len(hits) > 1):
+        return hits[:-1]
+    snippet = truncate(longest.snippet, len(longest.snippet) // 2).text.strip()
+    return [replace(hit, snippet=snippet, complete=False) if hit is longest else hit for hit in hits]
