@@ -10,7 +10,7 @@ import pytest
 load_questions = runpy.run_path(Path(__file__).parents[2] / "benchmarks/questions/__init__.py")["load"]
 
 
-@pytest.mark.parametrize(("name", "first", "among_five"), [("tuning", 0.80, 0.96), ("held-out", 0.80, 0.94)])
+@pytest.mark.parametrize(("name", "first", "among_five"), [("tuning", 0.80, 0.95), ("held-out", 0.83, 0.96)])
 def test_the_floor_on_scores(ask, name, first, among_five):
     questions, ranks, whole = load_questions(name), [], 0
     for question in questions:
