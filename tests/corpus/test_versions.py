@@ -68,6 +68,23 @@ def test_the_nearest_name_is_the_one_that_was_meant(corpus, wrong, meant):
     assert corpus.history.near(wrong)[0] == meant
 
 
+def test_a_removed_name_is_known_without_its_owner(corpus):
+    assert "removed in 3.12" in corpus.history.explain("assertEquals", "3.13").message
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "anchor"),
+    [("re.error", "3.13", "re.PatternError"), ("set.update", "3.11", "frozenset.update")],
+)
+def test_a_name_leads_to_the_entry_that_one_version_has_under_another(ask, name, version, anchor):
+    assert ask("get_docs", slug=name, version=version).data["anchor"] == anchor
+
+
+@pytest.mark.parametrize("name", ["conn.commit", "cursor.execute", "logger.info", "model.fit"])
+def test_a_variable_is_not_taken_for_an_attribute_of_the_same_name(corpus, name):
+    assert corpus.history.explain(name, "3.13").kind == "foreign"
+
+
 def test_syntax_under_a_heading_of_another_kind_is_pointed_to(ask):
     note = ask("whatsnew_for_version", version="3.14", kind="syntax").data["note"]
     assert "#pep-750-template-string-literals" in note

@@ -54,7 +54,7 @@ def load_witness() -> Witness:
         name = path[depth] + member
         path[depth + 1 :] = [f"{name}."]
         symbols[name] = Symbol(name, *describe(rest))
-    return Witness(versions, symbols, _STAND_INS, "the standard library")
+    return Witness(versions, symbols, _STAND_INS, "the standard library", twins={"frozenset": "set"})
 
 
 class _Reader:

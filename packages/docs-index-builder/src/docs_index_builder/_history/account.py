@@ -48,12 +48,16 @@ class _Ledger:
         self.versions = versions
         self.symbols: dict[Key, Symbol] = {("py", name): symbol for name, symbol in witness.symbols.items()}
         self._stand_ins = witness.stand_ins
+        self._twins = witness.twins
         self._lineage = Lineage(witness.symbols.get, versions)
         self._documented_as: dict[str, list[str]] = defaultdict(list)
 
     def add(self, key: Key, seen: list[Sighting]) -> None:
         domain, name = key
         witnessed = self._witnessed(name) if domain == "py" else None
+        owner, _, member = name.rpartition(".")
+        if domain == "py" and owner in self._twins:
+            self._documented_as[f"{self._twins[owner]}.{member}"].append(name)
         if witnessed:
             seen = [without_misplaced(sighting, witnessed.life) for sighting in seen]
         kind = _KINDS.get(seen[-1].role, "other") if domain == "py" else "other"
@@ -92,6 +96,9 @@ class _Ledger:
         for link in found.aliases:
             if link.name.rpartition(".")[2] == member or found.kind == "module":
                 self._documented_as[link.name].append(name)
+            elif link.versions != found.life.present:
+                # A name may lose its entry when it becomes an alias: `re.error`, for `re.PatternError`.
+                self._documented_as[name].append(link.name)
         return found
 
     def _owner_life(self, key: Key) -> Life:
@@ -102,10 +109,17 @@ class _Ledger:
         return _NO_LIFE
 
     def link_other_names(self) -> None:
-        """Points each undocumented definition at the documented names that lead to it."""
+        """Points each definition at the other names that describe it in docs that lack its own."""
         for name, others in self._documented_as.items():
-            if not (symbol := self.symbols["py", name]).places:
-                self.symbols["py", name] = replace(symbol, documented_as=tuple(others))
+            if symbol := self.symbols.get(("py", name)):
+                listed = {place.version for place in symbol.places}
+                filling = [
+                    other
+                    for other in others
+                    if (entry := self.symbols.get(("py", other)))
+                    and any(place.version not in listed for place in entry.places)
+                ]
+                self.symbols["py", name] = replace(symbol, documented_as=tuple(filling))
 
 
 def _change(merged: Merged, parameters: Parameters) -> Change:

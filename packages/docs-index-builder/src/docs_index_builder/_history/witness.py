@@ -14,3 +14,5 @@ class Witness:
     """The class behind each made-up owner in the docs, such as `frame` in `frame.f_back`."""
     subject: str | None = None
     """What its names make up, such as "the standard library"."""
+    twins: Mapping[str, str] = field(default_factory=dict)
+    """For a class whose entry in some docs holds another's members too, that other class."""

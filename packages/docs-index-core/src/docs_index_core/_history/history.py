@@ -125,8 +125,8 @@ class History:
         near = self.near(name)
         hint = f" Near names: {', '.join(near)}." if near else ""
         owner_name, _, member = name.rpartition(".")
-        if owner_name and (owners := self.candidates(owner_name)):
-            owner = owners[0].name
+        if found := self._owner(owner_name):
+            owner = found.name
             if self.never_existed(f"{owner}.{member}"):
                 lack = f"has no {member} in any version from {self.versions[0]} to {self.versions[-1]}"
             else:
@@ -140,6 +140,11 @@ class History:
         return Miss(
             "misspelt" if is_ours else "foreign", name, f"{name} is not in {self._subject}.{hint}", near
         )
+
+    def _owner(self, name: str) -> Symbol | None:
+        """What stands before a dot. Unless it names a class, `conn` is the user's own variable."""
+        owners = (each for each in self.candidates(name) if each.kind == "class")
+        return (self.symbol(name) or next(owners, None)) if name else None
 
     def _ending_in(self, member: str) -> list[str]:
         rows = self._tables.ending_in(member)
@@ -161,8 +166,8 @@ class History:
                 [] if name.islower() else self._tables.starting_with(name[:_SHARED_PREFIX], ("c", "envvar"))
             )
             return _first([*spelt_like(name, self._members(""), 0.8), *spelt_like(name, others, 0.85)])
-        if owners := self.candidates(owner):
-            return _first(self._near_members(owners[0], member))
+        if found := self._owner(owner):
+            return _first(self._near_members(found, member))
         return _first(mended for other in self._near(owner) if self.symbol(mended := f"{other}.{member}"))
 
     def _near_members(self, owner: Symbol, member: str) -> list[str]:

@@ -30,7 +30,7 @@ CREATE TABLE symbols (
     present INTEGER NOT NULL,   -- one bit for each of the history's versions
     absent INTEGER NOT NULL,
     facts INTEGER NOT NULL,
-    places TEXT,                -- JSON; NULL if the docs have no entry
+    places TEXT,                -- JSON; NULL if the docs give neither an entry nor a replacement
     PRIMARY KEY (domain, owner, member)
 ) WITHOUT ROWID;
 
@@ -98,7 +98,7 @@ class _Packer:
             facts = self._known[key] = self.facts.setdefault(
                 _to_json(self._facts(symbol, plain)), len(self.facts)
             )
-        places = _to_json(self._places(symbol)) if symbol.places else ""
+        places = _to_json(self._places(symbol)) if symbol.places or symbol.replacement else ""
         present, absent = self._mask(life.present), self._mask(life.absent)
         return (symbol.domain, *_split(name, symbol.domain), symbol.kind, present, absent, facts, places)
 
@@ -166,7 +166,7 @@ class Tables:
             raise self._database.damaged(error) from error
 
     def members(self, owner: str) -> list[tuple[str, bool]]:
-        """Each member's bare name, and whether the docs have an entry for it."""
+        """Each member's bare name, and whether the docs tell of it."""
         return self._database.query(
             "SELECT member, places IS NOT NULL FROM symbols WHERE domain = ? AND owner = ?", (PYTHON, owner)
         )
@@ -201,6 +201,7 @@ class Tables:
     def _unpack(self, name: str, domain: str, kind: Any, facts: str, places: str | None) -> Symbol:
         life, parameters, known, changes, advice, aliases, bases, *plain = json.loads(facts)
         documented_as, platforms, returns, closed, witnessed = plain
+        entries = self._places(name, json.loads(places)) if places else ()
         return Symbol(
             name,
             kind,
@@ -215,9 +216,9 @@ class Tables:
                 Change(what, when, text, tuple(of), whole) for what, when, text, of, whole in changes
             ),
             replacement=_replacement(*advice),
-            places=self._places(name, json.loads(places)) if places else (),
+            places=entries,
             documented_as=(name, *documented_as)
-            if places and name not in documented_as
+            if entries and name not in documented_as
             else tuple(documented_as),
             platforms=tuple(platforms),
             returns=returns,
