@@ -23,8 +23,7 @@ def new(sphinx_html):
 
 
 @pytest.fixture
-def output(tmp_path, monkeypatch):
-    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+def output(tmp_path):
     return tmp_path / "out" / "index.db"
 
 

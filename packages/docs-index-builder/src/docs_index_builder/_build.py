@@ -19,8 +19,7 @@ from docs_index_builder._assemble import assemble
 from docs_index_builder._errors import BuildError, NotSphinxDocsError
 from docs_index_builder._history import Witness, account, news_items
 from docs_index_builder._inventory import Inventory
-from docs_index_builder._sources import DocsSource
-from docs_index_builder._sources.source import DiskFullError
+from docs_index_builder._sources import DiskFullError, DocsSource
 from docs_index_builder._workers import batches, prepare, read_pages, start_pool
 from docs_index_core import (
     Docs,
@@ -106,24 +105,35 @@ class IndexBuild:
     def versions_of(self, sources: Sequence[DocsSource]) -> list[str]:
         """The version that each source holds."""
         with self._explained():
-            return [inventory.release.version for inventory in self._unpacked(sources, None)]
+            return [_published(each.release, None).version for each in self._unpacked(sources)]
 
     def write(
-        self, sources: Sequence[DocsSource], *, add: bool = False, base_url: str | None = None
+        self,
+        sources: Sequence[DocsSource],
+        *,
+        add: bool = False,
+        base_url: str | None = None,
+        built_at: str = "",
     ) -> tuple[Release, ...]:
-        """Replaces the index. With `add`, it keeps the versions that `sources` do not replace."""
+        """Replaces the index. With `add`, it keeps the versions that `sources` do not replace.
+
+        No time is recorded unless `built_at` gives one, so that the same input gives the same file.
+        """
         if not sources:
             raise BuildError("There is nothing to index. Name a folder or an archive of Sphinx HTML.")
         with self._explained():
-            return self._write(self._unpacked(sources, base_url), add)
+            inventories = [
+                replace(each, release=replace(_published(each.release, base_url), built_at=built_at))
+                for each in self._unpacked(sources)
+            ]
+            return self._write(inventories, add)
 
-    def _unpacked(self, sources: Sequence[DocsSource], base_url: str | None) -> list[Inventory]:
+    def _unpacked(self, sources: Sequence[DocsSource]) -> list[Inventory]:
         for source in sources:
             if source not in self._inventories:
                 self._report(f"Unpacking {source.origin}")
                 self._inventories[source] = self._pool.submit(prepare, source, self._scratch)
-        inventories = [self._inventories[source].result() for source in dict.fromkeys(sources)]
-        return [replace(each, release=_published(each.release, base_url)) for each in inventories]
+        return [self._inventories[source].result() for source in dict.fromkeys(sources)]
 
     def _write(self, inventories: list[Inventory], add: bool) -> tuple[Release, ...]:
         inventories.sort(key=lambda inventory: _order(inventory.release), reverse=True)
@@ -191,7 +201,8 @@ class IndexBuild:
             raise BuildError(str(error)) from error
         except BrokenProcessPool as error:
             raise BuildError(
-                "A worker process died. Check that the machine has 1 GB of memory free."
+                "A worker process died. Check that the machine has 1 GB of memory free, and that a script "
+                "calls the builder only under `if __name__ == '__main__':`."
             ) from error
         except OSError as error:
             raise BuildError(

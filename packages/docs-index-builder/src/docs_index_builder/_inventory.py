@@ -1,11 +1,9 @@
 """What a folder of Sphinx HTML says about itself: its release, its pages and its named objects."""
 
 import gzip
-import os
 import re
 import zlib
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 import sphobjinv
@@ -90,10 +88,4 @@ def _release(root: Path, project: str, version: str, origin: str) -> Release:
         project=project,
         language="en" if language == "None" else language,
         source=origin,
-        built_at=_now().isoformat(timespec="seconds"),
     )
-
-
-def _now() -> datetime:
-    epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
-    return datetime.fromtimestamp(int(epoch), UTC) if epoch.isdecimal() else datetime.now(UTC)

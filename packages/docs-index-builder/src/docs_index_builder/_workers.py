@@ -13,7 +13,7 @@ from docs_index_builder._html.page import read_page
 from docs_index_builder._inventory import Inventory, read_html, read_inventory
 from docs_index_builder._sources import DocsSource, unpack
 
-_MAX_WORKERS = 4
+_MAX_WORKERS = 3
 """More would wait for the one process that writes."""
 _BATCH_BYTES = 2**21
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from docs_index_core._database import Database
 from docs_index_core._docs import Docs, Name, Release
-from docs_index_core._export import export_docs
+from docs_index_core._exporter import export_docs
 from docs_index_core._history import History
 from docs_index_core._history.comparison import Comparison, compare
 from docs_index_core._history.news import News, whats_new

@@ -1,5 +1,6 @@
 """The index format: its marks, and the tables that hold the docs. Search and history bring their own."""
 
+import json
 import zlib
 
 APPLICATION_ID = int.from_bytes(b"DIDX", "big")
@@ -71,6 +72,8 @@ CREATE TABLE names (
     PRIMARY KEY (name, release, domain, role)
 ) WITHOUT ROWID;
 """
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def deflate(text: str) -> bytes:

@@ -11,11 +11,12 @@ from docs_index_builder._sources.cpython_source import (
 )
 from docs_index_builder._sources.layout import is_sphinx_project
 from docs_index_builder._sources.prebuilt import PrebuiltDocs
-from docs_index_builder._sources.source import DocsSource, is_offline
+from docs_index_builder._sources.source import DiskFullError, DocsSource, is_offline
 from docs_index_builder._sources.sphinx_project import build_sphinx_project
 
 __all__ = [
     "PINS",
+    "DiskFullError",
     "DocsSource",
     "Pin",
     "PrebuiltDocs",

@@ -13,7 +13,6 @@ from docs_index_core._search.labels import LabelIndex, item_labels
 from docs_index_core._search.tables import (
     EXCEPTION,
     HAS_CODE,
-    SEARCH_TABLES,
     SECTION,
     SYMBOL,
     TRAITS,
@@ -44,7 +43,6 @@ class SearchIndexer:
     """A topic takes its labels from the first release that has it, so add the newest first."""
 
     def __init__(self, connection: Connection, hints: Hints) -> None:
-        connection.executescript(SEARCH_TABLES)
         # One segment, written once, is both the quickest to build and the quickest to search.
         for table in ("body_text", "requested_text"):
             connection.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', {2**26})")

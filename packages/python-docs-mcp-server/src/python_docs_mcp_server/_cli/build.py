@@ -9,6 +9,7 @@ from python_docs_mcp_server._cli.terminal import say
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import parse_version
 from python_docs_mcp_server._settings import DEFAULT_VERSIONS, index_path
+from python_docs_mcp_server._timestamps import timestamp
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +52,9 @@ def run(arguments: argparse.Namespace) -> int:
             wanted = [version for version in arguments.versions if version not in given]
             sources += [build.python_docs(version, from_source=arguments.from_source) for version in wanted]
             releases = build.write(
-                sources or _default_sources(build, arguments.from_source), add=arguments.add
+                sources or _default_sources(build, arguments.from_source),
+                add=arguments.add,
+                built_at=timestamp(time.time()),
             )
     except BuildError as error:
         raise UserError(str(error)) from error

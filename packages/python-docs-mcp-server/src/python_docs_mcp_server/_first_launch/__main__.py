@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from python_docs_mcp_server._first_launch.status import HEARTBEAT_SECONDS, Statu
 from python_docs_mcp_server._session import by_nearness
 from python_docs_mcp_server._settings import DEFAULT_VERSIONS, KNOWN_VERSIONS
 from python_docs_mcp_server._shared_index import stamp_of
+from python_docs_mcp_server._timestamps import timestamp
 
 _RETRY_SECONDS = 60
 """Servers that start within this long of a failure share it, and do not each try again."""
@@ -64,10 +66,10 @@ def _build(build: IndexBuild, versions: Sequence[str]) -> None:
     sources = _available(build, versions, reasons)
     if (first := next(sources, None)) is None:
         raise BuildError(reasons[0])
-    build.write([first])
+    build.write([first], built_at=timestamp(time.time()))
     # The index already serves; asking for a version that it lacks names the command that adds it.
     with suppress(BuildError):
-        build.write(list(sources), add=True)
+        build.write(list(sources), add=True, built_at=timestamp(time.time()))
 
 
 def _available(build: IndexBuild, versions: Sequence[str], reasons: list[str]) -> Iterator[DocsSource]:

@@ -1,6 +1,7 @@
 """The list_versions tool."""
 
 from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._timestamps import timestamp
 from python_docs_mcp_server._tools.base import Reply, present
 
 
@@ -14,7 +15,8 @@ def list_versions(session: Session) -> Reply:
             "language": release.language,
             "source": release.source,
             "is_default": release.version == default.version,
-            "built_at": release.built_at,
+            # docs-index-builder records no time, so that its output is reproducible.
+            "built_at": release.built_at or timestamp(session.index.path.stat().st_mtime),
         }
         for release in session.index.releases
     ]
