@@ -144,6 +144,8 @@ class IndexBuild:
         _check_together(releases)
         stages |= {docs.release: partial(_same, docs) for docs in kept}
         is_python = _cpython.is_python(releases[0])
+        # Loaded while the workers are busy: what follows the last page has only one core.
+        witness = _cpython.load_witness() if is_python else Witness()
         with IndexWriter(self._output, _cpython.load_hints() if is_python else None) as writer:
             written: list[Docs] = []
             # Newest first: search takes an entry's labels from the first release that has it.
@@ -151,7 +153,6 @@ class IndexBuild:
                 written.insert(0, stages.pop(release)())
                 writer.add_docs(written[0])
             self._report("Writing the index")
-            witness = _cpython.load_witness() if is_python else Witness()
             writer.add_symbols(account(written, witness), witness.subject)
             writer.add_news(news_items(written))
         return tuple(releases)

@@ -78,7 +78,7 @@ to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 def deflate(text: str) -> bytes:
     # Most texts are short, and a small window is much quicker to set up.
-    return zlib.compress(text.encode(), 6, wbits=13)
+    return zlib.compress(text.encode(), 4, wbits=13)
 
 
 def inflate(blob: bytes) -> str:

@@ -104,8 +104,9 @@ class BlockWriter:
             elif child.tag not in INVISIBLE:
                 loose += self._inline.element(child)
             loose += child.tail or ""
-        blocks.append(squeeze(loose))
-        return [block for block in blocks if block]
+        if loose and not loose.isspace():
+            blocks.append(squeeze(loose))
+        return blocks if all(blocks) else list(filter(None, blocks))
 
     def block(self, element: Element, claim: Claim | None = None) -> list[str]:
         match element.tag:
@@ -181,6 +182,8 @@ class BlockWriter:
         return blocks
 
     def _cell(self, cell: Element) -> str:
+        if len(cell) == 1 and cell[0].tag == "p" and not cell.text and not (cell[0].tail or "").strip():
+            return self._inline.line(cell[0])
         text = _FENCED.sub(_code_lines, "\n".join(self.blocks(cell)).replace(SIGNATURE_START, "`"))
         return text.replace("\n", " <br> ")
 

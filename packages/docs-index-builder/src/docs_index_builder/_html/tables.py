@@ -34,11 +34,13 @@ def _grid(rows: list[Element], write_cell: Callable[[Element], str]) -> list[lis
                 column += 1
             text, columns = write_cell(cell).replace("|", r"\|"), _span(cell, "colspan")
             for cells in grid[number : number + _span(cell, "rowspan")]:
-                cells.update(dict.fromkeys(range(column + 1, column + columns), ""))
                 cells[column] = text
+                for covered in range(column + 1, column + columns):
+                    cells[covered] = ""
     return [[cells.get(column, "") for column in range(max(cells, default=-1) + 1)] for cells in grid]
 
 
 def _span(cell: Element, attribute: str) -> int:
-    value = cell.get(attribute, "1")
+    if (value := cell.get(attribute)) is None:
+        return 1
     return min(max(int(value[:4]), 1), _MAX_SPAN) if value.isdecimal() else 1

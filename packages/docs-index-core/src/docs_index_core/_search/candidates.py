@@ -1,4 +1,4 @@
-"""Finds the few dozen topics that are worth ranking for a query."""
+"""Finds the twenty or so topics that are worth ranking for a query."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping
@@ -11,8 +11,10 @@ from docs_index_core._search.query import Query
 from docs_index_core._search.tables import HAS_CODE, MAX_SCORE, TRAITS, unpack
 from docs_index_core._search.words import fts_phrase
 
-_SPARE_CANDIDATES = 18
+_SPARE_CANDIDATES = 8
 _TEXT_CANDIDATES = 8
+_COMMON_IN_TEXT = 0.2
+"""A word in this many texts for each topic says little by being in one, and is slow to look for."""
 _GOOD_LABELS = 0.35
 _TEXT_ROWS = 1200
 """FTS5 scores every row that matches, so it is given the rarest words that together match about this many."""
@@ -140,8 +142,9 @@ class CandidateFinder:
 
     def _words_in(self, terms: tuple[Term, ...], bodies: list[int]) -> dict[int, list[str]]:
         """For each of `bodies`, the words that it holds."""
+        common = max(_COMMON_IN_TEXT * len(self._kinds), _TEXT_ROWS)
         found: dict[int, list[str]] = {body: [] for body in bodies}
-        phrases = {term.word: fts_phrase(term.word) for term in terms if term.body_count}
+        phrases = {term.word: fts_phrase(term.word) for term in terms if 0 < term.body_count < common}
         rows = self._database.query(
             """SELECT phrase.key, body_text.rowid FROM json_each(?) AS phrase CROSS JOIN body_text
                WHERE body_text MATCH phrase.value AND +body_text.rowid IN (SELECT value FROM json_each(?))""",

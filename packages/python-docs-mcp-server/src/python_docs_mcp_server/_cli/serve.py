@@ -16,6 +16,8 @@ def run(arguments: argparse.Namespace) -> int:
     from python_docs_mcp_server._mcp import serve_stdio
 
     gc.freeze()
+    # A call makes thousands of short-lived objects and hardly a cycle.
+    gc.set_threshold(20_000)
     gc.enable()
     serve_stdio()
     # A call may still be running on a thread, for a client that is no longer there.
