@@ -47,10 +47,8 @@ def batches(files: list[tuple[str, Path]]) -> list[list[tuple[str, Path]]]:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Parsing makes no cycles, and the process that writes is the one that everything waits for.
+    # Parsing makes millions of objects and no cycles.
     gc.disable()
-    if hasattr(os, "nice"):
-        os.nice(5)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

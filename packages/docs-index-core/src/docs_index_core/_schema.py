@@ -73,7 +73,7 @@ CREATE TABLE names (
 ) WITHOUT ROWID;
 """
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def deflate(text: str) -> bytes:

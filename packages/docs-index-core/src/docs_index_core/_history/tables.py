@@ -17,6 +17,7 @@ from docs_index_core._history.records import (
     Symbol,
     Versions,
 )
+from docs_index_core._schema import to_json
 
 if TYPE_CHECKING:
     from docs_index_core._database import Database
@@ -51,8 +52,6 @@ CREATE TABLE news (
     PRIMARY KEY (release, position)
 ) WITHOUT ROWID;
 """
-
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def _split(name: str, domain: str) -> tuple[str, str]:
@@ -96,9 +95,9 @@ class _Packer:
         key = (*map(id, parts), symbol.keywords_known, plain)
         if (facts := self._known.get(key)) is None:
             facts = self._known[key] = self.facts.setdefault(
-                _to_json(self._facts(symbol, plain)), len(self.facts)
+                to_json(self._facts(symbol, plain)), len(self.facts)
             )
-        places = _to_json(self._places(symbol)) if symbol.places or symbol.replacement else ""
+        places = to_json(self._places(symbol)) if symbol.places or symbol.replacement else ""
         present, absent = self._mask(life.present), self._mask(life.absent)
         return (symbol.domain, *_split(name, symbol.domain), symbol.kind, present, absent, facts, places)
 
