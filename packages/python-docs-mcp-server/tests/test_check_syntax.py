@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from docs_index_core import Index
 from python_docs_mcp_server._check import Checker, RefusedError
+from python_docs_mcp_server._check.syntax.strings import may_have_new_f_strings
 
 ALL = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")
 
@@ -194,3 +195,15 @@ def test_any_text_gets_findings_inside_it(errors, code, is_snippet):
     for line, column, _ in errors(code, is_snippet=is_snippet):
         assert 1 <= line <= code.count("\n") + 1
         assert column >= 1
+
+
+@pytest.mark.parametrize(
+    ("source", "is_suspect"),
+    [
+        ('f"{a!r} and {b!s:>4} or {{c}}"', False),
+        ('f"{a!r} and {b["key"]}"', True),
+        ('f"{a!r }"', True),
+    ],
+)
+def test_ordinary_f_strings_skip_the_slow_tokenizer(source, is_suspect):
+    assert may_have_new_f_strings(source) == is_suspect

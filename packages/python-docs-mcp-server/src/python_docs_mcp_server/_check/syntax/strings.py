@@ -21,7 +21,7 @@ _OLD_F_STRING = re.compile(
     r"""\b(?=(?:fr?|rf)("{3}|'{3}|"|')((?:\\.|(?!\1)[^\\])*+))""", re.IGNORECASE | re.DOTALL
 )
 _AFTER_EXPRESSION = re.compile(r"(?:=(?:\s|#.*)*+)?(?:![rsa](?:\s|#.*)*+)?[:}]")
-_PLAIN_FIELDS = re.compile(r"(?:[^{]|\{\{|\{(?:[^{}\\#\n!]|![rsa][:}]|!=)*+\}?(?<=\}))*+")
+_PLAIN_FIELDS = re.compile(r"(?:[^{]|\{\{|\{(?:[^{}\\#\n!]|![rsa](?=[:}])|!=)*+\})*+")
 
 
 class RespelledString(NamedTuple):
