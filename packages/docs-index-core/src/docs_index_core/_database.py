@@ -37,6 +37,12 @@ class Database:
             )
         except self._sqlite.Error as error:
             raise IndexFileError(f"Cannot open the index {path}: {error}.") from error
+        try:
+            # The system caches the file once for all processes, so each needs little of its own.
+            self.query("PRAGMA cache_size = -512")
+        except IndexFileError:
+            self.close()
+            raise
 
     def query(self, sql: str, parameters: Sequence[object] | Mapping[str, object] = ()) -> list[Any]:
         try:

@@ -1,5 +1,6 @@
 """Keeps the index open between calls, and follows it when a build replaces it."""
 
+import gc
 import os
 import threading
 from collections.abc import Iterator
@@ -43,7 +44,10 @@ class SharedIndex:
         with self._lock:
             stamp = stamp_of(self.path)
             if self._current is None or self._current.stamp != stamp:
-                self._retire()
+                if self._current:
+                    self._retire()
+                    # An index's caches are megabytes in cycles, which a quiet server would keep for hours.
+                    gc.collect()
                 self._current = OpenIndex(Index.open(self.path), stamp)
             opened = self._current
             opened.borrowers += 1

@@ -17,7 +17,7 @@ _OTHER_DOMAINS = ("c", "envvar", "cmdoption", "opcode", "term", "label")
 _MAX_LISTED = 16
 _SHARED_PREFIX = 5
 """There are too many C names to hold a misspelt one against all but those that begin as it does."""
-_CACHED = 4096
+_CACHED = 2048
 
 
 class History:

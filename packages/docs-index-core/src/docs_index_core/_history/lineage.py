@@ -10,7 +10,7 @@ from docs_index_core._history.records import Life, Link, Parameter, Symbol, Vers
 MAX_NAME = 200
 """A longer name is nobody's."""
 _MAX_HOPS = 4
-_CACHED = 4096
+_CACHED = 2048
 _BUILTINS = "builtins."
 
 Source = tuple[Symbol, Versions]
