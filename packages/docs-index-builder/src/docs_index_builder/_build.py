@@ -19,7 +19,7 @@ from docs_index_builder._assemble import assemble
 from docs_index_builder._errors import BuildError, NotSphinxDocsError
 from docs_index_builder._history import Witness, account, news_items
 from docs_index_builder._inventory import Inventory
-from docs_index_builder._sources import DiskFullError, DocsSource
+from docs_index_builder._sources import DiskFullError, DocsSource, Report
 from docs_index_builder._workers import batches, prepare, read_pages, start_pool
 from docs_index_core import (
     Docs,
@@ -31,8 +31,6 @@ from docs_index_core import (
     Release,
     release_key,
 )
-
-Report = Callable[[str], None]
 
 
 def build_index(

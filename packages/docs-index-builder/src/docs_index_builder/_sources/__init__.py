@@ -11,7 +11,7 @@ from docs_index_builder._sources.cpython_source import (
 )
 from docs_index_builder._sources.layout import is_sphinx_project
 from docs_index_builder._sources.prebuilt import PrebuiltDocs
-from docs_index_builder._sources.source import DiskFullError, DocsSource, is_offline
+from docs_index_builder._sources.source import DiskFullError, DocsSource, Report, is_offline
 from docs_index_builder._sources.sphinx_project import build_sphinx_project
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Pin",
     "PrebuiltDocs",
     "Problem",
+    "Report",
     "build_cpython_tree",
     "build_from_source",
     "build_sphinx_project",

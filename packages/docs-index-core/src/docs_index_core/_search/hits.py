@@ -46,11 +46,12 @@ class HitWriter:
         entry, anchor, score = choice
         if kind == "example":
             return snippets.examples(self._store.body(entry).with_context, terms)
-        item = None
-        if score >= _WEAK or not entry.summary or any(term.is_literal for term in terms):
-            item = snippets.matching_item(self._store.body(entry).with_context, terms, entry)
+        # A weak hit that has a summary is shown without unpacking its text.
+        wants_item = score >= _WEAK or not entry.summary or any(term.is_literal for term in terms)
+        text = self._store.body(entry).with_context if wants_item else ""
+        item = snippets.matching_item(text, terms, entry) if wants_item else None
         headline = snippets.headline(entry, anchor, item, is_weak=score < _WEAK)
-        return headline or snippets.opening(self._store.body(entry).with_context) or entry.title
+        return headline or snippets.opening(text) or entry.title
 
     def _name_at(self, entry: StoredEntry, anchor: str) -> Name | None:
         """The inventory item at an anchor. Sphinx makes anchors from names, with a prefix for some kinds."""

@@ -93,8 +93,9 @@ class NameResolver:
     def _miss(self, mention: Mention, query: Query, version: str, *, is_found: bool) -> Miss | None:
         """Why the docs lack a name, where that is worth saying."""
         name = mention.name
-        miss = self._history.explain(name, version)
-        if miss is None or self._is_ambiguous(name) or (query.is_error and not mention.is_subject):
+        if (query.is_error and not mention.is_subject) or self._is_ambiguous(name):
+            return None
+        if (miss := self._history.explain(name, version)) is None:
             return None
         if is_found:
             return miss if miss.kind in _DATED else None
@@ -141,11 +142,10 @@ def _member(name: str) -> str:
 
 def _is_plainly(found: Location, name: str) -> bool:
     """Whether a name leaves no doubt. The bare end of one does: `comprehension` is also in `ast`."""
+    if iskeyword(name):
+        return True
     anchor = found.anchor or ""
-    is_object = (
-        bool(found.entry.signatures) or anchor.startswith("module-") or ("." in name and anchor == name)
-    )
-    return iskeyword(name) or (
-        is_object
-        and ("." in name or name.isupper() or name in (anchor.removeprefix("module-"), found.entry.title))
-    )
+    is_object = bool(found.entry.signatures) or anchor.startswith("module-")
+    if "." in name:
+        return is_object or anchor == name
+    return is_object and (name.isupper() or name in (anchor.removeprefix("module-"), found.entry.title))

@@ -127,8 +127,6 @@ class QueryParser:
 
     def _complaints(self, message: str) -> list[str]:
         """The names that an error message says are missing."""
-        if "'" not in message and '"' not in message and "module named" not in message.lower():
-            return []
         matches = (
             (re.search(pattern, message[:500]), name) for pattern, name in self._error_patterns.items()
         )

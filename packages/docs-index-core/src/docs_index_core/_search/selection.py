@@ -96,7 +96,7 @@ class Selector:
 
         others = filter(uses_name, self._likely(ranked, 0, is_answered=False))
         chosen = {_place(choice): choice for choice in others}
-        own = [named] if self._fits(named.entry) else []
+        own = [named] if self._fits(named) else []
         return [*own, *(choice for place, choice in chosen.items() if place != _place(named))][: self._limit]
 
     def _likely(self, ranked: list[Ranked], bar: float, *, is_answered: bool) -> Iterator[Choice]:
@@ -126,13 +126,15 @@ class Selector:
             if self._kind == "page":
                 root = self._store.entry(choice.entry.page)
                 yield Choice(root, root.anchor, choice.score)
-            elif self._fits(choice.entry) or (self._kind == "symbol" and "." in choice.anchor):
+            elif self._fits(choice):
                 yield choice
 
-    def _fits(self, entry: StoredEntry) -> bool:
+    def _fits(self, choice: Choice) -> bool:
+        entry = choice.entry
         match self._kind:
             case "symbol":
-                return bool(entry.signatures) or entry.anchor.startswith("module-")
+                # A name may label a section, and so have no signature (xml.dom.Document).
+                return bool(entry.signatures) or entry.anchor.startswith("module-") or "." in choice.anchor
             case "section":
                 return not entry.signatures
             case "example":

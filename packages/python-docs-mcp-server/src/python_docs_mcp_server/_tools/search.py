@@ -22,9 +22,10 @@ def search_docs(
     result = session.index.search(
         query, choice.version, kind=kind, max_results=max_results, all_versions=not version
     )
-    note = one_line(
-        choice.note, _note(result) or _why_nothing(session.index, query, choice.version, kind, result)
-    )
+    remarks = _note(result)
+    if not remarks and not result.hits:
+        remarks = _why_nothing(session.index, query, choice.version, kind, searched_all=not version)
+    note = one_line(choice.note, remarks)
     if len(note) > _MAX_NOTE_CHARS:
         note = f"{note[:_MAX_NOTE_CHARS]}…"
     hits = list(result.hits)
@@ -46,12 +47,11 @@ def _note(result: SearchResult) -> str:
     return one_line(*notes)
 
 
-def _why_nothing(index: Index, query: str, version: str, kind: SearchKind, result: SearchResult) -> str:
-    if result.hits:
-        return ""
+def _why_nothing(index: Index, query: str, version: str, kind: SearchKind, *, searched_all: bool) -> str:
     if kind != "auto" and index.search(query, version).hits:
         return f"No {kind} matches, but other entries do: call again with kind=auto."
-    for hit in index.search(query, version, kind=kind, all_versions=True).hits[:1]:
+    if not searched_all and (hits := index.search(query, version, kind=kind, all_versions=True).hits):
+        hit = hits[0]
         status = f" ({hit.status})" if hit.status else ""
         return f"Nothing in the {version} docs matches. {hit.version} has {hit.slug}#{hit.anchor}{status}."
     return f"Nothing in the Python docs matches. Try a name, or the task in English. {_OTHER_PACKAGES}"
