@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -61,6 +62,7 @@ def test_the_root_bundles_every_member():
 
 def test_the_root_repeats_the_members_dependencies():
     declared = third_party(line for member in MEMBERS.values() for line in member["dependencies"])
+    declared |= third_party(MEMBERS["docs-index-core"]["optional-dependencies"]["syntax"])
     assert third_party(WORKSPACE["project"]["dependencies"]) == declared
 
 
@@ -69,6 +71,7 @@ def test_the_root_repeats_the_members_extras():
     for member in MEMBERS.values():
         for extra, lines in member.get("optional-dependencies", {}).items():
             declared.setdefault(extra, set()).update(third_party(lines))
+    del declared["syntax"]  # The server always needs it.
     extras = WORKSPACE["project"]["optional-dependencies"]
     assert {extra: third_party(lines) for extra, lines in extras.items()} == declared
 
@@ -96,7 +99,9 @@ def test_a_member_states_its_version_and_the_shared_terms(name):
 
 def test_core_needs_only_the_standard_library():
     assert MEMBERS["docs-index-core"]["dependencies"] == []
-    assert imported_packages("docs-index-core") <= {"pysqlite3"}
+    assert imported_packages("docs-index-core") <= {"pysqlite3", "pytokens"}
+    loads_parser = "import sys, docs_index_core.history; sys.exit('pytokens' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", loads_parser]) == 0
 
 
 @each_member

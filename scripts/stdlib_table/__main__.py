@@ -21,7 +21,7 @@ from join import PLATFORMS, Facts, align_positional, join_stubs, settle
 from probe import Fact, is_private
 from stubs import Stubs
 
-from docs_index_core import Index, release_key
+from docs_index_core import Index, Version
 from docs_index_core.history import History
 
 HERE = Path(__file__).parent
@@ -49,7 +49,7 @@ def gather(pythons: list[Path]) -> dict[str, Facts]:
         owner, _, attr = name.rpartition(".")
         candidates[owner].append(attr)
     real = dict(probe(python, candidates) for python in pythons)
-    return {release: join_stubs(real[release], stubs[release]) for release in sorted(real, key=release_key)}
+    return {release: join_stubs(real[release], stubs[release]) for release in sorted(real, key=Version)}
 
 
 def branch(release: str) -> str:

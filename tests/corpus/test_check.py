@@ -1,7 +1,7 @@
 import pytest
 
-from docs_index_core.history import reached
-from python_docs_mcp_server._check.syntax import Feature, features
+from docs_index_core import Version
+from docs_index_core.syntax import Feature, features
 
 FEATURES = [each for each in vars(features).values() if isinstance(each, Feature)]
 
@@ -9,7 +9,7 @@ FEATURES = [each for each in vars(features).values() if isinstance(each, Feature
 @pytest.mark.parametrize("feature", FEATURES, ids=lambda feature: feature.name)
 def test_each_piece_of_syntax_points_to_its_docs(corpus, ask, feature):
     for version in corpus.versions:
-        if reached(feature.added, version):
+        if Version(version).includes(feature.added):
             assert ask("get_docs", slug=feature.slug, anchor=feature.anchor, version=version).data["content"]
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docs_index_core import DocsIndexError, Index, IndexWriter, NotFoundError, VersionNotIndexedError
+from docs_index_core import DocsIndexError, Index, IndexWriter, NotFoundError, Version, VersionNotIndexedError
 from docs_index_core.history import (
     Change,
     Life,
@@ -14,7 +14,6 @@ from docs_index_core.history import (
     Replacement,
     Symbol,
     parameter_names,
-    reached,
     strip_markup,
 )
 
@@ -161,7 +160,7 @@ def test_any_text_is_a_symbol_or_an_explained_miss(index, text):
     [("3.9", "3.10", True), ("3.13.10", "3.13", True), ("3.14", "3.13", False), (None, "3.13", False)],
 )
 def test_releases_compare_as_numbers(release, version, expected):
-    assert reached(release, version) is expected
+    assert Version(version).includes(release) is expected
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from docs_index_core import Index
-from docs_index_core._schema import FORMAT
+from docs_index_core._storage.schema import FORMAT
 
 
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))

@@ -29,7 +29,7 @@ from docs_index_core import (
     IndexMissingError,
     IndexWriter,
     Release,
-    release_key,
+    Version,
 )
 
 
@@ -222,8 +222,8 @@ def _same(docs: Docs) -> Docs:
     return docs
 
 
-def _order(release: Release) -> tuple[tuple[int, ...], str]:
-    return release_key(release.version), release.version
+def _order(release: Release) -> tuple[Version, str]:
+    return Version(release.version), release.version
 
 
 def _check_together(releases: list[Release]) -> None:

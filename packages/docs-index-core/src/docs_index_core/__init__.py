@@ -1,6 +1,5 @@
 """Search and read an index of Sphinx documentation, with the standard library alone."""
 
-from docs_index_core._docs import CHILD_MARK, Docs, Entry, EntryKind, Name, Page, Release
 from docs_index_core._errors import (
     DocsIndexError,
     FTS5UnavailableError,
@@ -14,15 +13,17 @@ from docs_index_core._errors import (
     RequestError,
     VersionNotIndexedError,
 )
-from docs_index_core._hints import Hints
 from docs_index_core._history.comparison import Comparison
 from docs_index_core._history.news import News, NewsSection
-from docs_index_core._history.records import Miss, release_key
 from docs_index_core._index import Index
-from docs_index_core._reading import Passage
+from docs_index_core._model.docs import CHILD_MARK, Docs, Entry, EntryKind, Name, Page, Release
+from docs_index_core._model.hints import Hints
+from docs_index_core._model.symbols import Miss
+from docs_index_core._model.truncate import Piece, truncate
+from docs_index_core._model.version import Version
+from docs_index_core._reading.reader import Passage
 from docs_index_core._search.records import Hit, SearchKind, SearchResult
-from docs_index_core._sqlite import sqlite_version
-from docs_index_core._truncate import Piece, truncate
+from docs_index_core._storage.sqlite import sqlite_version
 from docs_index_core._writer import IndexWriter
 
 __version__ = "0.1.0"
@@ -57,8 +58,8 @@ __all__ = [
     "RequestError",
     "SearchKind",
     "SearchResult",
+    "Version",
     "VersionNotIndexedError",
-    "release_key",
     "sqlite_version",
     "truncate",
 ]

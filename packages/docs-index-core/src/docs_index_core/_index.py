@@ -5,16 +5,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from docs_index_core._database import Database
-from docs_index_core._docs import Docs, Name, Release
-from docs_index_core._exporter import export_docs
 from docs_index_core._history import History
 from docs_index_core._history.comparison import Comparison, compare
 from docs_index_core._history.news import News, whats_new
-from docs_index_core._locate import Locator
-from docs_index_core._reading import Passage, Reader
+from docs_index_core._model.docs import Docs, Name, Release
+from docs_index_core._reading.locator import Locator
+from docs_index_core._reading.reader import Passage, Reader
 from docs_index_core._search.records import SearchKind, SearchResult
-from docs_index_core._store import Store
+from docs_index_core._storage.database import Database
+from docs_index_core._storage.exporter import export_docs
+from docs_index_core._storage.store import Store
 from docs_index_core._verify import find_problems
 
 if TYPE_CHECKING:

@@ -1,10 +1,10 @@
 """Checks that an index is whole."""
 
 from docs_index_core._errors import DocsIndexError
-from docs_index_core._locate import Location, Locator
-from docs_index_core._reading import Reader
+from docs_index_core._reading.locator import Location, Locator
+from docs_index_core._reading.reader import Reader
 from docs_index_core._search.tables import arrays_checksum
-from docs_index_core._store import Store
+from docs_index_core._storage.store import Store
 
 _SAMPLES = 20
 

@@ -6,16 +6,17 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
-from docs_index_core._docs import Docs
-from docs_index_core._draft import Draft
 from docs_index_core._errors import InvalidArgumentError
-from docs_index_core._hints import Hints
-from docs_index_core._history.records import NewsItem, Symbol, release_key
-from docs_index_core._history.tables import HISTORY_TABLES, write_news, write_symbols
-from docs_index_core._importer import DocsImporter
-from docs_index_core._schema import DOCS_TABLES, MAX_RELEASES, to_json
+from docs_index_core._model.docs import Docs
+from docs_index_core._model.hints import Hints
+from docs_index_core._model.symbols import NewsItem, Symbol
+from docs_index_core._model.version import Version
 from docs_index_core._search.indexer import SearchIndexer
 from docs_index_core._search.tables import SEARCH_TABLES
+from docs_index_core._storage.draft import Draft
+from docs_index_core._storage.importer import DocsImporter
+from docs_index_core._storage.schema import DOCS_TABLES, MAX_RELEASES, to_json
+from docs_index_core._storage.symbols import HISTORY_TABLES, write_news, write_symbols
 
 
 class IndexWriter:
@@ -77,9 +78,7 @@ class IndexWriter:
 
     def _write_history(self) -> dict[str, object]:
         spans = {span for symbol in self._symbols for span in (symbol.life.present, symbol.life.absent)}
-        versions = sorted(
-            set(self._versions).union(*spans), key=lambda version: (release_key(version), version)
-        )
+        versions = sorted(set(self._versions).union(*spans), key=lambda version: (Version(version), version))
         write_symbols(self._connection, self._symbols, versions)
         return {"history": {"versions": versions, "indexed": self._versions, "subject": self._subject}}
 

@@ -1,10 +1,11 @@
 """The records of a symbol's life, for tools that check code and for builders that write the account."""
 
-from docs_index_core._docs import NoteKind, NotePosition, VersionNote
 from docs_index_core._history import History
 from docs_index_core._history.lineage import Lineage, arrival, departure
-from docs_index_core._history.markup import sentences, strip_markup
-from docs_index_core._history.records import (
+from docs_index_core._history.signatures import SignatureDelta, parameter_names
+from docs_index_core._model.docs import NoteKind, NotePosition, VersionNote
+from docs_index_core._model.markdown import sentences, strip_markup
+from docs_index_core._model.symbols import (
     Change,
     Life,
     Link,
@@ -15,9 +16,7 @@ from docs_index_core._history.records import (
     Replacement,
     Symbol,
     SymbolKind,
-    reached,
 )
-from docs_index_core._history.signatures import SignatureDelta, parameter_names
 
 __all__ = [
     "Change",
@@ -39,7 +38,6 @@ __all__ = [
     "arrival",
     "departure",
     "parameter_names",
-    "reached",
     "sentences",
     "strip_markup",
 ]

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from docs_index_core import Index, VersionNotIndexedError, release_key
+from docs_index_core import Index, Version, VersionNotIndexedError
 from python_docs_mcp_server import _settings
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import Project, detect_project, parse_version
@@ -91,5 +91,5 @@ def by_nearness(wanted: str | None, versions: Sequence[str]) -> list[str]:
 
 
 def _position(version: str) -> int:
-    major, minor, *_ = (*release_key(version), 0, 0)
+    major, minor, *_ = (*Version(version).numbers, 0, 0)
     return major * 1000 + minor

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
-from docs_index_core import Hints, Release, release_key
+from docs_index_core import Hints, Release, Version
 
 _DATA = Path(__file__).parent
 
@@ -15,7 +15,7 @@ def is_python(release: Release) -> bool:
 
 def official(release: Release) -> Release:
     """The release under its X.Y, at its address on docs.python.org."""
-    version = ".".join(map(str, release_key(release.version)[:2])) or release.version
+    version = ".".join(map(str, Version(release.version).numbers[:2])) or release.version
     language = "" if release.language == "en" else f"{release.language.lower().replace('_', '-')}/"
     return replace(release, version=version, base_url=f"https://docs.python.org/{language}{version}/")
 

@@ -13,7 +13,7 @@ from docs_index_builder._history.notices import notices
 from docs_index_builder._history.parameters import Parameters, documented_parameters
 from docs_index_builder._history.sightings import Key, Sighting, sightings
 from docs_index_builder._history.witness import Witness
-from docs_index_core import Docs, release_key
+from docs_index_core import Docs, Version
 from docs_index_core.history import Change, Life, Lineage, Link, Replacement, Symbol, SymbolKind, strip_markup
 
 _KINDS: dict[str, SymbolKind] = {
@@ -34,7 +34,7 @@ def account(all_docs: Sequence[Docs], witness: Witness | None = None) -> list[Sy
     """A symbol for each name in the docs, which come oldest first, and for each that the witness knows."""
     witness = witness or Witness()
     versions = {*witness.versions, *(docs.release.version for docs in all_docs)}
-    ledger = _Ledger(witness, sorted(versions, key=lambda version: (release_key(version), version)))
+    ledger = _Ledger(witness, sorted(versions, key=lambda version: (Version(version), version)))
     # Owners sort before their members.
     for key, seen in sorted(sightings(all_docs).items()):
         ledger.add(key, seen)

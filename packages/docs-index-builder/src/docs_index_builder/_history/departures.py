@@ -7,8 +7,8 @@ from dataclasses import replace
 from docs_index_builder._history.notices import Notice
 from docs_index_builder._history.scope import is_called
 from docs_index_builder._history.sightings import Key
-from docs_index_core import release_key
-from docs_index_core.history import Life, Lineage, Symbol, reached
+from docs_index_core import Version
+from docs_index_core.history import Life, Lineage, Symbol
 
 
 def apply_notices(symbols: dict[Key, Symbol], notices: Iterable[Notice], versions: Sequence[str]) -> None:
@@ -21,7 +21,7 @@ def apply_notices(symbols: dict[Key, Symbol], notices: Iterable[Notice], version
     lineage = Lineage(lambda name: symbols.get(("py", name)), versions)
     told: dict[Key, list[Notice]] = defaultdict(list)
     long_gone: dict[str, Notice] = {}
-    for notice in sorted(notices, key=lambda notice: release_key(notice.release)):
+    for notice in sorted(notices, key=lambda notice: Version(notice.release)):
         keys = _meant(leaving.get(notice.mention.rpartition(".")[2], []), notice)
         exact = symbols.get(("py", notice.mention))
         if exact and not keys and _has_no_entry(exact, notice):
@@ -41,7 +41,9 @@ def apply_notices(symbols: dict[Key, Symbol], notices: Iterable[Notice], version
 def _has_no_entry(symbol: Symbol, notice: Notice) -> bool:
     """Whether no docs from the notice's release on describe it, so that no note could have said the same."""
     is_elsewhere = symbol.documented_as or symbol.aliases
-    return not is_elsewhere and not any(reached(notice.release, place.version) for place in symbol.places)
+    return not is_elsewhere and not any(
+        Version(place.version).includes(notice.release) for place in symbol.places
+    )
 
 
 def _meant(keys: list[Key], notice: Notice) -> list[Key]:
@@ -60,14 +62,14 @@ def _noticed(symbol: Symbol, notices: list[Notice], versions: Sequence[str]) -> 
     """`notices` come oldest first."""
     life = symbol.life
     for notice in notices:
-        since = frozenset(version for version in versions if reached(notice.release, version))
+        since = frozenset(version for version in versions if Version(version).includes(notice.release))
         if notice.event == "removed" and not life.removed and life.present and not life.present & since:
             life = replace(life, absent=life.absent | since, removed=notice.release)
     notices = [
         notice
         for notice in notices
-        if (not life.removed or reached(notice.release, life.removed))
-        and (not life.added or reached(life.added, notice.release))
+        if (not life.removed or Version(life.removed).includes(notice.release))
+        and (not life.added or Version(notice.release).includes(life.added))
     ]
     deprecations = [notice for notice in notices if notice.event == "deprecated"]
     # What's New gives the official date, which a witness may not.
@@ -86,17 +88,21 @@ def _noticed(symbol: Symbol, notices: list[Notice], versions: Sequence[str]) -> 
         plans
         and life.deprecated
         and not life.removal
-        and not any(reached(plans[-1], v) for v in life.present)
+        and not any(Version(v).includes(plans[-1]) for v in life.present)
     ):
         life = replace(life, removal=plans[-1])
     start = life.deprecated or life.soft_deprecated or life.removed
-    advice = (notice.replacement for notice in reversed(notices) if reached(start, notice.release))
+    advice = (notice.replacement for notice in reversed(notices) if Version(notice.release).includes(start))
     return replace(symbol, life=life, replacement=symbol.replacement or next(filter(None, advice), None))
 
 
 def _is_long_gone(notice: Notice, lineage: Lineage, oldest: str) -> bool:
     """Whether it tells of a name that went before the oldest version, which is why no witness knows it."""
-    if notice.event != "removed" or not reached(notice.release, oldest) or lineage.definition(notice.mention):
+    if (
+        notice.event != "removed"
+        or not Version(oldest).includes(notice.release)
+        or lineage.definition(notice.mention)
+    ):
         return False
     owner_name, _, member = notice.mention.rpartition(".")
     owner = lineage.definition(owner_name)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from docs_index_builder._history.scope import body, planned_removal
 from docs_index_builder._history.sightings import Scoped, Sighting
-from docs_index_core import CHILD_MARK, release_key
-from docs_index_core.history import Life, VersionNote, arrival, departure, reached
+from docs_index_core import CHILD_MARK, Version
+from docs_index_core.history import Life, VersionNote, arrival, departure
 
 _DEPRECATIONS = ("deprecated", "soft-deprecated")
 
@@ -17,7 +17,7 @@ def whole_note(sighting: Sighting, *kinds: str) -> VersionNote | None:
     if not notes:
         return None
     own = [each.note for each in notes if not each.inherited]
-    return min(own, key=lambda note: release_key(note.version)) if own else notes[-1].note
+    return min(own, key=lambda note: Version(note.version)) if own else notes[-1].note
 
 
 def tombstone(sighting: Sighting) -> str | None:
@@ -27,7 +27,9 @@ def tombstone(sighting: Sighting) -> str | None:
     # A plan is worded as done once its release has come, so only an emptied page proves a removal.
     note = whole_note(sighting, "deprecated") if sighting.role == "module" else None
     is_stub = CHILD_MARK not in sighting.entry.text
-    return note.removal if note and is_stub and reached(note.removal, sighting.place.version) else None
+    return (
+        note.removal if note and is_stub and Version(sighting.place.version).includes(note.removal) else None
+    )
 
 
 def without_misplaced(sighting: Sighting, witnessed: Life) -> Sighting:
@@ -36,7 +38,7 @@ def without_misplaced(sighting: Sighting, witnessed: Life) -> Sighting:
     for scoped in sighting.notes:
         note = scoped.note
         is_doubtful = note.kind == "added" and (note.position == "middle" or note.follows or body(note))
-        if not is_doubtful or all(reached(note.version, version) for version in witnessed.present):
+        if not is_doubtful or all(Version(version).includes(note.version) for version in witnessed.present):
             notes.append(scoped)
         elif not scoped.inherited:
             notes.append(scoped._replace(whole=False))
@@ -48,23 +50,31 @@ def live(seen: Sequence[Sighting], witnessed: Life, owner: Life, versions: Seque
     is_settled = len(witnessed.present) + len(witnessed.absent) == len(versions)
     if is_settled and not any(sighting.notes for sighting in seen):
         return witnessed
-    dates = sorted({note.version for each in seen if (note := whole_note(each, "added"))}, key=release_key)
+    dates = sorted({note.version for each in seen if (note := whole_note(each, "added"))}, key=Version)
     life = _deprecation(seen, witnessed)
     removed = next(filter(None, map(tombstone, seen)), None)
     listed = [each.place.version for each in seen if not tombstone(each)]
-    if dates and listed and not reached(dates[0], listed[0]) and not witnessed.present:
+    if dates and listed and not Version(listed[0]).includes(dates[0]) and not witnessed.present:
         dates = []  # The name had another meaning before, as a label may.
     present, absent = set(witnessed.present), set(witnessed.absent)
     for version in versions:
         if version in present or version in absent:
             continue
-        began = reached(dates[0], version) if dates else bool(listed) and reached(listed[0], version)
-        lasts = not reached(removed, version) if removed else bool(listed) and reached(version, listed[-1])
+        began = (
+            Version(version).includes(dates[0])
+            if dates
+            else bool(listed) and Version(version).includes(listed[0])
+        )
+        lasts = (
+            not Version(version).includes(removed)
+            if removed
+            else bool(listed) and Version(listed[-1]).includes(version)
+        )
         if version in listed:
             present.add(version)
-        elif version in owner.absent or reached(removed, version) or (dates and not began):
+        elif version in owner.absent or Version(version).includes(removed) or (dates and not began):
             absent.add(version)
-        elif lasts and (began or reached(life.deprecated, version)):
+        elif lasts and (began or Version(version).includes(life.deprecated)):
             present.add(version)
     life = replace(life, present=frozenset(present), absent=frozenset(absent))
     return _dated(life, dates, removed, owner, versions)
@@ -79,24 +89,26 @@ def _dated(life: Life, dates: list[str], removed: str | None, owner: Life, versi
         went = owner.removed if went in (None, departure(owner, versions)) else went
     first = next((version for version in versions if version in life.present), None)
     if first:
-        lacking = [version for version in life.absent if reached(version, first)]
+        lacking = [version for version in life.absent if Version(first).includes(version)]
         fitting = [
-            date for date in dates if reached(date, first) and not any(reached(date, v) for v in lacking)
+            date
+            for date in dates
+            if Version(first).includes(date) and not any(Version(v).includes(date) for v in lacking)
         ]
     else:
         fitting = dates
-    oldest = release_key(versions[0])
+    oldest = Version(versions[0])
     return replace(
         life,
         added=fitting[0] if fitting else came,
         removed=went if _is_outlived(removed, life) else removed or went,
-        backports=tuple(date for date in dates if any(release_key(date)[2:]) and release_key(date) > oldest),
+        backports=tuple(date for date in dates if any(Version(date).numbers[2:]) and Version(date) > oldest),
         removal=None if _is_outlived(life.removal, life) else life.removal,
     )
 
 
 def _is_outlived(release: str | None, life: Life) -> bool:
-    return any(reached(release, version) for version in life.present)
+    return any(Version(version).includes(release) for version in life.present)
 
 
 def _deprecation(seen: Sequence[Sighting], witnessed: Life) -> Life:
@@ -113,7 +125,7 @@ def _deprecation(seen: Sequence[Sighting], witnessed: Life) -> Life:
         sequel = witnessed if hard and hard.version == witnessed.deprecated else Life()
         undeprecated = sequel.undeprecated or (later[0].place.version if withdrawn else None)
         plans = (sequel.removal, hard and (hard.removal or planned_removal(hard.text)))
-        plan = max(filter(None, plans), key=release_key, default=None)
+        plan = max(filter(None, plans), key=Version, default=None)
         return Life(
             deprecated=hard and hard.version,
             soft_deprecated=soft and soft.version,
@@ -124,7 +136,7 @@ def _deprecation(seen: Sequence[Sighting], witnessed: Life) -> Life:
     newest = seen[-1].place.version
     if (
         not witnessed.undeprecated
-        and reached(witnessed.deprecated, newest)
+        and Version(newest).includes(witnessed.deprecated)
         and "deprecat" not in seen[-1].entry.text.lower()
     ):
         return Life(deprecated=witnessed.deprecated if witnessed.removed else None)

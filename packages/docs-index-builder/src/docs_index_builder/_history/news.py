@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from docs_index_core import CHILD_MARK, Docs, Entry, Page
-from docs_index_core.history import NewsItem, NewsKind, Place, reached
+from docs_index_core import CHILD_MARK, Docs, Entry, Page, Version
+from docs_index_core.history import NewsItem, NewsKind, Place
 
 _PAGE = re.compile(r"(?:^|/)(?:whatsnew|whats[-_]new|releases?|changes)/v?(\d+\.\d+)(?:\.0)?$")
 _PLANNED = re.compile(r"(?:pending|scheduled for|planned) removals?")
@@ -55,7 +55,7 @@ def news_items(all_docs: Sequence[Docs]) -> Iterator[NewsItem]:
         version = docs.release.version
         for page in docs.pages:
             release = release_of(page)
-            if release is None or release in done or not reached(release, version):
+            if release is None or release in done or not Version(version).includes(release):
                 continue
             done.add(release)
             for entry, kind in classified(page):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docs_index_builder._history import scope
 from docs_index_builder._history.sightings import Sighting
-from docs_index_core import release_key
+from docs_index_core import Version
 from docs_index_core.history import Place, VersionNote
 
 
@@ -38,8 +38,8 @@ def merged_notes(seen: Sequence[Sighting]) -> list[Merged]:
     return sorted(merged, key=_date)
 
 
-def _date(item: Merged) -> tuple[int, ...]:
-    return release_key(item.note.version)
+def _date(item: Merged) -> Version:
+    return Version(item.note.version)
 
 
 def _event(note: VersionNote) -> tuple[str, bool]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from docs_index_builder._history import scope
 from docs_index_builder._history.advice import advice_in
 from docs_index_builder._history.sightings import Sighting
+from docs_index_core import Version
 from docs_index_core.history import (
     Life,
     NoteKind,
@@ -14,7 +15,6 @@ from docs_index_core.history import (
     Replacement,
     VersionNote,
     parameter_names,
-    reached,
     strip_markup,
 )
 
@@ -60,7 +60,9 @@ class Parameters:
         return names
 
     def _after(self, life: Life, kind: NoteKind, note: VersionNote) -> Life:
-        since = frozenset(version for version in self._life.present if reached(note.version, version))
+        since = frozenset(
+            version for version in self._life.present if Version(version).includes(note.version)
+        )
         before = self._life.present - since
         if kind == "added" and not life.present & before and life.added in (None, *since):
             # The witness may have seen it come later than the note says.

@@ -9,18 +9,10 @@ from docs_index_core._errors import InvalidArgumentError, NotFoundError
 from docs_index_core._history import signatures, wording
 from docs_index_core._history.diff import section_diff, see_also
 from docs_index_core._history.history import History
-from docs_index_core._history.records import (
-    Change,
-    Life,
-    Parameter,
-    Place,
-    Replacement,
-    Symbol,
-    reached,
-    release_key,
-)
 from docs_index_core._history.signatures import SignatureDelta
-from docs_index_core._store import Store, StoredEntry
+from docs_index_core._model.symbols import Change, Life, Parameter, Place, Replacement, Symbol
+from docs_index_core._model.version import Version
+from docs_index_core._storage.store import Store, StoredEntry
 
 Verdict = Literal["added", "removed", "changed", "unchanged", "unknown"]
 
@@ -84,8 +76,8 @@ class _Pair:
         symbol, life, new = self._symbol, self._symbol.life, self._new
         before, after = symbol.exists(self._old), symbol.exists(new)
         is_deprecated = life.is_deprecated(new)
-        is_gone = after is False and reached(life.removed, new)
-        is_outdated = is_gone or is_deprecated or reached(life.soft_deprecated, new)
+        is_gone = after is False and Version(new).includes(life.removed)
+        is_outdated = is_gone or is_deprecated or Version(new).includes(life.soft_deprecated)
         result = Comparison(
             symbol.name,
             self._old,
@@ -106,7 +98,7 @@ class _Pair:
         return replace(result, note=" ".join(filter(None, notes)) or None)
 
     def _is_between(self, release: str | None) -> bool:
-        return reached(release, self._new) and not reached(release, self._old)
+        return Version(self._new).includes(release) and not Version(self._old).includes(release)
 
     def _turn(self, life: Life, dated: str | None, *, to: bool) -> str | None:
         """The release in which it came, or went."""
@@ -127,7 +119,7 @@ class _Pair:
         result = replace(
             result,
             change="changed" if dates or delta else "unchanged",
-            changed_in=max(filter(None, dates), key=release_key, default=None),
+            changed_in=max(filter(None, dates), key=Version, default=None),
             signature_delta=delta,
         )
         if not old_entry or not new_entry or old_entry.content == new_entry.content:

@@ -3,8 +3,8 @@
 import difflib
 import re
 
-from docs_index_core._docs import CHILD_MARK
-from docs_index_core._history.markup import sentences, strip_markup
+from docs_index_core._model.docs import CHILD_MARK
+from docs_index_core._model.markdown import sentences, strip_markup
 
 _MAX_DIFF = 2500
 _MAX_UNITS = 1000

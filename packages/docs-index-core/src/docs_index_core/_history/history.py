@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from docs_index_core._history import wording
 from docs_index_core._history.lineage import MAX_NAME, Lineage
-from docs_index_core._history.records import PYTHON, Miss, Symbol
-from docs_index_core._history.spelling import MAX_NEAR, meant_by, spelt_like
-from docs_index_core._history.tables import Tables
+from docs_index_core._model.spelling import MAX_NEAR, meant_by, spelt_like
+from docs_index_core._model.symbols import PYTHON, Miss, Symbol
+from docs_index_core._storage.symbols import Tables
 
 if TYPE_CHECKING:
-    from docs_index_core._database import Database
+    from docs_index_core._storage.database import Database
 
 _OTHER_DOMAINS = ("c", "envvar", "cmdoption", "opcode", "term", "label")
 _MAX_LISTED = 16

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from docs_index_core._history.records import Life, Link, Parameter, Symbol, Versions, reached, release_key
+from docs_index_core._model.symbols import Life, Link, Parameter, Symbol, Versions
+from docs_index_core._model.version import Version
 
 MAX_NAME = 200
 """A longer name is nobody's."""
@@ -66,7 +67,7 @@ class Lineage:
         if own.name != name and (owner := self._sources(name.rpartition(".")[0])):
             unknown |= self._opaque(*owner[0]) - present
         targets = [target for source in sources for target in self._behind(*source)]
-        newest = max(targets, key=lambda target: max(map(release_key, target[1]), default=()))[0]
+        newest = max(targets, key=lambda target: max(map(Version, target[1]), default=Version("")))[0]
         parameters, keywords_known = self._signature(targets)
         return replace(
             newest,
@@ -110,7 +111,7 @@ class Lineage:
         # A name that outlives the documented one (`_imp.acquire_lock`) does not share its fate.
         same = [each for each in self._documented(names) if symbol.life.removed or not each.life.removed]
         if same:
-            told = max(same, key=lambda each: release_key(each.places[-1].version))
+            told = max(same, key=lambda each: Version(each.places[-1].version))
             life = within(told.life, symbol.life.present, symbol.life.absent, self._versions)
             parameters = told.parameters if told.life.present >= life.present else symbol.parameters
             symbol = replace(
@@ -191,8 +192,8 @@ def _as_member(symbol: Symbol, owner: Symbol) -> Symbol:
     life, above = symbol.life, owner.life
     if above.added and life.added is None and life.present and (life.removed or life.absent <= above.absent):
         life = replace(life, added=above.added, backports=life.backports or above.backports)
-    outlives = life.removed is not None and not reached(
-        above.deprecated or above.soft_deprecated, life.removed
+    outlives = life.removed is not None and not Version(life.removed).includes(
+        above.deprecated or above.soft_deprecated
     )
     if (above.deprecated or above.soft_deprecated) and not (
         life.deprecated or life.soft_deprecated or outlives

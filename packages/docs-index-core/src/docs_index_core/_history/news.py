@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import get_args
 
 from docs_index_core._errors import InvalidArgumentError, NotFoundError
-from docs_index_core._history.records import NewsKind, release_key
-from docs_index_core._reading import own_text
-from docs_index_core._store import Store
+from docs_index_core._model.symbols import NewsKind
+from docs_index_core._model.version import Version
+from docs_index_core._reading.reader import own_text
+from docs_index_core._storage.store import Store
 
 _CONSTRUCT = re.compile(
     r"string literals|f-strings|(?<!regular )expressions|comprehensions|except\*|pattern matching"
@@ -53,7 +54,7 @@ def whats_new(store: Store, release: str, kind: str | None, start_index: int) ->
     )
     if not rows:
         known = sorted(
-            (each for (each,) in store.database.query("SELECT DISTINCT release FROM news")), key=release_key
+            (each for (each,) in store.database.query("SELECT DISTINCT release FROM news")), key=Version
         )
         others = f" They cover {known[0]} to {known[-1]}." if known else ""
         raise NotFoundError(f"No indexed docs have a What's New page for {release}.{others}")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from docs_index_core._history.records import Parameter, Symbol
+from docs_index_core._model.symbols import Parameter, Symbol
 
 # Defaults and annotations hold commas of their own. Square brackets may also mark optional parameters.
 _NESTED = re.compile(r"\([^()]*\)|\{[^{}]*\}|(?<=[\w=])\[[^\[\],][^\[\]]*\]|'[^']*'|\"[^\"]*\"")

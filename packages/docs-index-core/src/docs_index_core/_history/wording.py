@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
-from docs_index_core._history.records import Life, Symbol, reached
+from docs_index_core._model.symbols import Life, Symbol
+from docs_index_core._model.version import Version
 
 _MAX_ADVICE = 200
 NO_REPLACEMENT = "the indexed docs name no replacement"
@@ -31,11 +32,11 @@ def status(symbol: Symbol, versions: Sequence[str]) -> str | None:
 def coming(symbol: Symbol, versions: Sequence[str]) -> str | None:
     life = symbol.life
     micros = [release for release in life.backports if release != life.added]
-    if life.added and (not reached(life.added, versions[0]) or life.added in life.backports):
+    if life.added and (not Version(versions[0]).includes(life.added) or life.added in life.backports):
         return f"added in {life.added}" + (f" (and {', '.join(micros)})" if micros else "")
     dated = micros or [change.version for change in symbol.changes if change.kind == "added" and change.whole]
     first = next((version for version in versions if version in life.present), None)
-    if dated and first and not reached(dated[0], first):
+    if dated and first and not Version(first).includes(dated[0]):
         return f"documented as added in {' and '.join(dated)}, but the latest {first} has it"
     return None
 
@@ -47,7 +48,7 @@ def going(life: Life, newest: str) -> str | None:
     if life.deprecated and life.undeprecated:
         return f"deprecated in {life.deprecated}, but no longer in {life.undeprecated}"
     if life.deprecated:
-        planned = life.removal and not reached(life.removal, newest)
+        planned = life.removal and not Version(newest).includes(life.removal)
         return f"deprecated in {life.deprecated}" + (f", to be removed in {life.removal}" if planned else "")
     return f"soft-deprecated in {life.soft_deprecated}" if life.soft_deprecated else None
 
@@ -58,8 +59,8 @@ def _gaps(life: Life, versions: Sequence[str]) -> str | None:
         version
         for version in versions
         if version in life.absent
-        and (life.added is None or reached(life.added, version))
-        and not reached(life.removed, version)
+        and (life.added is None or Version(version).includes(life.added))
+        and not Version(version).includes(life.removed)
     ]
     return f"not in {', '.join(gaps)}" if gaps else None
 
@@ -67,12 +68,14 @@ def _gaps(life: Life, versions: Sequence[str]) -> str | None:
 def absence(symbol: Symbol, version: str, versions: Sequence[str]) -> tuple[bool, str]:
     """For a version that lacks a symbol: whether a later one has it, and a sentence that says why."""
     life = symbol.life
-    later = next((each for each in versions if each in life.present and not reached(each, version)), None)
-    if later and life.added and not reached(life.added, version):
+    later = next(
+        (each for each in versions if each in life.present and not Version(version).includes(each)), None
+    )
+    if later and life.added and not Version(version).includes(life.added):
         return True, f"{symbol.name} was {coming(symbol, [version])}."
     if later:
         return True, f"{symbol.name} is not in {version}; {later} has it."
-    if life.added and not reached(life.added, version):
+    if life.added and not Version(version).includes(life.added):
         return True, f"{symbol.name} was added in {life.added}."
     gone = f"was removed in {life.removed}" if life.removed else f"is no longer in {version}"
     source = symbol.replacement and symbol.replacement.cited_for(version).source

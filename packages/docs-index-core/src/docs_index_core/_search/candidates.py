@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from docs_index_core._database import Database
 from docs_index_core._search.lexicon import Term, Terms
 from docs_index_core._search.query import Query
 from docs_index_core._search.tables import HAS_CODE, MAX_SCORE, TRAITS, unpack
 from docs_index_core._search.words import fts_phrase
+from docs_index_core._storage.database import Database
 
 _SPARE_CANDIDATES = 8
 _TEXT_CANDIDATES = 8

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from docs_index_core._docs import Name
 from docs_index_core._history import History
-from docs_index_core._reading import Reader
+from docs_index_core._model.docs import Name
+from docs_index_core._reading.reader import Reader
 from docs_index_core._search import snippets
 from docs_index_core._search.lexicon import Term
 from docs_index_core._search.records import Hit, HitKind, SearchKind
 from docs_index_core._search.selection import Choice
-from docs_index_core._store import Store, StoredEntry
+from docs_index_core._storage.store import Store, StoredEntry
 
 _WEAK = 0.2
 _CONFIDENT = 0.25

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from sqlite3 import Connection
 
-from docs_index_core._docs import Entry, Name, Page
-from docs_index_core._hints import Hints
+from docs_index_core._model.docs import Entry, Name, Page
+from docs_index_core._model.hints import Hints
 from docs_index_core._search.labels import LabelIndex, item_labels
 from docs_index_core._search.tables import (
     EXCEPTION,

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from docs_index_core._docs import Entry, Page
+from docs_index_core._model.docs import Entry, Page
 from docs_index_core._search.tables import MAX_PHRASES, MAX_SCORE, ending_key, pack
 from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, Stemmer, literals, words
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from docs_index_core._database import Database
 from docs_index_core._search.query import Query
 from docs_index_core._search.tables import unpack
 from docs_index_core._search.words import LITERAL_MARK, Stemmer
+from docs_index_core._storage.database import Database
 
 MAX_TERMS = 20
 """A longer query is searched by its rarest words."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from keyword import iskeyword
 
 from docs_index_core._history import History
-from docs_index_core._history.records import Miss
-from docs_index_core._locate import Location, Locator
+from docs_index_core._model.symbols import Miss
+from docs_index_core._reading.locator import Location, Locator
 from docs_index_core._search.query import Mention, Query
 from docs_index_core._search.tables import ending_key
 from docs_index_core._search.words import fts_phrase
-from docs_index_core._store import Store
+from docs_index_core._storage.store import Store
 
 _DATED = ("added-later", "removed")
 _MAX_EXPLAINED = 3

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from docs_index_core._history.records import Miss
+from docs_index_core._model.symbols import Miss
 
 SearchKind = Literal["auto", "page", "symbol", "section", "example"]
 HitKind = Literal["page", "symbol", "section", "example"]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from docs_index_core._database import Database
 from docs_index_core._search.words import LITERAL_MARK, fts_phrase
+from docs_index_core._storage.database import Database
 
 _MAX_WORDS = 12
 

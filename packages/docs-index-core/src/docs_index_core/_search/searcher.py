@@ -4,8 +4,8 @@ from typing import get_args
 
 from docs_index_core._errors import InvalidArgumentError
 from docs_index_core._history import History
-from docs_index_core._locate import Locator
-from docs_index_core._reading import Reader
+from docs_index_core._reading.locator import Locator
+from docs_index_core._reading.reader import Reader
 from docs_index_core._search.candidates import CandidateFinder, Scope
 from docs_index_core._search.hits import HitWriter
 from docs_index_core._search.lexicon import Lexicon, Terms
@@ -22,7 +22,7 @@ from docs_index_core._search.requested import requested_entries
 from docs_index_core._search.selection import Choice, Selector, makes_sense
 from docs_index_core._search.tables import HAS_CODE, SECTION, SYMBOL
 from docs_index_core._search.words import words
-from docs_index_core._store import Store
+from docs_index_core._storage.store import Store
 
 _KINDS = {"symbol": SYMBOL, "section": SECTION, "example": HAS_CODE}
 

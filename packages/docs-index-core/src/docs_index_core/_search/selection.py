@@ -6,14 +6,14 @@ from heapq import merge
 from itertools import chain
 from typing import NamedTuple
 
-from docs_index_core._locate import Location, Locator
+from docs_index_core._model.truncate import code_blocks
+from docs_index_core._reading.locator import Location, Locator
 from docs_index_core._search.lexicon import Terms
 from docs_index_core._search.naming import Naming
 from docs_index_core._search.query import Query
 from docs_index_core._search.ranking import Ranked
 from docs_index_core._search.records import SearchKind
-from docs_index_core._store import Store, StoredEntry
-from docs_index_core._truncate import code_blocks
+from docs_index_core._storage.store import Store, StoredEntry
 
 _USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""

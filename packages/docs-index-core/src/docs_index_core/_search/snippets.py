@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from docs_index_core._reading import qualified_signatures
+from docs_index_core._model.truncate import code_blocks
+from docs_index_core._reading.reader import qualified_signatures
 from docs_index_core._search.lexicon import Term
-from docs_index_core._store import StoredEntry
-from docs_index_core._truncate import code_blocks
+from docs_index_core._storage.store import StoredEntry
 
 _MAX_PART = 160
 _MAX_WEAK_PART = 45

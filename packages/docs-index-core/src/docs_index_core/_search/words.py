@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Iterable
 
-from docs_index_core._sqlite import driver
+from docs_index_core._storage.sqlite import driver
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 

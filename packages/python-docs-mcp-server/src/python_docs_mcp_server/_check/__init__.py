@@ -3,8 +3,10 @@
 `syntax` parses it, `analysis` follows its names into the library, and `verdicts` words the findings.
 """
 
+from docs_index_core.syntax import RefusedError
+
 from .checker import Checker
-from .findings import Finding, RefusedError, Report, tally
+from .findings import Finding, Report, tally
 from .names import check_names, listed_names
 from .targets import Targets, default_targets, requested_targets, span
 

@@ -5,10 +5,10 @@ from collections.abc import Container
 from dataclasses import replace
 
 from docs_index_core import Index
+from docs_index_core.syntax import TOO_DEEP, RefusedError, parse
 
 from .analysis import EVERYWHERE, Library, Use, observe
-from .findings import TOO_DEEP, Finding, RefusedError, Report
-from .syntax import parse
+from .findings import Finding, Report
 from .targets import Targets
 from .verdicts import Judge
 

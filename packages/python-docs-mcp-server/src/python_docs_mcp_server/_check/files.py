@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from docs_index_core import Index
+from docs_index_core.syntax import RefusedError
 
 from .checker import Checker, syntax_error
-from .findings import Finding, RefusedError
+from .findings import Finding
 from .targets import Targets
 
 MAX_FILE_BYTES = 10_000_000

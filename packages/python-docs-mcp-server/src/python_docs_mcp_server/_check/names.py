@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass, replace
 
 from docs_index_core import Index
+from docs_index_core.syntax import unwrap
 
 from .analysis import EVERYWHERE, Library, Use
 from .findings import Finding, Report
-from .syntax import unwrap
 from .targets import Targets, span
 from .verdicts import Judge
 

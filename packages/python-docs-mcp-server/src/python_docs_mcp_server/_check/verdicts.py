@@ -3,11 +3,12 @@
 from dataclasses import replace
 from textwrap import shorten
 
-from docs_index_core.history import Place, reached
+from docs_index_core import Version
+from docs_index_core.history import Place
+from docs_index_core.syntax import Feature
 
 from .analysis import FAMILIAR, Fact, Library, Reach, Use
 from .findings import Finding, Severity
-from .syntax import Feature
 from .targets import Targets, span
 
 _MAX_QUOTE = 240
@@ -40,7 +41,7 @@ class Judge:
             return None
         message = f"Syntax new in {feature.added}: {feature.name}{self._fails_on(lacking)}"
         finding = Finding(0, 0, feature.name, "error", message, feature.replacement)
-        if not reached(feature.added, self._newest_docs):
+        if not Version(self._newest_docs).includes(feature.added):
             return finding
         return replace(finding, slug=feature.slug, anchor=feature.anchor, docs_version=self._newest_docs)
 
@@ -96,7 +97,7 @@ class Judge:
         replacement, source = _replacement(use, fact, version)
         message = f"{_subject(use)} is deprecated since {life.deprecated}{plan}.{_unless(replacement)}"
         finding = _finding(use, "warning", message, replacement, fact.symbol.place(version) or source)
-        if not end and reached(life.deprecated, self._library.versions[0]):
+        if not end and Version(self._library.versions[0]).includes(life.deprecated):
             self._said_once.add(finding)
         return finding
 
@@ -104,16 +105,15 @@ class Judge:
         symbol, life, failing = fact.symbol, fact.life, use.reach & fact.absent & self._targets
         version = self._first_target(failing)
         parameter = symbol.parameter(use.keyword) if use.keyword else None
-        later = next((each for each in having if not reached(each, version)), None)
+        later = next((each for each in having if not Version(version).includes(each)), None)
         replacement, place = None, symbol.place(later or version)
         if parameter and version in parameter.positional_only:
             until = f" before {later}" if later else ""
             history = f"cannot be given as a keyword{until}"
             replacement = "Pass it by position."
         elif later:
-            history = (
-                f"was added in {life.added if life.added and not reached(life.added, version) else later}"
-            )
+            is_dated = life.added and not Version(version).includes(life.added)
+            history = f"was added in {life.added if is_dated else later}"
         elif use.keyword and not life.present and not life.removed:
             keywords = [each.name for each in symbol.parameters if symbol.accepts(each.name, version)]
             where = "." if failing == use.reach & self._targets else self._fails_on(failing)

@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..syntax import features
+from docs_index_core.syntax import features
+
 from . import guards
 from .expressions import Expressions, parameters_of
 from .flow import Flow, Position, position_of

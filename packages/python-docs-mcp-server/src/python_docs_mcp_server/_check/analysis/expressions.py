@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ..findings import MAX_DEPTH, TOO_DEEP, RefusedError
-from ..syntax import features, respelled_string
+from docs_index_core.syntax import MAX_DEPTH, TOO_DEEP, RefusedError, features, respelled_string
+
 from . import guards
 from .flow import Flow
 from .library import EVERYWHERE, NOWHERE, Reach

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from ..syntax import Feature
+from docs_index_core.syntax import Feature
+
 from .library import EVERYWHERE, FAMILIAR, NOWHERE, Fact, Library, Reach
 from .scopes import Scope, attribute_assignments, volatile_names
 from .values import Value

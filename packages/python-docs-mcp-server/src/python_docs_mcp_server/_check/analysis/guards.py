@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any, NamedTuple
 
-from docs_index_core import release_key
+from docs_index_core import Version
 
 from .library import EVERYWHERE, FAMILIAR, NOWHERE, Library
 from .values import OPAQUE, UNDECIDED, Condition, Flag, Known, Trait, Value
@@ -52,7 +52,7 @@ def traits(library: Library) -> dict[str, Value]:
     releases = tuple(
         (library.where(version.__eq__) | FAMILIAR, _VersionInfo(major, minor, micro))
         for version in library.versions
-        for major, minor in [release_key(version)]
+        for major, minor in [Version(version).numbers]
         for micro in (0, 99)
     )
     version_info = Trait(NOWHERE, releases)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from docs_index_core.history import Change, History, Life, Symbol, reached
+from docs_index_core import Version
+from docs_index_core.history import Change, History, Life, Symbol
 
 Reach = int
 """The interpreters on which some code runs: one bit for each known version, and `FAMILIAR`."""
@@ -50,7 +51,7 @@ class Library:
         return sum(2 << place for place, version in enumerate(self.versions) if holds(version))
 
     def before(self, release: str) -> Reach:
-        return self.where(lambda version: not reached(release, version))
+        return self.where(lambda version: not Version(version).includes(release))
 
     def versions_in(self, reach: Reach) -> list[str]:
         return [version for place, version in enumerate(self.versions) if reach & 2 << place]
@@ -74,7 +75,7 @@ class Library:
             change
             for change in symbol.changes
             if (change.kind, change.parameters) == ("changed", concerned)
-            and not reached(change.version, self.versions[0])
+            and not Version(self.versions[0]).includes(change.version)
             and _alters_calls(symbol, change)
         )
         deprecated = self.where(life.is_deprecated) if life.deprecated and not life.undeprecated else NOWHERE

@@ -6,7 +6,8 @@ from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from ..syntax import Parsed, features
+from docs_index_core.syntax import Parsed, features
+
 from . import guards
 from .definitions import Definitions
 from .expressions import Expressions

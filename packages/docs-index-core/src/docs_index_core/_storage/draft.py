@@ -9,8 +9,8 @@ from pathlib import Path
 
 from docs_index_core._errors import IndexWriteError
 from docs_index_core._index import Index
-from docs_index_core._schema import APPLICATION_ID, FORMAT
-from docs_index_core._sqlite import driver
+from docs_index_core._storage.schema import APPLICATION_ID, FORMAT
+from docs_index_core._storage.sqlite import driver
 
 _REPLACE_SECONDS = 30
 # A draft is thrown away on any failure, so it needs no journal.

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from pytokens import TokenType
 
-from . import features
-from .draft import LITERAL_TEXT, Draft, Token
-from .features import Feature
+from docs_index_core._syntax import features
+from docs_index_core._syntax.draft import LITERAL_TEXT, Draft, Token
+from docs_index_core._syntax.features import Feature
 
 _STRINGS = {TokenType.string, TokenType.fstring_start, TokenType.tstring_start}
 _CLASSES = ("str", "string.templatelib.Template")

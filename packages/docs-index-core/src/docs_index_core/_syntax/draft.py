@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pytokens
 from pytokens import TokenType
 
-from ..findings import MAX_DEPTH, TOO_DEEP, RefusedError
-from .features import Feature
+from docs_index_core._syntax.features import Feature
+from docs_index_core._syntax.limits import MAX_DEPTH, TOO_DEEP, RefusedError
 
 OPENING = {
     TokenType.lparen,

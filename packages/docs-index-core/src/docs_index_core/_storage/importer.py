@@ -4,8 +4,8 @@ import dataclasses
 from operator import attrgetter
 from sqlite3 import Connection
 
-from docs_index_core._docs import CHILD_MARK, Entry, Page, Release, VersionNote
-from docs_index_core._schema import deflate, to_json
+from docs_index_core._model.docs import CHILD_MARK, Entry, Page, Release, VersionNote
+from docs_index_core._storage.schema import deflate, to_json
 
 _note_fields = attrgetter(*(field.name for field in dataclasses.fields(VersionNote)))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from docs_index_core._history.records import (
+from docs_index_core._model.symbols import (
     PYTHON,
     Change,
     Life,
@@ -17,10 +17,10 @@ from docs_index_core._history.records import (
     Symbol,
     Versions,
 )
-from docs_index_core._schema import to_json
+from docs_index_core._storage.schema import to_json
 
 if TYPE_CHECKING:
-    from docs_index_core._database import Database
+    from docs_index_core._storage.database import Database
 
 HISTORY_TABLES = """
 CREATE TABLE symbols (

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from docs_index_core._errors import NotFoundError
 from docs_index_core._history import History
-from docs_index_core._store import Store, StoredEntry
+from docs_index_core._storage.store import Store, StoredEntry
 
 _MAX_SHOWN = 120
 _HOST = re.compile(r"(?:https?://|(?=[\w-]+\.[\w.-]+/.*\.html))(?:www\.)?([^/]+)")

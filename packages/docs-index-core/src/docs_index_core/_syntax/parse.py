@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from ..findings import TOO_DEEP, RefusedError
-from .features import Feature
-from .respell import respell
-from .snippets import block_headers, unwrap
-from .strings import may_have_new_f_strings
+from docs_index_core._syntax.features import Feature
+from docs_index_core._syntax.limits import TOO_DEEP, RefusedError
+from docs_index_core._syntax.respell import respell
+from docs_index_core._syntax.snippets import block_headers, unwrap
+from docs_index_core._syntax.strings import may_have_new_f_strings
 
 # The warning filters belong to the whole process.
 _PARSING = threading.Lock()

@@ -4,11 +4,11 @@ import json
 import zlib
 from typing import NamedTuple
 
-from docs_index_core._database import Database
-from docs_index_core._docs import EntryKind, Name, Release
 from docs_index_core._errors import VersionNotIndexedError
-from docs_index_core._history.records import release_key
-from docs_index_core._schema import inflate
+from docs_index_core._model.docs import EntryKind, Name, Release
+from docs_index_core._model.version import Version
+from docs_index_core._storage.database import Database
+from docs_index_core._storage.schema import inflate
 
 _ENTRIES = """
     SELECT entries.id, page, pages.release, slug, parent, last, anchor, fragment, size, inbound_links,
@@ -60,7 +60,7 @@ class Store:
         rows = database.query(
             "SELECT id, version, release, project, language, source, built_at, base_url FROM releases"
         )
-        rows.sort(key=lambda row: (release_key(row[1]), row[1]))
+        rows.sort(key=lambda row: (Version(row[1]), row[1]))
         self.releases: dict[int, Release] = {row[0]: Release(*row[1:]) for row in rows}
         """By id, oldest first."""
         if not rows:

@@ -4,9 +4,9 @@ from itertools import groupby
 
 from pytokens import TokenType
 
-from . import features
-from .draft import Draft, Token
-from .strings import respell_strings
+from docs_index_core._syntax import features
+from docs_index_core._syntax.draft import Draft, Token
+from docs_index_core._syntax.strings import respell_strings
 
 
 def respell(source: str) -> Draft:

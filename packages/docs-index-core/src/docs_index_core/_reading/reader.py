@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from docs_index_core._docs import CHILD_MARK
 from docs_index_core._errors import InvalidArgumentError
-from docs_index_core._locate import Location
-from docs_index_core._store import Store, StoredEntry
-from docs_index_core._truncate import truncate
+from docs_index_core._model.docs import CHILD_MARK
+from docs_index_core._model.truncate import truncate
+from docs_index_core._reading.locator import Location
+from docs_index_core._storage.store import Store, StoredEntry
 
 MAX_UNFOLDED = 2000
 """An entry up to this size, descendants included, is given whole; a longer one gives an outline."""

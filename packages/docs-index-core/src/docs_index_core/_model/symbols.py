@@ -1,10 +1,10 @@
 """The account of one symbol's life, as a builder hands it to the writer and as `History` gives it back."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
-from docs_index_core._docs import NoteKind
+from docs_index_core._model.docs import NoteKind
+from docs_index_core._model.version import Version
 
 SymbolKind = Literal["module", "class", "function", "method", "attribute", "data", "other"]
 MissKind = Literal["added-later", "removed", "undocumented", "misspelt", "foreign"]
@@ -14,26 +14,6 @@ Versions = frozenset[str]
 
 PYTHON = "py"
 """The domain of Python objects."""
-
-
-@lru_cache(maxsize=1024)
-def release_key(release: str) -> tuple[int, ...]:
-    """Orders releases by their leading numbers: `3.9` before `3.10`, and that before `3.10.1`."""
-    numbers: list[int] = []
-    for part in release.split("."):
-        digits = part[: len(part) - len(part.lstrip("0123456789"))]
-        if digits:
-            numbers.append(int(digits[:9]))
-        if digits != part:
-            break
-    return tuple(numbers)
-
-
-@lru_cache(maxsize=4096)
-def reached(release: str | None, version: str) -> bool:
-    """Whether `release` belongs to the feature release `version` or to an older one."""
-    key = release_key(version)
-    return release is not None and release_key(release)[: len(key)] <= key
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +38,7 @@ class Life:
         return True if version in self.present else False if version in self.absent else None
 
     def is_deprecated(self, version: str) -> bool:
-        return reached(self.deprecated, version) and not reached(self.undeprecated, version)
+        return Version(version).includes(self.deprecated) and not Version(version).includes(self.undeprecated)
 
     def backport(self, version: str) -> str | None:
         """The micro release that brought it to `version`, if that branch began without it."""
@@ -87,7 +67,7 @@ class Replacement:
     def cited_for(self, version: str) -> "Replacement":
         """With its source in the docs of `version`, else in the next newer that give it, or the newest."""
         versions = (self.source.version, *self.also_in)
-        chosen = next((each for each in versions if reached(version, each)), versions[-1])
+        chosen = next((each for each in versions if Version(each).includes(version)), versions[-1])
         return Replacement(self.text, Place(chosen, self.source.slug, self.source.anchor))
 
 
@@ -168,7 +148,7 @@ class Symbol:
 
     def place(self, version: str) -> Place | None:
         """Where to read: in `version`, else in the next newer docs that have it, else in the newest."""
-        later = (place for place in self.places if reached(version, place.version))
+        later = (place for place in self.places if Version(place.version).includes(version))
         return next(later, self.places[-1] if self.places else None)
 
 

@@ -14,8 +14,8 @@ from docs_index_core._errors import (
     IndexMissingError,
     InvalidArgumentError,
 )
-from docs_index_core._schema import APPLICATION_ID, FORMAT
-from docs_index_core._sqlite import driver
+from docs_index_core._storage.schema import APPLICATION_ID, FORMAT
+from docs_index_core._storage.sqlite import driver
 
 # https://www.sqlite.org/fileformat.html#the_database_header
 _HEADER = struct.Struct(">16sH10xI28xI4xI28x")

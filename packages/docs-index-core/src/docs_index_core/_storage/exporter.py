@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from docs_index_core._docs import Docs, Entry, Name, Page, VersionNote
-from docs_index_core._store import Store
+from docs_index_core._model.docs import Docs, Entry, Name, Page, VersionNote
+from docs_index_core._storage.store import Store
 
 
 def export_docs(store: Store, release: int) -> Docs:

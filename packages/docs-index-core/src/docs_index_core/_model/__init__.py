@@ -1,0 +1,1 @@
+"""The records that every stage exchanges, and the helpers for their text."""

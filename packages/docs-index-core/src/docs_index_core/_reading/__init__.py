@@ -1,0 +1,1 @@
+"""From a page, address or name to its text."""

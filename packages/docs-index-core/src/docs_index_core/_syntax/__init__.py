@@ -1,0 +1,1 @@
+"""The parser behind `docs_index_core.syntax`."""
