@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from .dependencies import Dependency
 from .files import read_declaration
 from .interpreters import ambient_declarations
 from .ranges import versions_in
@@ -34,6 +35,17 @@ class Project:
     """The nearest `requires-python` range, as written."""
     problems: tuple[str, ...] = ()
     """A sentence for each file that could not be read or understood, with the cause."""
+    root: Path | None = field(default=None, compare=False)
+    """The folder of the nearest manifest, or else of the repository."""
+    environment: Path | None = field(default=None, compare=False)
+    """The folder of the environment whose packages the project uses."""
+    dependencies: tuple[Dependency, ...] = ()
+    own_modules: frozenset[str] = frozenset()
+
+    @property
+    def is_from_path(self) -> bool:
+        """Whether nothing but the first Python on PATH gave `version`."""
+        return self.source.startswith("PATH (")
 
     def supported_versions(self, known: Sequence[str]) -> tuple[str, ...]:
         """Return those of `known` (each X.Y) that `supported` allows; none when there is no range."""
