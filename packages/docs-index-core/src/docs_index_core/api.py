@@ -1,0 +1,159 @@
+"""What is known of installed packages without running them: the records, and who can be asked.
+
+`docs_index_builder.InstalledPackages` answers from the packages' source. None always means "unknown".
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+__all__ = [
+    "ApiObject",
+    "ArgumentDeprecation",
+    "Call",
+    "Completeness",
+    "Deprecation",
+    "Instance",
+    "Missing",
+    "ObjectKind",
+    "Package",
+    "Packages",
+    "Parameter",
+    "ParameterKind",
+    "Signature",
+]
+
+ObjectKind = Literal["module", "class", "function", "method", "property", "attribute"]
+ParameterKind = Literal["positional-only", "positional", "*args", "keyword-only", "**kwargs"]
+Completeness = Literal["complete", "getattr", "open"]
+"""Whether a namespace surely has no other names, has others only through its instances' `__getattr__`, or
+may have any."""
+
+
+@dataclass(frozen=True, slots=True)
+class Package:
+    """An installed distribution."""
+
+    name: str
+    version: str
+
+
+@dataclass(frozen=True, slots=True)
+class Deprecation:
+    advice: str = ""
+    """The package's own words, if it has any."""
+    since: str = ""
+    when: Literal["accessed", "called"] = "called"
+    """Whether importing or naming the object is enough to draw the warning."""
+    warns: bool = True
+    """False if only the docstring says so."""
+
+
+@dataclass(frozen=True, slots=True)
+class ApiObject:
+    """A module, or something that a module or class holds."""
+
+    name: str
+    """The dotted name by which it was reached. `Packages.public_name` gives that of its entry."""
+    kind: ObjectKind
+    package: Package
+    """The distribution that defines it."""
+    path: str
+    """Where it is defined, as `module` or `module:Class.member`. All its names share this."""
+    deprecation: Deprecation | None = None
+    """Of the object, or of the name by which it was reached."""
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """A value of a known class."""
+
+    of: ApiObject
+    is_exact: bool = False
+    """False if it may be of a subclass, as what an annotation describes may."""
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    """A name that the source of a module or class does not define."""
+
+    owner: ApiObject
+    name: str
+    completeness: Completeness
+    explanation: str = ""
+    """What the package itself says of the name, such as what replaced it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    kind: ParameterKind
+    default: str | None = None
+    """As source text. None if the parameter has no default."""
+    annotation: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    parameters: tuple[Parameter, ...]
+    returns: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ArgumentDeprecation:
+    """Passing this argument is deprecated. An old keyword may be in no signature, and is still taken."""
+
+    name: str
+    deprecation: Deprecation
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """How something is called. `self` and `cls` are left out where Python supplies them."""
+
+    signatures: tuple[Signature, ...]
+    """The implementation's if the source has one, else each overload's."""
+    is_certain: bool
+    """Whether a call that fits no signature surely fails. A decorator or a metaclass can change that."""
+    deprecated_arguments: tuple[ArgumentDeprecation, ...] = ()
+
+
+class Packages(Protocol):
+    """The packages of one environment. `receiver` is what a member was taken from, if anything."""
+
+    def package(self, module: str) -> Package | None:
+        """The installed distribution that provides a module, or else its top-level package."""
+        ...
+
+    def find(self, name: str) -> ApiObject | Missing | None:
+        """Follows a dotted name from its top-level module. `Missing` names the first part that fails."""
+        ...
+
+    def module(self, name: str) -> ApiObject | Missing | None:
+        """What `import name` finds. Unlike `find`, it takes only modules."""
+        ...
+
+    def member(self, owner: ApiObject | Instance, name: str) -> ApiObject | Missing | None:
+        """An attribute or submodule, through aliases and base classes. Members of an instance that is not
+        exact are surely missing only if no subclass in its package has them."""
+        ...
+
+    def member_names(self, owner: ApiObject | Instance) -> Sequence[str]:
+        """The public names that it is known to have, without the deprecated ones."""
+        ...
+
+    def call(self, callee: ApiObject, receiver: ApiObject | Instance | None = None) -> Call | None:
+        """How a function or method is called, or a class constructed."""
+        ...
+
+    def result(self, callee: ApiObject, receiver: ApiObject | Instance | None = None) -> Instance | None:
+        """What calling it returns."""
+        ...
+
+    def value(self, held: ApiObject, receiver: ApiObject | Instance | None = None) -> Instance | None:
+        """What a property or attribute holds."""
+        ...
+
+    def public_name(self, found: ApiObject) -> str:
+        """The name of its entry, which is the one that users import."""
+        ...
