@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from client import OURS, environment, resident_mebibytes
-from docs_index_builder._cpython import load_hints, load_witness
-from docs_index_builder._history import account, news_items
+from docs_index_builder._notes import account, news_items
+from docs_index_builder._providers.cpython import load_hints, load_witness
 from docs_index_core import Docs, Index, IndexWriter, Page
 from report import Row
 

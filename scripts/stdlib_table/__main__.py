@@ -4,7 +4,7 @@
 
 Name one Linux CPython for each version, built with all its optional modules, and an index of those
 versions' docs, which date the deprecations. The format is described in
-docs_index_builder/_cpython/stdlib.py.
+docs_index_builder/_providers/cpython/stdlib.py.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from docs_index_core import Index, Version
 from docs_index_core.history import History
 
 HERE = Path(__file__).parent
-TABLE = HERE.parents[1] / "packages/docs-index-builder/src/docs_index_builder/_cpython/stdlib.tsv"
+TABLE = HERE.parents[1] / "packages/docs-index-builder/src/docs_index_builder/_providers/cpython/stdlib.tsv"
 
 
 def probe(python: Path, candidates: dict[str, list[str]]) -> tuple[str, Facts]:

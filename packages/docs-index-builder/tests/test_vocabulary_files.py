@@ -5,7 +5,7 @@ from pathlib import Path
 
 import docs_index_builder
 
-FOLDER = Path(docs_index_builder.__file__).parent / "_cpython" / "vocabulary"
+FOLDER = Path(docs_index_builder.__file__).parent / "_providers" / "cpython" / "vocabulary"
 
 
 def test_each_line_is_a_key_and_its_phrases_and_each_key_stands_once():

@@ -2,7 +2,8 @@
 
 from docs_index_builder._build import IndexBuild, build_index
 from docs_index_builder._errors import BuildError, NotSphinxDocsError, SourceError
-from docs_index_builder._sources import DocsSource, source_build_problems
+from docs_index_builder._fetch.source import DocsSource
+from docs_index_builder._providers.cpython.sources.from_source import source_build_problems
 
 __version__ = "0.1.0"
 

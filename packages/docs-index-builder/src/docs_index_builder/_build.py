@@ -14,13 +14,17 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from docs_index_builder import _cpython, _sources
-from docs_index_builder._assemble import assemble
 from docs_index_builder._errors import BuildError, NotSphinxDocsError
-from docs_index_builder._history import Witness, account, news_items
-from docs_index_builder._inventory import Inventory
-from docs_index_builder._sources import DiskFullError, DocsSource, Report
-from docs_index_builder._workers import batches, prepare, read_pages, start_pool
+from docs_index_builder._fetch.layout import is_sphinx_project
+from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report
+from docs_index_builder._html.assemble import assemble
+from docs_index_builder._html.inventory import Inventory
+from docs_index_builder._notes import Witness, account, news_items
+from docs_index_builder._providers import cpython
+from docs_index_builder._providers.cpython.sources.from_source import build_from_source
+from docs_index_builder._providers.cpython.sources.prebuilt import PrebuiltDocs
+from docs_index_builder._providers.sphinx.source_folder import build_sphinx_project
+from docs_index_builder._providers.sphinx.workers import batches, prepare, read_pages, start_pool
 from docs_index_core import (
     Docs,
     DocsIndexError,
@@ -89,15 +93,15 @@ class IndexBuild:
         path = Path(source).absolute()
         # The name alone: the same docs give the same index wherever they lie.
         origin = Path(os.path.normpath(path)).name
-        if _sources.is_sphinx_project(path):
-            path = _sources.build_sphinx_project(path, self._scratch, self._report)
+        if is_sphinx_project(path):
+            path = build_sphinx_project(path, self._scratch, self._report)
         return DocsSource(path, origin)
 
     def python_docs(self, version: str, *, from_source: bool = False) -> DocsSource:
         """Gets CPython's docs: prebuilt from the first place that has them, or by running Sphinx."""
         with self._explained():
             if from_source:
-                return _sources.build_from_source(version, self._scratch, self._report)
+                return build_from_source(version, self._scratch, self._report)
             return self._prebuilt.obtain(version)
 
     def versions_of(self, sources: Sequence[DocsSource]) -> list[str]:
@@ -141,10 +145,10 @@ class IndexBuild:
         releases = sorted([*(each.release for each in (*inventories, *kept))], key=_order)
         _check_together(releases)
         stages |= {docs.release: partial(_same, docs) for docs in kept}
-        is_python = _cpython.is_python(releases[0])
+        is_python = cpython.is_python(releases[0])
         # Loaded while the workers are busy: what follows the last page has only one core.
-        witness = _cpython.load_witness() if is_python else Witness()
-        with IndexWriter(self._output, _cpython.load_hints() if is_python else None) as writer:
+        witness = cpython.load_witness() if is_python else Witness()
+        with IndexWriter(self._output, cpython.load_hints() if is_python else None) as writer:
             written: list[Docs] = []
             # Newest first: search takes an entry's labels from the first release that has it.
             for release in reversed(releases):
@@ -183,13 +187,13 @@ class IndexBuild:
             ) from error
 
     @cached_property
-    def _prebuilt(self) -> "_sources.PrebuiltDocs":
+    def _prebuilt(self) -> PrebuiltDocs:
         if mirror := os.environ.get("PYTHON_DOCS_MIRROR", "").strip().rstrip("/"):
             # Whoever names a mirror wants no other host to be tried.
-            return _sources.PrebuiltDocs(
+            return PrebuiltDocs(
                 self._scratch, self._report, docs_url=mirror, releases_url=mirror, use_apt=False
             )
-        return _sources.PrebuiltDocs(self._scratch, self._report)
+        return PrebuiltDocs(self._scratch, self._report)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -211,8 +215,8 @@ class IndexBuild:
 
 
 def _published(release: Release, base_url: str | None) -> Release:
-    if _cpython.is_python(release):
-        release = _cpython.official(release)
+    if cpython.is_python(release):
+        release = cpython.official(release)
     if base_url:
         release = replace(release, base_url=f"{base_url.replace('{version}', release.version).rstrip('/')}/")
     return release

@@ -1,6 +1,6 @@
 import pytest
 
-from docs_index_builder._history import news_items
+from docs_index_builder._notes import news_items
 from docs_index_core import Docs, Entry, Page, Release
 
 

@@ -14,7 +14,8 @@ import httpx
 import pytest
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources import PrebuiltDocs, unpack
+from docs_index_builder._fetch.archive import unpack
+from docs_index_builder._providers.cpython.sources.prebuilt import PrebuiltDocs
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ["apt-get", "dpkg-deb", "gpg", "gpgconf"])), reason="needs apt and gpg"

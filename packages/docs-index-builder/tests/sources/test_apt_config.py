@@ -1,6 +1,6 @@
 import pytest
 
-from docs_index_builder._sources.apt_config import find_mirror, read_entries, sources_for
+from docs_index_builder._providers.cpython.sources.apt_config import find_mirror, read_entries, sources_for
 
 VENDOR = {"parts/browser.list": "deb [signed-by=/keys/vendor.gpg] https://vendor.invalid/deb stable main"}
 

@@ -9,13 +9,13 @@ import pytest
 import sphinx
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources import (
+from docs_index_builder._fetch.archive import unpack
+from docs_index_builder._providers.cpython.sources.from_source import (
     PINS,
     Pin,
     build_cpython_tree,
     build_from_source,
     source_build_problems,
-    unpack,
 )
 
 pytestmark = pytest.mark.skipif(bool(source_build_problems()), reason="needs git, venv and ensurepip")

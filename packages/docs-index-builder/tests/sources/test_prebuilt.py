@@ -8,8 +8,10 @@ import httpx
 import pytest
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources import PrebuiltDocs, download, unpack
-from docs_index_builder._sources.download import Downloader, Patience
+from docs_index_builder._fetch import download
+from docs_index_builder._fetch.archive import unpack
+from docs_index_builder._fetch.download import Downloader, Patience
+from docs_index_builder._providers.cpython.sources.prebuilt import PrebuiltDocs
 
 ARCHIVE = "/3.13/archives/python-3.13-docs-html.zip"
 

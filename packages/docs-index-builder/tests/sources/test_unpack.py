@@ -16,8 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docs_index_builder._errors import NotSphinxDocsError, SourceError
-from docs_index_builder._sources import unpack
-from docs_index_builder._sources.archive import Limits
+from docs_index_builder._fetch.archive import Limits, unpack
 
 FORMATS = ["zip", "tar", "gz", "bz2", "xz"]
 DOCS = {
@@ -226,7 +225,7 @@ def test_a_full_disk_is_named_and_the_space_is_given_back(tmp_path, monkeypatch)
 
 
 def test_workers_do_not_pay_for_httpx():
-    code = "import sys, docs_index_builder._sources; sys.exit('httpx' in sys.modules)"
+    code = "import sys, docs_index_builder._fetch; sys.exit('httpx' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

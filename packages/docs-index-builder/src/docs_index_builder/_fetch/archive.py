@@ -14,8 +14,8 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, NoReturn
 
 from docs_index_builder._errors import NotSphinxDocsError, SourceError
-from docs_index_builder._sources.layout import INVENTORY, PAGE_SUFFIXES, docs_root
-from docs_index_builder._sources.source import file_errors, work_folder
+from docs_index_builder._fetch.layout import INVENTORY, PAGE_SUFFIXES, docs_root
+from docs_index_builder._fetch.source import file_errors, work_folder
 
 _MIB = 2**20
 _CHUNK = _MIB

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from docs_index_builder._history import scope
-from docs_index_builder._history.advice import advice_in, cue_position
-from docs_index_builder._history.news import classified, is_planned, release_of
+from docs_index_builder._notes import scope
+from docs_index_builder._notes.advice import advice_in, cue_position
+from docs_index_builder._notes.news import classified, is_planned, release_of
 from docs_index_core import Docs
 from docs_index_core.history import Place, Replacement, sentences
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from docs_index_builder._history.notices import Notice
-from docs_index_builder._history.scope import is_called
-from docs_index_builder._history.sightings import Key
+from docs_index_builder._notes.notices import Notice
+from docs_index_builder._notes.scope import is_called
+from docs_index_builder._notes.sightings import Key
 from docs_index_core import Version
 from docs_index_core.history import Life, Lineage, Symbol
 

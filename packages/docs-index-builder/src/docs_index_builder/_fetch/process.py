@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources.source import DiskFullError, file_errors, printable
+from docs_index_builder._fetch.source import DiskFullError, file_errors, printable
 
 _QUOTED_LINES = 12
 _QUOTED_CHARACTERS = 2000

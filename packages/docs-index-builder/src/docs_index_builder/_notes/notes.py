@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from docs_index_builder._history import scope
-from docs_index_builder._history.sightings import Sighting
+from docs_index_builder._notes import scope
+from docs_index_builder._notes.sightings import Sighting
 from docs_index_core import Version
 from docs_index_core.history import Place, VersionNote
 

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from docs_index_builder._history import scope
-from docs_index_builder._history.advice import advice_in, gathered
-from docs_index_builder._history.departures import apply_notices
-from docs_index_builder._history.life import live, tombstone, whole_note, without_misplaced
-from docs_index_builder._history.notes import Merged, merged_notes
-from docs_index_builder._history.notices import notices
-from docs_index_builder._history.parameters import Parameters, documented_parameters
-from docs_index_builder._history.sightings import Key, Sighting, sightings
-from docs_index_builder._history.witness import Witness
+from docs_index_builder._notes import scope
+from docs_index_builder._notes.advice import advice_in, gathered
+from docs_index_builder._notes.departures import apply_notices
+from docs_index_builder._notes.life import live, tombstone, whole_note, without_misplaced
+from docs_index_builder._notes.notes import Merged, merged_notes
+from docs_index_builder._notes.notices import notices
+from docs_index_builder._notes.parameters import Parameters, documented_parameters
+from docs_index_builder._notes.sightings import Key, Sighting, sightings
+from docs_index_builder._notes.witness import Witness
 from docs_index_core import Docs, Version
 from docs_index_core.history import Change, Life, Lineage, Link, Replacement, Symbol, SymbolKind, strip_markup
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources.apt_config import find_mirror, read_entries, sources_for
-from docs_index_builder._sources.layout import docs_root
-from docs_index_builder._sources.process import run
-from docs_index_builder._sources.source import DiskFullError, DocsSource, Report, printable, work_folder
+from docs_index_builder._fetch.layout import docs_root
+from docs_index_builder._fetch.process import run
+from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report, printable, work_folder
+from docs_index_builder._providers.cpython.sources.apt_config import find_mirror, read_entries, sources_for
 
 _PROGRAMS = ("apt-get", "apt-cache", "apt-config", "dpkg-deb")
 _TIMEOUT = 600

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources.layout import INVENTORY, docs_root, python_version
-from docs_index_builder._sources.source import DocsSource
+from docs_index_builder._fetch.layout import INVENTORY, docs_root, python_version
+from docs_index_builder._fetch.source import DocsSource
 
 _MACOS_DOCS = "Resources/English.lproj/Documentation"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from docs_index_builder._history import scope
-from docs_index_builder._history.advice import cue_position
+from docs_index_builder._notes import scope
+from docs_index_builder._notes.advice import cue_position
 from docs_index_core import Docs, Entry, Name, Page
 from docs_index_core.history import Place, VersionNote
 

@@ -20,7 +20,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, cast
 
-from docs_index_builder._history import Witness
+from docs_index_builder._notes import Witness
 from docs_index_core.history import Life, Link, Parameter, Symbol, SymbolKind, arrival, departure
 
 # The docs describe these classes' members under a variable's name.
@@ -41,7 +41,7 @@ _STAND_INS = {
 
 
 def load_witness() -> Witness:
-    text = files("docs_index_builder._cpython").joinpath("stdlib.tsv").read_text(encoding="utf-8")
+    text = files("docs_index_builder._providers.cpython").joinpath("stdlib.tsv").read_text(encoding="utf-8")
     header, *rows = (line for line in text.splitlines() if not line.startswith("#"))
     versions = tuple(header.split("\t"))
     describe = cache(_Reader(versions).fields)

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources.process import run
-from docs_index_builder._sources.source import (
+from docs_index_builder._fetch.process import run
+from docs_index_builder._fetch.source import (
     OFFLINE_REASON,
     DocsSource,
     Report,
@@ -21,7 +21,7 @@ from docs_index_builder._sources.source import (
     printable,
     work_folder,
 )
-from docs_index_builder._sources.sphinx_project import run_sphinx
+from docs_index_builder._providers.sphinx.source_folder import run_sphinx
 
 REPOSITORY = "https://github.com/python/cpython.git"
 _TIMEOUT = 1800

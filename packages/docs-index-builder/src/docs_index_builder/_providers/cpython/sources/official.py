@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources.download import Downloader
-from docs_index_builder._sources.layout import INVENTORY, python_version
-from docs_index_builder._sources.source import DocsSource, Report, printable, work_folder
+from docs_index_builder._fetch.download import Downloader
+from docs_index_builder._fetch.layout import INVENTORY, python_version
+from docs_index_builder._fetch.source import DocsSource, Report, printable, work_folder
 
 MAX_ARCHIVE_BYTES = 200 * 2**20
 _MAX_PAGE_BYTES = 2**20

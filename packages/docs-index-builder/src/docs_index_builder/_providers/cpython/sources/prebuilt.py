@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources.apt import AptMirror
-from docs_index_builder._sources.installed import find_installed, usual_folders
-from docs_index_builder._sources.source import (
+from docs_index_builder._fetch.source import (
     OFFLINE_REASON,
     DiskFullError,
     DocsSource,
@@ -17,11 +15,13 @@ from docs_index_builder._sources.source import (
     file_errors,
     is_offline,
 )
+from docs_index_builder._providers.cpython.sources.apt import AptMirror
+from docs_index_builder._providers.cpython.sources.installed import find_installed, usual_folders
 
 if TYPE_CHECKING:
     import httpx
 
-    from docs_index_builder._sources.official import OfficialArchives
+    from docs_index_builder._providers.cpython.sources.official import OfficialArchives
 
 DOCS_URL = "https://docs.python.org"
 RELEASES_URL = "https://www.python.org/ftp/python/doc"
@@ -74,8 +74,8 @@ class PrebuiltDocs:
         if is_offline():
             raise SourceError(OFFLINE_REASON)
         # httpx is slow to import, and each worker process imports this package for `unpack` alone.
-        from docs_index_builder._sources.download import Downloader
-        from docs_index_builder._sources.official import OfficialArchives
+        from docs_index_builder._fetch.download import Downloader
+        from docs_index_builder._providers.cpython.sources.official import OfficialArchives
 
         with self._lock:
             self._official = self._official or OfficialArchives(Downloader(self._transport), *self._urls)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from docs_index_builder._history import scope
-from docs_index_builder._history.advice import advice_in
-from docs_index_builder._history.sightings import Sighting
+from docs_index_builder._notes import scope
+from docs_index_builder._notes.advice import advice_in
+from docs_index_builder._notes.sightings import Sighting
 from docs_index_core import Version
 from docs_index_core.history import (
     Life,

@@ -8,10 +8,11 @@ import threading
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from docs_index_builder._fetch.archive import unpack
+from docs_index_builder._fetch.source import DocsSource
 from docs_index_builder._html.draft import DraftPage
+from docs_index_builder._html.inventory import Inventory, read_html, read_inventory
 from docs_index_builder._html.page import read_page
-from docs_index_builder._inventory import Inventory, read_html, read_inventory
-from docs_index_builder._sources import DocsSource, unpack
 
 _MAX_WORKERS = 3
 """More would wait for the one process that writes."""

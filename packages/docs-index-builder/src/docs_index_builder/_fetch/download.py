@@ -13,7 +13,7 @@ import httpx
 import truststore
 
 from docs_index_builder._errors import SourceError
-from docs_index_builder._sources.source import printable
+from docs_index_builder._fetch.source import printable
 
 _TRANSIENT_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 _OUT_OF_REACH = (httpx.ConnectError, httpx.TimeoutException, httpx.ProxyError, TimeoutError)

@@ -10,9 +10,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from docs_index_builder._errors import NotSphinxDocsError, SourceError
-from docs_index_builder._sources.layout import docs_root, sphinx_source_folder
-from docs_index_builder._sources.process import run
-from docs_index_builder._sources.source import Report, file_errors, work_folder
+from docs_index_builder._fetch.layout import docs_root, sphinx_source_folder
+from docs_index_builder._fetch.process import run
+from docs_index_builder._fetch.source import Report, file_errors, work_folder
 
 # Enough for docs/source/conf.py to reach the repository's root, and one more for a monorepo.
 _LINKED_LEVELS = 3

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from docs_index_builder._history.scope import body, planned_removal
-from docs_index_builder._history.sightings import Scoped, Sighting
+from docs_index_builder._notes.scope import body, planned_removal
+from docs_index_builder._notes.sightings import Scoped, Sighting
 from docs_index_core import CHILD_MARK, Version
 from docs_index_core.history import Life, VersionNote, arrival, departure
 

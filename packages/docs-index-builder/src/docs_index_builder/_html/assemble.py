@@ -1,7 +1,7 @@
 """Joins a release's pages with its inventory, its general index and the links between its pages."""
 
 from docs_index_builder._html.draft import DraftEntry, DraftPage
-from docs_index_builder._inventory import Inventory
+from docs_index_builder._html.inventory import Inventory
 from docs_index_core import Name, Page
 
 

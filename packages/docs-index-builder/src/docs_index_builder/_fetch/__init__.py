@@ -1,0 +1,1 @@
+"""Get files onto disk: downloads, archives and other programs."""

@@ -1,0 +1,1 @@
+"""Each provider hands a build the docs, hints and symbols of one kind of project."""

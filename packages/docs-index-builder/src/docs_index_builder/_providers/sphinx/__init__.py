@@ -1,0 +1,1 @@
+"""Any project whose docs Sphinx builds."""
