@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from python_docs_mcp_server._check import files
+from python_docs_mcp_server._check_files import MAX_FILE_BYTES
 
 TOO_NEW = "import tomllib\n"
 
@@ -88,7 +88,7 @@ def test_files_are_decoded_as_python_decodes_them():
 
 
 def test_a_file_past_a_limit_is_an_error_and_the_rest_are_checked():
-    write("a.py", "#" * (files.MAX_FILE_BYTES + 1))
+    write("a.py", "#" * (MAX_FILE_BYTES + 1))
     write("b.py", "-" * 500 + "1")
     write("c.py")
     assert [place[3] for place in places(".", "--target", "3.10")] == ["file", "file", "tomllib"]

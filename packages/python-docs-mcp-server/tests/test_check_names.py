@@ -52,7 +52,7 @@ WEAK_GUARDS = [
 @pytest.fixture(scope="module")
 def checker(built_index):
     with Index.open(built_index) as index:
-        yield Checker(index)
+        yield Checker(index.history)
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -97,4 +97,4 @@ def test_a_guard_counts_only_if_it_keeps_the_old_versions_out(checker, test):
 
 
 def test_a_local_module_hides_the_library(checker):
-    assert not checker.check("import cgi\ncgi.mine", ALL, is_snippet=False, local_modules={"cgi"}).findings
+    assert not checker.check("import cgi\ncgi.mine", ALL, is_snippet=False, own_modules={"cgi"}).findings

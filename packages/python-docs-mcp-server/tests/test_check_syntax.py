@@ -66,7 +66,7 @@ FIRST_VERSIONS = {
 @pytest.fixture(scope="module")
 def errors(built_index):
     with Index.open(built_index) as index:
-        checker = Checker(index)
+        checker = Checker(index.history)
 
         def find(code, targets=ALL, *, is_snippet=False):
             findings = checker.check(code, targets, is_snippet=is_snippet).findings

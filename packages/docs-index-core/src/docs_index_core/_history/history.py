@@ -27,7 +27,8 @@ class History:
         settings = database.setting("history")
         self.versions: tuple[str, ...] = tuple(settings["versions"])
         """Every version that the account covers, indexed or not, oldest first."""
-        self._indexed: list[str] = settings["indexed"]
+        self.indexed: tuple[str, ...] = tuple(settings["indexed"])
+        """Those that have docs, oldest first."""
         self._subject: str = settings["subject"]
         self._tables = Tables(database, self.versions)
         self._stored = lru_cache(_CACHED)(self._tables.symbol)
@@ -117,7 +118,7 @@ class History:
     def _is_documented(self, symbol: Symbol, version: str) -> bool:
         if symbol.exists(version) is False:
             return False
-        return any(place.version == version or version not in self._indexed for place in symbol.places)
+        return any(place.version == version or version not in self.indexed for place in symbol.places)
 
     def _unknown(self, name: str) -> Miss:
         if len(name) > MAX_NAME:

@@ -76,17 +76,17 @@ def _parse(text: str, added_lines: int) -> Parsed:
             return Parsed(_parse_as_311(text), text, added_lines=added_lines)
         except SyntaxError:
             pass
-    draft = respell(text)
-    respelled = draft.text()
+    source = respell(text)
+    respelled = source.text()
     tree = _parse_as_311(respelled)
-    for offset, extract in draft.extracts:
+    for offset, extract in source.extracts:
         try:
             _parse_as_311(re.sub(r"#.*|\\?\n", " ", extract) if "\n" in extract else extract)
         except SyntaxError:
             raise _error_at(text, offset, "invalid type parameter") from None
     line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
     features: list[tuple[Feature, int, int]] = []
-    for feature, offset in draft.features:
+    for feature, offset in source.features:
         line = bisect_right(line_starts, offset)
         features.append((feature, line - added_lines, offset - line_starts[line - 1] + 1))
     return Parsed(tree, respelled, tuple(features), added_lines)

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from pytokens import TokenType
 
 from docs_index_core._syntax import features
-from docs_index_core._syntax.draft import LITERAL_TEXT, Draft, Token
 from docs_index_core._syntax.features import Feature
+from docs_index_core._syntax.tokens import LITERAL_TEXT, Token, TokenizedSource
 
 _STRINGS = {TokenType.string, TokenType.fstring_start, TokenType.tstring_start}
 _CLASSES = ("str", "string.templatelib.Template")
@@ -47,44 +47,44 @@ def may_have_new_f_strings(source: str) -> bool:
     return any(not _PLAIN_FIELDS.fullmatch(match[2]) for match in _OLD_F_STRING.finditer(source))
 
 
-def respell_strings(draft: Draft, tokens: Sequence[Token]) -> None:
+def respell_strings(source: TokenizedSource, tokens: Sequence[Token]) -> None:
     for is_string, run in groupby(tokens, key=lambda token: token.kind in _STRINGS):
         if is_string:
-            _concatenation(draft, list(run))
+            _concatenation(source, list(run))
 
 
-def _concatenation(draft: Draft, strings: list[Token]) -> None:
+def _concatenation(source: TokenizedSource, strings: list[Token]) -> None:
     templates = [string.kind is TokenType.tstring_start for string in strings]
     if all(templates):
         found = [(features.T_STRING, strings[0].start)]
     elif any(templates):
         return  # No version joins a t-string to another kind.
     else:
-        found = [use for string in strings for use in _new_uses(draft.source, string)]
+        found = [use for string in strings for use in _new_uses(source.original, string)]
     # What is malformed stays as it is, for `ast` to reject.
-    if not found or not all(_is_well_formed(draft.source, string) for string in strings):
+    if not found or not all(_is_well_formed(source.original, string) for string in strings):
         return
-    draft.note(*found[0])
+    source.note(*found[0])
     position = strings[0].start
     for field, expression_end, _ in (field for string in strings for field in _fields(string)):
-        draft.blank(position, field.start)
-        draft.write(field.start, "(")
-        _respell_yield(draft, field)
+        source.blank(position, field.start)
+        source.write(field.start, "(")
+        _respell_yield(source, field)
         # A format's own fields come later, and blank what is before them.
-        draft.write(expression_end, ")")
+        source.write(expression_end, ")")
         position = expression_end + 1
-    draft.blank(position, strings[-1].end)
+    source.blank(position, strings[-1].end)
     number, has_fields = int(all(templates)), position != strings[0].start
-    draft.write(strings[0].start, f"({number}" if has_fields else f"{number}(")
-    draft.write(strings[-1].end - 1, ")")
+    source.write(strings[0].start, f"({number}" if has_fields else f"{number}(")
+    source.write(strings[-1].end - 1, ")")
 
 
-def _respell_yield(draft: Draft, field: Token) -> None:
+def _respell_yield(source: TokenizedSource, field: Token) -> None:
     """An argument cannot be a bare `yield`, so `yield from x` becomes `0,         x`."""
     for token, keyword, spelling in zip(field.inside, ("yield", "from"), ("0,   ", "    "), strict=False):
         if token.text != keyword:
             return
-        draft.write(token.start, spelling)
+        source.write(token.start, spelling)
 
 
 def _fields(string: Token) -> Iterator[tuple[Token, int, int]]:

@@ -5,10 +5,9 @@
 
 from docs_index_core.syntax import RefusedError
 
-from .checker import Checker
-from .findings import Finding, Report, tally
+from .checker import Checker, syntax_error
+from .findings import Finding, Report, Targets, span, tally
 from .names import check_names, listed_names
-from .targets import Targets, default_targets, requested_targets, span
 
 __all__ = [
     "Checker",
@@ -17,9 +16,8 @@ __all__ = [
     "Report",
     "Targets",
     "check_names",
-    "default_targets",
     "listed_names",
-    "requested_targets",
     "span",
+    "syntax_error",
     "tally",
 ]

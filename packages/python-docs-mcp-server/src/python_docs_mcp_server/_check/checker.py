@@ -4,12 +4,12 @@ import re
 from collections.abc import Container
 from dataclasses import replace
 
-from docs_index_core import Index
+from docs_index_core.api import Packages
+from docs_index_core.history import History
 from docs_index_core.syntax import TOO_DEEP, RefusedError, parse
 
-from .analysis import EVERYWHERE, Library, Use, observe
-from .findings import Finding, Report
-from .targets import Targets
+from .analysis import ALL_VERSIONS, Stdlib, Use, observe
+from .findings import Finding, Report, Targets
 from .verdicts import Judge
 
 # With such a comment the author says that a name is missing on purpose, for a reason that we cannot see.
@@ -19,31 +19,31 @@ _KNOWN_TO_LACK = re.compile(r"# ?type: ?ignore(?!\[)|# ?type: ?ignore\[[\w, -]*(
 class Checker:
     """Checks code without running it. It remembers what it has looked up, so one serves many files."""
 
-    def __init__(self, index: Index) -> None:
-        self._library = Library(index.history)
-        self._newest_docs = index.versions[-1]
+    def __init__(self, history: History, packages: Packages | None = None) -> None:
+        self._library = Stdlib(history)
+        self._packages = packages
 
     def check(
-        self, source: str, targets: Targets, *, is_snippet: bool, local_modules: Container[str] = ()
+        self, source: str, targets: Targets, *, is_snippet: bool = False, own_modules: Container[str] = ()
     ) -> Report:
         """Raises RefusedError past the limit of depth.
 
         A snippet may be fenced or indented, and may lack its imports and the function around it.
-        `local_modules` are the project's own modules, which hide the library's of the same name.
+        `own_modules` are the project's own modules, which hide the library's of the same name.
         """
         try:
             parsed = parse(source, is_snippet=is_snippet)
-            seen = observe(parsed, self._library, is_snippet=is_snippet, local_modules=local_modules)
+            seen = observe(parsed, self._library, is_snippet=is_snippet, local_modules=own_modules)
         except SyntaxError as error:
             return Report((syntax_error(error.msg, error.lineno or 1, max(error.offset or 1, 1)),))
         except RecursionError:  # Deep blocks and deep expressions together can be within both limits.
             raise RefusedError(TOO_DEEP) from None
 
-        judge = Judge(self._library, targets, self._newest_docs)
+        judge = Judge(self._library, targets)
         marked_lines = _marked_lines(parsed.text) if seen.uses else set[int]()
         verdicts = [
             *(
-                (judge.syntax(feature, EVERYWHERE), (line, column))
+                (judge.syntax(feature, ALL_VERSIONS), (line, column))
                 for feature, line, column in parsed.features
             ),
             *((judge.syntax(feature, reach), parsed.position(*at)) for feature, at, reach in seen.features),

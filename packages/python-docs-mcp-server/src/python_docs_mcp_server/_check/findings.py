@@ -1,9 +1,12 @@
 """What a check gives back."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 Severity = Literal["error", "warning"]
+Targets = tuple[str, ...]
+"""The versions that code is checked for, oldest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +43,16 @@ class Report:
     findings: tuple[Finding, ...]
     min_version: str | None = None
     """The first version that has all that the code uses, unless the oldest known one does."""
+    not_checked: tuple[str, ...] = ()
+    """The imported modules that nothing is known of."""
 
 
 def tally(errors: int, warnings: int) -> str:
     counts = ((errors, "error"), (warnings, "warning"))
     return ", ".join(f"{count} {noun}{'s' * (count > 1)}" for count, noun in counts if count) or "No findings"
+
+
+def span(versions: Sequence[str], known: Sequence[str]) -> str:
+    """`3.10-3.12`, or a list if there are gaps."""
+    is_unbroken = known.index(versions[-1]) - known.index(versions[0]) == len(versions) - 1
+    return f"{versions[0]}-{versions[-1]}" if is_unbroken and len(versions) > 1 else ", ".join(versions)

@@ -4,12 +4,11 @@ import keyword
 import re
 from dataclasses import dataclass, replace
 
-from docs_index_core import Index
+from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
 
-from .analysis import EVERYWHERE, Library, Use
-from .findings import Finding, Report
-from .targets import Targets, span
+from .analysis import ALL_VERSIONS, Stdlib, Use
+from .findings import Finding, Report, Targets, span
 from .verdicts import Judge
 
 _NAME = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+"
@@ -38,10 +37,10 @@ def listed_names(text: str) -> list[ListedName]:
     return names
 
 
-def check_names(index: Index, names: list[ListedName], targets: Targets) -> tuple[Report, dict[str, str]]:
+def check_names(history: History, names: list[ListedName], targets: Targets) -> tuple[Report, dict[str, str]]:
     """The findings, and each name's availability."""
-    history, library = index.history, Library(index.history)
-    judge = Judge(library, targets, index.versions[-1])
+    library = Stdlib(history)
+    judge = Judge(library, targets)
     findings: list[Finding] = []
     availability: dict[str, str] = {}
     for listed in names:
@@ -60,7 +59,7 @@ def check_names(index: Index, names: list[ListedName], targets: Targets) -> tupl
         else:
             availability[name] = _unknown(name, meanings, is_library=bool(library.fact(name.split(".")[0])))
             continue
-        if finding := judge.use(Use((0, 0), name, fact, "AttributeError", EVERYWHERE)):
+        if finding := judge.use(Use((0, 0), name, fact, "AttributeError", ALL_VERSIONS)):
             findings.append(replace(finding, line=listed.line, column=listed.column))
     return Report(tuple(findings), judge.min_version), availability
 

@@ -7,9 +7,8 @@ from docs_index_core import Version
 from docs_index_core.history import Place
 from docs_index_core.syntax import Feature
 
-from .analysis import FAMILIAR, Fact, Library, Reach, Use
-from .findings import Finding, Severity
-from .targets import Targets, span
+from .analysis import KNOWN_PLATFORM, Availability, Stdlib, Use, VersionSet
+from .findings import Finding, Severity, Targets, span
 
 _MAX_QUOTE = 240
 _MAX_SUGGESTED_NAMES = 50
@@ -19,11 +18,10 @@ _MAX_SUGGESTED_NAMES = 50
 class Judge:
     """Judges one piece of code. Its findings have no position yet."""
 
-    def __init__(self, library: Library, targets: Targets, newest_docs: str) -> None:
+    def __init__(self, library: Stdlib, targets: Targets) -> None:
         self._library = library
         self._targets = library.where(targets.__contains__)
-        self._newest_docs = newest_docs
-        self._too_old: Reach = 0
+        self._too_old: VersionSet = 0
         self._verdicts: dict[tuple[object, ...], Finding | None] = {}
         self._said_once: set[Finding | None] = set()
         """Warnings with no deadline, which are not worth repeating."""
@@ -34,16 +32,17 @@ class Judge:
         known, too_old = self._library.versions, self._library.versions_in(self._too_old)
         return known[known.index(too_old[-1]) + 1] if too_old and too_old[-1] != known[-1] else None
 
-    def syntax(self, feature: Feature, reach: Reach) -> Finding | None:
+    def syntax(self, feature: Feature, reach: VersionSet) -> Finding | None:
         lacking = reach & self._library.before(feature.added)
         self._too_old |= lacking
         if not lacking & self._targets:
             return None
         message = f"Syntax new in {feature.added}: {feature.name}{self._fails_on(lacking)}"
         finding = Finding(0, 0, feature.name, "error", message, feature.replacement)
-        if not Version(self._newest_docs).includes(feature.added):
+        docs = self._library.history.indexed
+        if not docs or not Version(docs[-1]).includes(feature.added):
             return finding
-        return replace(finding, slug=feature.slug, anchor=feature.anchor, docs_version=self._newest_docs)
+        return replace(finding, slug=feature.slug, anchor=feature.anchor, docs_version=docs[-1])
 
     def use(self, use: Use) -> Finding | None:
         key = use.name, use.keyword, use.reach, use.warned, use.excuse
@@ -54,7 +53,7 @@ class Judge:
         return self._verdicts[key]
 
     def _made_up(self, use: Use) -> Finding | None:
-        if not (use.reach & self._targets and use.reach & FAMILIAR):
+        if not (use.reach & self._targets and use.reach & KNOWN_PLATFORM):
             return None
         self._suggestions_left -= 1
         near = self._library.history.near(use.name) if self._suggestions_left >= 0 else ()
@@ -64,7 +63,7 @@ class Judge:
         suggestion = f"Did you mean {' or '.join(near)}?" if near else None
         return _failure(use, message, suggestion, place)
 
-    def _known(self, use: Use, fact: Fact) -> Finding | None:
+    def _known(self, use: Use, fact: Availability) -> Finding | None:
         reach = use.reach & self._targets
         having = self._library.versions_in(
             ~fact.absent & self._library.where(lambda v: fact.symbol.exists(v) is not False)
@@ -90,7 +89,7 @@ class Judge:
                 return finding
         return None
 
-    def _deprecated(self, use: Use, fact: Fact, version: str) -> Finding:
+    def _deprecated(self, use: Use, fact: Availability, version: str) -> Finding:
         life = fact.life
         end = life.removed or life.removal
         plan = f" and {'removed' if life.removed else 'due to be removed'} in {end}" if end else ""
@@ -101,7 +100,7 @@ class Judge:
             self._said_once.add(finding)
         return finding
 
-    def _absent(self, use: Use, fact: Fact, having: list[str]) -> Finding:
+    def _absent(self, use: Use, fact: Availability, having: list[str]) -> Finding:
         symbol, life, failing = fact.symbol, fact.life, use.reach & fact.absent & self._targets
         version = self._first_target(failing)
         parameter = symbol.parameter(use.keyword) if use.keyword else None
@@ -127,10 +126,10 @@ class Judge:
             return _failure(use, message, replacement, source or place)
         return _failure(use, f"{_subject(use)} {history}{self._fails_on(failing)}", replacement, place)
 
-    def _fails_on(self, reach: Reach) -> str:
+    def _fails_on(self, reach: VersionSet) -> str:
         return f"; fails on {span(self._library.versions_in(reach & self._targets), self._library.versions)}."
 
-    def _first_target(self, reach: Reach) -> str:
+    def _first_target(self, reach: VersionSet) -> str:
         return self._library.versions_in(reach & self._targets)[0]
 
     @property
@@ -142,7 +141,7 @@ def _subject(use: Use) -> str:
     return f"{use.name}({use.keyword}=)" if use.keyword else use.name.replace(".__class_getitem__", "[...]")
 
 
-def _replacement(use: Use, fact: Fact, version: str) -> tuple[str | None, Place | None]:
+def _replacement(use: Use, fact: Availability, version: str) -> tuple[str | None, Place | None]:
     described = fact.symbol.parameter(use.keyword) if use.keyword else fact.symbol
     advice = described and described.replacement
     return (_quoted(advice.text), advice.cited_for(version).source) if advice else (None, None)

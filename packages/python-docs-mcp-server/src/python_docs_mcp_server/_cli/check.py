@@ -7,20 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from python_docs_mcp_server._check import (
-    Checker,
-    Finding,
-    Targets,
-    default_targets,
-    requested_targets,
-    span,
-    tally,
-)
-from python_docs_mcp_server._check.files import Job, check_files, check_stream, relax_collector, source_files
+from python_docs_mcp_server._check import Checker, Finding, Targets, span, tally
+from python_docs_mcp_server._check_files import Job, check_files, check_stream, relax_collector, source_files
 from python_docs_mcp_server._cli import terminal
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import detect_project
 from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._tools.targets import default_targets, requested_targets
 
 _STDIN = "-"
 
@@ -88,7 +81,7 @@ def _results(
     session: Session, jobs: list[Job], stdin_targets: Targets | None
 ) -> Iterator[tuple[str, Sequence[Finding]]]:
     if stdin_targets:
-        checker = Checker(session.index)
+        checker = Checker(session.index.history)
         yield (
             "<stdin>",
             check_stream(checker, sys.stdin.buffer, stdin_targets, folder=Path(), is_snippet=True),

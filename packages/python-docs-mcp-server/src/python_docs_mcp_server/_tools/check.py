@@ -5,9 +5,7 @@ from python_docs_mcp_server._check import (
     Finding,
     RefusedError,
     check_names,
-    default_targets,
     listed_names,
-    requested_targets,
     span,
     tally,
 )
@@ -15,6 +13,7 @@ from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import PROGRAM
 from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.targets import default_targets, requested_targets
 
 MAX_CODE_CHARS = 250_000
 """Parsing holds the interpreter's lock, and with it every other call."""
@@ -37,10 +36,10 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
     if names := listed_names(code):
         if len(names) > MAX_NAMES:
             raise UserError(f"code lists {len(names):,} names, and the limit is {MAX_NAMES:,}. Send fewer.")
-        report, availability = check_names(session.index, names, targets)
+        report, availability = check_names(session.index.history, names, targets)
     else:
         try:
-            report = Checker(session.index).check(code, targets, is_snippet=True)
+            report = Checker(session.index.history).check(code, targets, is_snippet=True)
         except RefusedError as error:
             raise UserError(f"Not checked: {error}.") from None
 

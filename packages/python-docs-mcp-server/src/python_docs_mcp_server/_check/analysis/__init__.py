@@ -1,7 +1,16 @@
 """One pass over a tree, which finds the uses of the standard library and the versions that reach each."""
 
 from .flow import Observations, Use
-from .library import EVERYWHERE, FAMILIAR, Fact, Library, Reach
 from .statements import observe
+from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, Availability, Stdlib, VersionSet
 
-__all__ = ["EVERYWHERE", "FAMILIAR", "Fact", "Library", "Observations", "Reach", "Use", "observe"]
+__all__ = [
+    "ALL_VERSIONS",
+    "KNOWN_PLATFORM",
+    "Availability",
+    "Observations",
+    "Stdlib",
+    "Use",
+    "VersionSet",
+    "observe",
+]

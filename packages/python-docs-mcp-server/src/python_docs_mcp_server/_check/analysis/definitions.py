@@ -11,10 +11,10 @@ from docs_index_core.syntax import features
 from . import guards
 from .expressions import Expressions, parameters_of
 from .flow import Flow, Position, position_of
-from .library import EVERYWHERE, FAMILIAR, NOWHERE, Reach
 from .resolver import Resolver
 from .scopes import Bindings, Scope
-from .values import Condition, Defined, Known, Value
+from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, VersionSet
+from .values import Condition, StdlibValue, UserClass, Value
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -29,7 +29,7 @@ class _Postponed:
 
     node: _Function
     scope: Scope
-    reach: Reach
+    reach: VersionSet
     parameters: Bindings
 
 
@@ -46,10 +46,10 @@ class Definitions:
         self._expressions = expressions
         self._run_block = run_block
         self._postponed: deque[_Postponed] = deque()
-        self._classes: list[Defined] = []
-        self._unbound_in_annotations: list[tuple[str, Position, Reach]] = []
+        self._classes: list[UserClass] = []
+        self._unbound_in_annotations: list[tuple[str, Position, VersionSet]] = []
         self._module_classes: set[str] = set()
-        self.evaluates_annotations = flow.library.before(features.FORWARD_ANNOTATION.added) | FAMILIAR
+        self.evaluates_annotations = flow.library.before(features.FORWARD_ANNOTATION.added) | KNOWN_PLATFORM
 
     def function(self, node: _Function) -> None:
         flow, arguments = self._flow, node.args
@@ -77,7 +77,7 @@ class Definitions:
         reach = self._decorate(node)
         bases = [self._expressions.evaluate(base) for base in node.bases]
         self._expressions.evaluate_all(keyword.value for keyword in node.keywords)
-        defined = Defined(_as_base(bases[0]) if bases else None)
+        defined = UserClass(_as_base(bases[0]) if bases else None)
         outer = flow.scope, flow.reach
         flow.scope, flow.reach = Scope("class", flow.scope), flow.reach & reach
         self._classes.append(defined)
@@ -93,7 +93,7 @@ class Definitions:
     def annotated_assignment(self, node: ast.AnnAssign) -> None:
         scope = self._flow.scope
         # The annotations of local variables are never evaluated.
-        declared = self.annotation(node.annotation, NOWHERE if "function" in scope.kind else EVERYWHERE)
+        declared = self.annotation(node.annotation, NO_VERSIONS if "function" in scope.kind else ALL_VERSIONS)
         value = node.value and self._expressions.evaluate(node.value)
         if scope.is_class_body and isinstance(node.target, ast.Name):
             # Only a declaration says what instances hold: they may rebind a plain class attribute.
@@ -103,7 +103,7 @@ class Definitions:
                 return
         self._expressions.assign(node.target, declared if node.value is None else _narrower(declared, value))
 
-    def annotation(self, node: ast.expr, reach: Reach) -> Value:
+    def annotation(self, node: ast.expr, reach: VersionSet) -> Value:
         """Checks an annotation where it is evaluated, and gives a value of the type that it declares."""
         flow = self._flow
         if reach := reach & flow.reach & self.evaluates_annotations:
@@ -137,12 +137,12 @@ class Definitions:
                 spans.append((body.node.name, start, len(uses)))
         # A function that is only ever named under a guard shares that guard.
         for name, start, end in spans:
-            reach = flow.mentions.get(name, EVERYWHERE)
+            reach = flow.mentions.get(name, ALL_VERSIONS)
             uses[start:end] = (replace(use, reach=use.reach & reach) for use in uses[start:end])
 
-    def _decorate(self, node: _Function | ast.ClassDef) -> Reach:
+    def _decorate(self, node: _Function | ast.ClassDef) -> VersionSet:
         """Where a test runs, given its `skipIf` and `skipUnless` decorators."""
-        reach = EVERYWHERE
+        reach = ALL_VERSIONS
         for decorator in node.decorator_list:
             if isinstance(mark := self._expressions.evaluate(decorator), Condition):
                 reach &= mark.true
@@ -165,7 +165,7 @@ class Definitions:
         outer, flow.scope = flow.scope, Scope("function", flow.scope)
         for parameter in parameters_of(node.args):
             flow.bind(parameter.arg, None)
-        value = self._expressions.evaluate_in(NOWHERE, test)
+        value = self._expressions.evaluate_in(NO_VERSIONS, test)
         flow.scope = outer
         return value if isinstance(value, Condition) else None
 
@@ -191,18 +191,20 @@ class Definitions:
                     return None
 
     def _named_class(self, node: ast.expr) -> Value:
-        class_ = self._expressions.evaluate_in(NOWHERE, node)
-        if isinstance(class_, Known) and (builtin := _OLD_GENERICS.get(class_.name.removeprefix("typing."))):
-            class_ = Known(builtin)
+        class_ = self._expressions.evaluate_in(NO_VERSIONS, node)
+        if isinstance(class_, StdlibValue) and (
+            builtin := _OLD_GENERICS.get(class_.name.removeprefix("typing."))
+        ):
+            class_ = StdlibValue(builtin)
         return self._resolver.declared(class_)
 
 
 def _as_base(base: Value) -> Value:
-    if isinstance(base, Known) and not base.is_instance:
-        return replace(base, is_exact=False, exists=base.exists & ~FAMILIAR)
-    return base if isinstance(base, Defined) else None
+    if isinstance(base, StdlibValue) and not base.is_instance:
+        return replace(base, is_exact=False, exists=base.exists & ~KNOWN_PLATFORM)
+    return base if isinstance(base, UserClass) else None
 
 
 def _narrower(declared: Value, assigned: Value) -> Value:
     """`items: Sequence[int] = []` holds a list, and `root: Path | None = None` may come to hold a path."""
-    return assigned if declared is None or isinstance(assigned, Known) else declared
+    return assigned if declared is None or isinstance(assigned, StdlibValue) else declared

@@ -9,15 +9,15 @@ from docs_index_core.syntax import MAX_DEPTH, TOO_DEEP, RefusedError, features, 
 
 from . import guards
 from .flow import Flow
-from .library import EVERYWHERE, NOWHERE, Reach
 from .resolver import Resolver, holder_of, instance_of
 from .scopes import Scope
-from .values import UNDECIDED, Condition, Defined, Flag, Known, Trait, Value, join
+from .stdlib import ALL_VERSIONS, NO_VERSIONS, VersionSet
+from .values import UNDECIDED, Condition, Flag, StdlibValue, SystemInfo, UserClass, Value, join
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 _LITERALS: dict[type, Value] = {
-    kind: Known(name, is_instance=True)
+    kind: StdlibValue(name, is_instance=True)
     for name, kinds in {
         "str": (str, ast.JoinedStr),
         "bytes": (bytes,),
@@ -85,7 +85,7 @@ class Expressions:
         flow.depth -= 1
         return value
 
-    def evaluate_in(self, reach: Reach, node: ast.expr) -> Value:
+    def evaluate_in(self, reach: VersionSet, node: ast.expr) -> Value:
         outer = self._flow.reach
         self._flow.reach &= reach
         value = self.evaluate(node)
@@ -97,7 +97,7 @@ class Expressions:
             if node:
                 self.evaluate(node)
 
-    def condition(self, node: ast.expr, reach: Reach = EVERYWHERE) -> Condition:
+    def condition(self, node: ast.expr, reach: VersionSet = ALL_VERSIONS) -> Condition:
         return guards.as_condition(node, self.evaluate_in(reach, node))
 
     def assign(self, target: ast.expr, value: Value) -> None:
@@ -110,7 +110,7 @@ class Expressions:
                 self._provide(self.evaluate(target.value), target.attr, value)
             case ast.Tuple() | ast.List():
                 for place, item in enumerate(target.elts):
-                    is_trait = isinstance(value, Trait)
+                    is_trait = isinstance(value, SystemInfo)
                     self.assign(item, guards.subscripted(value, ast.Constant(place)) if is_trait else None)
             case ast.Starred():
                 self.assign(target.value, None)
@@ -123,20 +123,20 @@ class Expressions:
             self._resolver.narrowed_attributes.add(node.attr)
         elif isinstance(node, ast.Name) and (bindings := self._flow.scope.find(node.id)):
             value = bindings[node.id]
-            if isinstance(value, Defined) or (isinstance(value, Known) and value.is_instance):
+            if isinstance(value, UserClass) or (isinstance(value, StdlibValue) and value.is_instance):
                 self._flow.bind(node.id, None)
 
     def _provide(self, owner: Value, name: str, value: Value) -> None:
         self._flow.seen.provided.add(f".{name}")
-        if isinstance(owner, Known):
+        if isinstance(owner, StdlibValue):
             self._flow.seen.provided.add(f"{owner.name}.{name}".removeprefix("builtins."))
-        elif isinstance(owner, Defined) and name not in owner.declared:
+        elif isinstance(owner, UserClass) and name not in owner.declared:
             # Methods run in any order, so an attribute has a type only if nothing else assigns it.
             is_first = name not in owner.members
             owner.members[name] = None
             if (
                 is_first
-                and isinstance(value, Known)
+                and isinstance(value, StdlibValue)
                 and value.is_instance
                 and self._flow.is_assigned_once(name)
             ):
@@ -144,7 +144,9 @@ class Expressions:
 
     def _parts(self, node: ast.expr) -> Value:
         parts = [self.evaluate(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-        if isinstance(node, ast.Tuple | ast.JoinedStr | ast.FormattedValue) and Trait in map(type, parts):
+        if isinstance(node, ast.Tuple | ast.JoinedStr | ast.FormattedValue) and SystemInfo in map(
+            type, parts
+        ):
             return guards.combined(parts, is_tuple=isinstance(node, ast.Tuple))
         return _LITERALS.get(type(node))
 
@@ -167,26 +169,34 @@ class Expressions:
         if called in _NARROWING_CALLS and node.args:
             self.forget_type(node.args[0])
         match called, arguments, node.args:
-            case "getattr", [Known() as owner, _], [_, ast.Constant(str(name))] if name.isidentifier():
+            case "getattr", [StdlibValue() as owner, _], [_, ast.Constant(str(name))] if name.isidentifier():
                 return self._resolver.member(node, owner, name, "AttributeError")
-            case "hasattr" | "getattr", [Known() | Defined() as owner, *_], [_, ast.Constant(str(name)), *_]:
+            case "hasattr" | "getattr", [StdlibValue() | UserClass() as owner, *_], [
+                _,
+                ast.Constant(str(name)),
+                *_,
+            ]:
                 holder = holder_of(owner, name)
-                return guards.probed(self._flow.library, holder, name) if isinstance(holder, Known) else None
+                return (
+                    guards.probed(self._flow.library, holder, name)
+                    if isinstance(holder, StdlibValue)
+                    else None
+                )
             case "setattr", [owner, *_], [_, ast.Constant(str(name)), *_]:
                 self._provide(owner, name, None)
             case "find_spec", _, [ast.Constant(str(name))]:
                 return guards.probed(self._flow.library, None, name)
             case "importorskip", _, [ast.Constant(str(name)), *_] if fact := self._flow.library.fact(name):
                 self._flow.reach &= ~fact.absent
-            case "dir" | "vars" | "signature", [Known()], _:
-                return Trait(NOWHERE)
+            case "dir" | "vars" | "signature", [StdlibValue()], _:
+                return SystemInfo(NO_VERSIONS)
             case _:
                 pass
-        result = self._resolver.called(function, node.keywords) if isinstance(function, Known) else None
+        result = self._resolver.called(function, node.keywords) if isinstance(function, StdlibValue) else None
         for value in (function, *arguments):
-            if isinstance(value, Trait):
-                return Trait(value.reach)
-        return function if isinstance(function, Defined | Condition) else result
+            if isinstance(value, SystemInfo):
+                return SystemInfo(value.reach)
+        return function if isinstance(function, UserClass | Condition) else result
 
     def _where_test_runs(self, mark: ast.Call, called: str) -> Condition | None:
         tests = mark.args or [keyword.value for keyword in mark.keywords if keyword.arg == "condition"]
@@ -208,9 +218,9 @@ class Expressions:
         self.evaluate(node.slice)
         if _is_bare_unpacking(node.slice):
             self._flow.note_syntax(features.STARRED_SUBSCRIPT, node.slice)
-        if isinstance(owner, Trait):
+        if isinstance(owner, SystemInfo):
             return guards.subscripted(owner, node.slice)
-        if isinstance(owner, Known) and not owner.is_instance:
+        if isinstance(owner, StdlibValue) and not owner.is_instance:
             return self._resolver.subscripted(node, owner)
         return None
 
@@ -222,8 +232,8 @@ class Expressions:
         value = self.evaluate(chain[-1].left)
         for operation in reversed(chain):
             right = self.evaluate(operation.right)
-            if trait := next((side for side in (value, right) if isinstance(side, Trait)), None):
-                value = Trait(trait.reach)
+            if trait := next((side for side in (value, right) if isinstance(side, SystemInfo)), None):
+                value = SystemInfo(trait.reach)
             elif not (isinstance(operation.op, ast.Div) and _is_path(value)):
                 value = None
         return value
@@ -231,7 +241,7 @@ class Expressions:
     def _boolean(self, node: ast.BoolOp) -> Value:
         # `a or b` is `not (not a and not b)`.
         is_or = isinstance(node.op, ast.Or)
-        whole = Condition(EVERYWHERE, NOWHERE)
+        whole = Condition(ALL_VERSIONS, NO_VERSIONS)
         for operand in node.values:
             part = self.condition(operand, whole.true)
             part = part.negated() if is_or else part
@@ -316,7 +326,7 @@ def _if_decided(condition: Condition) -> Condition | None:
 
 
 def _is_path(value: Value) -> bool:
-    return isinstance(value, Known) and value.is_instance and value.name.startswith("pathlib.")
+    return isinstance(value, StdlibValue) and value.is_instance and value.name.startswith("pathlib.")
 
 
 def _is_bare_unpacking(index: ast.expr) -> bool:

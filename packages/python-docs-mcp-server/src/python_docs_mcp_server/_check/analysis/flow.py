@@ -8,8 +8,8 @@ from typing import Literal
 
 from docs_index_core.syntax import Feature
 
-from .library import EVERYWHERE, FAMILIAR, NOWHERE, Fact, Library, Reach
 from .scopes import Scope, attribute_assignments, volatile_names
+from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, Availability, Stdlib, VersionSet
 from .values import Value
 
 Failure = Literal["ModuleNotFoundError", "ImportError", "AttributeError", "NameError", "TypeError"]
@@ -25,12 +25,12 @@ class Use:
 
     position: Position
     name: str
-    fact: Fact | None
+    fact: Availability | None
     """`None` if the name never existed."""
     failure: Failure
-    reach: Reach
+    reach: VersionSet
     keyword: str | None = None
-    warned: Reach = NOWHERE
+    warned: VersionSet = NO_VERSIONS
     """Where its owner is deprecated too, and has drawn the warning."""
     unless: str = ""
     """It is no trouble if the code provides this itself."""
@@ -41,7 +41,7 @@ class Use:
 @dataclass(slots=True)
 class Observations:
     uses: list[Use] = field(default_factory=list[Use])
-    features: list[tuple[Feature, Position, Reach]] = field(default_factory=list)
+    features: list[tuple[Feature, Position, VersionSet]] = field(default_factory=list)
     syntax_errors: list[tuple[str, Position]] = field(default_factory=list)
     """Those that Python's compiler finds, and its parser does not."""
     provided: set[str] = field(default_factory=set[str])
@@ -49,13 +49,13 @@ class Observations:
 
 
 @dataclass(slots=True)
-class Attempt:
+class TryBlock:
     """A `try` body, or a `with` block that expects exceptions."""
 
     expected: frozenset[str]
     catches_all: bool
     is_try: bool = False
-    failing: Reach = NOWHERE
+    failing: VersionSet = NO_VERSIONS
     """Where an expected failure is certain."""
     probes_library: bool = False
     imports_other: bool = False
@@ -68,14 +68,14 @@ class Attempt:
 
 
 class Flow:
-    def __init__(self, library: Library, text: str, *, is_snippet: bool) -> None:
+    def __init__(self, library: Stdlib, text: str, *, is_snippet: bool) -> None:
         self.library = library
         self.is_snippet = is_snippet
         self.seen = Observations()
         self.scope = Scope("module")
-        self.reach: Reach = EVERYWHERE
-        self.attempts: list[Attempt] = []
-        self.mentions: defaultdict[str, Reach] = defaultdict(int)
+        self.reach: VersionSet = ALL_VERSIONS
+        self.attempts: list[TryBlock] = []
+        self.mentions: defaultdict[str, VersionSet] = defaultdict(int)
         """Where each name or attribute is read."""
         self.depth = 0
         self._text = text
@@ -92,12 +92,12 @@ class Flow:
     def _attribute_assignments(self) -> Counter[str]:
         return attribute_assignments(self._text)
 
-    def attempt_for(self, failure: Failure) -> Attempt | None:
+    def attempt_for(self, failure: Failure) -> TryBlock | None:
         return next((attempt for attempt in reversed(self.attempts) if attempt.expects(failure)), None)
 
     def record(self, use: Use) -> None:
         if attempt := self.attempt_for(use.failure):
-            failing = use.reach & ~FAMILIAR & (use.fact.absent if use.fact else EVERYWHERE)
+            failing = use.reach & ~KNOWN_PLATFORM & (use.fact.absent if use.fact else ALL_VERSIONS)
             attempt.failing |= failing
             self.reach &= ~failing
         elif use.reach:
@@ -109,7 +109,7 @@ class Flow:
 
     def note_syntax(self, feature: Feature, node: Located) -> None:
         """Guards do not count: a file is parsed whole before any of it runs."""
-        self.seen.features.append((feature, position_of(node), EVERYWHERE))
+        self.seen.features.append((feature, position_of(node), ALL_VERSIONS))
 
     def reject(self, node: Located, message: str) -> None:
         self.seen.syntax_errors.append((message, position_of(node)))

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from docs_index_core import Version
 
-from .library import EVERYWHERE, FAMILIAR, NOWHERE, Library
-from .values import OPAQUE, UNDECIDED, Condition, Flag, Known, Trait, Value
+from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, Stdlib
+from .values import UNDECIDED, UNKNOWN_GUARD, Condition, Flag, StdlibValue, SystemInfo, Value
 
-_ANY_VERSION = Trait(NOWHERE)
-_ANY_PLATFORM = Trait(~FAMILIAR)
-_ONLY_FOR_TYPE_CHECKERS = Condition(NOWHERE, EVERYWHERE)
+_ANY_VERSION = SystemInfo(NO_VERSIONS)
+_ANY_PLATFORM = SystemInfo(~KNOWN_PLATFORM)
+_ONLY_FOR_TYPE_CHECKERS = Condition(NO_VERSIONS, ALL_VERSIONS)
 
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
     ast.Lt: operator.lt,
@@ -47,15 +47,15 @@ class _VersionInfo(NamedTuple):
     serial: int = 0
 
 
-def traits(library: Library) -> dict[str, Value]:
+def traits(library: Stdlib) -> dict[str, Value]:
     """The names by which code asks about its interpreter."""
     releases = tuple(
-        (library.where(version.__eq__) | FAMILIAR, _VersionInfo(major, minor, micro))
+        (library.where(version.__eq__) | KNOWN_PLATFORM, _VersionInfo(major, minor, micro))
         for version in library.versions
         for major, minor in [Version(version).numbers]
         for micro in (0, 99)
     )
-    version_info = Trait(NOWHERE, releases)
+    version_info = SystemInfo(NO_VERSIONS, releases)
     platform_names = "sys.platform sys.implementation os.name os.uname platform.system platform.uname"
     return {
         "sys.version_info": version_info,
@@ -72,43 +72,43 @@ def traits(library: Library) -> dict[str, Value]:
     }
 
 
-def derived(trait: Trait, compute: Callable[[Any], Any]) -> Trait:
+def derived(trait: SystemInfo, compute: Callable[[Any], Any]) -> SystemInfo:
     try:
-        return Trait(trait.reach, tuple((reach, compute(sample)) for reach, sample in trait.samples))
+        return SystemInfo(trait.reach, tuple((reach, compute(sample)) for reach, sample in trait.samples))
     except (AttributeError, LookupError, TypeError, ValueError):
-        return Trait(trait.reach)
+        return SystemInfo(trait.reach)
 
 
-def subscripted(trait: Trait, index: ast.expr) -> Trait:
+def subscripted(trait: SystemInfo, index: ast.expr) -> SystemInfo:
     if not isinstance(index, ast.Slice):
         return derived(trait, lambda sample: sample[ast.literal_eval(index)])
     bounds = index.lower, index.upper, index.step
     return derived(trait, lambda sample: sample[slice(*(part and ast.literal_eval(part) for part in bounds))])
 
 
-def combined(parts: list[Value], *, is_tuple: bool) -> Trait:
+def combined(parts: list[Value], *, is_tuple: bool) -> SystemInfo:
     """A tuple or a text with traits in it, such as `(version.major, version.minor)`."""
-    traits = [part for part in parts if isinstance(part, Trait)]
+    traits = [part for part in parts if isinstance(part, SystemInfo)]
     reach = reduce(operator.and_, (trait.reach for trait in traits))
     if not is_tuple or len(traits) < len(parts) or not all(trait.samples for trait in traits):
-        return Trait(reach)
+        return SystemInfo(reach)
     rows = zip(*(trait.samples for trait in traits), strict=True)
-    return Trait(reach, tuple((row[0][0], tuple(sample for _, sample in row)) for row in rows))
+    return SystemInfo(reach, tuple((row[0][0], tuple(sample for _, sample in row)) for row in rows))
 
 
 def as_condition(node: ast.expr, value: Value) -> Condition:
     value = _or_by_name(node, value)
     if isinstance(value, Condition):
         return value
-    if isinstance(value, Trait):
+    if isinstance(value, SystemInfo):
         if not value.samples:
             return Condition(value.reach, value.reach)
-        true = false = NOWHERE
+        true = false = NO_VERSIONS
         for reach, sample in value.samples:
             true, false = (true | reach, false) if sample else (true, false | reach)
         return Condition(true, false)
     if isinstance(node, ast.Constant):
-        return Condition(EVERYWHERE, NOWHERE) if node.value else Condition(NOWHERE, EVERYWHERE)
+        return Condition(ALL_VERSIONS, NO_VERSIONS) if node.value else Condition(NO_VERSIONS, ALL_VERSIONS)
     return UNDECIDED
 
 
@@ -119,7 +119,7 @@ def compared(node: ast.Compare, values: list[Value]) -> Value:
         if values[1] != Flag(None):
             return Condition(values[0].true | values[0].false, values[0].true | values[0].false)
         return values[0].negated() if isinstance(node.ops[0], ast.Is | ast.Eq) else values[0]
-    trait = next((value for value in values if isinstance(value, Trait)), None)
+    trait = next((value for value in values if isinstance(value, SystemInfo)), None)
     if trait is None:
         names_platform = any(isinstance(n, ast.Constant) and n.value in _PLATFORMS for n in nodes)
         return _ANY_PLATFORM if names_platform else None
@@ -131,15 +131,17 @@ def compared(node: ast.Compare, values: list[Value]) -> Value:
     return as_condition(node, derived(trait, holds))
 
 
-def probed(library: Library, owner: Known | None, name: str) -> Value:
+def probed(library: Stdlib, owner: StdlibValue | None, name: str) -> Value:
     """Whether `owner` has the member `name`; with no owner, whether there is such a module."""
     fact = library.fact(f"{owner.name}.{name}".removeprefix("builtins.") if owner else name)
     if fact is None:
         if owner is None:
             return None
-        return Condition(~FAMILIAR if owner.is_instance or not owner.is_exact else NOWHERE, EVERYWHERE)
+        return Condition(
+            ~KNOWN_PLATFORM if owner.is_instance or not owner.is_exact else NO_VERSIONS, ALL_VERSIONS
+        )
     may_lack = fact.symbol.platforms or (fact.symbol.kind == "attribute" and not fact.absent)
-    return Condition(~fact.absent, EVERYWHERE if may_lack else fact.absent | FAMILIAR)
+    return Condition(~fact.absent, ALL_VERSIONS if may_lack else fact.absent | KNOWN_PLATFORM)
 
 
 def last_name(node: ast.expr) -> str:
@@ -150,10 +152,10 @@ def last_name(node: ast.expr) -> str:
 
 
 def _or_by_name(node: ast.expr, value: Value) -> Value:
-    if isinstance(value, Condition | Trait) or not (name := last_name(node)):
+    if isinstance(value, Condition | SystemInfo) or not (name := last_name(node)):
         return value
     if name in ("TYPE_CHECKING", "MYPY"):
         return _ONLY_FOR_TYPE_CHECKERS
     if _VERSION_NAME.search(name):
-        return OPAQUE
+        return UNKNOWN_GUARD
     return _ANY_PLATFORM if _PLATFORM_NAME.search(name) else value

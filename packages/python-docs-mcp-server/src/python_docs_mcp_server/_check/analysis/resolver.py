@@ -5,8 +5,8 @@ from collections.abc import Container
 
 from . import guards
 from .flow import Failure, Flow, Located, Use, position_of
-from .library import EVERYWHERE, FAMILIAR, Fact, Reach
-from .values import Defined, Known, Trait, Value
+from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, Availability, VersionSet
+from .values import StdlibValue, SystemInfo, UserClass, Value
 
 _MAX_BASE_CLASSES = 20
 
@@ -27,20 +27,22 @@ _NOT_EVIDENT = (
     "unittest.mock.",
 )
 
-_TOP_LEVEL = Known("builtins")
+_TOP_LEVEL = StdlibValue("builtins")
 
 
-def instance_of(name: str, *, is_exact: bool, exists: Reach = EVERYWHERE) -> Known | None:
+def instance_of(name: str, *, is_exact: bool, exists: VersionSet = ALL_VERSIONS) -> StdlibValue | None:
     if any(name == item or (item[-1] == "." and name.startswith(item)) for item in _NOT_EVIDENT):
         return None
     has_no_others = is_exact or name in _PLAIN_CLASSES
-    return Known(name, True, is_exact, exists | FAMILIAR if has_no_others else exists & ~FAMILIAR)
+    return StdlibValue(
+        name, True, is_exact, exists | KNOWN_PLATFORM if has_no_others else exists & ~KNOWN_PLATFORM
+    )
 
 
 def holder_of(owner: Value, name: str) -> Value:
     """The class of the code's own that defines `name`, or else the library's class that it derives from."""
     for _ in range(_MAX_BASE_CLASSES):
-        if not isinstance(owner, Defined) or name in owner.members:
+        if not isinstance(owner, UserClass) or name in owner.members:
             return owner
         owner = owner.base
     return None
@@ -78,11 +80,11 @@ class Resolver:
 
     def package_of(self, module: Value) -> Value:
         """What `import a.b` binds to `a`."""
-        if not isinstance(module, Known):
+        if not isinstance(module, StdlibValue):
             return None
         package = module.name.partition(".")[0]
         fact = self._library.fact(package)
-        return Known(package, exists=~fact.absent, deprecated=fact.deprecated) if fact else None
+        return StdlibValue(package, exists=~fact.absent, deprecated=fact.deprecated) if fact else None
 
     @property
     def has_star_imports(self) -> bool:
@@ -97,7 +99,7 @@ class Resolver:
         """A name that no scope has: one from a star import, a built-in, or a snippet's unimported module."""
         name = node.id
         for module in reversed(self._star_imports):
-            if not isinstance(module, Known):
+            if not isinstance(module, StdlibValue):
                 return None
             if self._library.fact(f"{module.name}.{name}"):
                 # Whether it hides a built-in of the same name depends on the module's `__all__`.
@@ -107,16 +109,18 @@ class Resolver:
             return None
         if fact.symbol.kind == "module":
             # It may as well be a variable called `queue` or `code`, so unknown members are let through.
-            return Known(name, is_exact=False, exists=~FAMILIAR) if self._flow.is_snippet else None
+            return (
+                StdlibValue(name, is_exact=False, exists=~KNOWN_PLATFORM) if self._flow.is_snippet else None
+            )
         return self._use(node, name, fact, _TOP_LEVEL, "NameError", unless=name)
 
     def member(self, node: Located, owner: Value, name: str, how: Failure) -> Value:
-        if isinstance(owner, Trait):
+        if isinstance(owner, SystemInfo):
             return guards.derived(owner, lambda sample: getattr(sample, name))
         owner = holder_of(owner, name)
-        if isinstance(owner, Defined):
+        if isinstance(owner, UserClass):
             return None if name in self.narrowed_attributes else owner.members[name]
-        if not isinstance(owner, Known) or (name[0] == "_" and not owner.is_exact):
+        if not isinstance(owner, StdlibValue) or (name[0] == "_" and not owner.is_exact):
             return None
         qualified = name if owner.name == "builtins" else f"{owner.name}.{name}"
         if qualified in self._traits:
@@ -131,7 +135,11 @@ class Resolver:
             value = self._use(node, qualified, fact, owner, how, unless)
             return None if name in self.narrowed_attributes and fact.symbol.kind == "attribute" else value
         reach = self._flow.reach & owner.exists
-        if reach & FAMILIAR and _is_public(qualified) and self._library.history.never_existed(qualified):
+        if (
+            reach & KNOWN_PLATFORM
+            and _is_public(qualified)
+            and self._library.history.never_existed(qualified)
+        ):
             excuse = self._flow.excuse
             self._flow.record(
                 Use(position_of(node), qualified, None, how, reach, unless=unless, excuse=excuse)
@@ -140,7 +148,7 @@ class Resolver:
             attempt.probes_library = True
         return None
 
-    def called(self, function: Known, keywords: list[ast.keyword]) -> Value:
+    def called(self, function: StdlibValue, keywords: list[ast.keyword]) -> Value:
         """Checks the keywords of a call, and gives its result."""
         flow = self._flow
         fact = None if function.is_instance else self._library.fact(function.name)
@@ -153,7 +161,7 @@ class Resolver:
             if (
                 passed
                 and passed.is_notable
-                and (passed.life.present or (reach & FAMILIAR and _is_public(function.name)))
+                and (passed.life.present or (reach & KNOWN_PLATFORM and _is_public(function.name)))
             ):
                 use = Use(
                     position_of(keyword),
@@ -172,7 +180,7 @@ class Resolver:
         returns = fact.symbol.returns
         return instance_of(returns, is_exact=False, exists=function.exists) if returns else None
 
-    def subscripted(self, node: ast.Subscript, class_: Known) -> Value:
+    def subscripted(self, node: ast.Subscript, class_: StdlibValue) -> Value:
         """`list[int]` is still `list`, while `Color["RED"]` is no class."""
         fact = self._library.fact(f"{class_.name}.__class_getitem__")
         # The forms of `typing` have been subscripted by other means.
@@ -182,26 +190,30 @@ class Resolver:
 
     def result_of(self, value: Value, method: str) -> Value:
         """What a special method, such as `__enter__`, gives."""
-        fact = isinstance(value, Known) and value.is_instance and self._library.fact(f"{value.name}.{method}")
-        if not (isinstance(value, Known) and fact and fact.symbol.returns):
+        fact = (
+            isinstance(value, StdlibValue)
+            and value.is_instance
+            and self._library.fact(f"{value.name}.{method}")
+        )
+        if not (isinstance(value, StdlibValue) and fact and fact.symbol.returns):
             return None
         returns = fact.symbol.returns
         return value if returns == value.name else instance_of(returns, is_exact=False, exists=value.exists)
 
     def declared(self, class_: Value) -> Value:
         """A value that is said to be of `class_`."""
-        if isinstance(class_, Known) and not class_.is_instance:
+        if isinstance(class_, StdlibValue) and not class_.is_instance:
             fact = self._library.fact(class_.name)
             if fact and fact.symbol.kind == "class":
                 return instance_of(class_.name, is_exact=False, exists=class_.exists)
-        return class_ if isinstance(class_, Defined) else None
+        return class_ if isinstance(class_, UserClass) else None
 
     def _use(
         self,
         node: Located,
         name: str,
-        fact: Fact,
-        owner: Known,
+        fact: Availability,
+        owner: StdlibValue,
         how: Failure,
         unless: str = "",
     ) -> Value:
@@ -217,5 +229,5 @@ class Resolver:
         if symbol.kind in ("attribute", "data") and symbol.returns:
             return instance_of(symbol.returns, is_exact=False, exists=exists)
         if symbol.kind == "method":
-            return Known(name, False, owner.is_exact, exists, fact.deprecated)
-        return Known(name, False, True, exists | FAMILIAR, fact.deprecated)
+            return StdlibValue(name, False, owner.is_exact, exists, fact.deprecated)
+        return StdlibValue(name, False, True, exists | KNOWN_PLATFORM, fact.deprecated)

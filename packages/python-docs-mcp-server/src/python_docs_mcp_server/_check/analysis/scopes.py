@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Literal
 
-from .values import OPAQUE, Flag, Value, join
+from .values import UNKNOWN_GUARD, Flag, Value, join
 
 Bindings = dict[str, Value]
 ScopeKind = Literal["module", "class", "function", "async function"]
@@ -63,7 +63,7 @@ class Scope:
             if len(values) < len(branches) and (earlier := self._layer_of(name)):
                 values.append(earlier[name])
             if by_version and any(isinstance(value, Flag) for value in values):
-                self.bind(name, OPAQUE)
+                self.bind(name, UNKNOWN_GUARD)
             else:
                 self.bind(name, reduce(join, values))
 

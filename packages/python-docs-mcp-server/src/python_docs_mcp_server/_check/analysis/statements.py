@@ -11,11 +11,11 @@ from docs_index_core.syntax import Parsed, features
 from . import guards
 from .definitions import Definitions
 from .expressions import Expressions
-from .flow import IMPORT_FAILURES, Attempt, Flow, Observations, position_of
-from .library import EVERYWHERE, FAMILIAR, NOWHERE, Library, Reach
+from .flow import IMPORT_FAILURES, Flow, Observations, TryBlock, position_of
 from .resolver import Resolver
 from .scopes import Bindings, names_bound_in
-from .values import Known
+from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, Stdlib, VersionSet
+from .values import StdlibValue
 
 _PROBED_FOR = frozenset({*IMPORT_FAILURES, "AttributeError", "NameError"})
 _CATCH_ALL = frozenset({"Exception", "BaseException"})
@@ -23,14 +23,14 @@ _EXITS = ("exit", "_exit", "abort", "skip", "skipTest")
 
 
 class _Branch(NamedTuple):
-    start: Reach
-    end: Reach
+    start: VersionSet
+    end: VersionSet
     bindings: Bindings | None
     """`None` if it never gets to its end."""
 
 
 def observe(
-    parsed: Parsed, library: Library, *, is_snippet: bool, local_modules: Container[str]
+    parsed: Parsed, library: Stdlib, *, is_snippet: bool, local_modules: Container[str]
 ) -> Observations:
     flow = Flow(library, parsed.text, is_snippet=is_snippet)
     _Statements(parsed, flow, local_modules).run()
@@ -84,19 +84,19 @@ class _Statements:
                 has_left = True
         return has_left
 
-    def _branch(self, reach: Reach, statements: list[ast.stmt]) -> _Branch:
+    def _branch(self, reach: VersionSet, statements: list[ast.stmt]) -> _Branch:
         self._enter(reach)
         return self._leave(reach, self._block(statements))
 
-    def _enter(self, reach: Reach) -> None:
+    def _enter(self, reach: VersionSet) -> None:
         self._flow.reach = reach
         self._flow.scope.layers.append({})
 
-    def _leave(self, start: Reach, has_left: bool) -> _Branch:
+    def _leave(self, start: VersionSet, has_left: bool) -> _Branch:
         bindings = self._flow.scope.layers.pop()
-        return _Branch(start, NOWHERE, None) if has_left else _Branch(start, self._flow.reach, bindings)
+        return _Branch(start, NO_VERSIONS, None) if has_left else _Branch(start, self._flow.reach, bindings)
 
-    def _rejoin(self, before: Reach, branches: list[_Branch], *, by_version: bool = False) -> bool:
+    def _rejoin(self, before: VersionSet, branches: list[_Branch], *, by_version: bool = False) -> bool:
         """Continues after whichever of `branches` was taken. True if none gets that far."""
         open_ends = [branch.bindings for branch in branches if branch.bindings is not None]
         self._flow.scope.merge(open_ends, by_version=by_version)
@@ -140,8 +140,8 @@ class _Statements:
                 continue
             value = self._resolver.member(alias, module, alias.name, "ImportError")
             self._flow.bind(alias.asname or alias.name, value)
-            if isinstance(module, Known) and (module.name, alias.name) == ("__future__", "annotations"):
-                self._definitions.evaluates_annotations = NOWHERE
+            if isinstance(module, StdlibValue) and (module.name, alias.name) == ("__future__", "annotations"):
+                self._definitions.evaluates_annotations = NO_VERSIONS
 
     def _check_laziness(self, node: ast.Import | ast.ImportFrom) -> None:
         flow = self._flow
@@ -160,7 +160,7 @@ class _Statements:
         while len(rest) == 1 and isinstance(current := rest[0], ast.If):
             flow.reach = remaining
             test = self._expressions.condition(current.test)
-            by_version |= test.true & test.false | FAMILIAR != EVERYWHERE
+            by_version = by_version or test.depends_on_version
             branches.append(self._branch(remaining & test.true, current.body))
             remaining, rest = remaining & test.false, current.orelse
         branches.append(self._branch(remaining, rest))
@@ -242,7 +242,7 @@ class _Statements:
         if not expected:
             return self._block(node.body)
         before = flow.reach
-        flow.attempts.append(Attempt(frozenset(expected), not _CATCH_ALL.isdisjoint(expected)))
+        flow.attempts.append(TryBlock(frozenset(expected), not _CATCH_ALL.isdisjoint(expected)))
         body = self._branch(before, node.body)
         attempt = flow.attempts.pop()
         return self._rejoin(before, [body, _Branch(before, before, {})], by_version=bool(attempt.failing))
@@ -255,7 +255,7 @@ class _Statements:
             names & _CATCH_ALL and not isinstance(handler.body[-1], ast.Raise)
             for names, handler in zip(caught, node.handlers, strict=True)
         )
-        attempt = Attempt(frozenset[str]().union(*caught), catches_all, is_try=True)
+        attempt = TryBlock(frozenset[str]().union(*caught), catches_all, is_try=True)
         flow.attempts.append(attempt)
         self._enter(before)
         has_left = self._block(node.body)
@@ -280,7 +280,7 @@ class _Statements:
             flow.reach = after
         return has_left
 
-    def _handler(self, handler: ast.ExceptHandler, reach: Reach) -> _Branch:
+    def _handler(self, handler: ast.ExceptHandler, reach: VersionSet) -> _Branch:
         self._enter(reach)
         caught = handler.type and self._expressions.evaluate(handler.type)
         if handler.name:
@@ -288,14 +288,14 @@ class _Statements:
         return self._leave(reach, self._block(handler.body))
 
 
-def _handler_reach(caught: frozenset[str], attempt: Attempt) -> Reach:
+def _handler_reach(caught: frozenset[str], attempt: TryBlock) -> VersionSet:
     """A fallback for a missing name runs only where the name is missing."""
     if caught <= _PROBED_FOR and attempt.probes_library and not attempt.imports_other:
-        return attempt.failing | FAMILIAR
+        return attempt.failing | KNOWN_PLATFORM
     if attempt.failing and not attempt.imports_other and caught & {*_PROBED_FOR, *_CATCH_ALL, "TypeError"}:
-        return attempt.failing | FAMILIAR
+        return attempt.failing | KNOWN_PLATFORM
     # It may be a fallback for Python 2, whose names we never saw.
-    return ~FAMILIAR if caught & _PROBED_FOR else EVERYWHERE
+    return ~KNOWN_PLATFORM if caught & _PROBED_FOR else ALL_VERSIONS
 
 
 def _exception_names(node: ast.expr | None) -> Iterator[str]:

@@ -3,25 +3,25 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from .library import EVERYWHERE, NOWHERE, Reach
+from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, VersionSet
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class StdlibValue:
     """A module, class or function of the standard library, or an instance of such a class."""
 
     name: str
     is_instance: bool = False
     is_exact: bool = True
     """False if it may be of a subclass, with members of its own."""
-    exists: Reach = EVERYWHERE
+    exists: VersionSet = ALL_VERSIONS
     """Elsewhere, getting it has failed already, and its uses add nothing to that."""
-    deprecated: Reach = NOWHERE
+    deprecated: VersionSet = NO_VERSIONS
     """Where getting it has drawn a warning already."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Defined:
+class UserClass:
     """A class that the code defines, or an instance of it."""
 
     base: "Value"
@@ -34,20 +34,25 @@ class Defined:
 class Condition:
     """Where a test may be true, and where it may be false."""
 
-    true: Reach
-    false: Reach
+    true: VersionSet
+    false: VersionSet
 
     def negated(self) -> "Condition":
         return Condition(self.false, self.true)
 
+    @property
+    def depends_on_version(self) -> bool:
+        goes_either_way = self.true & self.false
+        return (goes_either_way | KNOWN_PLATFORM) != ALL_VERSIONS
+
 
 @dataclass(frozen=True, slots=True)
-class Trait:
+class SystemInfo:
     """Something that describes the interpreter, such as `sys.version_info[:2]` or `os.name`."""
 
-    reach: Reach
+    reach: VersionSet
     """What to check of code under a test of it that cannot be worked out."""
-    samples: tuple[tuple[Reach, Any], ...] = ()
+    samples: tuple[tuple[VersionSet, Any], ...] = ()
     """Its value on an early and a late micro release of each version, if that is known."""
 
 
@@ -58,10 +63,10 @@ class Flag:
     value: bool | None
 
 
-Value: TypeAlias = Known | Defined | Condition | Trait | Flag | None
+Value: TypeAlias = StdlibValue | UserClass | Condition | SystemInfo | Flag | None
 
-UNDECIDED = Condition(EVERYWHERE, EVERYWHERE)
-OPAQUE = Condition(NOWHERE, NOWHERE)
+UNDECIDED = Condition(ALL_VERSIONS, ALL_VERSIONS)
+UNKNOWN_GUARD = Condition(NO_VERSIONS, NO_VERSIONS)
 """A test that depends on the version in a way that we cannot follow. Neither branch is checked."""
 
 
@@ -70,8 +75,8 @@ def join(first: Value, second: Value) -> Value:
     if first == second:
         return first
     if isinstance(first, Condition) or isinstance(second, Condition):
-        return OPAQUE
-    if isinstance(first, Known) and isinstance(second, Known):
+        return UNKNOWN_GUARD
+    if isinstance(first, StdlibValue) and isinstance(second, StdlibValue):
         same = (first.name, first.is_instance) == (second.name, second.is_instance)
         is_exact = first.is_exact and second.is_exact
         return replace(first, is_exact=is_exact, exists=first.exists & second.exists) if same else None

@@ -40,9 +40,9 @@ class Token:
     inside: "list[Token] | tuple[()]" = ()
 
 
-class Draft:
+class TokenizedSource:
     def __init__(self, source: str) -> None:
-        self.source = source
+        self.original = source
         self.features: list[tuple[Feature, int]] = []
         """Each use of newer syntax, with its offset."""
         self.extracts: list[tuple[int, str]] = []
@@ -61,7 +61,7 @@ class Draft:
 
     def _read_tokens(self, unclosed: list[tuple[Token, list[Token]]]) -> None:
         row = self.lines[-1]
-        for lexed in pytokens.tokenize(self.source):
+        for lexed in pytokens.tokenize(self.original):
             kind, start, end = lexed.type, lexed.start_index, lexed.end_index
             if len(unclosed) > MAX_DEPTH:
                 return
@@ -77,7 +77,7 @@ class Draft:
                 group.end, group.inside, row = end, row, outer
                 self.groups.append(group)
             else:
-                row.append(Token(kind, "" if kind in LITERAL_TEXT else self.source[start:end], start, end))
+                row.append(Token(kind, "" if kind in LITERAL_TEXT else self.original[start:end], start, end))
                 if kind in OPENING:
                     unclosed.append((row[-1], row))
                     row = []
@@ -89,7 +89,7 @@ class Draft:
         self._characters[offset : offset + len(text)] = text
 
     def blank(self, start: int, end: int) -> None:
-        self.write(start, re.sub(r"[^\n]", " ", self.source[start:end]))
+        self.write(start, re.sub(r"[^\n]", " ", self.original[start:end]))
 
     def text(self, start: int = 0, end: int | None = None) -> str:
         return "".join(self._characters[start:end])

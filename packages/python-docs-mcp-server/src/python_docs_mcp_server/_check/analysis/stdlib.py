@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from docs_index_core import Version
 from docs_index_core.history import Change, History, Life, Symbol
 
-Reach = int
-"""The interpreters on which some code runs: one bit for each known version, and `FAMILIAR`."""
-EVERYWHERE: Reach = -1
-NOWHERE: Reach = 0
-FAMILIAR: Reach = 1
+VersionSet = int
+"""The interpreters on which some code runs: one bit for each known version, and `KNOWN_PLATFORM`."""
+ALL_VERSIONS: VersionSet = -1
+NO_VERSIONS: VersionSet = 0
+KNOWN_PLATFORM: VersionSet = 1
 """Cleared under a test of the platform or implementation, which may have names that we never saw."""
 
 _ALTERATION = re.compile(
@@ -24,14 +24,14 @@ _SIDE_ISSUE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class Availability:
     """Where a name, or one keyword of a call, gives trouble."""
 
     symbol: Symbol
     life: Life
-    absent: Reach
-    deprecated: Reach = NOWHERE
-    backported: Reach = NOWHERE
+    absent: VersionSet
+    deprecated: VersionSet = NO_VERSIONS
+    backported: VersionSet = NO_VERSIONS
     """The versions whose first micro releases lack it."""
     changes: tuple[Change, ...] = ()
     """The notes by which an unchanged call behaves differently."""
@@ -41,29 +41,29 @@ class Fact:
         return bool(self.absent or self.deprecated or self.backported or self.changes)
 
 
-class Library:
+class Stdlib:
     def __init__(self, history: History) -> None:
         self.history = history
         self.versions = history.versions
-        self._facts: dict[tuple[str, str | None], Fact | None] = {}
+        self._facts: dict[tuple[str, str | None], Availability | None] = {}
 
-    def where(self, holds: Callable[[str], object]) -> Reach:
+    def where(self, holds: Callable[[str], object]) -> VersionSet:
         return sum(2 << place for place, version in enumerate(self.versions) if holds(version))
 
-    def before(self, release: str) -> Reach:
+    def before(self, release: str) -> VersionSet:
         return self.where(lambda version: not Version(version).includes(release))
 
-    def versions_in(self, reach: Reach) -> list[str]:
+    def versions_in(self, reach: VersionSet) -> list[str]:
         return [version for place, version in enumerate(self.versions) if reach & 2 << place]
 
-    def fact(self, name: str, keyword: str | None = None) -> Fact | None:
+    def fact(self, name: str, keyword: str | None = None) -> Availability | None:
         key = name, keyword
         if key not in self._facts:
             symbol = self.history.symbol(name)
             self._facts[key] = symbol and self._read(symbol, keyword)
         return self._facts[key]
 
-    def _read(self, symbol: Symbol, keyword: str | None) -> Fact:
+    def _read(self, symbol: Symbol, keyword: str | None) -> Availability:
         if keyword is None:
             life, concerned = symbol.life, ()
             absent = self.where(lambda version: symbol.exists(version) is False)
@@ -78,9 +78,11 @@ class Library:
             and not Version(self.versions[0]).includes(change.version)
             and _alters_calls(symbol, change)
         )
-        deprecated = self.where(life.is_deprecated) if life.deprecated and not life.undeprecated else NOWHERE
-        backported = self.where(life.backport) if life.backports else NOWHERE
-        return Fact(symbol, life, absent, deprecated & ~absent, backported & ~absent, changes)
+        deprecated = (
+            self.where(life.is_deprecated) if life.deprecated and not life.undeprecated else NO_VERSIONS
+        )
+        backported = self.where(life.backport) if life.backports else NO_VERSIONS
+        return Availability(symbol, life, absent, deprecated & ~absent, backported & ~absent, changes)
 
 
 def _alters_calls(symbol: Symbol, change: Change) -> bool:

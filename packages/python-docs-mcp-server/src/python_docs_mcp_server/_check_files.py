@@ -12,11 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from docs_index_core import Index
-from docs_index_core.syntax import RefusedError
-
-from .checker import Checker, syntax_error
-from .findings import Finding
-from .targets import Targets
+from python_docs_mcp_server._check import Checker, Finding, RefusedError, Targets, syntax_error
 
 MAX_FILE_BYTES = 10_000_000
 
@@ -59,7 +55,7 @@ def check_files(index: Index, jobs: Sequence[Job]) -> Iterator[Sequence[Finding]
     """Each job's findings, in order."""
     workers = min(os.cpu_count() or 1, len(jobs) // _FILES_PER_WORKER, _MAX_WORKERS)
     if workers < 2:
-        checker = Checker(index)
+        checker = Checker(index.history)
         yield from (_check_file(checker, job) for job in jobs)
         return
     import multiprocessing
@@ -86,7 +82,7 @@ def check_stream(
         return [syntax_error(f"{error}; save the file as UTF-8, or declare its encoding")]
     try:
         local_modules = _local_modules(folder.absolute())
-        return checker.check(source, targets, is_snippet=is_snippet, local_modules=local_modules).findings
+        return checker.check(source, targets, is_snippet=is_snippet, own_modules=local_modules).findings
     except RefusedError as error:
         return [_unchecked(str(error))]
 
@@ -132,7 +128,7 @@ def relax_collector() -> None:
 
 @cache
 def _worker_checker(index_path: Path) -> Checker:
-    return Checker(Index.open(index_path))
+    return Checker(Index.open(index_path).history)
 
 
 def _check_in_worker(index_path: Path, job: Job) -> Sequence[Finding]:

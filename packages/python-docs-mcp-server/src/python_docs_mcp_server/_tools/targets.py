@@ -1,15 +1,13 @@
 """The versions that code is checked for."""
 
 import re
-from collections.abc import Sequence
 
 from python_docs_mcp_server import _settings
+from python_docs_mcp_server._check import Targets
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import Project, parse_version
 from python_docs_mcp_server._project.ranges import versions_in
 from python_docs_mcp_server._session import Session, by_nearness
-
-Targets = tuple[str, ...]
 
 _ENDS = re.compile(r"(.+?)\s*(?:-|–|\.\.|\bto\b)\s*(.+)")
 
@@ -52,9 +50,3 @@ def default_targets(session: Session, project: Project) -> tuple[Targets, str]:
     if wanted and target != wanted:
         notes.append(f"Code cannot be checked for {wanted}; {target} is the nearest known version.")
     return (target,), " ".join(notes)
-
-
-def span(versions: Sequence[str], known: Sequence[str]) -> str:
-    """`3.10-3.12`, or a list if there are gaps."""
-    is_unbroken = known.index(versions[-1]) - known.index(versions[0]) == len(versions) - 1
-    return f"{versions[0]}-{versions[-1]}" if is_unbroken and len(versions) > 1 else ", ".join(versions)
