@@ -1,4 +1,4 @@
-"""Fits the ranker's weights to the tuning questions, and prints them for `_search/ranking.py`.
+"""Fits the ranker's weights to the tuning questions, and prints them for `_search/tuning.py`.
 
 python benchmarks/fit_ranker.py INDEX
 """
@@ -8,7 +8,7 @@ import sys
 from operator import mul
 
 from docs_index_core import Index
-from docs_index_core._search.ranking import WEIGHTS, Signals
+from docs_index_core._search.tuning import WEIGHTS, Signals
 from questions import VERSION, Question, load
 
 EPOCHS = 300
@@ -58,8 +58,8 @@ def fit(questions: list[Candidates]) -> Signals:
             w + math.copysign(step, slope) for w, step, slope in zip(weights, steps, slopes, strict=True)
         ]
         before = slopes
-    # The questions are all about one version, so they say nothing of `elsewhere`.
-    return Signals(*(round(weight, 1) for weight in weights))._replace(elsewhere=WEIGHTS.elsewhere)
+    # The questions are all about one version, so they say nothing of `other_release`.
+    return Signals(*(round(weight, 1) for weight in weights))._replace(other_release=WEIGHTS.other_release)
 
 
 if __name__ == "__main__":

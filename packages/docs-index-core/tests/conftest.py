@@ -15,6 +15,8 @@ HINTS = Hints(
     name_prefixes={"k": "kitchen"},
     other_projects=["garage"],
     error_patterns={r"no member '([\w.]+)'": r"\1"},
+    error_line=r"^(\w+Error.*)",
+    traceback_frame=r'File ".*", line \d+',
 )
 RECIPE = "```python\n" + "\n".join(f"step({number})" for number in range(60)) + "\n```"
 

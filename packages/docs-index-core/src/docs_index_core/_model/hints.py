@@ -26,3 +26,7 @@ class Hints:
     """Well-known projects that these docs do not cover. A query that starts with one is told so."""
     error_patterns: Mapping[str, str] = field(default_factory=dict)
     """Regular expressions for error messages, each with a template for the name that it says is missing."""
+    error_line: str = ""
+    """A regular expression for a line that reports an error. Its one group is the error and its message."""
+    traceback_frame: str = ""
+    """A regular expression for the parts of a traceback that say where an error happened."""

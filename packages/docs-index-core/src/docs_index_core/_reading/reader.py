@@ -81,7 +81,7 @@ class Reader:
         if not children:
             parts = [body.text, body.context]
         elif entry.size <= MAX_UNFOLDED and not is_class and not entry.anchor.startswith("module-"):
-            parts = [self.whole_text(entry), body.context]
+            parts = [self._whole_text(entry), body.context]
         else:
             outline = "\n".join(map(_outline_item, children))
             parts = [
@@ -91,7 +91,7 @@ class Reader:
             ]
         return "\n\n".join(filter(None, parts))
 
-    def whole_text(self, entry: StoredEntry) -> str:
+    def _whole_text(self, entry: StoredEntry) -> str:
         """The entry as it stands on its page, descendants included."""
         return "".join(part for _, part in self._parts(entry, 0, 0, entry.size))
 

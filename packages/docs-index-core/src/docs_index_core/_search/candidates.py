@@ -8,6 +8,7 @@ from typing import NamedTuple
 from docs_index_core._search.lexicon import Term, Terms
 from docs_index_core._search.query import Query
 from docs_index_core._search.tables import HAS_CODE, MAX_SCORE, TRAITS, unpack
+from docs_index_core._search.tuning import GOOD_LABELS
 from docs_index_core._search.words import fts_phrase
 from docs_index_core._storage.database import Database
 
@@ -15,7 +16,6 @@ _SPARE_CANDIDATES = 8
 _TEXT_CANDIDATES = 8
 _COMMON_IN_TEXT = 0.2
 """A word in this many texts for each topic says little by being in one, and is slow to look for."""
-_GOOD_LABELS = 0.35
 _TEXT_ROWS = 1200
 """FTS5 scores every row that matches, so it is given the rarest words that together match about this many."""
 
@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
     prior: float
     labels: float
     text: float
-    spelt: float
+    name_match: float
     in_text: Collection[str]
     """The words of the query that its full text holds."""
 
@@ -58,19 +58,19 @@ class CandidateFinder:
     def find(self, query: Query, terms: Terms, scope: Scope) -> list[Candidate]:
         """The best by their labels, by their names' spelling, and by their full text."""
         limit = _SPARE_CANDIDATES + 2 * scope.depth
-        labels, spelt = _label_scores(terms), self._spelt(query, terms)
+        labels, names = _label_scores(terms), self._name_scores(query, terms)
         by_labels = self._in_scope(sorted(labels, key=labels.__getitem__, reverse=True), scope, 4 * limit)
         # The full text only ever decides where no label fits well, so it is not searched otherwise.
         is_settled = (
-            scope.kinds != HAS_CODE and len(by_labels) >= limit and labels[by_labels[0]] >= _GOOD_LABELS
+            scope.kinds != HAS_CODE and len(by_labels) >= limit and labels[by_labels[0]] >= GOOD_LABELS
         )
         texts = {} if is_settled else self._text_scores(terms, scope)
-        promise = {
-            topic: labels.get(topic, 0) + spelt.get(topic, 0) / 4 + self._priors[topic] / 30
-            for topic in by_labels + self._in_scope(spelt, scope, 8 * limit)
+        estimates = {
+            topic: labels.get(topic, 0) + names.get(topic, 0) / 4 + self._priors[topic] / 30
+            for topic in by_labels + self._in_scope(names, scope, 8 * limit)
         }
         topics = {
-            *sorted(promise, key=promise.__getitem__, reverse=True)[:limit],
+            *sorted(estimates, key=estimates.__getitem__, reverse=True)[:limit],
             *self._in_scope(texts, scope, limit),
         }
         rows = self._placements(topics, scope.release)
@@ -83,20 +83,16 @@ class CandidateFinder:
                 self._priors[topic],
                 labels.get(topic, 0.0),
                 texts.get(topic, 0.0),
-                spelt.get(topic, 0.0),
+                names.get(topic, 0.0),
                 in_text[body],
             )
             for topic, *place, body in rows
         ]
 
     def _in_scope(self, topics: Iterable[int], scope: Scope, limit: int) -> list[int]:
-        releases, kinds, (_, wanted_releases, wanted_kinds, _) = self._releases, self._kinds, scope
-        return list(
-            islice(
-                (each for each in topics if releases[each] & wanted_releases and kinds[each] & wanted_kinds),
-                limit,
-            )
-        )
+        releases, kinds = self._releases, self._kinds
+        wanted = (each for each in topics if releases[each] & scope.releases and kinds[each] & scope.kinds)
+        return list(islice(wanted, limit))
 
     def _text_scores(self, terms: Terms, scope: Scope) -> dict[int, float]:
         chosen: list[str] = []
@@ -115,7 +111,7 @@ class CandidateFinder:
         )
         return {topic: score / terms.total / 2 for topic, score in reversed(rows)}
 
-    def _spelt(self, query: Query, terms: Terms) -> dict[int, float]:
+    def _name_scores(self, query: Query, terms: Terms) -> dict[int, float]:
         endings = dict(query.endings) | {meant: (typed,) for typed, meant in terms.corrections.items()}
         shares = {
             ending: sum(terms.rarities.get(word, 0) for word in set(words)) / terms.total
@@ -157,9 +153,9 @@ class CandidateFinder:
 
 def _label_scores(terms: Terms) -> dict[int, float]:
     scores: dict[int, float] = {}
-    so_far = scores.get
+    score_of = scores.get
     for term in terms.known:
         weight = term.rarity / terms.total / MAX_SCORE
         for topic, score in zip(term.postings.topics, term.postings.scores, strict=False):
-            scores[topic] = so_far(topic, 0.0) + weight * score
+            scores[topic] = score_of(topic, 0.0) + weight * score
     return scores

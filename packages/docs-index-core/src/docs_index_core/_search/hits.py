@@ -5,17 +5,11 @@ from collections.abc import Sequence
 from docs_index_core._history import History
 from docs_index_core._model.docs import Name
 from docs_index_core._reading.reader import Reader
-from docs_index_core._search import snippets
+from docs_index_core._search import snippets, tuning
 from docs_index_core._search.lexicon import Term
 from docs_index_core._search.records import Hit, HitKind, SearchKind
 from docs_index_core._search.selection import Choice
 from docs_index_core._storage.store import Store, StoredEntry
-
-_WEAK = 0.2
-_CONFIDENT = 0.25
-_SURE = 0.8
-"""Below this score, the longer an entry is, the more it costs to give it whole in vain."""
-_MAX_COMPLETE = 3000
 
 
 class HitWriter:
@@ -26,9 +20,9 @@ class HitWriter:
 
     def hit(self, choice: Choice, kind: SearchKind, terms: Sequence[Term], *, may_be_whole: bool) -> Hit:
         entry, anchor, score = choice
-        is_wanted_whole = may_be_whole and score >= _CONFIDENT and anchor and kind != "example"
+        is_wanted_whole = may_be_whole and score >= tuning.WHOLE_SCORE and anchor and kind != "example"
         whole = self._reader.entry_text(entry) if is_wanted_whole else ""
-        is_complete = 0 < len(whole) <= _MAX_COMPLETE * min(score / _SURE, 1)
+        is_complete = 0 < len(whole) <= tuning.MAX_WHOLE_CHARS * min(score / tuning.SURE_SCORE, 1)
         name = self._name_at(entry, anchor)
         return Hit(
             slug=entry.slug,
@@ -47,10 +41,10 @@ class HitWriter:
         if kind == "example":
             return snippets.examples(self._store.body(entry).with_context, terms)
         # A weak hit that has a summary is shown without unpacking its text.
-        wants_item = score >= _WEAK or not entry.summary or any(term.is_literal for term in terms)
+        wants_item = score >= tuning.WEAK_SCORE or not entry.summary or any(term.is_literal for term in terms)
         text = self._store.body(entry).with_context if wants_item else ""
         item = snippets.matching_item(text, terms, entry) if wants_item else None
-        headline = snippets.headline(entry, anchor, item, is_weak=score < _WEAK)
+        headline = snippets.headline(entry, anchor, item, is_weak=score < tuning.WEAK_SCORE)
         return headline or snippets.opening(text) or entry.title
 
     def _name_at(self, entry: StoredEntry, anchor: str) -> Name | None:

@@ -10,6 +10,7 @@ from sqlite3 import Connection
 from docs_index_core._model.docs import Entry, Name, Page
 from docs_index_core._model.hints import Hints
 from docs_index_core._search.labels import LabelIndex, item_labels
+from docs_index_core._search.settings import Settings
 from docs_index_core._search.tables import (
     EXCEPTION,
     HAS_CODE,
@@ -25,8 +26,8 @@ from docs_index_core._search.words import Stemmer
 _LINK_TARGET = re.compile(r"\]\([^\s()]*\)")
 _CONTENTS_LINE = re.compile(r"\n *- \[[^\n]*\](?=\n|$)")
 _PAGE_PRIOR_WEIGHT = 4
-"""The worst page costs an entry about as much as the greatest fame earns."""
-_PEAK_FAME = 3.3
+"""The worst page costs an entry about as much as the greatest popularity earns."""
+_PEAK_POPULARITY = 3.3
 _MIN_INCLUDE, _SAME_START = 60, 300
 """The same title over a text of some length that starts the same is one file included twice."""
 
@@ -79,7 +80,7 @@ class SearchIndexer:
 
     def end_release(self) -> None:
         with closing(Stemmer()) as stemmer:
-            self._labels.digest(stemmer)
+            self._labels.score_pending(stemmer)
 
     def finish(self) -> dict[str, object]:
         """Writes what needs every release, and returns the settings that searching needs."""
@@ -108,7 +109,7 @@ class SearchIndexer:
             ),
         )
         checksum = arrays_checksum(lambda sql: self._connection.execute(sql).fetchall())
-        return {"search": self._settings(), "arrays_checksum": checksum}
+        return {"search": self._settings()._asdict(), "arrays_checksum": checksum}
 
     def _topic(self, name: Name | None, entry: Entry, page: Page, slug: str, page_prior: float) -> int:
         # Tables and option lists change between releases, and each form must be found by its own items.
@@ -125,12 +126,14 @@ class SearchIndexer:
         kinds = (SYMBOL if name or entry.signatures else 0) | (0 if entry.signatures else SECTION)
         kinds |= HAS_CODE if "```" in entry.text or "```" in entry.context else 0
         kinds |= EXCEPTION if name and name.role == "exception" else 0
-        # Well-known entries have many phrases; without a vocabulary, links are the only sign of fame.
-        fame = _fame(len(phrases)) if self._hints.phrases else math.log1p(entry.inbound_links) / 2
+        # Well-known entries have many phrases; without a vocabulary, links are the only sign of popularity.
+        popularity = _popularity(len(phrases)) if self._hints.phrases else math.log1p(entry.inbound_links) / 2
         item = name or next(
             (each for each in entry.names if each.anchor == entry.anchor and entry.signatures), None
         )
-        self._topics.append(_Topic(item.name if item else "", kinds, fame + _PAGE_PRIOR_WEIGHT * page_prior))
+        self._topics.append(
+            _Topic(item.name if item else "", kinds, popularity + _PAGE_PRIOR_WEIGHT * page_prior)
+        )
         return topic
 
     def _body(self, entry: Entry, topic: int, release: int) -> int:
@@ -188,7 +191,7 @@ class SearchIndexer:
         )
         return rarities
 
-    def _settings(self) -> dict[str, object]:
+    def _settings(self) -> Settings:
         hints = self._hints
         with closing(Stemmer()) as stemmer:
             stems = stemmer.stems(word for group in hints.synonyms for word in group)
@@ -196,20 +199,22 @@ class SearchIndexer:
         for group in hints.synonyms:
             for word in group:
                 synonyms.setdefault(stems[word], set()).update(stems[other] for other in group)
-        return {
-            "synonyms": {stem: sorted(others - {stem}) for stem, others in synonyms.items()},
-            "topics": len(self._topics),
-            "filler_words": list(hints.filler_words),
-            "request_words": [word for each in hints.requested_pages.values() for word in each],
-            "other_projects": list(hints.other_projects),
-            "name_prefixes": dict(hints.name_prefixes),
-            "error_patterns": dict(hints.error_patterns),
-        }
+        return Settings(
+            topics=len(self._topics),
+            synonyms={stem: sorted(others - {stem}) for stem, others in synonyms.items()},
+            filler_words=list(hints.filler_words),
+            request_words=[word for each in hints.requested_pages.values() for word in each],
+            other_projects=list(hints.other_projects),
+            name_prefixes=dict(hints.name_prefixes),
+            error_patterns=dict(hints.error_patterns),
+            error_line=hints.error_line,
+            traceback_frame=hints.traceback_frame,
+        )
 
 
-def _fame(phrases: int) -> float:
+def _popularity(phrases: int) -> float:
     """Rises with the number of phrases, and then falls: among very many, one matches by chance."""
-    return _PEAK_FAME - abs(math.log1p(phrases) - _PEAK_FAME)
+    return _PEAK_POPULARITY - abs(math.log1p(phrases) - _PEAK_POPULARITY)
 
 
 def _topic_names(entry: Entry) -> list[Name]:

@@ -44,7 +44,7 @@ class LabelIndex:
 
     def __init__(self, filler_words: Sequence[str]) -> None:
         self._ignored = STOP_WORDS.union(filler_words)
-        self._waiting: list[tuple[int, list[tuple[Field, list[str]]], list[list[str]]]] = []
+        self._pending: list[tuple[int, list[tuple[Field, list[str]]], list[list[str]]]] = []
         self._stems: dict[str, str] = {}
         self._topics: dict[str, list[int]] = defaultdict(list)
         self._scores: dict[str, bytearray] = defaultdict(bytearray)
@@ -59,7 +59,7 @@ class LabelIndex:
         is_titled = not name or entry.kind == "section"
         # Stop words stay where they may be the subject: "The with statement".
         title = words(entry.title) + literals(entry.title) if is_titled else []
-        phrase_words = [self._telling(phrase) + literals(phrase) for phrase in phrases]
+        phrase_words = [self._content_words(phrase) + literals(phrase) for phrase in phrases]
         parent = page.entries[entry.parent].title if entry.parent else ""
         terms, items = " ; ".join(entry.index_terms), item_labels(entry.text)
         signatures = " ".join(entry.signatures)
@@ -68,24 +68,24 @@ class LabelIndex:
             (NAME, [*words(member), *literals(member), ending_key(member).strip("_")] if name else []),
             (OWNER, words(owner)),
             (TITLE, title),
-            (SUMMARY, self._telling(entry.summary)),
-            (SIGNATURE, self._telling(signatures)),
+            (SUMMARY, self._content_words(entry.summary)),
+            (SIGNATURE, self._content_words(signatures)),
             (KEYWORDS, [ending_key(keyword) for keyword in dict.fromkeys(_KEYWORD.findall(signatures))]),
             (SURROUNDINGS, words(page.slug) if entry.parent is None else surroundings),
             (INDEX_TERMS, words(terms) + literals(terms.replace(" ; ", "\n")) if terms else []),
-            (ITEMS, list(dict.fromkeys(self._telling(items) + literals(items))) if items else []),
+            (ITEMS, list(dict.fromkeys(self._content_words(items) + literals(items))) if items else []),
             (PHRASES, [word for phrase in phrase_words for word in phrase]),
         ]
         if title := [word for word in title if word not in self._ignored]:
             phrase_words.insert(0, title)
-        self._waiting.append((topic, [field for field in fields if field[1]], phrase_words[:MAX_PHRASES]))
+        self._pending.append((topic, [field for field in fields if field[1]], phrase_words[:MAX_PHRASES]))
 
-    def digest(self, stemmer: Stemmer) -> None:
+    def score_pending(self, stemmer: Stemmer) -> None:
         """Stems and scores the topics added since the last call. Stemming is much cheaper in bulk."""
-        self.word_uses.update(word for _, fields, _ in self._waiting for _, found in fields for word in found)
+        self.word_uses.update(word for _, fields, _ in self._pending for _, found in fields for word in found)
         stems = self._stems
         stems |= stemmer.stems(word for word in self.word_uses if word not in stems)
-        for topic, fields, phrases in self._waiting:
+        for topic, fields, phrases in self._pending:
             frequencies: dict[str, float] = defaultdict(float)
             for (weight, usual_length), found in fields:
                 share = 2 * weight / (1 + len(found) / usual_length)
@@ -98,7 +98,7 @@ class LabelIndex:
             for key, phrase in enumerate(self._phrase_stems[-1], topic * MAX_PHRASES):
                 for stem in phrase:
                     self._phrases[stem].append(key)
-        self._waiting.clear()
+        self._pending.clear()
 
     def rarities(self, body_counts: dict[str, int], bodies: int) -> dict[str, float]:
         """Each stem's inverse frequency, in labels and bodies together."""
@@ -125,10 +125,10 @@ class LabelIndex:
             item for item in self.word_uses.items() if len(item[0]) > 3 and item[0][0] != LITERAL_MARK
         )
 
-    def _telling(self, text: str) -> list[str]:
+    def _content_words(self, text: str) -> list[str]:
         return [word for word in words(text) if word not in self._ignored]
 
     def _title_words(self, title: str) -> list[str]:
         if title not in self._page_words:
-            self._page_words[title] = self._telling(title)
+            self._page_words[title] = self._content_words(title)
         return self._page_words[title]

@@ -70,8 +70,8 @@ class Lexicon:
         for word in query.words:
             if word not in replaced:
                 words += [word] if stems[word] in rows else query.parts.get(word, [word])
-        strange = [word for word in words if stems[word] not in rows and _is_latin(word)]
-        corrections = {word: meant for word in strange[:_MAX_CORRECTIONS] if (meant := self._correct(word))}
+        unknown = [word for word in words if stems[word] not in rows and _is_latin(word)]
+        corrections = {word: meant for word in unknown[:_MAX_CORRECTIONS] if (meant := self._correct(word))}
         if corrections:
             stems |= self._stemmer.stems(corrections.values())
             rows |= self._rows(stems[meant] for meant in corrections.values())
@@ -97,7 +97,7 @@ class Lexicon:
             sum(term.rarity for term in known) or 1.0,
             self._rare,
             rarities,
-            tuple(word for word in strange if word not in corrections),
+            tuple(word for word in unknown if word not in corrections),
             corrections,
         )
 
@@ -128,11 +128,11 @@ class Lexicon:
             return None
         rows = self._database.query(
             "SELECT word FROM json_each(?) CROSS JOIN words ON word = value ORDER BY uses DESC, word LIMIT 1",
-            [json.dumps(_slips(word))],
+            [json.dumps(_one_edit_away(word))],
         )
-        return rows[0][0] if rows else self._half_remembered(word)
+        return rows[0][0] if rows else self._similar_name(word)
 
-    def _half_remembered(self, word: str) -> str | None:
+    def _similar_name(self, word: str) -> str | None:
         """A long word may be a name of which only the start is right: `setrecursiondepth`."""
         if len(word) < _LONG_WORD:
             return None
@@ -151,11 +151,11 @@ def _is_latin(word: str) -> bool:
     return word.isascii() and word.isalpha()
 
 
-def _slips(word: str) -> list[str]:
+def _one_edit_away(word: str) -> list[str]:
     """People rarely get the first letter wrong, and allowing it would turn foreign words into ours."""
     splits = [(word[:i], word[i:]) for i in range(1, len(word) + 1)]
-    slips = [left + right[1:] for left, right in splits]
-    slips += [left + right[1] + right[0] + right[2:] for left, right in splits if len(right) > 1]
+    edits = [left + right[1:] for left, right in splits]
+    edits += [left + right[1] + right[0] + right[2:] for left, right in splits if len(right) > 1]
     for letter in string.ascii_lowercase:
-        slips += [left + letter + rest for left, right in splits for rest in (right, right[1:])]
-    return slips
+        edits += [left + letter + rest for left, right in splits for rest in (right, right[1:])]
+    return edits

@@ -1,6 +1,5 @@
 """Resolves the names in a query, and explains those that the docs lack."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from keyword import iskeyword
 
@@ -8,6 +7,7 @@ from docs_index_core._history import History
 from docs_index_core._model.symbols import Miss
 from docs_index_core._reading.locator import Location, Locator
 from docs_index_core._search.query import Mention, Query
+from docs_index_core._search.settings import Settings
 from docs_index_core._search.tables import ending_key
 from docs_index_core._search.words import fts_phrase
 from docs_index_core._storage.store import Store
@@ -19,10 +19,10 @@ _SHORT_QUERY = 5
 
 
 @dataclass
-class Naming:
-    leading: list[Location] = field(default_factory=list)
+class Names:
+    exact: list[Location] = field(default_factory=list)
     """What the query is plainly about. It comes first."""
-    promised: list[Location] = field(default_factory=list)
+    required: list[Location] = field(default_factory=list)
     """Qualified names, each of which must be among the hits."""
     suggested: list[Location] = field(default_factory=list)
     """What a misspelt name may stand for."""
@@ -30,52 +30,45 @@ class Naming:
 
     @property
     def entries(self) -> set[int]:
-        return {location.entry.id for location in (*self.leading, *self.promised)}
+        return {location.entry.id for location in (*self.exact, *self.required)}
 
 
 class NameResolver:
-    def __init__(
-        self,
-        store: Store,
-        locator: Locator,
-        history: History,
-        prefixes: Mapping[str, str],
-        other_projects: Sequence[str],
-    ) -> None:
+    def __init__(self, store: Store, locator: Locator, history: History, settings: Settings) -> None:
         self._store = store
         self._locator = locator
         self._history = history
-        self._prefixes = prefixes
-        self._other_projects = frozenset(other_projects)
+        self._prefixes = settings.name_prefixes
+        self._other_projects = frozenset(settings.other_projects)
 
-    def resolve(self, query: Query, releases: list[int]) -> Naming:
+    def resolve(self, query: Query, releases: list[int]) -> Names:
         """`releases` are those searched, the one asked for first."""
-        naming = Naming()
+        names = Names()
         version = self._store.releases[releases[0]].version
         explained = 0
         for typed in query.mentions:
             mention = Mention(self._expanded(typed.name), typed.is_subject)
             found = self._locator.by_name(mention.name, releases[0])
             # A removed module keeps a page, but whoever pastes its ImportError needs the reason.
-            is_wanting = found is None or mention.is_subject
-            if is_wanting and mention.is_surely_a_name and explained < _MAX_EXPLAINED:
+            needs_reason = found is None or mention.is_subject
+            if needs_reason and mention.is_surely_a_name and explained < _MAX_EXPLAINED:
                 explained += 1
                 if miss := self._miss(mention, query, version, is_found=found is not None):
-                    naming.misses.append(miss)
-                    self._suggest(miss, mention, releases[0], naming)
+                    names.misses.append(miss)
+                    self._suggest(miss, mention, releases[0], names)
             if found is None and mention.is_surely_a_name:
                 elsewhere = (self._locator.by_name(mention.name, release) for release in releases[1:])
                 found = next(filter(None, elsewhere), None)
             if found is None:
                 continue
-            if mention.is_subject and _is_plainly(found, mention.name):
-                naming.leading.append(found)
+            if mention.is_subject and _is_exact(found, mention.name):
+                names.exact.append(found)
             elif "." in typed.name:
-                naming.promised.append(found)
-        naming.misses = naming.misses or self._unspoken_misses(query, version)
-        return naming
+                names.required.append(found)
+        names.misses = names.misses or self._misses_in_words(query, version)
+        return names
 
-    def _unspoken_misses(self, query: Query, version: str) -> list[Miss]:
+    def _misses_in_words(self, query: Query, version: str) -> list[Miss]:
         """For words that are not written as a name: `numpy array`, `itertools batched`, `import tomllib`."""
         first = next(iter(query.words), "")
         if first in self._other_projects and (miss := self._history.explain(first, version)):
@@ -126,21 +119,21 @@ class NameResolver:
         )
         return any(real.endswith(f".{name}") for (real,) in rows)
 
-    def _suggest(self, miss: Miss, mention: Mention, release: int, naming: Naming) -> None:
+    def _suggest(self, miss: Miss, mention: Mention, release: int, names: Names) -> None:
         # A real name with no entry of its own is described by its owner's (HTTPStatus.NOT_FOUND).
         owner = miss.symbol.name.rpartition(".")[0] if miss.symbol and miss.kind == "undocumented" else ""
         for number, name in enumerate(miss.near if miss.kind == "misspelt" else filter(None, [owner])):
             if found := self._locator.by_name(name, release):
                 # With the right member under the wrong owner (collections.Mapping), there is little doubt.
                 is_sure = mention.is_subject and not number and _member(name) == _member(mention.name)
-                (naming.leading if is_sure else naming.suggested).append(found)
+                (names.exact if is_sure else names.suggested).append(found)
 
 
 def _member(name: str) -> str:
     return ending_key(name.rpartition(".")[2])
 
 
-def _is_plainly(found: Location, name: str) -> bool:
+def _is_exact(found: Location, name: str) -> bool:
     """Whether a name leaves no doubt. The bare end of one does: `comprehension` is also in `ast`."""
     if iskeyword(name):
         return True

@@ -1,11 +1,12 @@
 """Reads a query: the names in it, the error if it is a traceback, and its words."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from keyword import iskeyword
 
+from docs_index_core._search.settings import Settings
 from docs_index_core._search.tables import ending_key
 from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, case_parts, literals, whole_words
 
@@ -17,13 +18,10 @@ _MAX_AROUND_GUESS = 4
 
 # ASCII only, so that a name ends where Japanese or Chinese text begins.
 _NAME = re.compile(r"(?<![A-Za-z0-9_])[A-Za-z_][A-Za-z0-9_]{0,80}(?:\.[A-Za-z_][A-Za-z0-9_]{0,80}){0,8}")
-_ERROR_LINE = re.compile(
-    r"^[ \t|]*(?:E {1,8})?([\w.]{0,80}(?:Error|Exception|Warning|Interrupt|Iteration|Exit)\b.*)", re.MULTILINE
-)
 _ERROR_WORD = re.compile(r"error|except|warning|raise|catch|throw|interrupt|exit$|iteration$")
 _ARGUMENTS = re.compile(r"\([^()]*\)")
 _IMPORT = re.compile(r"\bfrom ([\w.]{1,80}) import (\w+(?:, ?\w+){0,20})(?: as \w+)?")
-_FRAME = re.compile(r'File "[^"\n]{0,500}", line \d+(?:, in \S+)?|Traceback \(most recent call last\):?')
+_NOTHING = "(?!)"
 _PATH_OR_URL = re.compile(r"(?<!\S)['\"]?(?:\w{1,8}://|[A-Za-z]:\\|~?/\w+/)\S*")
 _NOT_A_NAME = re.compile(
     r"e\.g|i\.e|.*\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html?|xml|zip|gz|exe|so|dll|db|com|org|js)"
@@ -71,24 +69,28 @@ class Query:
 
 
 class QueryParser:
-    def __init__(self, filler_words: Sequence[str], error_patterns: Mapping[str, str]) -> None:
-        self._ignored = STOP_WORDS.union(filler_words)
-        self._error_patterns = error_patterns
+    def __init__(self, settings: Settings) -> None:
+        self._ignored = STOP_WORDS.union(settings.filler_words)
+        self._error_patterns = settings.error_patterns
+        self._error_line = re.compile(settings.error_line or _NOTHING, re.MULTILINE)
+        self._frame = re.compile(settings.traceback_frame or _NOTHING)
 
     def parse(self, text: str) -> Query:
         text = _IMPORT.sub(_imported_names, text)
-        text, frames = _FRAME.subn(" ", text)
+        text, frames = self._frame.subn(" ", text)
         if " " in text.strip():
             text = _PATH_OR_URL.sub(" ", text)
-        errors = _ERROR_LINE.findall(text)
+        errors = self._error_line.findall(text)
         # A traceback's frames are the user's own code; its last line says what went wrong.
-        gist = errors[-1] if errors and frames else text
+        question = errors[-1] if errors and frames else text
         is_error = bool(errors) and ":" in errors[-1]
-        found = list(_NAME.finditer(gist))
+        found = list(_NAME.finditer(question))
         typed = [match[0] for match in found]
         code = [match[0] for match in found if _looks_like_code(match)]
-        kept = self._telling_words(gist, code)
-        subjects = self._complaints(errors[-1] if errors else text) or self._sole_name(gist, typed, kept)
+        kept = self._content_words(question, code)
+        subjects = self._missing_names(errors[-1] if errors else text) or self._sole_name(
+            question, typed, kept
+        )
         names = dict.fromkeys([*subjects, *(name for name in _NAME.findall(text) if "." in name)])
         identifiers = dict.fromkeys(part for name in typed for part in name.split("."))
         joined = {ending_key(name): whole_words(name) for name in identifiers if "_" in name.strip("_")}
@@ -104,7 +106,7 @@ class QueryParser:
             is_error=is_error,
         )
 
-    def _telling_words(self, text: str, code: list[str]) -> list[str]:
+    def _content_words(self, text: str, code: list[str]) -> list[str]:
         every = whole_words(text)
         # A stop word may be the subject: `with`, any(), "for loop", "is vs ==".
         meant = {name.rpartition(".")[2] for name in code}
@@ -125,7 +127,7 @@ class QueryParser:
                 return [name]
         return []
 
-    def _complaints(self, message: str) -> list[str]:
+    def _missing_names(self, message: str) -> list[str]:
         """The names that an error message says are missing."""
         matches = (
             (re.search(pattern, message[:500]), name) for pattern, name in self._error_patterns.items()

@@ -7,53 +7,12 @@ from collections.abc import Collection
 from operator import mul
 from typing import NamedTuple
 
+from docs_index_core._search import tuning
 from docs_index_core._search.candidates import Candidate
 from docs_index_core._search.lexicon import Term, Terms
 from docs_index_core._search.query import Query
 from docs_index_core._search.tables import EXCEPTION, MAX_PHRASES
-
-
-class Signals(NamedTuple):
-    """Each is 0 to 1, but for `prior`."""
-
-    labels: float
-    """BM25F over the name, title, first sentence, index terms and phrases."""
-    text: float
-    """BM25 over the whole text, for the query's rarer words."""
-    coverage: float
-    """How many of the query's words are found anywhere in the entry, synonyms included."""
-    best_phrase: float
-    """How closely the best single phrase, or the title, matches the query."""
-    second_phrase: float
-    spelt: float
-    """How much of the query spells the end of the name; a little more in the right case."""
-    named: float
-    """Whether the query gives the entry's full name; more, the less else it says."""
-    prior: float
-    """How well known the entry is, and how authoritative its page."""
-    stray_exception: float
-    """Whether it is an exception, whose phrases are error messages, though the query is about no error."""
-    elsewhere: float
-    """Whether only another release has it."""
-
-
-WEIGHTS = Signals(
-    labels=14.8,
-    text=0.3,
-    coverage=5.5,
-    best_phrase=4.8,
-    second_phrase=3.7,
-    spelt=2.2,
-    named=8.0,
-    prior=0.9,
-    stray_exception=-2.0,
-    elsewhere=-1.5,
-)
-"""From benchmarks/fit_ranker.py. Its questions say little of `text`, `named` and `elsewhere`,
-so those three are chosen."""
-
-_SYNONYM = 0.8
-_WRONG_CASE = 0.7
+from docs_index_core._search.tuning import WEIGHTS, Signals
 
 
 class Ranked(NamedTuple):
@@ -74,22 +33,23 @@ def rank(
     for each in candidates:
         in_labels, phrases = _label_matches(each.topic, terms.known)
         matched = in_labels | dict.fromkeys(each.in_text, 1.0)
-        likeness = [
+        similarities = [
             weight / math.sqrt(terms.total * each.phrase_weights[number])
             for number, weight in phrases.items()
         ]
-        best, second, *_ = *sorted(likeness, reverse=True), 0.0, 0.0
+        best, second, *_ = *sorted(similarities, reverse=True), 0.0, 0.0
         signals = Signals(
             labels=each.labels,
             text=each.text,
             coverage=sum(matched.values()) / (len(terms.known) or 1),
             best_phrase=best,
             second_phrase=second,
-            spelt=each.spelt * (1 if each.name.rpartition(".")[2] in query.identifiers else _WRONG_CASE),
-            named=(each.entry in named) * (1 + 3 * each.spelt) / 4,
+            name_match=each.name_match
+            * (1 if each.name.rpartition(".")[2] in query.identifiers else tuning.WRONG_CASE_SHARE),
+            named=(each.entry in named) * (1 + 3 * each.name_match) / 4,
             prior=each.prior,
-            stray_exception=bool(each.kinds & EXCEPTION) and not is_about_error,
-            elsewhere=each.release != release,
+            unasked_exception=bool(each.kinds & EXCEPTION) and not is_about_error,
+            other_release=each.release != release,
         )
         ranked.append(Ranked(sum(map(mul, WEIGHTS, signals)), each.entry, each.anchor, signals, matched))
     return sorted(ranked, key=lambda each: (-each.score, each.entry))
@@ -107,7 +67,7 @@ def _label_matches(topic: int, terms: tuple[Term, ...]) -> tuple[dict[str, float
             position = bisect_left(topics, topic)
             if position == len(topics) or topics[position] != topic:
                 continue
-            share = 1.0 if postings is term.postings else _SYNONYM
+            share = 1.0 if postings is term.postings else tuning.SYNONYM_SHARE
             shares.setdefault(term.word, share)
             start = bisect_left(keys, first)
             for key in keys[start : bisect_left(keys, first + MAX_PHRASES, start)]:

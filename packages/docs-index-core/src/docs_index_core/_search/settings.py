@@ -1,0 +1,19 @@
+"""What an index keeps of its hints, for reading queries."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Settings(NamedTuple):
+    """See `Hints`. Each field that a released format lacks has a default."""
+
+    topics: int
+    synonyms: Mapping[str, Sequence[str]]
+    """Each stem with the others of its groups."""
+    filler_words: Sequence[str]
+    request_words: Sequence[str]
+    other_projects: Sequence[str]
+    name_prefixes: Mapping[str, str]
+    error_patterns: Mapping[str, str]
+    error_line: str = ""
+    traceback_frame: str = ""
