@@ -27,7 +27,7 @@ class History:
         settings = database.setting("history")
         self.versions: tuple[str, ...] = tuple(settings["versions"])
         """Every version that the account covers, indexed or not, oldest first."""
-        self.indexed: tuple[str, ...] = tuple(settings["indexed"])
+        self.indexed: tuple[str, ...] = tuple(v for v in self.versions if v in settings["indexed"])
         """Those that have docs, oldest first."""
         self._subject: str = settings["subject"]
         self._tables = Tables(database, self.versions)
