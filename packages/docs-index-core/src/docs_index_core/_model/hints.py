@@ -16,6 +16,10 @@ class Hints:
     """Words that say nothing in a query about this project, such as its name."""
     page_priors: Mapping[str, float] = field(default_factory=dict)
     """From -1 to 1, how much to favour the pages that match a glob. The first match counts."""
+    priors: Mapping[str, float] = field(default_factory=dict)
+    """How much to favour a Python name or a `slug#anchor`: from about -4, if internal, to 3, if famous."""
+    weights: Mapping[str, float] = field(default_factory=dict)
+    """Weights of the ranker's signals, by name, in place of the usual ones."""
     requested_pages: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Pages that are searched only for a query that holds one of the given words."""
     moved_pages: Mapping[str, str] = field(default_factory=dict)

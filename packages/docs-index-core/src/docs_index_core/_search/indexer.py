@@ -131,6 +131,7 @@ class SearchIndexer:
         item = name or next(
             (each for each in entry.names if each.anchor == entry.anchor and entry.signatures), None
         )
+        popularity += next((self._hints.priors[each] for each in keys if each in self._hints.priors), 0.0)
         self._topics.append(
             _Topic(item.name if item else "", kinds, popularity + _PAGE_PRIOR_WEIGHT * page_prior)
         )
@@ -209,6 +210,7 @@ class SearchIndexer:
             error_patterns=dict(hints.error_patterns),
             error_line=hints.error_line,
             traceback_frame=hints.traceback_frame,
+            weights=dict(hints.weights),
         )
 
 

@@ -12,7 +12,7 @@ from docs_index_core._search.candidates import Candidate
 from docs_index_core._search.lexicon import Term, Terms
 from docs_index_core._search.query import Query
 from docs_index_core._search.tables import EXCEPTION, MAX_PHRASES
-from docs_index_core._search.tuning import WEIGHTS, Signals
+from docs_index_core._search.tuning import Signals
 
 
 class Ranked(NamedTuple):
@@ -25,7 +25,12 @@ class Ranked(NamedTuple):
 
 
 def rank(
-    candidates: list[Candidate], query: Query, terms: Terms, named: Collection[int], release: int
+    candidates: list[Candidate],
+    query: Query,
+    terms: Terms,
+    named: Collection[int],
+    release: int,
+    weights: Signals,
 ) -> list[Ranked]:
     """The candidates, best first. `named` holds the entries that the query names."""
     is_about_error = query.is_about_error
@@ -51,7 +56,7 @@ def rank(
             unasked_exception=bool(each.kinds & EXCEPTION) and not is_about_error,
             other_release=each.release != release,
         )
-        ranked.append(Ranked(sum(map(mul, WEIGHTS, signals)), each.entry, each.anchor, signals, matched))
+        ranked.append(Ranked(sum(map(mul, weights, signals)), each.entry, each.anchor, signals, matched))
     return sorted(ranked, key=lambda each: (-each.score, each.entry))
 
 

@@ -22,6 +22,7 @@ from docs_index_core._search.requested import requested_entries
 from docs_index_core._search.selection import Choice, Selector, makes_sense
 from docs_index_core._search.settings import Settings
 from docs_index_core._search.tables import HAS_CODE, SECTION, SYMBOL
+from docs_index_core._search.tuning import WEIGHTS
 from docs_index_core._search.words import words
 from docs_index_core._storage.store import Store
 
@@ -36,6 +37,7 @@ class Searcher:
             release: sorted(order, key=lambda other: abs(order.index(other) - position))
             for position, release in enumerate(order)
         }
+        self._weights = WEIGHTS._replace(**settings.weights)
         self._store = store
         self._locator = locator
         self._hits = HitWriter(store, reader, history)
@@ -84,7 +86,7 @@ class Searcher:
             releases[0], sum(1 << each for each in releases), _KINDS.get(kind, SYMBOL | SECTION), depth
         )
         candidates = self._finder.find(query, terms, scope)
-        return query, terms, names, rank(candidates, query, terms, names.entries, releases[0])
+        return query, terms, names, rank(candidates, query, terms, names.entries, releases[0], self._weights)
 
     def _requested(self, query: Query, release: int, limit: int) -> list[int]:
         if self._request_words.isdisjoint(query.words):

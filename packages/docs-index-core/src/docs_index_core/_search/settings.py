@@ -17,3 +17,4 @@ class Settings(NamedTuple):
     error_patterns: Mapping[str, str]
     error_line: str = ""
     traceback_frame: str = ""
+    weights: Mapping[str, float] = {}
