@@ -13,8 +13,9 @@ from pathlib import Path
 from docs_index_core import Index
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._shared_index import SharedIndex
-from python_docs_mcp_server._tools.catalog import TOOLS
+from python_docs_mcp_server._shelf import Shelf
+from python_docs_mcp_server._tools.check import check_code
+from python_docs_mcp_server._tools.compare import compare_versions
 from report import Row, table
 
 _ACTS_ON_IMPORT = ("antigravity", "this", "idlelib", "turtledemo", "test", "__main__")
@@ -61,9 +62,7 @@ def presence(pythons: list[str], codes: dict[str, str]) -> dict[str, set[str]]:
 
 def verdict(session: Session, name: str, old: str, new: str) -> str:
     try:
-        change = (
-            TOOLS["compare_versions"].call(session, {"symbol": name, "v1": old, "v2": new}).data["change"]
-        )
+        change = compare_versions(session, symbol=name, v1=old, v2=new).data["change"]
     except UserError:
         return "unknown"
     return "kept" if change in ("changed", "unchanged") else change
@@ -82,9 +81,7 @@ def measure(session: Session, pythons: list[str]) -> list[Row]:
                 said = verdict(session, name, old, new)
                 verdicts["right" if said == truth else "unknown" if said == "unknown" else "wrong"] += 1
         for target in targets:
-            findings = (
-                TOOLS["check_code"].call(session, {"code": codes[name], "version": target}).data["findings"]
-            )
+            findings = check_code(session, code=codes[name], version=target).data["findings"]
             checks[target in versions, any(finding["severity"] == "error" for finding in findings)] += 1
     failing, running = (checks[runs, True] + checks[runs, False] for runs in (False, True))
     return [
@@ -102,5 +99,5 @@ def measure(session: Session, pythons: list[str]) -> list[Row]:
 
 
 if __name__ == "__main__":
-    with Session(SharedIndex(Path(sys.argv[1]))) as opened:
+    with Session(Shelf(Path(sys.argv[1]).parent)) as opened:
         print(table("Against real interpreters", measure(opened, sys.argv[2:])))

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from uv import find_uv_bin
 
 from python_docs_mcp_server.__main__ import COMMANDS
-from python_docs_mcp_server._tools.catalog import TOOLS
+from python_docs_mcp_server._mcp.tools import TOOLS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -32,7 +32,7 @@ def test_every_tool_parameter_and_command_is_documented():
     for name, tool in TOOLS.items():
         assert f"`{name}`" in read("README.md")
         signature = re.search(rf"`{name}\((.*?)\)`", read("docs/tools.md"))[1]
-        assert re.findall(r"(?:^|, )(\w+)", signature) == [parameter.name for parameter in tool.parameters]
+        assert re.findall(r"(?:^|, )(\w+)", signature) == list(tool.model_fields)
     for page in ("README.md", "docs/commands.md"):
         assert [name for name in COMMANDS if f"`{name}" not in read(page)] == []
 

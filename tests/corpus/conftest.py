@@ -7,9 +7,10 @@ import pytest
 
 from docs_index_builder import build_index
 from docs_index_core import Index
+from python_docs_mcp_server._client import Client
+from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._shared_index import SharedIndex
-from python_docs_mcp_server._tools.catalog import TOOLS
+from python_docs_mcp_server._shelf import Shelf
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +24,7 @@ def archives():
 
 @pytest.fixture(scope="session")
 def corpus_path(archives, tmp_path_factory):
-    """PYTHON_DOCS_CORPUS_INDEX may name an index of the same archives, to spare the build."""
+    """PYTHON_DOCS_CORPUS_INDEX may name an `index.db` of the same archives, to spare the build."""
     if built := os.environ.get("PYTHON_DOCS_CORPUS_INDEX"):
         return Path(built)
     path = tmp_path_factory.mktemp("corpus") / "index.db"
@@ -40,11 +41,11 @@ def corpus(corpus_path):
 @pytest.fixture(scope="session")
 def ask(corpus_path):
     """Calls a tool on the real docs, and returns its `Reply`."""
-    shared = SharedIndex(corpus_path)
+    shelf = Shelf(corpus_path.parent)
 
     def call_tool(name, folder=None, **arguments):
-        with Session(shared, folder) as session:
-            return TOOLS[name].call(session, arguments)
+        with Session(shelf, Client(folder or Path())) as session:
+            return TOOLS[name].read(arguments).run(session)
 
     yield call_tool
-    shared.close()
+    shelf.close()

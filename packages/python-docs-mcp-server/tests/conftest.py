@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from docs_index_builder import build_index
+from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._settings import index_path
-from python_docs_mcp_server._tools.catalog import TOOLS
+from python_docs_mcp_server._shelf import Shelf
 
 RELEASES = {"3.11": "3.11.2", "3.13": "3.13.1", "3.14": "3.14.0"}
 
@@ -49,24 +49,24 @@ def home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("PYTHON_DOCS_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PYTHON_DOCS_OFFLINE", "1")
-    assert index_path().is_relative_to(tmp_path)
+    assert Shelf().python.path.is_relative_to(tmp_path)
     return tmp_path
 
 
 @pytest.fixture
 def indexed(home, built_index):
     """The same user with 3.11, 3.13 and 3.14 indexed. Gives the index's path."""
-    index_path().parent.mkdir(parents=True)
-    return Path(shutil.copy(built_index, index_path()))
+    Shelf().folder.mkdir(parents=True)
+    return Path(shutil.copy(built_index, Shelf().python.path))
 
 
 @pytest.fixture
 def call(indexed):
-    """Calls a tool as the command line does, and returns its `Reply`."""
+    """Calls a tool in this process, and returns its `Reply`."""
 
     def call_tool(name, **arguments):
         with Session() as session:
-            return TOOLS[name].call(session, arguments)
+            return TOOLS[name].read(arguments).run(session)
 
     return call_tool
 

@@ -15,7 +15,7 @@ import pytest
 from docs_index_builder import IndexBuild
 from docs_index_core import Index
 from python_docs_mcp_server.__main__ import main
-from python_docs_mcp_server._settings import index_path
+from python_docs_mcp_server._shelf import Shelf
 
 
 @pytest.fixture(scope="session")
@@ -61,7 +61,7 @@ def mirror(home, archives, monkeypatch):
 
 
 def wait_for_the_build():
-    with IndexBuild(index_path()):
+    with IndexBuild(Shelf().python.path):
         pass
 
 
@@ -84,7 +84,7 @@ def test_servers_share_one_build_that_takes_the_projects_version_first(mirror, l
 
 def test_a_call_waits_a_bounded_time_and_then_says_how_far_the_build_is(mirror, launch):
     mirror.is_open.clear()
-    code = "from python_docs_mcp_server import _mcp\n_mcp.BUILD_WAIT_SECONDS = 0.3\n_mcp.serve_stdio()"
+    code = "from python_docs_mcp_server._mcp import server as s\ns.BUILD_WAIT_SECONDS = 0.3\ns.serve_stdio()"
     wire = launch(sys.executable, "-c", code)
     wait_for_a_request(mirror)
     succeeded, text = wire.call("search_docs", query="json")
@@ -100,9 +100,9 @@ def test_the_build_outlives_a_client_that_quits(mirror, launch):
     assert wire.process.communicate(timeout=30) == (b"", b"")
     mirror.is_open.set()
     wait_for_the_build()
-    with Index.open(index_path()) as index:
+    with Index.open(Shelf().python.path) as index:
         assert {"3.13", "3.14"} <= set(index.versions)
-    assert [path.name for path in index_path().parent.iterdir() if path.suffix != ".lock"] == ["index.db"]
+    assert [path.name for path in Shelf().folder.iterdir() if path.suffix != ".lock"] == ["index.db"]
 
 
 def test_a_failed_build_is_reported_once_and_a_manual_one_is_picked_up(mirror, launch, html_docs):

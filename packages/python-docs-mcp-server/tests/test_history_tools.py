@@ -8,9 +8,9 @@ import pytest
 from docs_index_core import Docs, DocsIndexError, Entry, IndexWriter, Page, Release
 from docs_index_core.history import Change, Life, NewsItem, Place, Replacement, Symbol
 from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._settings import index_path
-from python_docs_mcp_server._tools.catalog import TOOLS
+from python_docs_mcp_server._shelf import Shelf
 
 CODE = "```python\n" + "\n".join(f'say("“line {number}”")' for number in range(1500)) + "\n```"
 SECTIONS = [
@@ -43,7 +43,7 @@ def call(home):
         replacement=Replacement("Use g() instead.", places[1]),
         places=places,
     )
-    with IndexWriter(index_path()) as writer:
+    with IndexWriter(Shelf().python.path) as writer:
         writer.add_docs(docs("3.11", "Do it."))
         writer.add_docs(docs("3.13", "Do it well."))
         writer.add_symbols([symbol])
@@ -54,7 +54,7 @@ def call(home):
 
     def call_tool(name, **arguments):
         with Session() as session:
-            return TOOLS[name].call(session, arguments)
+            return TOOLS[name].read(arguments).run(session)
 
     return call_tool
 

@@ -9,10 +9,10 @@ import pytest
 
 from docs_index_builder import build_index
 from docs_index_core import IndexFileError
-from python_docs_mcp_server import _result_cache
 from python_docs_mcp_server._errors import UserError
-from python_docs_mcp_server._result_cache import ResultCache
-from python_docs_mcp_server._shared_index import SharedIndex
+from python_docs_mcp_server._shelf import result_cache
+from python_docs_mcp_server._shelf.index_file import IndexFile
+from python_docs_mcp_server._shelf.result_cache import ResultCache
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_a_cut_page_says_how_to_go_on(call):
 
 @pytest.mark.skipif(os.name == "nt", reason="an open file cannot be replaced")
 def test_a_new_index_serves_the_next_call_while_the_old_one_finishes_its_own(indexed, html_docs):
-    shared = SharedIndex(indexed)
+    shared = IndexFile(indexed)
     with closing(shared), shared.borrow() as old:
         build_index([html_docs["3.11"]], indexed)
         with shared.borrow() as new:
@@ -94,7 +94,7 @@ def test_a_new_index_serves_the_next_call_while_the_old_one_finishes_its_own(ind
 
 
 def test_as_on_windows_the_index_is_closed_between_calls(indexed):
-    with SharedIndex(indexed, keep_open=False).borrow() as opened:
+    with IndexFile(indexed, keep_open=False).borrow() as opened:
         assert opened.index.read("json").content
     with pytest.raises(IndexFileError, match="closed"):
         opened.index.read("json")
@@ -133,7 +133,7 @@ def fetch(cache, key=1):
 
 
 def test_the_cache_is_bounded(cache, monkeypatch):
-    monkeypatch.setattr(_result_cache, "MAX_RESULTS", 3)
+    monkeypatch.setattr(result_cache, "MAX_RESULTS", 3)
     assert [fetch(cache, key) for key in (2, 3, 1, 4, 1)] == [
         "computed",
         "computed",

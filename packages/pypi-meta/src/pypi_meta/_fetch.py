@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import ssl
 import threading
 import time
@@ -9,10 +10,10 @@ import zlib
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
-from functools import cache
 from typing import cast
 
 import httpx
+import truststore
 
 from ._errors import (
     InvalidResponseError,
@@ -58,10 +59,12 @@ def fetch(
             client.close()
 
 
-@cache
 def _ssl_context() -> ssl.SSLContext:
-    # Loading the certificates takes longer than the rest of a look-up's work together.
-    return httpx.create_ssl_context()
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return httpx.create_ssl_context()
+    # httpx's own bundle lacks what a company adds to the system's store, such as its proxy's certificate.
+    # Each request has its own context, because one stalled handshake would block a shared one.
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _finish_by(deadline: float, work: Callable[[], bytes | None]) -> bytes | None:

@@ -12,10 +12,10 @@ from python_docs_mcp_server import __version__
 COMMANDS = {
     "serve": ("serve", "serve MCP on stdio (the default)"),
     "build-index": ("build", "download or read Python docs, and index them"),
-    "search": ("lookups", "search the docs by task, name, operator or error"),
-    "show": ("lookups", "print an entry or a page"),
-    "compare": ("lookups", "say how a name changed between two versions"),
-    "whatsnew": ("lookups", "print a release's What's New"),
+    "search": ("search", "search the docs by task, name, operator or error"),
+    "show": ("show", "print an entry or a page"),
+    "compare": ("compare", "say how a name changed between two versions"),
+    "whatsnew": ("whats_new", "print a release's What's New"),
     "check": ("check", "find names and syntax that the target Pythons lack"),
     "doctor": ("doctor", "check this machine, and give the fix for each failure"),
     "validate-corpus": ("validate", "check that the index is whole"),
@@ -50,7 +50,7 @@ def _run(argv: list[str]) -> int:
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name == argv[0]:
             module = importlib.import_module(f"python_docs_mcp_server._cli.{module_name}")
-            command.set_defaults(command=name, run=module.run)
+            command.set_defaults(run=module.run)
             module.add_arguments(command)
     arguments = parser.parse_args(argv)
 

@@ -1,18 +1,17 @@
 """Runs tools for a long-lived server, whose index may be missing, half built or damaged."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from docs_index_core import DocsIndexError, IndexDamagedError, IndexMissingError, VersionNotIndexedError
+from python_docs_mcp_server._client import Client
 from python_docs_mcp_server._errors import UserError, explain
-from python_docs_mcp_server._first_launch.watcher import BuildWatcher
+from python_docs_mcp_server._project import parse_version
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._settings import DEFAULT_VERSIONS, index_path
-from python_docs_mcp_server._shared_index import SharedIndex, stamp_of
+from python_docs_mcp_server._settings import DEFAULT_VERSIONS, pinned_version
+from python_docs_mcp_server._shelf import Shelf
 from python_docs_mcp_server._tools.base import Reply
-from python_docs_mcp_server._tools.catalog import Tool
 
 
 class Refusal(NamedTuple):
@@ -26,55 +25,55 @@ class Building(NamedTuple):
 
 
 class Service:
-    def __init__(self, index: Path | None = None) -> None:
-        self._shared = SharedIndex(index or index_path())
-        self._watcher = BuildWatcher(self._shared.path)
+    def __init__(self) -> None:
+        self._shelf = Shelf()
+        self._builds = self._shelf.builds
 
-    def call(self, tool: Tool, arguments: Mapping[str, object], folder: Path) -> Reply | Refusal | Building:
-        stamp = stamp_of(self._shared.path)
+    def call(self, tool: Callable[[Session], Reply], client: Client) -> Reply | Refusal | Building:
+        stamp = self._shelf.python.stamp()
         try:
-            try:
-                with Session(self._shared, folder) as session:
-                    reply = _call(tool, session, arguments)
-            except DocsIndexError as error:
-                if progress := self._progress_towards(error, folder, stamp):
-                    return Building(progress)
-                raise
+            with Session(self._shelf, client) as session:
+                try:
+                    reply = _call(tool, session)
+                except DocsIndexError as error:
+                    if progress := self._progress_towards(error, session, stamp):
+                        return Building(progress)
+                    raise
         except (UserError, DocsIndexError) as error:
             return Refusal(explain(error))
-        self._watcher.saw(stamp)
+        self._builds.saw(stamp)
         return reply
 
-    def prepare(self, folder: Path) -> None:
+    def prepare(self, client: Client) -> None:
         """Starts a build if the index needs one, ahead of the first call. That call reports any trouble."""
-        stamp = stamp_of(self._shared.path)
-        with suppress(UserError):
+        stamp = self._shelf.python.stamp()
+        with suppress(UserError), Session(self._shelf, client) as session:
             try:
-                with self._shared.borrow():
-                    pass
+                _ = session.index
             except DocsIndexError as error:
-                self._progress_towards(error, folder, stamp)
+                self._progress_towards(error, session, stamp)
 
     def close(self) -> None:
-        self._shared.close()
+        self._shelf.close()
 
-    def _progress_towards(self, error: DocsIndexError, folder: Path, stamp: str) -> str | None:
+    def _progress_towards(self, error: DocsIndexError, session: Session, stamp: str) -> str | None:
         """How far the build is that will mend `error`, if there is one."""
         match error:
             # Another program's file, or a newer release's, is never replaced unasked.
             case IndexMissingError() | IndexDamagedError():
-                return self._watcher.mend(folder, stamp)
+                wanted = parse_version(pinned_version() or "") or session.project.version
+                return self._builds.mend(wanted, stamp)
             case VersionNotIndexedError(version=version) if version in DEFAULT_VERSIONS:
-                return self._watcher.progress() or (
-                    "Finished" if stamp_of(self._shared.path) != stamp else None
+                return self._builds.progress() or (
+                    "Finished" if self._shelf.python.stamp() != stamp else None
                 )
             case _:
                 return None
 
 
-def _call(tool: Tool, session: Session, arguments: Mapping[str, object]) -> Reply:
+def _call(tool: Callable[[Session], Reply], session: Session) -> Reply:
     try:
-        return tool.call(session, arguments)
+        return tool(session)
     except (LookupError, TypeError, ValueError) as error:
         # Damage that SQLite cannot see surfaces as what looks like a bug.
         if problems := session.index.verify():

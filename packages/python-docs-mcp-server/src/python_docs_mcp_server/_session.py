@@ -1,16 +1,15 @@
 """What one call of a tool works with: the index, the project, and the version that follows from both."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple, Self
 
-from docs_index_core import Index, Version, VersionNotIndexedError
+from docs_index_core import Index, VersionNotIndexedError
 from python_docs_mcp_server import _settings
+from python_docs_mcp_server._client import Client
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import Project, detect_project, parse_version
-from python_docs_mcp_server._shared_index import OpenIndex, SharedIndex
+from python_docs_mcp_server._shelf import OpenIndex, Shelf, by_nearness
 
 
 class VersionChoice(NamedTuple):
@@ -20,15 +19,12 @@ class VersionChoice(NamedTuple):
 
 
 class Session:
-    """A context manager for one call. Without `shared`, it opens the user's index for itself."""
+    """A context manager for one call. Without `shelf`, it opens the user's for itself."""
 
-    def __init__(self, shared: SharedIndex | None = None, folder: Path | None = None) -> None:
+    def __init__(self, shelf: Shelf | None = None, client: Client | None = None) -> None:
         self._resources = ExitStack()
-        self.shared = shared or SharedIndex(_settings.index_path())
-        if shared is None:
-            self._resources.callback(self.shared.close)
-        self.folder = folder or Path()
-        """Where the search for the project starts."""
+        self.shelf = shelf or self._resources.enter_context(closing(Shelf()))
+        self.client = client or Client()
 
     def __enter__(self) -> Self:
         return self
@@ -38,7 +34,7 @@ class Session:
 
     @cached_property
     def opened(self) -> OpenIndex:
-        return self._resources.enter_context(self.shared.borrow())
+        return self._resources.enter_context(self.shelf.python.borrow())
 
     @property
     def index(self) -> Index:
@@ -46,7 +42,7 @@ class Session:
 
     @cached_property
     def project(self) -> Project:
-        return detect_project(self.folder)
+        return detect_project(self.client.folder)
 
     def version(self, requested: str | None = None) -> VersionChoice:
         """The indexed version that `requested` names, or else the default."""
@@ -81,15 +77,3 @@ class Session:
         if wanted and version != wanted:
             notes.append(f"{whose} is {wanted}, which is not indexed; {version} serves instead.")
         return VersionChoice(version, " ".join(notes) or None)
-
-
-def by_nearness(wanted: str | None, versions: Sequence[str]) -> list[str]:
-    """The nearest to `wanted` first, the older on a tie; with nothing wanted, the newest first."""
-    if wanted is None:
-        return list(reversed(versions))
-    return sorted(versions, key=lambda version: abs(_position(version) - _position(wanted)))
-
-
-def _position(version: str) -> int:
-    major, minor, *_ = (*Version(version).numbers, 0, 0)
-    return major * 1000 + minor

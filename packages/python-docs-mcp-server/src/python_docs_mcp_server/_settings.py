@@ -19,10 +19,6 @@ def cache_dir() -> Path:
     return Path(platformdirs.user_cache_dir("mcp-python-docs"))
 
 
-def index_path() -> Path:
-    return cache_dir() / "index.db"
-
-
 def is_offline() -> bool:
     return os.environ.get("PYTHON_DOCS_OFFLINE", "") not in ("", "0")
 

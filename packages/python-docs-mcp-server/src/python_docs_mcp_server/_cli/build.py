@@ -8,7 +8,8 @@ from docs_index_builder import BuildError, DocsSource, IndexBuild, SourceError
 from python_docs_mcp_server._cli.terminal import say
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import parse_version
-from python_docs_mcp_server._settings import DEFAULT_VERSIONS, index_path
+from python_docs_mcp_server._settings import DEFAULT_VERSIONS
+from python_docs_mcp_server._shelf import Shelf
 from python_docs_mcp_server._timestamps import timestamp
 
 
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError(
             "--from reads finished HTML and --from-source builds it. Give one, or add --versions."
         )
-    started, path = time.monotonic(), index_path()
+    started, path = time.monotonic(), Shelf().python.path
     try:
         with IndexBuild(path, say) as build:
             sources = [build.local(each) for each in arguments.paths]

@@ -54,7 +54,7 @@ def _checks(session: Session) -> Iterator[Check]:
     index = _index(session)
     yield index
     # A sound index serves from a full or read-only disk; only the next build needs them.
-    yield from _cache_folder(_settings.cache_dir(), "warn" if index.level == "ok" else "FAIL")
+    yield from _cache_folder(session.shelf.folder, "warn" if index.level == "ok" else "FAIL")
     yield _project(session)
     yield from _source_build()
 
@@ -67,7 +67,7 @@ def _fts5() -> Check:
 
 
 def _index(session: Session) -> Check:
-    path = session.shared.path
+    path = session.shelf.python.path
     try:
         problems = session.index.verify(thorough=False)
     except FTS5UnavailableError:

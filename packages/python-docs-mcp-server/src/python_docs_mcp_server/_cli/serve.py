@@ -5,6 +5,8 @@ import gc
 import os
 import signal
 
+from python_docs_mcp_server._mcp import serve_stdio
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With no index, the server builds one in the background, unless PYTHON_DOCS_OFFLINE=1."
@@ -13,11 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     # There is nothing to save, and an orderly exit would wait for the thread that reads stdin.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from python_docs_mcp_server._mcp import serve_stdio
-
     gc.freeze()
-    # A call makes thousands of short-lived objects and hardly a cycle.
-    gc.set_threshold(20_000)
     gc.enable()
     serve_stdio()
     # A call may still be running on a thread, for a client that is no longer there.

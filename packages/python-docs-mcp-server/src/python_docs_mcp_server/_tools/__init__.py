@@ -1,1 +1,1 @@
-"""The tools, as plain functions. `catalog` declares them for both MCP and the command line."""
+"""The tools, as plain functions. `_mcp` and `_cli` check their arguments and call them."""

@@ -1,6 +1,10 @@
-"""What every tool returns."""
+"""What every tool returns, and how much unless asked for more."""
 
 from typing import Any, NamedTuple
+
+DEFAULT_HITS = 5
+DEFAULT_CHARS = 8000
+DEFAULT_SECTIONS = 20
 
 
 class Reply(NamedTuple):

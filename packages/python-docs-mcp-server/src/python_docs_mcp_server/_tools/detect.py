@@ -6,12 +6,13 @@ from pathlib import Path
 from docs_index_core import DocsIndexError
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._project import detect_project
-from python_docs_mcp_server._session import Session, by_nearness
+from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._shelf import by_nearness
 from python_docs_mcp_server._tools.base import Reply, one_line, present
 
 
 def detect_python_version(session: Session, *, project_dir: str | None = None) -> Reply:
-    project = detect_project(_folder(project_dir, session.folder)) if project_dir else session.project
+    project = detect_project(_folder(project_dir, session.client.folder)) if project_dir else session.project
     version = project.version
     indexed, default = (), None
     try:

@@ -17,7 +17,7 @@ def get_docs(
     in_url = _VERSION_IN_URL.search(slug)
     choice = session.version(version or (in_url and {"2": "2.7"}.get(in_url[1], in_url[1])))
     index = session.index
-    data = session.shared.results.fetch(
+    data = session.shelf.results.fetch(
         (
             choice.version,
             slug,

@@ -1,25 +1,23 @@
-"""The MCP server. No other module imports the SDK."""
+"""The MCP server."""
 
 import logging
-import os
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+from typing import TYPE_CHECKING
 
 import anyio
 import anyio.to_thread
-from mcp import MCPError, types
+from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
-from pydantic import ValidationError
 
 from python_docs_mcp_server import __version__
-from python_docs_mcp_server._tools.catalog import INSTRUCTIONS, TOOLS, Tool
+
+from .arguments import ArgumentError, ToolCall
+from .roots import Connection
+from .tools import INSTRUCTIONS, TOOLS
 
 if TYPE_CHECKING:
     from python_docs_mcp_server._service import Service
@@ -27,17 +25,15 @@ if TYPE_CHECKING:
 BUILD_WAIT_SECONDS = 40
 """How long a call waits for the first build. Clients commonly give up at 60."""
 _POLL_SECONDS = 0.25
-_ROOTS_SECONDS = 3
 _PREPARE_SECONDS = 0.3
 """The index is looked at only after this long, so that a build never slows the handshake."""
-_FIRST_STATELESS_PROTOCOL = "2026-07-28"
 
-_Context = ServerRequestContext[Any]
+_Context = ServerRequestContext[Connection]
 _logger = logging.getLogger(__name__)
 
 
-def create_server(index: Path | None = None) -> Server[Any]:
-    handlers = _Handlers(index)
+def create_server() -> Server[Connection]:
+    handlers = _Handlers()
     server = Server(
         "python-docs-mcp-server",
         version=__version__,
@@ -47,7 +43,7 @@ def create_server(index: Path | None = None) -> Server[Any]:
         on_call_tool=handlers.call_tool,
     )
     for method in ("notifications/initialized", "notifications/roots/list_changed"):
-        server.add_notification_handler(method, types.NotificationParams, handlers.refresh_roots)
+        server.add_notification_handler(method, types.NotificationParams, _refresh_roots)
     # The SDK's default middleware is tracing, which nobody collects from a stdio server.
     server.middleware.clear()
     return server
@@ -68,35 +64,30 @@ def serve_stdio() -> None:
 
 
 class _Handlers:
-    def __init__(self, index: Path | None) -> None:
-        self._index = index
-        self._folder = Path()
-        self._knows_roots = False
-        self._roots_lock = anyio.Lock()
-
     @cached_property
     def _service(self) -> "Service":
         # Imported late: the handshake needs none of it.
         from python_docs_mcp_server._service import Service
 
-        return Service(self._index)
+        return Service()
 
     @asynccontextmanager
-    async def lifespan(self, _: Server[Any]) -> AsyncIterator[None]:
+    async def lifespan(self, _: Server[Connection]) -> AsyncIterator[Connection]:
+        connection = Connection()
         try:
             async with anyio.create_task_group() as tasks:
-                tasks.start_soon(self._prepare)
-                yield
+                tasks.start_soon(self._prepare, connection)
+                yield connection
                 tasks.cancel_scope.cancel()
         finally:
             if "_service" in vars(self):
                 self._service.close()
 
-    async def _prepare(self) -> None:
+    async def _prepare(self, connection: Connection) -> None:
         await anyio.sleep(_PREPARE_SECONDS)
-        async with self._roots_lock:
-            folder = self._folder
-        await anyio.to_thread.run_sync(self._service.prepare, folder)
+        async with connection.asking:
+            client = connection.client
+        await anyio.to_thread.run_sync(self._service.prepare, client)
 
     async def list_tools(self, _: _Context, __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_declaration(tool) for tool in TOOLS.values()])
@@ -106,23 +97,25 @@ class _Handlers:
     ) -> types.CallToolResult | types.InputRequiredResult:
         if (tool := TOOLS.get(params.name)) is None:
             return _failure(f"There is no tool {params.name[:60]!r}. Call one of: {', '.join(TOOLS)}.")
-        if question := await self._learn_roots(context, params):
+        if question := await context.lifespan_context.learn_roots(context, params):
             return question
         try:
-            return await self._answer(context, tool, params.arguments or {})
+            return await self._answer(context, tool.read(params.arguments or {}))
+        except ArgumentError as error:
+            return _failure(str(error))
         except Exception as error:
             _logger.exception("%s failed", tool.name)
             return _failure(
                 f"{tool.name} failed unexpectedly ({error!r}). Run `python-docs-mcp-server doctor`."
             )
 
-    async def _answer(self, context: _Context, tool: Tool, arguments: dict[str, Any]) -> types.CallToolResult:
+    async def _answer(self, context: _Context, call: ToolCall) -> types.CallToolResult:
         from python_docs_mcp_server._service import Building, Refusal
 
         started = time.monotonic()
         while True:
             outcome = await anyio.to_thread.run_sync(
-                self._service.call, tool, arguments, self._folder, abandon_on_cancel=True
+                self._service.call, call.run, context.lifespan_context.client, abandon_on_cancel=True
             )
             if isinstance(outcome, Refusal):
                 return _failure(outcome.message)
@@ -137,53 +130,17 @@ class _Handlers:
             )
             await anyio.sleep(_POLL_SECONDS)
 
-    async def refresh_roots(self, context: _Context, _: types.NotificationParams | None) -> None:
-        self._knows_roots = False
-        await self._request_roots(context)
 
-    async def _learn_roots(
-        self, context: _Context, params: types.CallToolRequestParams
-    ) -> types.InputRequiredResult | None:
-        """Some clients start servers in `/`, so the project is the client's root where it offers one."""
-        if context.protocol_version < _FIRST_STATELESS_PROTOCOL:
-            await self._request_roots(context)
-        elif params.input_responses is not None:
-            self._take_roots(params.input_responses.get("roots"))
-        elif _offers_roots(context) and (not self._knows_roots or params.name == "detect_python_version"):
-            # On the stateless protocol, a server asks by returning its question, and hears of no changes.
-            return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
-        return None
-
-    async def _request_roots(self, context: _Context) -> None:
-        if self._knows_roots or not _offers_roots(context):
-            return
-        async with self._roots_lock:
-            if not self._knows_roots:
-                answer = None
-                with anyio.move_on_after(_ROOTS_SECONDS), suppress(MCPError, ValidationError):
-                    answer = await context.session.send_request(
-                        types.ListRootsRequest(), types.ListRootsResult
-                    )
-                self._take_roots(answer)
-
-    def _take_roots(self, answer: object) -> None:
-        self._knows_roots = True
-        if isinstance(answer, types.ListRootsResult):
-            folders = (Path(url2pathname(urlsplit(str(root.uri)).path)) for root in answer.roots)
-            self._folder = next(filter(os.path.isdir, folders), Path())
+async def _refresh_roots(context: _Context, _: types.NotificationParams | None) -> None:
+    await context.lifespan_context.refresh_roots(context)
 
 
-def _offers_roots(context: _Context) -> bool:
-    capabilities = context.session.client_capabilities
-    return capabilities is not None and capabilities.roots is not None
-
-
-def _declaration(tool: Tool) -> types.Tool:
+def _declaration(tool: type[ToolCall]) -> types.Tool:
     return types.Tool(
         name=tool.name,
-        description=tool.description,
+        description=" ".join((tool.__doc__ or "").split()),
         input_schema=tool.input_schema(),
-        annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=tool.open_world),
+        annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=tool.opens_connections),
     )
 
 

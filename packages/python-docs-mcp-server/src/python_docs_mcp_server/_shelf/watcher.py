@@ -4,40 +4,38 @@ import subprocess
 import sys
 import tempfile
 import threading
-from pathlib import Path
 
 from python_docs_mcp_server._errors import UserError
-from python_docs_mcp_server._first_launch.status import StatusFile
-from python_docs_mcp_server._project import detect_project, parse_version
-from python_docs_mcp_server._settings import BUILD_COMMAND, is_offline, pinned_version
-from python_docs_mcp_server._shared_index import stamp_of
+from python_docs_mcp_server._settings import BUILD_COMMAND, is_offline
+
+from .index_file import IndexFile
+from .status import StatusFile
 
 # -P keeps the working folder, which may be an untrusted project, off the module path.
-BUILD_PROCESS = (sys.executable, "-P", "-m", "python_docs_mcp_server._first_launch")
+BUILD_PROCESS = (sys.executable, "-P", "-m", "python_docs_mcp_server._shelf")
 
 
 class BuildWatcher:
-    def __init__(self, index: Path) -> None:
+    def __init__(self, index: IndexFile) -> None:
         self._index = index
-        self._status = StatusFile(index)
+        self._status = StatusFile(index.path)
         self._lock = threading.Lock()
         self._tried_stamp: str | None = None
         self._thread: threading.Thread | None = None
         self._last_words = ""
 
-    def mend(self, folder: Path, stamp: str) -> str | None:
+    def mend(self, wanted: str | None, stamp: str) -> str | None:
         """Has the unusable index of this `stamp` rebuilt. Says how far that is; None when offline."""
         if is_offline():
             return None
         with self._lock:
             if self._tried_stamp != stamp and not self._is_building():
                 self._tried_stamp = stamp
-                wanted = parse_version(pinned_version() or "") or detect_project(folder).version
                 self._thread = threading.Thread(target=self._build, args=(stamp, wanted), daemon=True)
                 self._thread.start()
         if self._is_building():
             return self.progress() or "Starting"
-        if stamp_of(self._index) != stamp:
+        if self._index.stamp() != stamp:
             return "Finished"
         status = self._status.read()
         cause = status.message if status and status.failed else self._last_words or "It was stopped."
@@ -64,7 +62,7 @@ class BuildWatcher:
         try:
             with tempfile.TemporaryFile() as errors:
                 subprocess.run(
-                    [*BUILD_PROCESS, str(self._index), stamp, wanted or ""],
+                    [*BUILD_PROCESS, str(self._index.path), stamp, wanted or ""],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=errors,

@@ -1,4 +1,4 @@
-"""Keeps the index open between calls, and follows it when a build replaces it."""
+"""Keeps an index open between calls, and follows it when a build replaces it."""
 
 import gc
 import os
@@ -9,16 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from docs_index_core import Index
-from python_docs_mcp_server._result_cache import ResultCache
-
-
-def stamp_of(path: Path) -> str:
-    """Changes whenever the file does; empty if there is none."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ""
-    return f"{status.st_size}-{status.st_mtime_ns}-{status.st_ino}"
 
 
 @dataclass
@@ -28,21 +18,28 @@ class OpenIndex:
     borrowers: int = 0
 
 
-class SharedIndex:
+class IndexFile:
     """`keep_open` is off on Windows, where a build cannot replace a file while it is open."""
 
     def __init__(self, path: Path, *, keep_open: bool = os.name != "nt") -> None:
         self.path = path
-        self.results = ResultCache(path.with_name("retrieved-docs-cache.sqlite3"))
         self._keep_open = keep_open
         self._current: OpenIndex | None = None
         self._lock = threading.Lock()
+
+    def stamp(self) -> str:
+        """Changes whenever the file does; empty if there is none."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return ""
+        return f"{status.st_size}-{status.st_mtime_ns}-{status.st_ino}"
 
     @contextmanager
     def borrow(self) -> Iterator[OpenIndex]:
         """The index as it is now. It stays open for the borrower even if it is replaced meanwhile."""
         with self._lock:
-            stamp = stamp_of(self.path)
+            stamp = self.stamp()
             if self._current is None or self._current.stamp != stamp:
                 if self._current:
                     self._retire()
@@ -64,7 +61,6 @@ class SharedIndex:
     def close(self) -> None:
         with self._lock:
             self._retire()
-        self.results.close()
 
     def _retire(self) -> None:
         if self._current and not self._current.borrowers:

@@ -9,11 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from docs_index_builder import BuildError, DocsSource, IndexBuild, SourceError
-from python_docs_mcp_server._first_launch.status import HEARTBEAT_SECONDS, StatusFile
-from python_docs_mcp_server._session import by_nearness
 from python_docs_mcp_server._settings import DEFAULT_VERSIONS, KNOWN_VERSIONS
-from python_docs_mcp_server._shared_index import stamp_of
 from python_docs_mcp_server._timestamps import timestamp
+
+from .index_file import IndexFile
+from .status import HEARTBEAT_SECONDS, StatusFile
+from .versions import by_nearness
 
 _RETRY_SECONDS = 60
 """Servers that start within this long of a failure share it, and do not each try again."""
@@ -46,7 +47,7 @@ def build_in_background(index: Path, unusable_stamp: str, wanted: str | None) ->
     progress = _Progress(status)
     with IndexBuild(index, progress.report) as build:
         last = status.read()
-        if stamp_of(index) != unusable_stamp or (last and last.failed and last.age < _RETRY_SECONDS):
+        if IndexFile(index).stamp() != unusable_stamp or (last and last.failed and last.age < _RETRY_SECONDS):
             return
         versions = [version for version in KNOWN_VERSIONS if version in DEFAULT_VERSIONS or version == wanted]
         progress.start()
