@@ -77,7 +77,6 @@ def test_servers_share_one_build_that_takes_the_projects_version_first(mirror, l
     for wire in wires:
         assert "docs.python.org/3.13/" in wire.call("get_docs", slug="json.loads")[1]
     assert wires[0].call("get_docs", slug="json.loads", version="3.14")[0]
-    assert wires[0].notifications[0]["method"] == "notifications/progress"
     assert [path for path in mirror.requests if path in archives] == list(archives)
     assert mirror.requests[0] in archives
 
@@ -90,6 +89,7 @@ def test_a_call_waits_a_bounded_time_and_then_says_how_far_the_build_is(mirror, 
     succeeded, text = wire.call("search_docs", query="json")
     assert not succeeded
     assert "still being built" in text
+    assert wire.notifications[0]["method"] == "notifications/progress"
     assert wire.call("detect_python_version")[0]
 
 
