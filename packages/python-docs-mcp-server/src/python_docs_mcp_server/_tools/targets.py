@@ -7,7 +7,8 @@ from python_docs_mcp_server._check import Targets
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import Project, parse_version
 from python_docs_mcp_server._project.ranges import versions_in
-from python_docs_mcp_server._session import Session, by_nearness
+from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._shelf import by_nearness
 
 _ENDS = re.compile(r"(.+?)\s*(?:-|–|\.\.|\bto\b)\s*(.+)")
 
