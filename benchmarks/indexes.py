@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from client import OURS, environment, resident_mebibytes
-from docs_index_builder._notes import account, news_items
-from docs_index_builder._providers.cpython import load_hints, load_witness
-from docs_index_core import Docs, Index, IndexWriter, Page
+from docs_index_builder._providers.base import write_index
+from docs_index_builder._providers.cpython.provider import CPythonProvider
+from docs_index_core import Docs, Index, Page
 from report import Row
 
 
@@ -42,13 +42,12 @@ def enlarge(source: Path, target: Path, times: int) -> None:
     """Each release gets copies of its pages, with names and text that the index cannot share."""
     with Index.open(source) as index:
         releases = [index.export(version) for version in index.versions]
-    with IndexWriter(target, load_hints()) as writer:
-        for docs in reversed(releases):
-            copies = [_copy(page, f"copy{number}") for number in range(1, times) for page in docs.pages]
-            writer.add_docs(Docs(docs.release, (*docs.pages, *copies)))
-        witness = load_witness()
-        writer.add_symbols(account(releases, witness), witness.subject)
-        writer.add_news(news_items(releases))
+    write_index(CPythonProvider(_enlarged(docs, times) for docs in reversed(releases)), target)
+
+
+def _enlarged(docs: Docs, times: int) -> Docs:
+    copies = [_copy(page, f"copy{number}") for number in range(1, times) for page in docs.pages]
+    return Docs(docs.release, (*docs.pages, *copies))
 
 
 def _copy(page: Page, mark: str) -> Page:

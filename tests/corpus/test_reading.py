@@ -8,7 +8,7 @@ import pytest
 import sphobjinv
 from lxml import html
 
-from docs_index_builder._providers.cpython import load_hints
+from docs_index_builder._providers.cpython.provider import load_hints
 
 VERSIONS = ["3.11", "3.13", "3.14", "3.15"]
 FENCE = re.compile(r"^[ >]*`{3,}[^`\n]*$", re.MULTILINE)

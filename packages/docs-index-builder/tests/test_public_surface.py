@@ -12,8 +12,14 @@ README = (Path(__file__).parents[1] / "README.md").read_text("utf-8")
 
 
 def test_the_export_list_is_the_public_names_and_each_is_documented():
-    assert docs_index_builder.__all__ == sorted(name for name in vars(docs_index_builder) if name[0] != "_")
+    assert all(getattr(docs_index_builder, name).__name__ == name for name in docs_index_builder.__all__)
     assert [name for name in docs_index_builder.__all__ if name not in README] == []
+
+
+def test_importing_the_package_loads_none_of_the_libraries_of_a_build():
+    code = "import sys; from docs_index_builder import BuildError; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"lxml", "httpx", "sphobjinv", "filelock"}.intersection(loaded)
 
 
 def test_the_readme_example_prints_what_it_shows(sphinx_html, tmp_path):

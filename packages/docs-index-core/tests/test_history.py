@@ -4,13 +4,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docs_index_core import DocsIndexError, Index, IndexWriter, NotFoundError, Version, VersionNotIndexedError
+from docs_index_core import (
+    DocsIndexError,
+    Hints,
+    Index,
+    IndexWriter,
+    NotFoundError,
+    Version,
+    VersionNotIndexedError,
+)
 from docs_index_core.history import (
     Change,
-    Life,
-    Link,
+    Lifespan,
     Parameter,
     Place,
+    Relation,
     Replacement,
     Symbol,
     parameter_names,
@@ -19,7 +27,7 @@ from docs_index_core.history import (
 
 ALL = frozenset({"1.0", "1.5", "2.0"})
 OLD, NEW = frozenset({"1.0"}), frozenset({"1.5", "2.0"})
-ALWAYS = Life(ALL)
+ALWAYS = Lifespan(ALL)
 
 
 def places(name, *versions):
@@ -29,11 +37,11 @@ def places(name, *versions):
 RICH = Symbol(
     "kitchen.boil",
     "function",
-    Life(ALL, frozenset(), "0.9", None, "2.0", "1.5", "3.0", None, ("1.0.1",)),
+    Lifespan(ALL, frozenset(), "0.9", None, "2.0", "1.5", "3.0", None, ("1.0.1",)),
     parameters=(
         Parameter("liquid", ALWAYS, OLD),
         Parameter(
-            "lid", Life(NEW, OLD, "1.5"), replacement=Replacement("Use a plate.", Place("2.0", "a", "b"))
+            "lid", Lifespan(NEW, OLD, "1.5"), replacement=Replacement("Use a plate.", Place("2.0", "a", "b"))
         ),
     ),
     keywords_known=ALL,
@@ -43,33 +51,35 @@ RICH = Symbol(
     documented_as=("kitchen.boil",),
     platforms=("linux",),
     returns="kitchen.Oven",
-    witnessed=True,
+    verified=True,
 )
 SYMBOLS = [
     RICH,
     Symbol("kitchen", "module", ALWAYS, closed=True, places=places("module-kitchen", "1.0", "2.0")),
-    Symbol("kitchen.steam", "function", Life(NEW, OLD, "1.5"), places=places("kitchen.steam", "2.0")),
-    Symbol("kitchen.microwave", "function", Life(OLD), places=places("kitchen.microwave", "1.0")),
+    Symbol("kitchen.steam", "function", Lifespan(NEW, OLD, "1.5"), places=places("kitchen.steam", "2.0")),
+    Symbol("kitchen.microwave", "function", Lifespan(OLD), places=places("kitchen.microwave", "1.0")),
     Symbol("kitchen.Box", "class", ALWAYS, closed=True),
-    Symbol("kitchen.Oven", "class", ALWAYS, closed=True, bases=(Link("kitchen.Box", ALL),)),
-    Symbol("kitchen.Oven.door", "attribute", Life(OLD, NEW, removed="1.5")),
-    Symbol("kitchen.Box.door", "attribute", Life(NEW, OLD, "1.5")),
-    Symbol("kitchen.Fridge", "class", Life(OLD, NEW, removed="1.5"), bases=(Link("kitchen.Box", OLD),)),
+    Symbol("kitchen.Oven", "class", ALWAYS, closed=True, bases=(Relation("kitchen.Box", ALL),)),
+    Symbol("kitchen.Oven.door", "attribute", Lifespan(OLD, NEW, removed="1.5")),
+    Symbol("kitchen.Box.door", "attribute", Lifespan(NEW, OLD, "1.5")),
+    Symbol(
+        "kitchen.Fridge", "class", Lifespan(OLD, NEW, removed="1.5"), bases=(Relation("kitchen.Box", OLD),)
+    ),
     Symbol("kitchen.Box.shelf", "attribute", ALWAYS),
-    Symbol("galley", "module", Life(NEW, OLD, "1.5"), aliases=(Link("kitchen", NEW),)),
-    Symbol("kitchen.ping", "data", ALWAYS, aliases=(Link("kitchen.pong", ALL),)),
-    Symbol("kitchen.pong", "data", ALWAYS, aliases=(Link("kitchen.ping", ALL),)),
-    Symbol("KITCHEN_HOME", "other", Life(NEW, OLD, "1.5"), domain="envvar"),
+    Symbol("galley", "module", Lifespan(NEW, OLD, "1.5"), aliases=(Relation("kitchen", NEW),)),
+    Symbol("kitchen.ping", "data", ALWAYS, aliases=(Relation("kitchen.pong", ALL),)),
+    Symbol("kitchen.pong", "data", ALWAYS, aliases=(Relation("kitchen.ping", ALL),)),
+    Symbol("KITCHEN_HOME", "other", Lifespan(NEW, OLD, "1.5"), domain="envvar"),
 ]
 
 
 @pytest.fixture(scope="module")
 def index(docs, tmp_path_factory):
     path = tmp_path_factory.mktemp("history") / "index.db"
-    with IndexWriter(path) as writer:
+    with IndexWriter(path, Hints(subject="the kitchen")) as writer:
         for release in docs.values():
             writer.add_docs(release)
-        writer.add_symbols(SYMBOLS, "the kitchen")
+        writer.add_symbols(SYMBOLS)
     with Index.open(path) as opened:
         yield opened
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from docs_index_core import Docs, DocsIndexError, Entry, IndexWriter, Page, Release
-from docs_index_core.history import Change, Life, NewsItem, Place, Replacement, Symbol
+from docs_index_core.history import Change, Life, Place, Replacement, Symbol, WhatsNewHeading
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
@@ -47,8 +47,8 @@ def call(home):
         writer.add_docs(docs("3.11", "Do it."))
         writer.add_docs(docs("3.13", "Do it well."))
         writer.add_symbols([symbol])
-        writer.add_news(
-            NewsItem("3.12", title, kind, Place("3.13", "whatsnew/3.12", f"s{number}"))
+        writer.add_whats_new(
+            WhatsNewHeading("3.12", title, kind, Place("3.13", "whatsnew/3.12", f"s{number}"))
             for number, (title, kind, _) in enumerate(SECTIONS)
         )
 

@@ -1,18 +1,35 @@
 """Turn any Sphinx project's HTML into a searchable SQLite index."""
 
-from docs_index_builder._build import IndexBuild, build_index
-from docs_index_builder._errors import BuildError, NotSphinxDocsError, SourceError
-from docs_index_builder._fetch.source import DocsSource
-from docs_index_builder._providers.cpython.sources.from_source import source_build_problems
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from docs_index_builder._build import IndexBuild as IndexBuild
+    from docs_index_builder._build import build_index as build_index
+    from docs_index_builder._errors import BuildError as BuildError
+    from docs_index_builder._errors import NotSphinxDocsError as NotSphinxDocsError
+    from docs_index_builder._errors import SourceError as SourceError
+    from docs_index_builder._fetch.source import DocsSource as DocsSource
+    from docs_index_builder._providers.cpython.sources.from_source import (
+        source_build_problems as source_build_problems,
+    )
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "BuildError",
-    "DocsSource",
-    "IndexBuild",
-    "NotSphinxDocsError",
-    "SourceError",
-    "build_index",
-    "source_build_problems",
-]
+# Each name is imported at its first use, so that a look-up does not pay for the libraries of a build.
+_MODULES = {
+    "BuildError": "_errors",
+    "DocsSource": "_fetch.source",
+    "IndexBuild": "_build",
+    "NotSphinxDocsError": "_errors",
+    "SourceError": "_errors",
+    "build_index": "_build",
+    "source_build_problems": "_providers.cpython.sources.from_source",
+}
+__all__ = sorted(_MODULES)  # pyright: ignore[reportUnsupportedDunderAll]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -19,10 +19,11 @@ from docs_index_builder._fetch.layout import is_sphinx_project
 from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report
 from docs_index_builder._html.assemble import assemble
 from docs_index_builder._html.inventory import Inventory
-from docs_index_builder._notes import Witness, account, news_items
-from docs_index_builder._providers import cpython
+from docs_index_builder._providers.base import write_index
+from docs_index_builder._providers.cpython.provider import CPythonProvider
 from docs_index_builder._providers.cpython.sources.from_source import build_from_source
 from docs_index_builder._providers.cpython.sources.prebuilt import PrebuiltDocs
+from docs_index_builder._providers.sphinx.provider import SphinxProvider
 from docs_index_builder._providers.sphinx.source_folder import build_sphinx_project
 from docs_index_builder._providers.sphinx.workers import batches, prepare, read_pages, start_pool
 from docs_index_core import (
@@ -145,18 +146,12 @@ class IndexBuild:
         releases = sorted([*(each.release for each in (*inventories, *kept))], key=_order)
         _check_together(releases)
         stages |= {docs.release: partial(_same, docs) for docs in kept}
-        is_python = cpython.is_python(releases[0])
-        # Loaded while the workers are busy: what follows the last page has only one core.
-        witness = cpython.load_witness() if is_python else Witness()
-        with IndexWriter(self._output, cpython.load_hints() if is_python else None) as writer:
-            written: list[Docs] = []
-            # Newest first: search takes an entry's labels from the first release that has it.
-            for release in reversed(releases):
-                written.insert(0, stages.pop(release)())
-                writer.add_docs(written[0])
+
+        def newest_first() -> Iterator[Docs]:
+            yield from (stages.pop(release)() for release in reversed(releases))
             self._report("Writing the index")
-            writer.add_symbols(account(written, witness), witness.subject)
-            writer.add_news(news_items(written))
+
+        write_index(_provider_for(releases[0])(newest_first()), self._output)
         return tuple(releases)
 
     def _parse(self, inventory: Inventory) -> Callable[[], Docs]:
@@ -214,9 +209,12 @@ class IndexBuild:
             ) from error
 
 
+def _provider_for(release: Release) -> type[SphinxProvider]:
+    return next(provider for provider in (CPythonProvider, SphinxProvider) if provider.serves(release))
+
+
 def _published(release: Release, base_url: str | None) -> Release:
-    if cpython.is_python(release):
-        release = cpython.official(release)
+    release = _provider_for(release).published(release)
     if base_url:
         release = replace(release, base_url=f"{base_url.replace('{version}', release.version).rstrip('/')}/")
     return release

@@ -1,6 +1,6 @@
 import pytest
 
-from docs_index_builder._notes import news_items
+from docs_index_builder._notes import whats_new_headings
 from docs_index_core import Docs, Entry, Page, Release
 
 
@@ -10,7 +10,7 @@ def kind_under(*titles):
         for depth, title in enumerate(["What's new: faster syntax", *titles])
     ]
     docs = Docs(Release("1.0", "1.0.0", "Widgets"), (Page("whatsnew/1.0", tuple(entries)),))
-    return list(news_items([docs]))[-1].kind
+    return list(whats_new_headings([docs]))[-1].kind
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Search and read an index of Sphinx documentation, with the standard library alone."""
 
+from docs_index_core._changes.comparison import Comparison
+from docs_index_core._changes.whats_new import WhatsNew, WhatsNewSection
 from docs_index_core._errors import (
     DocsIndexError,
     FTS5UnavailableError,
@@ -13,8 +15,6 @@ from docs_index_core._errors import (
     RequestError,
     VersionNotIndexedError,
 )
-from docs_index_core._history.comparison import Comparison
-from docs_index_core._history.news import News, NewsSection
 from docs_index_core._index import Index
 from docs_index_core._model.docs import CHILD_MARK, Docs, Entry, EntryKind, Name, Page, Release
 from docs_index_core._model.hints import Hints
@@ -27,6 +27,9 @@ from docs_index_core._storage.sqlite import sqlite_version
 from docs_index_core._writer import IndexWriter
 
 __version__ = "0.1.0"
+
+News = WhatsNew
+"""The name under which the first release documented it."""
 
 __all__ = [
     "CHILD_MARK",
@@ -49,7 +52,6 @@ __all__ = [
     "Miss",
     "Name",
     "News",
-    "NewsSection",
     "NotFoundError",
     "Page",
     "Passage",
@@ -60,6 +62,8 @@ __all__ = [
     "SearchResult",
     "Version",
     "VersionNotIndexedError",
+    "WhatsNew",
+    "WhatsNewSection",
     "sqlite_version",
     "truncate",
 ]

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from docs_index_core._changes.comparison import Comparison, compare
+from docs_index_core._changes.whats_new import WhatsNew, whats_new
 from docs_index_core._history import History
-from docs_index_core._history.comparison import Comparison, compare
-from docs_index_core._history.news import News, whats_new
 from docs_index_core._model.docs import Docs, Name, Release
 from docs_index_core._reading.locator import Locator
 from docs_index_core._reading.reader import Passage, Reader
@@ -15,6 +15,7 @@ from docs_index_core._search.records import SearchKind, SearchResult
 from docs_index_core._storage.database import Database
 from docs_index_core._storage.exporter import export_docs
 from docs_index_core._storage.store import Store
+from docs_index_core._storage.symbols import StoredSymbols
 from docs_index_core._verify import find_problems
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ class Index:
         self._database = database
         self._store = Store(database)
         self._reader = Reader(self._store)
-        self.history = History(database)
-        """When each name came, changed and went."""
+        self.history = History(StoredSymbols(database))
+        """When each name was added, changed and removed."""
         self._locator = Locator(self._store, self.history)
         self.releases: tuple[Release, ...] = tuple(self._store.releases.values())
         """Oldest first."""
@@ -96,7 +97,7 @@ class Index:
         """What happened to a symbol between two versions, which may come in either order."""
         return compare(self._store, self.history, symbol, v1, v2)
 
-    def whats_new(self, release: str, kind: str | None = None, start_index: int = 0) -> News:
+    def whats_new(self, release: str, kind: str | None = None, start_index: int = 0) -> WhatsNew:
         """The sections of a release's What's New page, from its own docs or else from newer ones."""
         return whats_new(self._store, release, kind, start_index)
 

@@ -1,43 +1,52 @@
-"""The records of a symbol's life, for tools that check code and for builders that write the account."""
+"""What is known of each name in each version, for tools that check code and for builders."""
 
 from docs_index_core._history import History
-from docs_index_core._history.lineage import Lineage, arrival, departure
+from docs_index_core._history.resolver import NameResolver, added_in, removed_in
 from docs_index_core._history.signatures import SignatureDelta, parameter_names
+from docs_index_core._history.source import SymbolSource
 from docs_index_core._model.docs import NoteKind, NotePosition, VersionNote
 from docs_index_core._model.markdown import sentences, strip_markup
 from docs_index_core._model.symbols import (
     Change,
-    Life,
-    Link,
-    NewsItem,
-    NewsKind,
+    HistorySettings,
+    Lifespan,
+    Member,
     Parameter,
     Place,
+    Relation,
     Replacement,
     Symbol,
     SymbolKind,
+    WhatsNewHeading,
+    WhatsNewKind,
 )
+
+Life = Lifespan
 
 __all__ = [
     "Change",
     "History",
+    "HistorySettings",
     "Life",
-    "Lineage",
-    "Link",
-    "NewsItem",
-    "NewsKind",
+    "Lifespan",
+    "Member",
+    "NameResolver",
     "NoteKind",
     "NotePosition",
     "Parameter",
     "Place",
+    "Relation",
     "Replacement",
     "SignatureDelta",
     "Symbol",
     "SymbolKind",
+    "SymbolSource",
     "VersionNote",
-    "arrival",
-    "departure",
+    "WhatsNewHeading",
+    "WhatsNewKind",
+    "added_in",
     "parameter_names",
+    "removed_in",
     "sentences",
     "strip_markup",
 ]

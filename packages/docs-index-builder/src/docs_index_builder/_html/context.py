@@ -6,7 +6,7 @@ from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from docs_index_builder._html.blocks import SIGNATURE_START, Paragraph, signature_block
-from docs_index_builder._html.draft import DraftEntry
+from docs_index_builder._html.parsed import ParsedEntry
 from docs_index_builder._html.summary import summarise
 from docs_index_core import CHILD_MARK
 
@@ -30,7 +30,7 @@ class _Shared(NamedTuple):
 _NOTHING = _Shared([], "")
 
 
-def share_context(blocks: list[str], children: list[DraftEntry]) -> None:
+def share_context(blocks: list[str], children: list[ParsedEntry]) -> None:
     """`blocks` are the parent's, with a mark for each of `children`."""
     runs = _runs_between_children(blocks)
     leads = _leads(runs)
@@ -56,7 +56,7 @@ def share_context(blocks: list[str], children: list[DraftEntry]) -> None:
         child.context = "\n\n".join(context)
 
 
-def add_cited_footnotes(entries: list[DraftEntry]) -> None:
+def add_cited_footnotes(entries: list[ParsedEntry]) -> None:
     """A footnote stands in the entry that owns the citing text, so borrowers of that text need a copy."""
     for entry in entries:
         if entry.parent is not None and (cited := set(_CITATION.findall(entry.context))):

@@ -25,6 +25,7 @@ _KINDS: dict[str, NoteKind] = {
     "deprecated-removed": "deprecated",
     "versionremoved": "removed",
 }
+# Matches: Deprecated since version 1.2, removed in version 4
 _VERSION = re.compile(r"(?<=ersion )\d+\b(?!\.\d)|\d+\.\d(?:[\w.+~-]{0,40}\w)?")
 _MAX_NEIGHBOURS = 40
 """Looking no further from each note keeps the time linear."""

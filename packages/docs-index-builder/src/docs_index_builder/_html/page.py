@@ -5,10 +5,10 @@ import re
 from lxml import etree
 
 from docs_index_builder._html.dom import Element, parse_html
-from docs_index_builder._html.draft import DraftPage
 from docs_index_builder._html.footnotes import is_section, move_footnotes
 from docs_index_builder._html.inline import COUNTER_ID, InlineWriter
 from docs_index_builder._html.notes import file_notes
+from docs_index_builder._html.parsed import ParsedPage
 from docs_index_builder._html.split import Splitter
 
 # Permalinks (¶) and [source] links are cut before parsing, so that a signature is all of its element's text.
@@ -19,7 +19,7 @@ _FURNITURE = re.compile(
 _WITH_ID = etree.XPath("descendant-or-self::*/@id")
 
 
-def read_page(slug: str, html: bytes) -> DraftPage | None:
+def read_page(slug: str, html: bytes) -> ParsedPage | None:
     """The page's entries, or None for a page with no content of its own, such as a redirect."""
     root = parse_html(_FURNITURE.sub(b"", html), f"{slug}.html")
     main = None if root is None else _main_element(root)
@@ -28,7 +28,7 @@ def read_page(slug: str, html: bytes) -> DraftPage | None:
     move_footnotes(main)
     inline = InlineWriter(slug)
     splitter = Splitter(main, inline)
-    page = DraftPage(slug, splitter.entries, links=inline.links)
+    page = ParsedPage(slug, splitter.entries, links=inline.links)
     if not page.entries[0].text:
         return None
     page.entries[0].title = page.entries[0].title or slug
@@ -50,7 +50,7 @@ def _main_element(root: Element) -> Element | None:
     return None if first is None else first.getparent()
 
 
-def _file_ids(page: DraftPage, main: Element, splitter: Splitter) -> None:
+def _file_ids(page: ParsedPage, main: Element, splitter: Splitter) -> None:
     for found in _WITH_ID(main):
         anchor, element = str(found), found.getparent()
         if anchor in page.positions:
@@ -66,7 +66,7 @@ def _file_ids(page: DraftPage, main: Element, splitter: Splitter) -> None:
             entry.other_anchors += (anchor,)
 
 
-def _name_counted_sections(page: DraftPage) -> None:
+def _name_counted_sections(page: ParsedPage) -> None:
     """A repeated heading's id is only a counter, so its anchor is made from its parent's and its title."""
     for position, entry in enumerate(page.entries):
         if not entry.fragment:

@@ -11,9 +11,9 @@ from docs_index_builder._html.blocks import (
 )
 from docs_index_builder._html.context import add_cited_footnotes, share_context
 from docs_index_builder._html.dom import Element, plain_text
-from docs_index_builder._html.draft import DraftEntry
 from docs_index_builder._html.footnotes import is_section
 from docs_index_builder._html.inline import COUNTER_ID, InlineWriter
+from docs_index_builder._html.parsed import ParsedEntry
 from docs_index_builder._html.summary import summarise
 from docs_index_core import CHILD_MARK, EntryKind
 
@@ -22,10 +22,10 @@ class Splitter:
     """Splits one page. `entries` is the result, and `owner` says which entry holds an element."""
 
     def __init__(self, main: Element, inline: InlineWriter) -> None:
-        self.entries: list[DraftEntry] = []
+        self.entries: list[ParsedEntry] = []
         self._writer = BlockWriter(inline)
         self._owners: dict[Element, int] = {main: 0}
-        self._children: list[list[DraftEntry]] = []
+        self._children: list[list[ParsedEntry]] = []
         sections = [section for section in main.iterchildren("section", "div") if is_section(section)]
         self._section(sections[0] if len(sections) == 1 and _is_alone(sections[0], main) else main, None)
         for term in main.iter("dt"):
@@ -42,8 +42,8 @@ class Splitter:
     def starts_entry(self, element: Element) -> bool:
         return element in self._owners
 
-    def _open(self, kind: EntryKind, parent: int | None, elements: list[Element]) -> tuple[int, DraftEntry]:
-        position, entry = len(self.entries), DraftEntry(kind, parent)
+    def _open(self, kind: EntryKind, parent: int | None, elements: list[Element]) -> tuple[int, ParsedEntry]:
+        position, entry = len(self.entries), ParsedEntry(kind, parent)
         self.entries.append(entry)
         self._children.append([])
         if parent is not None and kind != "row":

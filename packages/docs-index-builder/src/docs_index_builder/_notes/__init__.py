@@ -1,7 +1,7 @@
-"""Makes the account of each symbol's life from the docs' notes and, where there is one, a second witness."""
+"""Reads version notes and What's New, to say when each name was added, changed and removed."""
 
-from docs_index_builder._notes.account import account
-from docs_index_builder._notes.news import news_items
-from docs_index_builder._notes.witness import Witness
+from docs_index_builder._notes.known_names import KnownNames
+from docs_index_builder._notes.symbols import derive_symbols
+from docs_index_builder._notes.whats_new import whats_new_headings
 
-__all__ = ["Witness", "account", "news_items"]
+__all__ = ["KnownNames", "derive_symbols", "whats_new_headings"]

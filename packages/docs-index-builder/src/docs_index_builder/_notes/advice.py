@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from docs_index_core.history import Place, Replacement, sentences, strip_markup
 
-_CUE = re.compile(
+# Matches: Call `steam()` instead.
+_ADVISES = re.compile(
     r"\b(?:instead\b(?! of)|in favou?r of|superseded by|replace[ds]? (?:it |them )?(?:with|by)"
     r"|replacements?\b|alternatives?\b(?![.)])|is recommended|recommended API|preferr?(?:ed)?\b"
     r"|migrat(?:e|ing)\b|merged into|(?:can|should|may) (?:be )?(?:use|used|installed|imported)\b"
@@ -14,27 +15,30 @@ _CUE = re.compile(
     r"|(?:^|[:;,.] |just |please )use (?!of\b)",
     re.IGNORECASE,
 )
-_NONE = re.compile(
+# Matches: It has no direct replacement.
+_DENIES = re.compile(
     r"\bno (?:\w+ )?(?:replacement|alternative)|(?:not|no longer) be used|preferred to", re.IGNORECASE
 )
+# Matches: Deprecated and soon to go: use `steam()`.
 _LEAD_IN = re.compile(
     r"^.*(?:deprecated|removed?)\b.*?[:;,] (?:just )?(?=(?:please )?use |instead, )"
     r"|^(?:`[^`]+`(?:, | and )?)+(?:: |, (?=use ))",
     re.IGNORECASE,
 )
+# Matches: It is gone. (Contributed by the cook.)
 _CREDIT = re.compile(r" ?\((?:Contributed|Originally|Removed|Patch|See )[^()]*\)\.?")
 _MAX_READ = 2000
 _MAX_SENTENCES = 2
 _MAX_LENGTH = 320
 
 
-def cue_position(text: str) -> int | None:
+def advice_start(text: str) -> int | None:
     """Where the advice in a sentence begins."""
-    found = _CUE.search(text)
-    return found.start() if found and not _NONE.search(text) else None
+    found = _ADVISES.search(text)
+    return found.start() if found and not _DENIES.search(text) else None
 
 
-def gathered(given: Sequence[Replacement]) -> Replacement | None:
+def newest_advice(given: Sequence[Replacement]) -> Replacement | None:
     """The newest advice, with all the docs that give it at the same place. `given` comes oldest first."""
     keys = [(each.text, each.source.slug, each.source.anchor) for each in given]
     same = [each for each, key in zip(given, keys, strict=True) if key == keys[-1]]
@@ -44,7 +48,7 @@ def gathered(given: Sequence[Replacement]) -> Replacement | None:
 def advice_in(text: str, source: Place) -> Replacement | None:
     chosen: list[str] = []
     for sentence in sentences(_CREDIT.sub("", text[:_MAX_READ])):
-        if cue_position(sentence) is not None:
+        if advice_start(sentence) is not None:
             words = strip_markup(_LEAD_IN.sub("", sentence)).strip().rstrip(":")
             if not chosen or len(" ".join(chosen)) + len(words) < _MAX_LENGTH:
                 chosen.append(

@@ -1,14 +1,14 @@
-"""Dates a symbol's parameters from its signatures, its notes and the witness."""
+"""Dates a symbol's parameters from its signatures, its notes and what else is known."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from docs_index_builder._notes import scope
 from docs_index_builder._notes.advice import advice_in
-from docs_index_builder._notes.sightings import Sighting
+from docs_index_builder._notes.occurrences import Occurrence
 from docs_index_core import Version
 from docs_index_core.history import (
-    Life,
+    Lifespan,
     NoteKind,
     Parameter,
     Place,
@@ -19,14 +19,14 @@ from docs_index_core.history import (
 )
 
 
-def documented_parameters(name: str, seen: Sequence[Sighting]) -> dict[str, frozenset[str]]:
+def documented_parameters(name: str, occurrences: Sequence[Occurrence]) -> dict[str, frozenset[str]]:
     """Each parameter in the docs' signatures, with the versions that show it."""
     found: dict[str, frozenset[str]] = {}
     called = f"{name.rpartition('.')[2]}("
-    for sighting in seen:
-        for signature in sighting.entry.signatures:
+    for occurrence in occurrences:
+        for signature in occurrence.entry.signatures:
             for parameter in parameter_names(signature) if called in signature else ():
-                found[parameter] = found.get(parameter, frozenset()) | {sighting.place.version}
+                found[parameter] = found.get(parameter, frozenset()) | {occurrence.place.version}
     return found
 
 
@@ -34,13 +34,13 @@ class Parameters:
     """The parameters of one symbol, to which its notes are applied one by one."""
 
     def __init__(
-        self, witnessed: Sequence[Parameter], documented: dict[str, frozenset[str]], life: Life
+        self, known: Sequence[Parameter], documented: dict[str, frozenset[str]], life: Lifespan
     ) -> None:
         self._life = life
         self._documented = documented
-        self._found = {parameter.name: parameter for parameter in witnessed}
-        if not witnessed:
-            self._found = {name: Parameter(name, Life(versions)) for name, versions in documented.items()}
+        self._found = {parameter.name: parameter for parameter in known}
+        if not known:
+            self._found = {name: Parameter(name, Lifespan(versions)) for name, versions in documented.items()}
 
     def result(self) -> tuple[Parameter, ...]:
         return tuple(self._found.values())
@@ -51,7 +51,7 @@ class Parameters:
         events = list(scope.parameter_events(note, names)) if names else []
         for kind, name in events:
             if name not in self._found and (name in self._documented or kind == "removed"):
-                self._found[name] = Parameter(name, Life(self._documented.get(name, frozenset())))
+                self._found[name] = Parameter(name, Lifespan(self._documented.get(name, frozenset())))
             if parameter := self._found.get(name):
                 parameter = replace(parameter, life=self._after(parameter.life, kind, note))
                 if kind != "added" and not parameter.replacement:
@@ -59,13 +59,13 @@ class Parameters:
                 self._found[name] = parameter
         return names
 
-    def _after(self, life: Life, kind: NoteKind, note: VersionNote) -> Life:
+    def _after(self, life: Lifespan, kind: NoteKind, note: VersionNote) -> Lifespan:
         since = frozenset(
             version for version in self._life.present if Version(version).includes(note.version)
         )
         before = self._life.present - since
         if kind == "added" and not life.present & before and life.added in (None, *since):
-            # The witness may have seen it come later than the note says.
+            # It may be known to have come later than the note says.
             added = life.added if life.added and life.absent & since else note.version
             known = since - life.absent if not life.removed else frozenset()
             return replace(life, present=life.present | known, absent=life.absent | before, added=added)

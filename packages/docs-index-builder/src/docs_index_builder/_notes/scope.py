@@ -6,27 +6,35 @@ from collections.abc import Collection, Iterator
 from docs_index_core.history import NoteKind, VersionNote, sentences
 
 _MAX_READ = 1500
+# Matches: Call `boil()` or `@kitchen.timer`.
 _CODE = re.compile(r"`@?([\w.-]+)(?:\([^`\n]*\))?`")
+# Matches: The *lid* is optional.
 _STRESSED = re.compile(r"(?<![\w*])\*(\w+)\*(?!\*)")
 _WORD = re.compile(r"[\w-]+")
 _THING = (
     r"(?i:function|method|class|module|package|constant|attribute|property|exception|error|ABC|API|macro"
     r"|option|type|alias|decorator)"
 )
+# Matches: It will be removed in version 4.0.
 _PLAN = re.compile(r"(?:will be removed|for removal) in (?:Python |version )?(\d+\.\d+)")
 
 # What follows "Added in version X:" where the note is still about the symbol itself.
+# Matches: Formerly called `simmer()`.
 _ABOUT_ITS_ORIGIN = re.compile(
     rf"\[\d+\]$|\(?See\b|Previous|Formerly|Before\b|Replaces|Added under|As a provisional|This {_THING}\b"
     r"|\S+ (?:is|was) renamed|Renamed"
 )
+# Matches: Soup can now be boiled too.
 _ABOUT_A_USE = re.compile(r"\b(?:now|can|may|support|spelling|argument|parameter)\b", re.IGNORECASE)
+# Matches: This function is of no use with induction hobs.
 _ABOUT_ITSELF = re.compile(rf"Th(?:is|e) {_THING} (?:is|was|has|only|generates|does|used|should|will)\b")
+# Matches: The `boil()` function is deprecated.
 _SUBJECT = re.compile(
     rf"(?:The |Old )?(?:undocumented )?(?:{_THING}(?:e?s)? )?\[?`[^`]+`(?:\]\(\S*\))?"
     r"(?: \w+)??(?: of this module)?"
     r"(?:\.$|, \[?`| (?:is(?! recommended| preferred)|was|has|and|are|will)\b)"
 )
+# Matches: Passing an empty pot is deprecated.
 _PARTIAL = re.compile(
     r"^(?!\w*(?:hing|tring)\b)\w+ing\b"
     r"|^(?:When|If|On|For|All `|The use of|Use of|Support|Ability|It is deprecated to|Non-)"
@@ -35,23 +43,29 @@ _PARTIAL = re.compile(
     r"|\b(?:arguments?|parameters?|keywords?|syntax|signature|without|raise[ds]?)\b"
     r"|can no longer|\bif `|instead of `[\w.]+\([^)]"
 )
+# Matches: It is deprecated because it burns the soup.
 _END_OF_TOPIC = re.compile(r",? (?:in favou?r of|because|since|which|but|as it)\b|; |: ")
 
 _NOUN = r"(?:parameter|argument|keyword|option|flag)"
+# Matches: Added *lid* and deprecated *cover*.
 _CLAUSE_BREAK = re.compile(
     r"; |, (?=deprecated |added|removed)(?!deprecated (?:in|since))| and (?=deprecated|removed)"
 )
+# Matches: The *lid* and *salt* parameters.
 _NAMES_ONLY = re.compile(rf"(?:The )?(?:\*\w+\*(?:,| and|, and)? ?)+(?:{_NOUN}s?)?\.?$")
 _SUBJECT_NAMES = rf"\*\w+\*(?:(?:,| and|, and) \*\w+\*)*(?: (?!as )(?:[\w-]+ ){{0,2}}{_NOUN}s?)?"
+# Matches: Added the *lid* parameter.
 _ADDS = re.compile(
     r"\b(?:[Aa]dd(?:ed|s)?|[Nn]ew)\b(?! support)(?:(?! (?:to|for|of|in|when|if|as) )[^.])*"
     rf"|(?:[Ss]upport for|now (?:accepts|supports|takes)) (?:an? |the |optional )*\*[^.]{{0,80}}?{_NOUN}s?\b"
     rf"|{_SUBJECT_NAMES} (?:(?:was|were|has been|have been|is|are) )?added"
 )
+# Matches: The *cover* argument is deprecated.
 _DEPRECATES = re.compile(
     rf"\b[Dd]eprecated? (?:the )?{_SUBJECT_NAMES}"
     rf"|^(?:The )?{_SUBJECT_NAMES} (?:is|are|has been|have been) (?:now )?deprecated"
 )
+# Matches: The *cover* parameter has been removed.
 _REMOVES = re.compile(
     rf"\b[Rr]emoved? (?:the )?(?:deprecated )?{_SUBJECT_NAMES}"
     rf"|^(?:The )?(?:\w+ |keyword argument )?{_SUBJECT_NAMES}(?:, .{{0,80}},)?"

@@ -1,4 +1,4 @@
-"""The account of each symbol's life, and the questions that it answers."""
+"""When each name was added, changed and removed. It reads symbols through a `SymbolSource`."""
 
 from docs_index_core._history.history import History
 

@@ -1,17 +1,13 @@
-"""Answers questions about names from the account of their lives."""
+"""Answers questions about names from what is known of them in each version."""
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from docs_index_core._history import wording
-from docs_index_core._history.lineage import MAX_NAME, Lineage
-from docs_index_core._model.spelling import MAX_NEAR, meant_by, spelt_like
+from docs_index_core._history.resolver import MAX_NAME, NameResolver
+from docs_index_core._history.source import SymbolSource
+from docs_index_core._history.spelling import MAX_NEAR, meant_by, spelt_like
 from docs_index_core._model.symbols import PYTHON, Miss, Symbol
-from docs_index_core._storage.symbols import Tables
-
-if TYPE_CHECKING:
-    from docs_index_core._storage.database import Database
 
 _OTHER_DOMAINS = ("c", "envvar", "cmdoption", "opcode", "term", "label")
 _MAX_LISTED = 16
@@ -21,18 +17,17 @@ _CACHED = 2048
 
 
 class History:
-    """When each name came, changed and went. Threads may share it."""
+    """When each name was added, changed and removed. Threads may share it."""
 
-    def __init__(self, database: "Database") -> None:
-        settings = database.setting("history")
-        self.versions: tuple[str, ...] = tuple(settings["versions"])
-        """Every version that the account covers, indexed or not, oldest first."""
-        self.indexed: tuple[str, ...] = tuple(v for v in self.versions if v in settings["indexed"])
+    def __init__(self, source: SymbolSource) -> None:
+        self.source = source
+        self._settings = settings = source.settings
+        self.versions: tuple[str, ...] = tuple(settings.versions)
+        """Every version that it covers, indexed or not, oldest first."""
+        self.indexed: tuple[str, ...] = tuple(v for v in self.versions if v in settings.indexed)
         """Those that have docs, oldest first."""
-        self._subject: str = settings["subject"]
-        self._tables = Tables(database, self.versions)
-        self._stored = lru_cache(_CACHED)(self._tables.symbol)
-        self._lineage = Lineage(self._stored, self.versions)
+        self._stored = lru_cache(_CACHED)(source.symbol)
+        self._resolver = NameResolver(self._stored, self.versions, settings.top_level_module)
         self._members = lru_cache(256)(self._find_members)
         self._near = lru_cache(256)(self._find_near)
 
@@ -40,7 +35,7 @@ class History:
         """The symbol with this full name, through aliases and base classes; `None` if none is known."""
         if len(name) > MAX_NAME:
             return None
-        return self._lineage.symbol(name) if domain == PYTHON else self._stored(name, domain)
+        return self._resolver.symbol(name) if domain == PYTHON else self._stored(name, domain)
 
     def candidates(self, name: str) -> tuple[Symbol, ...]:
         """What a name may mean, best first: in any domain, or without its module, as in `PosixPath.walk`."""
@@ -80,7 +75,8 @@ class History:
 
     def members_gained(self, name: str, without: str, having: str) -> tuple[str, ...]:
         """The documented members that one version lacks and another has."""
-        return tuple(self._tables.gained(name, without, having))
+        documented = (member for member in self.source.members(name) if member.is_documented)
+        return tuple(each.name for each in documented if without in each.absent and having in each.present)
 
     def never_existed(self, name: str) -> bool:
         """Whether it is certain that no version has it."""
@@ -103,7 +99,7 @@ class History:
             return self._unknown(name)
         symbol = found[0]
         if symbol.exists(version) is False:
-            is_later, message = wording.absence(symbol, version, self.versions)
+            is_later, message = wording.why_absent(symbol, version, self.versions)
             return Miss("added-later" if is_later else "removed", name, message, symbol=symbol)
         if symbol.exists(version):
             message = f"{symbol.name} exists in {version}, but has no entry in its docs."
@@ -122,7 +118,7 @@ class History:
 
     def _unknown(self, name: str) -> Miss:
         if len(name) > MAX_NAME:
-            return Miss("foreign", name, f"{name[:MAX_NAME]}… is not in {self._subject}.")
+            return Miss("foreign", name, f"{name[:MAX_NAME]}… is not in {self._settings.subject}.")
         near = self.near(name)
         hint = f" Near names: {', '.join(near)}." if near else ""
         owner_name, _, member = name.rpartition(".")
@@ -139,7 +135,10 @@ class History:
         # Packages often extend the name of a module that they improve on: httpx, urllib3.
         is_ours = any(not name.startswith(other) for other in near) or self.symbol(name.partition(".")[0])
         return Miss(
-            "misspelt" if is_ours else "foreign", name, f"{name} is not in {self._subject}.{hint}", near
+            "misspelt" if is_ours else "foreign",
+            name,
+            f"{name} is not in {self._settings.subject}.{hint}",
+            near,
         )
 
     def _owner(self, name: str) -> Symbol | None:
@@ -148,23 +147,26 @@ class History:
         return (self.symbol(name) or next(owners, None)) if name else None
 
     def _ending_in(self, member: str) -> list[str]:
-        rows = self._tables.ending_in(member)
+        rows = self.source.ending_in(member)
         rows.sort(key=lambda row: (not row[1], "._" in f".{row[0]}", row[0].count("."), row[0]))
         return [name for name, _ in rows]
 
     def _find_members(self, name: str) -> dict[str, bool]:
         """Each public member, and whether it is documented."""
-        owners = (
-            [""] if name in ("", "builtins") else [name, *(n.name for n in self._lineage.namespaces(name))]
+        if name in ("", self._settings.top_level_module):
+            owners = [""]
+        else:
+            owners = [name, *(each.name for each in self._resolver.namespaces(name))]
+        members = (member for owner in dict.fromkeys(owners) for member in self.source.members(owner))
+        return dict(
+            sorted((each.name, each.is_documented) for each in members if not each.name.startswith("_"))
         )
-        rows = sorted(row for owner in dict.fromkeys(owners) for row in self._tables.members(owner))
-        return {member: documented for member, documented in rows if not member.startswith("_")}
 
     def _find_near(self, name: str) -> tuple[str, ...]:
         owner, _, member = name.rpartition(".")
         if not owner:
             others = (
-                [] if name.islower() else self._tables.starting_with(name[:_SHARED_PREFIX], ("c", "envvar"))
+                [] if name.islower() else self.source.starting_with(name[:_SHARED_PREFIX], ("c", "envvar"))
             )
             return _first([*spelt_like(name, self._members(""), 0.8), *spelt_like(name, others, 0.85)])
         if found := self._owner(owner):
@@ -181,7 +183,9 @@ class History:
         moved.sort(key=lambda other: other != f"{package}.{package}.{member}")
         members = self._members(owner.name)
         documented = [each for each in members if members[each]]
-        alike = [*meant_by(member, documented)] or spelt_like(member, members, 0.8)
+        alike = [*meant_by(member, documented, self._settings.name_synonyms)] or spelt_like(
+            member, members, 0.8
+        )
         if not alike and not moved:
             moved = self._elsewhere(member, namesakes) if owner.kind == "module" else []
             alike = spelt_like(member, documented, 0.7)

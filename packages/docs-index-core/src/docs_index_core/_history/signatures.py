@@ -38,18 +38,18 @@ def _parameters(signature: str) -> tuple[tuple[str, str], ...]:
     return tuple(_PARAMETER.findall(inside))
 
 
-def moved_parameters(symbol: Symbol, old: str, new: str) -> list[Parameter]:
+def changed_parameters(symbol: Symbol, old: str, new: str) -> list[Parameter]:
     """The public parameters that are known to have come, gone, or changed how they are passed."""
 
-    def has_moved(parameter: Parameter) -> bool:
+    def has_changed(parameter: Parameter) -> bool:
         had, has = parameter.life.exists(old), parameter.life.exists(new)
         is_passed_anew = (old in parameter.positional_only) != (new in parameter.positional_only)
         return had is not None and has is not None and (had != has or (has and is_passed_anew))
 
-    return [each for each in symbol.parameters if not each.name.startswith("_") and has_moved(each)]
+    return [each for each in symbol.parameters if not each.name.startswith("_") and has_changed(each)]
 
 
-def is_respelt(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+def differ_in_style_only(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
     """Whether two lists of signatures differ in style alone, as `f(a[, b])` and `f(a, b=1, /)` do."""
     before, after = (
         {name: default for each in side for name, default in _parameters(each)} for side in (old, new)
@@ -61,14 +61,14 @@ def is_respelt(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
 
 
 def describe(
-    moved: list[Parameter], old: str, new: str, before: tuple[str, ...], after: tuple[str, ...]
+    changed: list[Parameter], old: str, new: str, before: tuple[str, ...], after: tuple[str, ...]
 ) -> SignatureDelta:
     """`before` and `after` are the docs' signatures in the versions `old` and `new`."""
-    added = [each.name for each in moved if not each.life.exists(old)]
-    removed = [each.name for each in moved if not each.life.exists(new)]
+    added = [each.name for each in changed if not each.life.exists(old)]
+    removed = [each.name for each in changed if not each.life.exists(new)]
     # One that the older docs already show could be passed, though not by its name.
     added = [name for name in added if not any(re.search(rf"\b{name}\b", signature) for signature in before)]
-    kept = [each for each in moved if each.name not in (*added, *removed)]
+    kept = [each for each in changed if each.name not in (*added, *removed)]
     shown = (before, after) if before and after and before != after else ((), ())
     return SignatureDelta(
         *shown,

@@ -1,9 +1,9 @@
-"""Puts a symbol's life into one line."""
+"""Says in one line when a symbol was added, deprecated or removed."""
 
 from collections.abc import Sequence
 from textwrap import shorten
 
-from docs_index_core._model.symbols import Life, Symbol
+from docs_index_core._model.symbols import Lifespan, Symbol
 from docs_index_core._model.version import Version
 
 _MAX_ADVICE = 200
@@ -23,13 +23,17 @@ def advice(symbol: Symbol) -> str:
 def status(symbol: Symbol, versions: Sequence[str]) -> str | None:
     """What keeps a symbol from being plainly available in all of `versions`."""
     life = symbol.life
-    parts = [coming(symbol, versions), _gaps(life, versions), going(life, versions[-1])]
+    parts = [
+        when_added(symbol, versions),
+        _gaps(life, versions),
+        when_deprecated_or_removed(life, versions[-1]),
+    ]
     if parts[-1] and symbol.replacement and not life.undeprecated:
         parts.append(advice(symbol))
     return "; ".join(filter(None, parts)) or None
 
 
-def coming(symbol: Symbol, versions: Sequence[str]) -> str | None:
+def when_added(symbol: Symbol, versions: Sequence[str]) -> str | None:
     life = symbol.life
     micros = [release for release in life.backports if release != life.added]
     if life.added and (not Version(versions[0]).includes(life.added) or life.added in life.backports):
@@ -41,7 +45,7 @@ def coming(symbol: Symbol, versions: Sequence[str]) -> str | None:
     return None
 
 
-def going(life: Life, newest: str) -> str | None:
+def when_deprecated_or_removed(life: Lifespan, newest: str) -> str | None:
     if life.removed:
         since = f"deprecated in {life.deprecated}, " if life.deprecated else ""
         return f"{since}removed in {life.removed}"
@@ -53,7 +57,7 @@ def going(life: Life, newest: str) -> str | None:
     return f"soft-deprecated in {life.soft_deprecated}" if life.soft_deprecated else None
 
 
-def _gaps(life: Life, versions: Sequence[str]) -> str | None:
+def _gaps(life: Lifespan, versions: Sequence[str]) -> str | None:
     """The versions that lack it and that no date accounts for."""
     gaps = [
         version
@@ -65,14 +69,14 @@ def _gaps(life: Life, versions: Sequence[str]) -> str | None:
     return f"not in {', '.join(gaps)}" if gaps else None
 
 
-def absence(symbol: Symbol, version: str, versions: Sequence[str]) -> tuple[bool, str]:
+def why_absent(symbol: Symbol, version: str, versions: Sequence[str]) -> tuple[bool, str]:
     """For a version that lacks a symbol: whether a later one has it, and a sentence that says why."""
     life = symbol.life
     later = next(
         (each for each in versions if each in life.present and not Version(version).includes(each)), None
     )
     if later and life.added and not Version(version).includes(life.added):
-        return True, f"{symbol.name} was {coming(symbol, [version])}."
+        return True, f"{symbol.name} was {when_added(symbol, [version])}."
     if later:
         return True, f"{symbol.name} is not in {version}; {later} has it."
     if life.added and not Version(version).includes(life.added):

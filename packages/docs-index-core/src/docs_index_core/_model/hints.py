@@ -34,3 +34,11 @@ class Hints:
     """A regular expression for a line that reports an error. Its one group is the error and its message."""
     traceback_frame: str = ""
     """A regular expression for the parts of a traceback that say where an error happened."""
+    subject: str = "these docs"
+    """Completes "X is not in …" for a name that the project does not have."""
+    top_level_module: str = ""
+    """The module whose members are named without it."""
+    name_synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a word in a wrong name, the words that the project's names have in its place."""
+    syntax_headings: str = ""
+    """A regular expression for the What's New headings that name a construct of the language."""

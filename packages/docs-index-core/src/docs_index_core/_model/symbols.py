@@ -1,14 +1,17 @@
-"""The account of one symbol's life, as a builder hands it to the writer and as `History` gives it back."""
+"""What is known of a name in each version, as a builder writes it and as `History` gives it back."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from docs_index_core._model.docs import NoteKind
 from docs_index_core._model.version import Version
 
 SymbolKind = Literal["module", "class", "function", "method", "attribute", "data", "other"]
 MissKind = Literal["added-later", "removed", "undocumented", "misspelt", "foreign"]
-NewsKind = Literal["new_module", "new_feature", "deprecation", "removal", "performance", "syntax", "other"]
+WhatsNewKind = Literal[
+    "new_module", "new_feature", "deprecation", "removal", "performance", "syntax", "other"
+]
 Versions = frozenset[str]
 """Feature releases, such as `3.12`."""
 
@@ -17,8 +20,8 @@ PYTHON = "py"
 
 
 @dataclass(frozen=True, slots=True)
-class Life:
-    """When a symbol or a parameter came and went. A version in neither set is unknown."""
+class Lifespan:
+    """The versions that have a symbol or a parameter, and its dates. A version in neither set is unknown."""
 
     present: Versions = frozenset()
     absent: Versions = frozenset()
@@ -74,7 +77,7 @@ class Replacement:
 @dataclass(frozen=True, slots=True)
 class Parameter:
     name: str
-    life: Life
+    life: Lifespan
     positional_only: Versions = frozenset()
     """The versions in which it exists but cannot be given as a keyword."""
     replacement: Replacement | None = None
@@ -94,7 +97,7 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Relation:
     """Another symbol's name, and the versions in which the relation holds."""
 
     name: str
@@ -103,11 +106,11 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Symbol:
-    """A name and its life. Built-ins have no prefix: `list.append`."""
+    """A name through all versions. Built-ins have no prefix: `list.append`."""
 
     name: str
     kind: SymbolKind
-    life: Life
+    life: Lifespan
     domain: str = PYTHON
     """`py`, `c`, or the role of anything else: `envvar`, `cmdoption`, `term`, `label`."""
     parameters: tuple[Parameter, ...] = ()
@@ -126,11 +129,11 @@ class Symbol:
     """The class that a call of a function or method gives, or that an attribute or constant holds."""
     closed: bool = False
     """For a module or class: every public member is known, so an unlisted one never existed."""
-    aliases: tuple[Link, ...] = ()
+    aliases: tuple[Relation, ...] = ()
     """The symbols for which this is another name."""
-    bases: tuple[Link, ...] = ()
-    witnessed: bool = False
-    """Whether something other than the docs vouches for it."""
+    bases: tuple[Relation, ...] = ()
+    verified: bool = False
+    """Whether it was seen in the software itself, and not only in the docs."""
 
     def exists(self, version: str) -> bool | None:
         return self.life.exists(version)
@@ -152,6 +155,26 @@ class Symbol:
         return next(later, self.places[-1] if self.places else None)
 
 
+class Member(NamedTuple):
+    """A name in the list of its module or class."""
+
+    name: str
+    is_documented: bool
+    present: Versions
+    absent: Versions
+
+
+@dataclass(frozen=True, slots=True)
+class HistorySettings:
+    """The versions that a history covers, oldest first, and the `Hints` of the same names."""
+
+    versions: Sequence[str]
+    indexed: Sequence[str] = ()
+    subject: str = "these docs"
+    top_level_module: str = ""
+    name_synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, slots=True)
 class Miss:
     """Why a version's docs have no entry for a name."""
@@ -165,12 +188,12 @@ class Miss:
 
 
 @dataclass(frozen=True, slots=True)
-class NewsItem:
+class WhatsNewHeading:
     """A section of the page that tells what a release brought."""
 
     release: str
     title: str
-    kind: NewsKind
+    kind: WhatsNewKind
     place: Place
     under: str = ""
     """The heading above its own, unless that is the page's."""

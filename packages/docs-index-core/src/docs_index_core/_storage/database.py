@@ -61,8 +61,15 @@ class Database:
             return row
         raise self.damaged("a row is missing")
 
-    def setting(self, key: str) -> Any:
-        return json.loads(self.row("SELECT value FROM settings WHERE key = ?", [key])[0])
+    def setting(self, key: str, default: Any = None) -> Any:
+        """Without a default, it is one that every format has."""
+        rows = self.query("SELECT value FROM settings WHERE key = ?", [key])
+        if not rows and default is None:
+            raise self.damaged("a row is missing")
+        try:
+            return json.loads(rows[0][0]) if rows else default
+        except (ValueError, TypeError) as error:
+            raise self.damaged(error) from error
 
     def damaged(self, cause: object) -> IndexDamagedError:
         return IndexDamagedError(f"The index {self.path} is damaged ({cause}).")

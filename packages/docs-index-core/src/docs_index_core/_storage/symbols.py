@@ -1,28 +1,28 @@
-"""The history's tables: how symbols and news are written to them and fetched from them."""
+"""The tables of symbols: how they are written and fetched."""
 
 import json
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from sqlite3 import Connection
+from typing import Any, NamedTuple
 
 from docs_index_core._model.symbols import (
     PYTHON,
     Change,
-    Life,
-    Link,
-    NewsItem,
+    HistorySettings,
+    Lifespan,
+    Member,
     Parameter,
     Place,
+    Relation,
     Replacement,
     Symbol,
     Versions,
 )
+from docs_index_core._storage.database import Database
 from docs_index_core._storage.schema import to_json
 
-if TYPE_CHECKING:
-    from docs_index_core._storage.database import Database
-
-HISTORY_TABLES = """
+SYMBOL_TABLES = """
 CREATE TABLE symbols (
     domain TEXT NOT NULL,
     owner TEXT NOT NULL,        -- the name up to its last dot
@@ -39,19 +39,24 @@ CREATE INDEX symbols_by_member ON symbols (member) WHERE places IS NOT NULL OR k
 
 -- The rest of a symbol, as JSON. Symbols that agree share one row.
 CREATE TABLE facts (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
-
-CREATE TABLE news (
-    release TEXT NOT NULL,
-    position INTEGER NOT NULL,
-    title TEXT NOT NULL,
-    kind TEXT NOT NULL,
-    under TEXT NOT NULL,
-    version TEXT NOT NULL,      -- of the docs that hold the page
-    slug TEXT NOT NULL,
-    anchor TEXT NOT NULL,
-    PRIMARY KEY (release, position)
-) WITHOUT ROWID;
 """
+
+
+class _Facts(NamedTuple):
+    """The JSON list in `facts`. Sets of versions are bit masks."""
+
+    life: list[Any]
+    parameters: list[Any]
+    keywords_known: int
+    changes: list[Any]
+    replacement: Sequence[str]
+    aliases: list[tuple[str, int]]
+    bases: list[tuple[str, int]]
+    documented_as: Sequence[str]
+    platforms: Sequence[str]
+    returns: str | None
+    closed: bool
+    verified: bool
 
 
 def _split(name: str, domain: str) -> tuple[str, str]:
@@ -59,21 +64,11 @@ def _split(name: str, domain: str) -> tuple[str, str]:
     return (owner, member) if domain == PYTHON and owner else ("", name)
 
 
-def write_symbols(connection: Any, symbols: Sequence[Symbol], versions: Sequence[str]) -> None:
+def write_symbols(connection: Connection, symbols: Sequence[Symbol], versions: Sequence[str]) -> None:
     packer = _Packer(versions)
     rows = sorted(packer.row(symbol) for symbol in symbols)
     connection.executemany("INSERT OR IGNORE INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''))", rows)
     connection.executemany("INSERT INTO facts (json, id) VALUES (?, ?)", packer.facts.items())
-
-
-def write_news(connection: Any, items: Iterable[NewsItem]) -> None:
-    connection.executemany(
-        "INSERT INTO news VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (item.release, position, item.title, item.kind, item.under, *_place(item.place))
-            for position, item in enumerate(items)
-        ),
-    )
 
 
 def _place(place: Place) -> tuple[str, str, str]:
@@ -91,12 +86,10 @@ class _Packer:
         life, name = symbol.life, symbol.name
         # Thousands of symbols share their parts, and identity is far cheaper to hash than content.
         parts = (life, symbol.parameters, symbol.changes, symbol.replacement, symbol.aliases, symbol.bases)
-        plain = (symbol.documented_as, symbol.platforms, symbol.returns, symbol.closed, symbol.witnessed)
+        plain = (symbol.documented_as, symbol.platforms, symbol.returns, symbol.closed, symbol.verified)
         key = (*map(id, parts), symbol.keywords_known, plain)
         if (facts := self._known.get(key)) is None:
-            facts = self._known[key] = self.facts.setdefault(
-                to_json(self._facts(symbol, plain)), len(self.facts)
-            )
+            facts = self._known[key] = self.facts.setdefault(to_json(self._facts(symbol)), len(self.facts))
         places = to_json(self._places(symbol)) if symbol.places or symbol.replacement else ""
         present, absent = self._mask(life.present), self._mask(life.absent)
         return (symbol.domain, *_split(name, symbol.domain), symbol.kind, present, absent, facts, places)
@@ -108,35 +101,34 @@ class _Packer:
             masks[key] = masks.get(key, 0) | self._mask((place.version,))
         return [(*key, mask) for key, mask in masks.items()]
 
-    def _facts(self, symbol: Symbol, plain: tuple[object, ...]) -> list[object]:
-        return [
-            self._life(symbol.life),
-            [
-                (
-                    each.name,
-                    self._life(each.life),
-                    self._mask(each.positional_only),
-                    *self._advice(each.replacement),
-                )
-                for each in symbol.parameters
+    def _facts(self, symbol: Symbol) -> _Facts:
+        return _Facts(
+            life=self._life(symbol.life),
+            parameters=[
+                (p.name, self._life(p.life), self._mask(p.positional_only), *self._advice(p.replacement))
+                for p in symbol.parameters
             ],
-            self._mask(symbol.keywords_known),
-            [(each.kind, each.version, each.text, each.parameters, each.whole) for each in symbol.changes],
-            self._advice(symbol.replacement),
-            [(link.name, self._mask(link.versions)) for link in symbol.aliases],
-            [(link.name, self._mask(link.versions)) for link in symbol.bases],
-            *plain,
-        ]
+            keywords_known=self._mask(symbol.keywords_known),
+            changes=[(c.kind, c.version, c.text, c.parameters, c.whole) for c in symbol.changes],
+            replacement=self._advice(symbol.replacement),
+            aliases=[(alias.name, self._mask(alias.versions)) for alias in symbol.aliases],
+            bases=[(base.name, self._mask(base.versions)) for base in symbol.bases],
+            documented_as=symbol.documented_as,
+            platforms=symbol.platforms,
+            returns=symbol.returns,
+            closed=symbol.closed,
+            verified=symbol.verified,
+        )
 
-    def _life(self, life: Life) -> list[object]:
-        fields = [
-            self._mask(life.present),
-            self._mask(life.absent),
-            life.added,
-            life.removed,
+    def _life(self, life: Lifespan) -> list[object]:
+        fields: list[object] = [self._mask(life.present), self._mask(life.absent), life.added, life.removed]
+        fields += [
             life.deprecated,
+            life.soft_deprecated,
+            life.removal,
+            life.undeprecated,
+            life.backports or None,
         ]
-        fields += [life.soft_deprecated, life.removal, life.undeprecated, life.backports or None]
         while fields[-1] is None:
             del fields[-1]
         return fields
@@ -145,12 +137,15 @@ class _Packer:
         return (replacement.text, *_place(replacement.source), *replacement.also_in) if replacement else ()
 
 
-class Tables:
-    """Fetches rows as they were written. `Lineage` joins them up."""
+class StoredSymbols:
+    """The `SymbolSource` of an index."""
 
-    def __init__(self, database: "Database", versions: Sequence[str]) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._versions = versions
+        # Format 1 took this module for granted, and so did not record it.
+        stored = {"top_level_module": "builtins", **database.setting("history")}
+        self.settings = HistorySettings(**{k: v for k, v in stored.items() if k in HistorySettings.__slots__})
+        self._versions = self.settings.versions
         self._unmask = lru_cache(1024)(self._versions_in)
 
     def symbol(self, name: str, domain: str = PYTHON) -> Symbol | None:
@@ -164,30 +159,20 @@ class Tables:
         except (ValueError, TypeError) as error:
             raise self._database.damaged(error) from error
 
-    def members(self, owner: str) -> list[tuple[str, bool]]:
-        """Each member's bare name, and whether the docs tell of it."""
-        return self._database.query(
-            "SELECT member, places IS NOT NULL FROM symbols WHERE domain = ? AND owner = ?", (PYTHON, owner)
-        )
+    def members(self, owner: str) -> list[Member]:
+        sql = "SELECT member, places IS NOT NULL, present, absent FROM symbols WHERE domain = ? AND owner = ?"
+        return [
+            Member(name, is_documented, self._unmask(present), self._unmask(absent))
+            for name, is_documented, present, absent in self._database.query(sql, (PYTHON, owner))
+        ]
 
     def starting_with(self, prefix: str, domains: Iterable[str]) -> list[str]:
-        """Names outside the Python domain."""
         sql = (
             "SELECT member FROM symbols WHERE domain = ?1 AND owner = '' AND member BETWEEN ?2 AND ?2 || '~'"
         )
         return [name for domain in domains for (name,) in self._database.query(sql, (domain, prefix))]
 
-    def gained(self, owner: str, without: str, having: str) -> list[str]:
-        """The documented members that the version `having` has and the version `without` lacks."""
-        rows = self._database.query(
-            "SELECT member FROM symbols "
-            "WHERE domain = ? AND owner = ? AND absent >> ? & 1 AND present >> ? & 1 AND places IS NOT NULL",
-            (PYTHON, owner, self._versions.index(without), self._versions.index(having)),
-        )
-        return [member for (member,) in rows]
-
     def ending_in(self, member: str) -> list[tuple[str, bool]]:
-        """The classes and documented names with this last part, and whether each is documented."""
         return self._database.query(
             "SELECT owner || '.' || member, places IS NOT NULL FROM symbols INDEXED BY symbols_by_member "
             "WHERE member = ? AND (places IS NOT NULL OR kind = 'class') AND domain = ? AND owner != ''",
@@ -197,39 +182,37 @@ class Tables:
     def _versions_in(self, mask: int) -> Versions:
         return frozenset(version for position, version in enumerate(self._versions) if mask >> position & 1)
 
-    def _unpack(self, name: str, domain: str, kind: Any, facts: str, places: str | None) -> Symbol:
-        life, parameters, known, changes, advice, aliases, bases, *plain = json.loads(facts)
-        documented_as, platforms, returns, closed, witnessed = plain
-        entries = self._places(name, json.loads(places)) if places else ()
+    def _unpack(self, name: str, domain: str, kind: Any, packed: str, packed_places: str | None) -> Symbol:
+        facts = _Facts(*json.loads(packed))
+        places = self._places(name, json.loads(packed_places)) if packed_places else ()
+        own_name = [name] if places and name not in facts.documented_as else []
         return Symbol(
             name,
             kind,
-            self._life(*life),
+            self._life(*facts.life),
             domain,
             parameters=tuple(
-                Parameter(each, self._life(*span), self._unmask(positional), _replacement(*rest))
-                for each, span, positional, *rest in parameters
+                Parameter(each, self._life(*life), self._unmask(positional), _replacement(*advice))
+                for each, life, positional, *advice in facts.parameters
             ),
-            keywords_known=self._unmask(known),
+            keywords_known=self._unmask(facts.keywords_known),
             changes=tuple(
-                Change(what, when, text, tuple(of), whole) for what, when, text, of, whole in changes
+                Change(*head, tuple(concerned), whole) for *head, concerned, whole in facts.changes
             ),
-            replacement=_replacement(*advice),
-            places=entries,
-            documented_as=(name, *documented_as)
-            if entries and name not in documented_as
-            else tuple(documented_as),
-            platforms=tuple(platforms),
-            returns=returns,
-            closed=closed,
-            aliases=tuple(Link(target, self._unmask(mask)) for target, mask in aliases),
-            bases=tuple(Link(base, self._unmask(mask)) for base, mask in bases),
-            witnessed=witnessed,
+            replacement=_replacement(*facts.replacement),
+            places=places,
+            documented_as=(*own_name, *facts.documented_as),
+            platforms=tuple(facts.platforms),
+            returns=facts.returns,
+            closed=facts.closed,
+            aliases=tuple(Relation(target, self._unmask(mask)) for target, mask in facts.aliases),
+            bases=tuple(Relation(base, self._unmask(mask)) for base, mask in facts.bases),
+            verified=facts.verified,
         )
 
-    def _life(self, present: int, absent: int, *dates: Any) -> Life:
+    def _life(self, present: int, absent: int, *dates: Any) -> Lifespan:
         backports = tuple(dates[6]) if dates[6:] else ()
-        return Life(self._unmask(present), self._unmask(absent), *dates[:6], backports=backports)
+        return Lifespan(self._unmask(present), self._unmask(absent), *dates[:6], backports=backports)
 
     def _places(self, name: str, places: list[Any]) -> tuple[Place, ...]:
         return tuple(

@@ -3,7 +3,7 @@
 import json
 from itertools import islice
 
-from docs_index_core import News, NewsSection, NotFoundError, truncate
+from docs_index_core import NotFoundError, WhatsNew, WhatsNewSection, truncate
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import BUILD_COMMAND
@@ -56,7 +56,7 @@ def whatsnew_for_version(
     return Reply(data, "\n\n".join(filter(None, blocks)))
 
 
-def _note(news: News, kind: str | None) -> str:
+def _note(news: WhatsNew, kind: str | None) -> str:
     related = "; ".join(f"{title[:100]} (#{anchor})" for title, anchor in news.related[:_MAX_RELATED])
     return one_line(
         f"{news.release} is not indexed, so its page comes from the {news.version} docs."
@@ -67,11 +67,11 @@ def _note(news: News, kind: str | None) -> str:
     )
 
 
-def _body_start(section: NewsSection) -> int:
+def _body_start(section: WhatsNewSection) -> int:
     return len(section.text) - len(section.text.partition("\n")[2].lstrip("\n"))
 
 
-def _fields(section: NewsSection, body: str) -> dict[str, str]:
+def _fields(section: WhatsNewSection, body: str) -> dict[str, str]:
     return {"title": section.title, "anchor": section.anchor, "kind": section.kind, "body": body}
 
 
@@ -79,7 +79,7 @@ def _size(fields: object) -> int:
     return len(json.dumps(fields)) + _INDENTATION
 
 
-def _cut(news: News, section: NewsSection, room: int) -> dict[str, str] | None:
+def _cut(news: WhatsNew, section: WhatsNewSection, room: int) -> dict[str, str] | None:
     """As much of the section as fits, and the call that gives the rest."""
     max_chars = room
     while max_chars >= _MIN_BODY:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from docs_index_builder._fetch.archive import unpack
 from docs_index_builder._fetch.source import DocsSource
-from docs_index_builder._html.draft import DraftPage
 from docs_index_builder._html.inventory import Inventory, read_html, read_inventory
 from docs_index_builder._html.page import read_page
+from docs_index_builder._html.parsed import ParsedPage
 
 _MAX_WORKERS = 3
 """More would wait for the one process that writes."""
@@ -29,7 +29,7 @@ def prepare(source: DocsSource, scratch: Path) -> Inventory:
     return read_inventory(unpack(source.path, scratch), source.origin)
 
 
-def read_pages(files: list[tuple[str, Path]]) -> list[DraftPage]:
+def read_pages(files: list[tuple[str, Path]]) -> list[ParsedPage]:
     return [page for slug, file in files if (page := read_page(slug, read_html(file)))]
 
 

@@ -3,17 +3,16 @@
 import glob
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from docs_index_core._errors import IndexWriteError
-from docs_index_core._index import Index
 from docs_index_core._storage.schema import APPLICATION_ID, FORMAT
 from docs_index_core._storage.sqlite import driver
 
 _REPLACE_SECONDS = 30
-# A draft is thrown away on any failure, so it needs no journal.
+# The file is thrown away on any failure, so it needs no journal.
 _PRAGMAS = f"""
 PRAGMA page_size = 8192; PRAGMA cache_size = -80000;
 PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
@@ -21,7 +20,7 @@ PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
 """
 
 
-class Draft:
+class NewIndexFile:
     def __init__(self, target: Path) -> None:
         self._target = target
         self._path = target.with_name(f".{target.name}.{os.urandom(4).hex()}.draft")
@@ -37,12 +36,11 @@ class Draft:
     def start(self, tables: str) -> None:
         self.connection.executescript(f"{_PRAGMAS}{tables}BEGIN;")
 
-    def publish(self) -> None:
+    def publish(self, find_problems: Callable[[Path], list[str]]) -> None:
         self.connection.execute("COMMIT")
         self.connection.close()
-        with Index.open(self._path) as index:
-            if problems := index.verify(thorough=False):
-                raise IndexWriteError(f"The new index failed its check: {problems[0]}")
+        if problems := find_problems(self._path):
+            raise IndexWriteError(f"The new index failed its check: {problems[0]}")
         with self._path.open("rb+") as file:
             os.fsync(file.fileno())
         self._replace()

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from docs_index_builder._notes import scope
-from docs_index_builder._notes.advice import cue_position
+from docs_index_builder._notes.advice import advice_start
 from docs_index_core import Docs, Entry, Name, Page
 from docs_index_core.history import Place, VersionNote
 
@@ -16,7 +16,7 @@ Key = tuple[str, str]
 _NOT_SYMBOLS = {"doc", "token", "functionParam", "templateParam"}
 
 
-class Scoped(NamedTuple):
+class ScopedNote(NamedTuple):
     note: VersionNote
     whole: bool
     """Whether it adds, deprecates or removes the symbol itself."""
@@ -24,18 +24,18 @@ class Scoped(NamedTuple):
     """Whether it opens a section around the symbol, so that the symbol's own notes overrule it."""
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
+    """A name's entry in one version's docs."""
+
     place: Place
     role: str
     entry: Entry
-    is_titular: bool
-    """Whether the entry defines this name, and is not just where its label falls."""
-    notes: Sequence[Scoped]
+    notes: Sequence[ScopedNote]
 
 
-def sightings(all_docs: Sequence[Docs]) -> dict[Key, list[Sighting]]:
+def find_occurrences(all_docs: Sequence[Docs]) -> dict[Key, list[Occurrence]]:
     """Each symbol's entries, in the order of `all_docs`."""
-    found: dict[Key, list[Sighting]] = defaultdict(list)
+    found: dict[Key, list[Occurrence]] = defaultdict(list)
     for docs in all_docs:
         version = docs.release.version
         for page in docs.pages:
@@ -44,15 +44,14 @@ def sightings(all_docs: Sequence[Docs]) -> dict[Key, list[Sighting]]:
                 for name in entry.names:
                     if name.role in _NOT_SYMBOLS:
                         continue
-                    seen = found[name.role if name.domain == "std" else name.domain, name.name]
-                    if not seen or seen[-1].place.version != version:
+                    occurrences = found[name.role if name.domain == "std" else name.domain, name.name]
+                    if not occurrences or occurrences[-1].place.version != version:
                         place = Place(version, page.slug, name.anchor or entry.anchor)
-                        titular = _is_titular(name, entry)
-                        seen.append(Sighting(place, name.role, entry, titular, notes.get(name.name, ())))
+                        occurrences.append(Occurrence(place, name.role, entry, notes.get(name.name, ())))
     return found
 
 
-def _is_titular(name: Name, entry: Entry) -> bool:
+def _defines(name: Name, entry: Entry) -> bool:
     if entry.kind == "section":
         return name.role in ("module", "label")
     # `functools.lru_cache.cache_info` is an anchor inside the entry of `functools.lru_cache`.
@@ -60,35 +59,38 @@ def _is_titular(name: Name, entry: Entry) -> bool:
 
 
 class _PageNotes:
-    """Deals each note of a page out to the names that it is about."""
+    """Assigns each note of a page to the names that it is about."""
 
     def __init__(self, page: Page) -> None:
         self._entries = page.entries
         self._named_below: dict[int, dict[str, list[str]]] = {}
-        self.by_name: dict[str, list[Scoped]] = defaultdict(list)
+        self.by_name: dict[str, list[ScopedNote]] = defaultdict(list)
         for position, entry in enumerate(page.entries):
             for note in filter(scope.is_upstream, entry.notes):
-                for name, scoped in self._deal(position, note):
+                for name, scoped in self._assign(position, note):
                     self.by_name[name].append(scoped)
 
-    def _deal(self, position: int, note: VersionNote) -> Iterator[tuple[str, Scoped]]:
+    def _assign(self, position: int, note: VersionNote) -> Iterator[tuple[str, ScopedNote]]:
         entry = self._entries[position]
         own = _names(entry)
         subjects = scope.subjects(note)
         if named := [name for name in own if any(scope.is_called(name, each) for each in subjects)]:
-            yield from ((name, Scoped(note, whole=True)) for name in named)
+            yield from ((name, ScopedNote(note, whole=True)) for name in named)
             return
         named = [name for subject in subjects for name in self._called(position, subject)]
-        yield from ((name, Scoped(note, whole=True)) for name in named)
+        yield from ((name, ScopedNote(note, whole=True)) for name in named)
         whole = not named and scope.is_whole(note)
         if whole and entry.kind == "section":
-            yield from ((name, Scoped(note, True, inherited=True)) for name in self._heirs(position, note))
+            yield from (
+                (name, ScopedNote(note, True, inherited=True))
+                for name in self._dated_by_section(position, note)
+            )
             # Further down, a note is about the text above it, unless that is all there is.
             is_last_word = note.position == "end" and note.kind == "added" and not note.follows
             whole = note.position == "start" or is_last_word
-        yield from ((name, Scoped(note, whole)) for name in own)
+        yield from ((name, ScopedNote(note, whole)) for name in own)
 
-    def _heirs(self, position: int, note: VersionNote) -> list[str]:
+    def _dated_by_section(self, position: int, note: VersionNote) -> list[str]:
         """The definitions that a section's note dates. A module's members follow the module instead."""
         text = scope.body(note)
         if note.position != "start":
@@ -96,7 +98,7 @@ class _PageNotes:
                 [] if text else [name for anchor in note.follows for name in self._anchored.get(anchor, ())]
             )
         is_module = any(name.role == "module" for name in self._entries[position].names)
-        is_general = note.kind == "added" or not text or cue_position(text) == 0
+        is_general = note.kind == "added" or not text or advice_start(text) == 0
         return list(self._below(position)) if is_general and not is_module else []
 
     @cached_property
@@ -121,4 +123,4 @@ class _PageNotes:
 
 
 def _names(entry: Entry) -> list[str]:
-    return [name.name for name in entry.names if name.role not in _NOT_SYMBOLS and _is_titular(name, entry)]
+    return [name.name for name in entry.names if name.role not in _NOT_SYMBOLS and _defines(name, entry)]

@@ -7,7 +7,7 @@ from docs_index_core.history import VersionNote
 
 
 @dataclass
-class DraftEntry:
+class ParsedEntry:
     """An `Entry` that the page's reader starts and the inventory and general index complete."""
 
     kind: EntryKind
@@ -30,13 +30,13 @@ class DraftEntry:
 
 
 @dataclass
-class DraftPage:
+class ParsedPage:
     slug: str
-    entries: list[DraftEntry]
+    entries: list[ParsedEntry]
     positions: dict[str, int] = field(default_factory=dict)
     """The position of the entry that holds each id, counters included."""
     links: set[tuple[str, str]] = field(default_factory=set)
     """The slug and anchor of each place on another page that this one links to."""
 
-    def entry_at(self, anchor: str) -> DraftEntry:
+    def entry_at(self, anchor: str) -> ParsedEntry:
         return self.entries[self.positions.get(anchor, 0)]

@@ -18,13 +18,13 @@ holds only for some of the name's versions says which: `call@3.12-=a b`.
 
 from functools import cache
 from importlib.resources import files
-from typing import Any, cast
+from typing import Any
 
-from docs_index_builder._notes import Witness
-from docs_index_core.history import Life, Link, Parameter, Symbol, SymbolKind, arrival, departure
+from docs_index_builder._notes import KnownNames
+from docs_index_core.history import Lifespan, Parameter, Relation, Symbol, added_in, removed_in
 
 # The docs describe these classes' members under a variable's name.
-_STAND_INS = {
+_REAL_OWNERS = {
     "_thread.lock": "_thread.LockType",
     "agen": "types.AsyncGeneratorType",
     "asyncio.loop": "asyncio.BaseEventLoop",
@@ -40,7 +40,7 @@ _STAND_INS = {
 }
 
 
-def load_witness() -> Witness:
+def load_table() -> KnownNames:
     text = files("docs_index_builder._providers.cpython").joinpath("stdlib.tsv").read_text(encoding="utf-8")
     header, *rows = (line for line in text.splitlines() if not line.startswith("#"))
     versions = tuple(header.split("\t"))
@@ -53,8 +53,8 @@ def load_witness() -> Witness:
         depth = len(dotted) - len(member)
         name = path[depth] + member
         path[depth + 1 :] = [f"{name}."]
-        symbols[name] = Symbol(name, *describe(rest))
-    return Witness(versions, symbols, _STAND_INS, "the standard library", twins={"frozenset": "set"})
+        symbols[name] = Symbol(name, **describe(rest))
+    return KnownNames(versions, symbols, _REAL_OWNERS, shared_entries={"frozenset": "set"})
 
 
 class _Reader:
@@ -67,8 +67,8 @@ class _Reader:
         self._life = cache(self._make_life)
         self._parameters = cache(self._read_calls)
 
-    def fields(self, row: str) -> tuple[Any, ...]:
-        """The fields of a `Symbol`, from its kind on."""
+    def fields(self, row: str) -> dict[str, Any]:
+        """The fields of a `Symbol`, but for its name."""
         kind, span, *rest = row.split("\t")
         present = self._span(span)
         plain: dict[str, str] = {}
@@ -82,23 +82,20 @@ class _Reader:
                 plain[key] = value
         absent = self._all - present - (self._span(plain["unknown"]) if "unknown" in plain else frozenset())
         parameters, keywords_known = self._parameters(tuple(spanned["call"]))
-        return (
-            cast(SymbolKind, kind),
-            self._life(present, absent, *map(plain.get, ("deprecated", "removal", "undeprecated"))),
-            "py",
-            parameters,
-            keywords_known,
-            (),
-            None,
-            (),
-            (),
-            tuple(plain.get("platforms", "").split()),
-            plain.get("returns"),
-            "closed" in plain,
-            tuple(Link(*alias) for alias in spanned["alias"]),
-            tuple(Link(base, versions) for bases, versions in spanned["bases"] for base in bases.split()),
-            True,
-        )
+        return {
+            "kind": kind,
+            "life": self._life(present, absent, *map(plain.get, ("deprecated", "removal", "undeprecated"))),
+            "parameters": parameters,
+            "keywords_known": keywords_known,
+            "platforms": tuple(plain.get("platforms", "").split()),
+            "returns": plain.get("returns"),
+            "closed": "closed" in plain,
+            "aliases": tuple(Relation(*alias) for alias in spanned["alias"]),
+            "bases": tuple(
+                Relation(base, span) for bases, span in spanned["bases"] for base in bases.split()
+            ),
+            "verified": True,
+        }
 
     def _read_span(self, span: str) -> frozenset[str]:
         chosen: list[str] = []
@@ -115,10 +112,12 @@ class _Reader:
         deprecated: str | None = None,
         removal: str | None = None,
         undeprecated: str | None = None,
-    ) -> Life:
-        spans = Life(present, absent)
-        added, removed = arrival(spans, self._versions), departure(spans, self._versions)
-        return Life(present, absent, added, removed, deprecated, removal=removal, undeprecated=undeprecated)
+    ) -> Lifespan:
+        spans = Lifespan(present, absent)
+        added, removed = added_in(spans, self._versions), removed_in(spans, self._versions)
+        return Lifespan(
+            present, absent, added, removed, deprecated, removal=removal, undeprecated=undeprecated
+        )
 
     def _read_calls(
         self, calls: tuple[tuple[str, frozenset[str]], ...]

@@ -1,4 +1,4 @@
-"""What is known of a project's names from somewhere other than its docs."""
+"""What is known of a project's names from somewhere other than its docs, such as the running software."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,12 +7,10 @@ from docs_index_core.history import Symbol
 
 
 @dataclass(frozen=True, slots=True)
-class Witness:
+class KnownNames:
     versions: tuple[str, ...] = ()
     symbols: Mapping[str, Symbol] = field(default_factory=dict)
-    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    real_owners: Mapping[str, str] = field(default_factory=dict)
     """The class behind each made-up owner in the docs, such as `frame` in `frame.f_back`."""
-    subject: str | None = None
-    """What its names make up, such as "the standard library"."""
-    twins: Mapping[str, str] = field(default_factory=dict)
+    shared_entries: Mapping[str, str] = field(default_factory=dict)
     """For a class whose entry in some docs holds another's members too, that other class."""

@@ -1,34 +1,9 @@
 """Finds the names that a wrong one looks or sounds like."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 MAX_NEAR = 3
-
-# What other languages and everyday speech call the things that Python names otherwise.
-_SYNONYMS = {
-    "add": "append",
-    "append": "add put",
-    "contains": "find index",
-    "create": "make mk",
-    "decode": "loads",
-    "delete": "remove unlink rm",
-    "deserialize": "loads",
-    "directory": "dir",
-    "encode": "dumps",
-    "folder": "dir",
-    "includes": "find index",
-    "indexof": "index find",
-    "parse": "loads load",
-    "push": "append put",
-    "read": "load",
-    "serialize": "dumps",
-    "stringify": "dumps",
-    "tolowercase": "lower",
-    "touppercase": "upper",
-    "trim": "strip",
-    "write": "dump",
-}
 
 
 def spelt_like(word: str, choices: Iterable[str], cutoff: float) -> list[str]:
@@ -40,11 +15,11 @@ def spelt_like(word: str, choices: Iterable[str], cutoff: float) -> list[str]:
     return [choice for key in close for choice in by_lowercase[key] if choice != word]
 
 
-def meant_by(word: str, choices: Iterable[str]) -> Iterator[str]:
+def meant_by(word: str, choices: Iterable[str], synonyms: Mapping[str, Sequence[str]]) -> Iterator[str]:
     """Those that differ from `word` only by a synonym: `isdir` for `is_folder`."""
     plain, by_plain = _plain(word), {_plain(choice): choice for choice in choices}
-    for foreign, ours in _SYNONYMS.items():
-        for own in ours.split() if foreign in plain else ():
+    for foreign, ours in synonyms.items():
+        for own in ours if foreign in plain else ():
             if found := by_plain.get(plain.replace(foreign, own)):
                 yield found
 

@@ -7,44 +7,57 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from docs_index_builder._notes import scope
-from docs_index_builder._notes.advice import advice_in, cue_position
-from docs_index_builder._notes.news import classified, is_planned, release_of
+from docs_index_builder._notes.advice import advice_in, advice_start
+from docs_index_builder._notes.whats_new import classified, is_planned, release_of
 from docs_index_core import Docs
 from docs_index_core.history import Place, Replacement, sentences
 
 Event = Literal["deprecated", "removed"] | None
 
 _FENCED = re.compile(r"^ *```.*?^ *```$", re.MULTILINE | re.DOTALL)
+# Matches: See [`boil()`](reference/kitchen#kitchen.boil).
 _LINKED_NAME = re.compile(r"\[`[\w.]+(\(\))?`\]\([^\s#()]*#(?:module-|c\.)?([\w.]+)\)")
 _BULLET = re.compile(r"( *)(- )?(.*)")
+# Matches: | `boil()` | `steam()` | 1.2 |
 _ROW = re.compile(r"\| (`[^`|]+`) \| ([^|]*`[^|]*?) \|(?: (\d\.\d+) \|)?")
+# Matches: It had been deprecated since version 1.2.
 _SINCE = re.compile(r"\b[Dd]eprecated (?:in|since) (?:Python |version )?(\d\.\d+)")
+# Matches: `kitchen`: The `boil()` function is gone.
 _LABEL = re.compile(r"^`[\w.]+`: ")
+# Matches: Remove `boil()`.
 _REMOVED = re.compile(r"\bremoved?\b", re.IGNORECASE)
+# Matches: Deprecate `boil()`.
 _DEPRECATED = re.compile(r"(?<!soft )\bdeprecated?\b", re.IGNORECASE)
+# Matches: `boil()` will be removed later.
 _NOT_SO = re.compile(r"\b(?:(?:will|to|may) be removed|removed from the|marked for|no longer deprecated)")
+# Matches: Removed the `pantry` module.
 _MODULE = re.compile(r"(?:The|Removed? the) `(\w+)` (?:module|package)\b")
+# Matches: Remove `boil()`, which nobody called.
 _END_OF_SUBJECT = re.compile(
     r"[:;] |\b(?:deprecated (?:in|since|alias)|which|that (?:was|were)|in favou?r)\b"
     r"| (?:of|from|on) (?:the )?`"
 )
+# Matches: Remove `lid` from the following classes:
 _LISTS_OWNERS = re.compile(r"\b(?:in|of|from) (?:these|the following)\b")
+# Matches: Deprecated the `boil()` function.
 _VERB = re.compile(r"^(?:Removed?|Deprecated?) (?:the )?")
 _MAX_DEPTH = 8
 _MAX_LINE = 2000
 
 
-class Notice(NamedTuple):
+class Announcement(NamedTuple):
+    """What one item of What's New says about one name."""
+
     mention: str
     """A name as the item writes it, which may lack its module or class."""
     context: tuple[str, ...]
     """The other names around it, one of which may be its module."""
     release: str
-    event: Event
+    event: Event = None
     """What the item says that `release` did to it."""
-    removal: str | None
-    is_module: bool
-    replacement: Replacement | None
+    removal: str | None = None
+    is_module: bool = False
+    replacement: Replacement | None = None
     since: str | None = None
     """The release that deprecated it, if the item says."""
 
@@ -58,7 +71,7 @@ class _Item:
     children: list["_Item"] = field(default_factory=list)
 
 
-def notices(all_docs: Sequence[Docs]) -> Iterator[Notice]:
+def find_announcements(all_docs: Sequence[Docs]) -> Iterator[Announcement]:
     """Reads the newest docs, and cites the older ones too that have the same section."""
     docs = all_docs[-1]
     holders: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -77,11 +90,13 @@ def notices(all_docs: Sequence[Docs]) -> Iterator[Notice]:
             # Lists of pending removals grow in newer docs, so the older ones may lack an item.
             oldest, *newer = holders[page.slug, entry.anchor][0 if event else -1 :]
             reader = _Reader(release, Place(oldest, page.slug, entry.anchor), event)
-            heading = Notice("", tuple(entry.title.split()), release, None, None, False, None)
+            heading = Announcement("", tuple(entry.title.split()), release)
             for item in _items(entry.text):
-                for notice in reader.read(item, heading):
-                    advice = notice.replacement and replace(notice.replacement, also_in=tuple(newer))
-                    yield notice._replace(replacement=advice)
+                for announcement in reader.read(item, heading):
+                    advice = announcement.replacement and replace(
+                        announcement.replacement, also_in=tuple(newer)
+                    )
+                    yield announcement._replace(replacement=advice)
 
 
 def _items(text: str) -> list[_Item]:
@@ -112,7 +127,7 @@ def _items(text: str) -> list[_Item]:
 
 def _topic(sentence: str) -> str:
     """The words that say what an item is about."""
-    subject = _END_OF_SUBJECT.split(sentence[: cue_position(sentence)])[0]
+    subject = _END_OF_SUBJECT.split(sentence[: advice_start(sentence)])[0]
     if _LABEL.match(sentence):
         # "`codecs`: The `codecs.open()` function is deprecated" is not about `codecs`.
         rest = _topic(_LABEL.sub("", sentence).replace("`: ", "`; "))
@@ -127,7 +142,7 @@ class _Reader:
         self._place = place
         self._event: Event = event
 
-    def read(self, item: _Item, above: Notice) -> Iterator[Notice]:
+    def read(self, item: _Item, above: Announcement) -> Iterator[Announcement]:
         """`above` is what the item around this one says."""
         first = sentences(item.lead)[0]
         topic = _topic(first)
@@ -135,15 +150,14 @@ class _Reader:
         # Advice is for a whole list only where that lists nothing but names.
         replacement = self._advice(item) or (above.replacement if is_bare else None)
         dates = _SINCE.findall(item.lead)
-        notice = Notice(
-            "",
-            (*above.context, *scope.code_names(first)),
-            self._release,
-            self._told_event(first) or above.event,
-            scope.planned_removal(first) or (above.removal if is_bare else None),
-            False,
-            replacement,
-            dates[0] if len(dates) == 1 else above.since if is_bare else None,
+        announcement = Announcement(
+            mention="",
+            context=(*above.context, *scope.code_names(first)),
+            release=self._release,
+            event=self._stated_event(first) or above.event,
+            removal=scope.planned_removal(first) or (above.removal if is_bare else None),
+            replacement=replacement,
+            since=dates[0] if len(dates) == 1 else above.since if is_bare else None,
         )
         words = _VERB.sub("", topic)
         is_partial = scope.is_partial(words[:1].upper() + words[1:])
@@ -155,16 +169,16 @@ class _Reader:
             module = _MODULE.match(first)
             for mention in scope.code_names(topic):
                 is_module = bool(module and module[1] == mention)
-                yield notice._replace(mention=mention, is_module=is_module, replacement=replacement)
+                yield announcement._replace(mention=mention, is_module=is_module, replacement=replacement)
         for child in [] if _LISTS_OWNERS.search(first) else item.children:
-            yield from self.read(child, notice._replace(event=None) if is_partial else notice)
+            yield from self.read(child, announcement._replace(event=None) if is_partial else announcement)
 
-    def _told_event(self, sentence: str) -> Event:
+    def _stated_event(self, sentence: str) -> Event:
         if self._event == "removed":
             return "removed" if _REMOVED.search(sentence) and not _NOT_SO.search(sentence) else None
         return self._event if _DEPRECATED.search(sentence) and "no longer" not in sentence else None
 
     def _advice(self, item: _Item) -> Replacement | None:
-        later = (text.rstrip(",") for text in item.later[:2] if cue_position(sentences(text)[0]) is not None)
+        later = (text.rstrip(",") for text in item.later[:2] if advice_start(sentences(text)[0]) is not None)
         paragraphs = (item.lead, *(text for text in later if not text.endswith(":")))
         return next(filter(None, (advice_in(paragraph, self._place) for paragraph in paragraphs)), None)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
+from docs_index_core._changes.diff import section_diff, see_also
 from docs_index_core._errors import InvalidArgumentError, NotFoundError
 from docs_index_core._history import signatures, wording
-from docs_index_core._history.diff import section_diff, see_also
 from docs_index_core._history.history import History
 from docs_index_core._history.signatures import SignatureDelta
-from docs_index_core._model.symbols import Change, Life, Parameter, Place, Replacement, Symbol
+from docs_index_core._model.symbols import Change, Lifespan, Parameter, Place, Replacement, Symbol
 from docs_index_core._model.version import Version
 from docs_index_core._storage.store import Store, StoredEntry
 
@@ -89,28 +89,32 @@ class _Pair:
             replacement=symbol.replacement.cited_for(new) if symbol.replacement and is_outdated else None,
         )
         if before and after:
-            result = self._kept(result)
+            result = self._in_both(result)
         elif (before, after) == (False, True):
-            result = replace(result, change="added", new_in=self._turn(life, life.added, to=True))
+            result = replace(
+                result, change="added", new_in=self._release_of_change(life, life.added, to=True)
+            )
         elif (before, after) == (True, False):
-            result = replace(result, change="removed", removed_in=self._turn(life, life.removed, to=False))
+            result = replace(
+                result, change="removed", removed_in=self._release_of_change(life, life.removed, to=False)
+            )
         notes = self._remarks(before, after, is_outdated)
         return replace(result, note=" ".join(filter(None, notes)) or None)
 
     def _is_between(self, release: str | None) -> bool:
         return Version(self._new).includes(release) and not Version(self._old).includes(release)
 
-    def _turn(self, life: Life, dated: str | None, *, to: bool) -> str | None:
-        """The release in which it came, or went."""
+    def _release_of_change(self, life: Lifespan, dated: str | None, *, to: bool) -> str | None:
+        """The release in which it was added, or removed."""
         turns = [b for a, b in self._steps if life.exists(a) is (not to) and life.exists(b) is to]
         return dated if self._is_between(dated) else turns[-1] if turns else None
 
-    def _kept(self, result: Comparison) -> Comparison:
+    def _in_both(self, result: Comparison) -> Comparison:
         old_entry, new_entry = self._entry(self._old), self._entry(self._new)
-        moved = signatures.moved_parameters(self._symbol, self._old, self._new)
-        delta = self._signature_delta(moved, old_entry, new_entry)
+        changed = signatures.changed_parameters(self._symbol, self._old, self._new)
+        delta = self._signature_delta(changed, old_entry, new_entry)
         life = self._symbol.life
-        dates = [*map(self._date, moved), *(change.version for change in result.changes)]
+        dates = [*map(self._date, changed), *(change.version for change in result.changes)]
         dates += [
             each
             for each in (life.deprecated, life.soft_deprecated, life.undeprecated)
@@ -141,26 +145,28 @@ class _Pair:
         return None if page is None else self._store.entry_at(page, place.anchor)
 
     def _signature_delta(
-        self, moved: list[Parameter], old_entry: StoredEntry | None, new_entry: StoredEntry | None
+        self, changed: list[Parameter], old_entry: StoredEntry | None, new_entry: StoredEntry | None
     ) -> SignatureDelta | None:
         before, after = (
             tuple(each.signatures.splitlines()) if each else () for each in (old_entry, new_entry)
         )
-        # Docs correct signatures that have not changed, so where there is a witness, they need a note's word.
-        is_credible = not self._symbol.witnessed or any(
+        # Docs correct signatures that have not changed, so for a verified symbol a note must agree.
+        is_credible = not self._symbol.verified or any(
             self._is_between(c.version) for c in self._symbol.changes
         )
-        if moved or (before and after and is_credible and not signatures.is_respelt(before, after)):
-            return signatures.describe(moved, self._old, self._new, before, after)
+        if changed or (
+            before and after and is_credible and not signatures.differ_in_style_only(before, after)
+        ):
+            return signatures.describe(changed, self._old, self._new, before, after)
         return None
 
     def _date(self, parameter: Parameter) -> str | None:
         """The release in which a parameter came, went, or changed how it is passed."""
         life, positional = parameter.life, parameter.positional_only
         if not life.exists(self._old):
-            return self._turn(life, life.added, to=True)
+            return self._release_of_change(life, life.added, to=True)
         if not life.exists(self._new):
-            return self._turn(life, life.removed, to=False)
+            return self._release_of_change(life, life.removed, to=False)
         return [b for a, b in self._steps if (a in positional) != (b in positional)][-1]
 
     def _remarks(self, before: bool | None, after: bool | None, is_outdated: bool) -> Iterator[str | None]:
@@ -168,7 +174,9 @@ class _Pair:
         versions = self._history.versions
         if before is False and after is False:
             yield f"Neither {old} nor {new} has it."
-            yield wording.sentence(wording.coming(symbol, [old]) or wording.going(life, versions[-1]))
+            yield wording.sentence(
+                wording.when_added(symbol, [old]) or wording.when_deprecated_or_removed(life, versions[-1])
+            )
             return
         if unsure := [version for version, exists in ((old, before), (new, after)) if exists is None]:
             yield f"Nothing settles whether {' or '.join(unsure)} has it: those docs have no entry for it."
@@ -180,9 +188,9 @@ class _Pair:
             c.kind == "added" and c.whole and self._is_between(c.version) for c in symbol.changes
         )
         if life.backports or (before and is_dated_later):
-            yield wording.sentence(wording.coming(symbol, versions))
+            yield wording.sentence(wording.when_added(symbol, versions))
         if after and (is_outdated or self._is_between(life.undeprecated) or life.removed):
-            yield wording.sentence(wording.going(life, versions[-1]))
+            yield wording.sentence(wording.when_deprecated_or_removed(life, versions[-1]))
         if is_outdated and not symbol.replacement:
             yield wording.sentence(wording.NO_REPLACEMENT)
         if before and after and symbol.kind in ("module", "class"):

@@ -1,0 +1,35 @@
+"""What a build asks of a provider, and the one place that writes it to an index."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+
+from docs_index_core import Docs, Hints, IndexWriter
+from docs_index_core.history import Symbol, WhatsNewHeading
+
+
+class Provider(ABC):
+    """The content of one index. `all_docs` is what `docs` gave, oldest first."""
+
+    @abstractmethod
+    def docs(self) -> Iterable[Docs]:
+        """Each release, newest first: search takes an entry's labels from the first release that has it."""
+
+    def hints(self) -> Hints:
+        return Hints()
+
+    def symbols(self, all_docs: Sequence[Docs]) -> Iterable[Symbol]:
+        return ()
+
+    def whats_new(self, all_docs: Sequence[Docs]) -> Iterable[WhatsNewHeading]:
+        return ()
+
+
+def write_index(provider: Provider, output: str | os.PathLike[str]) -> None:
+    all_docs: list[Docs] = []
+    with IndexWriter(output, provider.hints()) as writer:
+        for docs in provider.docs():
+            writer.add_docs(docs)
+            all_docs.insert(0, docs)
+        writer.add_symbols(provider.symbols(all_docs))
+        writer.add_whats_new(provider.whats_new(all_docs))

@@ -1,0 +1,1 @@
+"""What changed between releases, with the words of their docs."""
