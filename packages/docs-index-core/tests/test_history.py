@@ -21,6 +21,7 @@ from docs_index_core.history import (
     Relation,
     Replacement,
     Symbol,
+    enforced_signature,
     parameter_names,
     strip_markup,
 )
@@ -39,7 +40,7 @@ RICH = Symbol(
     "function",
     Lifespan(ALL, frozenset(), "0.9", None, "2.0", "1.5", "3.0", None, ("1.0.1",)),
     parameters=(
-        Parameter("liquid", ALWAYS, OLD),
+        Parameter("liquid", ALWAYS, OLD, Replacement("Use water.", is_quoted=False), "Melt ice."),
         Parameter(
             "lid", Lifespan(NEW, OLD, "1.5"), replacement=Replacement("Use a plate.", Place("2.0", "a", "b"))
         ),
@@ -52,6 +53,11 @@ RICH = Symbol(
     platforms=("linux",),
     returns="kitchen.Oven",
     verified=True,
+    signatures=(Relation("liquid /", OLD), Relation("liquid * lid= **", NEW)),
+    yields="kitchen.Box",
+    enters="kitchen.Fridge",
+    unhashable=OLD,
+    fallback="Light a fire.",
 )
 SYMBOLS = [
     RICH,
@@ -103,6 +109,16 @@ def test_aliases_and_bases_count_version_by_version(index, name, exists, added, 
     life = index.history.symbol(name).life
     assert [life.exists(version) for version in index.history.versions] == exists
     assert (life.added, life.removed) == (added, removed)
+
+
+def test_each_version_has_its_own_signature(index):
+    old, new = (enforced_signature(index.history.symbol("galley.boil"), v) for v in ("1.0", "2.0"))
+    assert old is None
+    assert [(each.name, each.kind, each.default) for each in new.parameters] == [
+        ("liquid", "positional", None),
+        ("lid", "keyword-only", "..."),
+        ("kwargs", "**kwargs", None),
+    ]
 
 
 def test_an_alias_has_the_docs_of_its_target(index):

@@ -1,23 +1,27 @@
 import os
+import random
 import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
 from docs_index_core import (
     Index,
     IndexDamagedError,
+    IndexFileError,
     IndexFormatError,
     IndexMissingError,
     IndexWriteError,
     IndexWriter,
     InvalidArgumentError,
 )
+from docs_index_core._storage.checksum import append_checksum
+from docs_index_core._storage.database import read_only_uri
 
 
 @pytest.fixture
@@ -40,6 +44,7 @@ def execute(path, sql):
         (lambda path: execute(path, "PRAGMA user_version = 99"), IndexFormatError, "newer release"),
         (lambda path: execute(path, "PRAGMA application_id = 0"), IndexFormatError, "another program"),
         (lambda path: execute(path, "DROP TABLE releases"), IndexDamagedError, "damaged"),
+        (lambda path: execute(path, "CREATE VIEW v AS SELECT 1"), IndexDamagedError, "views"),
     ],
 )
 def test_an_unusable_file_is_refused_with_its_cause(path, spoil, error, words):
@@ -62,7 +67,56 @@ def test_damage_inside_the_search_tables_is_found(path):
         assert "checksum" in index.verify()[0]
 
 
+def test_damage_to_any_byte_is_found(path):
+    whole = path.read_bytes()
+    for position in [*random.Random(1).sample(range(len(whole)), 60), 30, len(whole) - 1]:
+        path.write_bytes(whole[:position] + bytes([whole[position] ^ 1]) + whole[position + 1 :])
+        with suppress(IndexFileError), Index.open(path) as index:
+            assert index.verify(), position
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "UPDATE entries SET parent = id WHERE id = 2",
+        "UPDATE entries SET last = 0 WHERE id = 1",
+        "UPDATE contents SET title = x'00'",
+        "UPDATE releases SET source = x'00'",
+        "DELETE FROM contents WHERE id = 1",
+    ],
+)
+def test_a_made_up_index_with_a_right_checksum_fails_validation(path, sql):
+    os.truncate(path, path.stat().st_size - 4)
+    execute(path, sql)
+    with path.open("rb+") as file:
+        append_checksum(file)
+    with Index.open(path) as index, pytest.raises(IndexDamagedError):
+        index.validate()
+
+
+@pytest.mark.parametrize(
+    ("place", "uri"),
+    [
+        (PureWindowsPath(r"\\server\share\a b\index.db"), "file:////server/share/a%20b/index.db"),
+        (PureWindowsPath(r"C:\cache\index.db"), "file:///C:/cache/index.db"),
+        (PurePosixPath("/cache/#1?/index.db"), "file:///cache/%231%3F/index.db"),
+    ],
+)
+def test_the_address_given_to_sqlite_has_no_host(place, uri):
+    assert read_only_uri(place) == f"{uri}?immutable=1"
+
+
+def test_labels_and_attachments_come_back(docs, tmp_path):
+    with IndexWriter(tmp_path / "index.db", labels={"owner": "cook"}) as writer:
+        writer.add_docs(docs["1.0"])
+        writer.attach("menu", b"\0soup")
+    with Index.open(tmp_path / "index.db") as index:
+        assert (index.labels, index.is_outdated) == ({"owner": "cook"}, False)
+        assert (index.attachment("menu"), index.attachment("bill")) == (b"\0soup", None)
+
+
 def test_a_sound_index_verifies(index):
+    index.validate()
     assert index.verify() == []
     assert index.counts("1.0") == {"pages": 4, "entries": 16, "names": 6}
 

@@ -16,7 +16,10 @@ from docs_index_core._storage.schema import FORMAT
 def test_a_released_format_still_serves(number, tmp_path):
     packed = Path(__file__).parent / "formats" / f"{number}.db.gz"
     (tmp_path / "index.db").write_bytes(gzip.decompress(packed.read_bytes()))
+    (tmp_path / "index.db").chmod(0o444)
     with Index.open(tmp_path / "index.db") as index:
+        index.validate()
+        assert (index.labels, index.attachment("any")) == ({}, None)
         assert index.verify() == []
         assert "Shut the door." in index.read("garden.Shed.lock").content
         assert [index.search(query).hits[0].anchor for query in ("wet a bed", ":=")] == [

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from docs_index_builder._errors import NotSphinxDocsError as NotSphinxDocsError
     from docs_index_builder._errors import SourceError as SourceError
     from docs_index_builder._fetch.source import DocsSource as DocsSource
+    from docs_index_builder._providers.cpython.provider import is_python as is_python
     from docs_index_builder._providers.cpython.sources.from_source import (
         source_build_problems as source_build_problems,
     )
@@ -24,6 +25,7 @@ _MODULES = {
     "NotSphinxDocsError": "_errors",
     "SourceError": "_errors",
     "build_index": "_build",
+    "is_python": "_providers.cpython.provider",
     "source_build_problems": "_providers.cpython.sources.from_source",
 }
 __all__ = sorted(_MODULES)  # pyright: ignore[reportUnsupportedDunderAll]

@@ -2,21 +2,21 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import cached_property, partial
+from dataclasses import astuple, replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
 from docs_index_builder._errors import BuildError, NotSphinxDocsError
 from docs_index_builder._fetch.layout import is_sphinx_project
-from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report
+from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report, one_line
 from docs_index_builder._html.assemble import assemble
 from docs_index_builder._html.inventory import Inventory
 from docs_index_builder._providers.base import write_index
@@ -49,6 +49,13 @@ def build_index(
     """Indexes HTML folders, archives or Sphinx source folders, each one release of the same project."""
     with IndexBuild(output, report) as build:
         return build.write([build.local(source) for source in sources], add=add, base_url=base_url)
+
+
+class _Part(NamedTuple):
+    """A release to be written, and the call that waits for its pages."""
+
+    release: Release
+    read: Callable[[], Docs]
 
 
 class IndexBuild:
@@ -93,7 +100,7 @@ class IndexBuild:
         """An archive or HTML folder as it is, or a Sphinx source folder once Sphinx has built it."""
         path = Path(source).absolute()
         # The name alone: the same docs give the same index wherever they lie.
-        origin = Path(os.path.normpath(path)).name
+        origin = one_line(Path(os.path.normpath(path)).name)
         if is_sphinx_project(path):
             path = build_sphinx_project(path, self._scratch, self._report)
         return DocsSource(path, origin)
@@ -105,31 +112,52 @@ class IndexBuild:
                 return build_from_source(version, self._scratch, self._report)
             return self._prebuilt.obtain(version)
 
-    def versions_of(self, sources: Sequence[DocsSource]) -> list[str]:
-        """The version that each source holds."""
+    def releases_of(self, sources: Sequence[DocsSource]) -> list[Release]:
+        """The release that each source holds."""
         with self._explained():
-            return [_published(each.release, None).version for each in self._unpacked(sources)]
+            return [_published(each.release, None) for each in self._unpacked(sources)]
+
+    def versions_of(self, sources: Sequence[DocsSource]) -> list[str]:
+        return [release.version for release in self.releases_of(sources)]
 
     def write(
         self,
         sources: Sequence[DocsSource],
         *,
+        docs: Sequence[Docs] = (),
         add: bool = False,
         base_url: str | None = None,
         built_at: str = "",
+        labels: Mapping[str, str] | None = None,
     ) -> tuple[Release, ...]:
-        """Replaces the index. With `add`, it keeps the versions that `sources` do not replace.
+        """Replaces the index with `sources`, and with `docs` that some index has exported.
 
+        With `add`, it keeps the versions that those do not replace, and its labels unless others are given.
         No time is recorded unless `built_at` gives one, so that the same input gives the same file.
         """
-        if not sources:
+        if not sources and not docs:
             raise BuildError("There is nothing to index. Name a folder or an archive of Sphinx HTML.")
         with self._explained():
             inventories = [
                 replace(each, release=replace(_published(each.release, base_url), built_at=built_at))
                 for each in self._unpacked(sources)
             ]
-            return self._write(inventories, add)
+            inventories.sort(key=lambda inventory: _order(inventory.release), reverse=True)
+            # Every page is queued at once, so that the workers parse one release while another is written.
+            parts = [self._parse(inventory) for inventory in inventories] + list(map(_ready, docs))
+            kept, kept_labels = self._kept({part.release.version for part in parts}) if add else ([], {})
+            return self._write([*parts, *map(_ready, kept)], kept_labels if labels is None else labels)
+
+    def upgrade(self) -> bool:
+        """Derives an outdated index anew from the docs that it holds. Returns whether it was outdated."""
+        with self._explained():
+            with Index.open(self._output) as index:
+                if not index.is_outdated:
+                    return False
+                self._report("Upgrading the index")
+                parts, labels = list(map(_ready, _exported(index, ()))), index.labels
+            self._write(parts, labels)
+            return True
 
     def _unpacked(self, sources: Sequence[DocsSource]) -> list[Inventory]:
         for source in sources:
@@ -138,24 +166,20 @@ class IndexBuild:
                 self._inventories[source] = self._pool.submit(prepare, source, self._scratch)
         return [self._inventories[source].result() for source in dict.fromkeys(sources)]
 
-    def _write(self, inventories: list[Inventory], add: bool) -> tuple[Release, ...]:
-        inventories.sort(key=lambda inventory: _order(inventory.release), reverse=True)
-        # Every page is queued at once, so that the workers parse one release while another is written.
-        stages = {inventory.release: self._parse(inventory) for inventory in inventories}
-        kept = self._kept({release.version for release in stages}) if add else []
-        releases = sorted([*(each.release for each in (*inventories, *kept))], key=_order)
+    def _write(self, parts: list[_Part], labels: Mapping[str, str]) -> tuple[Release, ...]:
+        parts.sort(key=lambda part: _order(part.release))
+        releases = [part.release for part in parts]
         _check_together(releases)
-        stages |= {docs.release: partial(_same, docs) for docs in kept}
 
         def newest_first() -> Iterator[Docs]:
-            yield from (stages.pop(release)() for release in reversed(releases))
+            yield from (part.read() for part in reversed(parts))
             self._report("Writing the index")
 
-        write_index(_provider_for(releases[0])(newest_first()), self._output)
+        write_index(_provider_for(releases[0])(newest_first()), self._output, labels)
         return tuple(releases)
 
-    def _parse(self, inventory: Inventory) -> Callable[[], Docs]:
-        """Starts parsing a release's pages, and returns the call that waits for them."""
+    def _parse(self, inventory: Inventory) -> _Part:
+        """Starts parsing a release's pages."""
         results = self._pool.map(read_pages, batches(inventory.pages))
 
         def collect() -> Docs:
@@ -168,14 +192,14 @@ class IndexBuild:
                 )
             return Docs(inventory.release, pages)
 
-        return collect
+        return _Part(inventory.release, collect)
 
-    def _kept(self, replaced: set[str]) -> list[Docs]:
+    def _kept(self, replaced: set[str]) -> tuple[list[Docs], Mapping[str, str]]:
         try:
             with Index.open(self._output) as index:
-                return [index.export(version) for version in index.versions if version not in replaced]
+                return _exported(index, replaced), index.labels
         except IndexMissingError:
-            return []
+            return [], {}
         except IndexFileError as error:
             raise BuildError(
                 f"Cannot add to this index. {error} Build without --add to replace it."
@@ -214,14 +238,25 @@ def _provider_for(release: Release) -> type[SphinxProvider]:
 
 
 def _published(release: Release, base_url: str | None) -> Release:
-    release = _provider_for(release).published(release)
+    release = _provider_for(release).published(_cleaned(release))
     if base_url:
         release = replace(release, base_url=f"{base_url.replace('{version}', release.version).rstrip('/')}/")
     return release
 
 
-def _same(docs: Docs) -> Docs:
-    return docs
+def _exported(index: Index, left_out: Container[str]) -> list[Docs]:
+    # Damage that was copied would pass the new file's checksum.
+    index.check_file()
+    return [index.export(version) for version in index.versions if version not in left_out]
+
+
+def _ready(docs: Docs) -> _Part:
+    cleaned = replace(docs, release=_cleaned(docs.release))
+    return _Part(cleaned.release, lambda: cleaned)
+
+
+def _cleaned(release: Release) -> Release:
+    return Release(*map(one_line, astuple(release)))
 
 
 def _order(release: Release) -> tuple[Version, str]:

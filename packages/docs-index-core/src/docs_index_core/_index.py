@@ -14,9 +14,10 @@ from docs_index_core._reading.reader import Passage, Reader
 from docs_index_core._search.records import SearchKind, SearchResult
 from docs_index_core._storage.database import Database
 from docs_index_core._storage.exporter import export_docs
+from docs_index_core._storage.revision import REVISION
 from docs_index_core._storage.store import Store
 from docs_index_core._storage.symbols import StoredSymbols
-from docs_index_core._verify import find_problems
+from docs_index_core._verify import check_docs, find_problems
 
 if TYPE_CHECKING:
     from docs_index_core._search.searcher import Searcher
@@ -51,6 +52,22 @@ class Index:
     @property
     def path(self) -> Path:
         return self._database.path
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an older release derived it. It answers all the same, and a builder can upgrade it."""
+        return self._database.revision < REVISION
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What its writer noted about it."""
+        return self._database.setting("labels", {})
+
+    def attachment(self, key: str) -> bytes | None:
+        """The data that its writer attached under `key`."""
+        sql = "SELECT data FROM attachments WHERE key = ?"
+        rows = self._database.query(sql, [key]) if self._database.format >= 2 else []
+        return rows[0][0] if rows else None
 
     def close(self) -> None:
         if "_searcher" in vars(self):
@@ -112,6 +129,15 @@ class Index:
     def verify(self, *, thorough: bool = True) -> list[str]:
         """What is wrong with the index. `thorough` reads the whole file, and not just samples."""
         return find_problems(self._store, self._locator, self._reader, thorough)
+
+    def check_file(self) -> None:
+        """Raises `IndexDamagedError` if the file fails its checksum. It is far quicker than `verify`."""
+        self._database.check_file()
+
+    def validate(self) -> None:
+        """Raises `IndexDamagedError` unless an index from elsewhere is whole, and fit to `export`."""
+        self.check_file()
+        check_docs(self._store)
 
     @cached_property
     def _searcher(self) -> "Searcher":

@@ -1,7 +1,7 @@
 """The public face of writing an index."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -17,7 +17,8 @@ from docs_index_core._search.indexer import SearchIndexer
 from docs_index_core._search.tables import SEARCH_TABLES
 from docs_index_core._storage.importer import DocsImporter
 from docs_index_core._storage.new_file import NewIndexFile
-from docs_index_core._storage.schema import DOCS_TABLES, MAX_RELEASES, to_json
+from docs_index_core._storage.revision import REVISION
+from docs_index_core._storage.schema import DOCS_TABLES, FORMAT, MAX_RELEASES, to_json
 from docs_index_core._storage.symbols import SYMBOL_TABLES, write_symbols
 from docs_index_core._storage.whats_new import WHATS_NEW_TABLE, write_headings
 
@@ -25,9 +26,16 @@ from docs_index_core._storage.whats_new import WHATS_NEW_TABLE, write_headings
 class IndexWriter:
     """A context manager that replaces the index at `path` if its block succeeds, and else leaves it alone."""
 
-    def __init__(self, path: str | os.PathLike[str], hints: Hints | None = None) -> None:
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        hints: Hints | None = None,
+        *,
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
         self.path = Path(path)
         self._hints = hints or Hints()
+        self._labels = dict(labels or {})
         self._versions: list[str] = []
         self._symbols: list[Symbol] = []
 
@@ -77,6 +85,11 @@ class IndexWriter:
         with self._file.writing():
             write_headings(self._connection, headings)
 
+    def attach(self, key: str, data: bytes) -> None:
+        """Stores data that `Index.attachment` gives back."""
+        with self._file.writing():
+            self._connection.execute("INSERT OR REPLACE INTO attachments VALUES (?, ?)", (key, data))
+
     def _write_history(self) -> dict[str, object]:
         spans = {span for symbol in self._symbols for span in (symbol.life.present, symbol.life.absent)}
         versions = sorted(set(self._versions).union(*spans), key=lambda version: (Version(version), version))
@@ -93,6 +106,7 @@ class IndexWriter:
         with self._file.writing():
             settings = {"moved_pages": dict(self._hints.moved_pages), **self._search.finish()}
             settings |= self._write_history()
+            settings |= {"format": FORMAT, "revision": REVISION, "labels": self._labels}
             self._connection.executemany(
                 "INSERT INTO settings VALUES (?, ?)",
                 [(key, to_json(value)) for key, value in settings.items()],

@@ -1,6 +1,7 @@
 """What is known of each name in each version, for tools that check code and for builders."""
 
 from docs_index_core._history import History
+from docs_index_core._history.calls import enforced_signature
 from docs_index_core._history.resolver import NameResolver, added_in, removed_in
 from docs_index_core._history.signatures import SignatureDelta, parameter_names
 from docs_index_core._history.source import SymbolSource
@@ -45,6 +46,7 @@ __all__ = [
     "WhatsNewHeading",
     "WhatsNewKind",
     "added_in",
+    "enforced_signature",
     "parameter_names",
     "removed_in",
     "sentences",

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import tempfile
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ OFFLINE_REASON = "PYTHON_DOCS_OFFLINE forbids connections"
 
 _USER_INFO = re.compile(r"(?<=://)[^/\s]*@")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_NEVER_SHOWN = ("Cc", "Cf", "Cs", "Zl", "Zp")
+"""Controls, marks of direction, undecodable bytes of a file's name, and line breaks."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,11 @@ def is_offline() -> bool:
 def printable(text: str) -> str:
     """Text from outside, fit for a message: no passwords in URLs, and nothing that drives a terminal."""
     return _CONTROL_CHARACTERS.sub("", _USER_INFO.sub("", text))
+
+
+def one_line(name: str) -> str:
+    """A name from outside, fit to be stored and shown."""
+    return "".join(character for character in name if unicodedata.category(character) not in _NEVER_SHOWN)
 
 
 def work_folder(scratch: Path, purpose: str) -> Path:

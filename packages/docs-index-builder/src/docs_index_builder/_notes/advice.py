@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from docs_index_core.history import Place, Replacement, sentences, strip_markup
 
@@ -40,9 +39,10 @@ def advice_start(text: str) -> int | None:
 
 def newest_advice(given: Sequence[Replacement]) -> Replacement | None:
     """The newest advice, with all the docs that give it at the same place. `given` comes oldest first."""
-    keys = [(each.text, each.source.slug, each.source.anchor) for each in given]
-    same = [each for each, key in zip(given, keys, strict=True) if key == keys[-1]]
-    return replace(same[0], also_in=tuple(each.source.version for each in same[1:])) if same else None
+    cited = [(each.text, each.source) for each in given if each.source]
+    keys = [(text, place.slug, place.anchor) for text, place in cited]
+    same = [place for (_, place), key in zip(cited, keys, strict=True) if key == keys[-1]]
+    return Replacement(keys[-1][0], same[0], tuple(place.version for place in same[1:])) if same else None
 
 
 def advice_in(text: str, source: Place) -> Replacement | None:

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from docs_index_core import Docs, Hints, IndexWriter
 from docs_index_core.history import Symbol, WhatsNewHeading
@@ -24,12 +24,20 @@ class Provider(ABC):
     def whats_new(self, all_docs: Sequence[Docs]) -> Iterable[WhatsNewHeading]:
         return ()
 
+    def attachments(self) -> Iterable[tuple[str, bytes]]:
+        """Data of the provider's own, by key, for `Index.attachment`."""
+        return ()
 
-def write_index(provider: Provider, output: str | os.PathLike[str]) -> None:
+
+def write_index(
+    provider: Provider, output: str | os.PathLike[str], labels: Mapping[str, str] | None = None
+) -> None:
     all_docs: list[Docs] = []
-    with IndexWriter(output, provider.hints()) as writer:
+    with IndexWriter(output, provider.hints(), labels=labels) as writer:
         for docs in provider.docs():
             writer.add_docs(docs)
             all_docs.insert(0, docs)
         writer.add_symbols(provider.symbols(all_docs))
         writer.add_whats_new(provider.whats_new(all_docs))
+        for key, data in provider.attachments():
+            writer.attach(key, data)

@@ -83,6 +83,12 @@ class NameResolver:
                 Relation(target.name, versions) for target, versions in targets if target.name != name
             ),
             bases=own.bases,
+            signatures=tuple(
+                Relation(each.name, versions & each.versions)
+                for target, versions in targets
+                for each in target.signatures
+            ),
+            unhashable=_union(versions & target.unhashable for target, versions in targets),
         )
 
     def _members_hidden_in(self, owner: Symbol, versions: Versions) -> Versions:

@@ -59,19 +59,25 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Replacement:
-    """What the docs advise instead."""
+    """What to write instead."""
 
     text: str
-    """Their own words, as one line of plain text."""
-    source: Place
+    """One line of plain text."""
+    source: Place | None = None
+    """Where the docs say it or, if it is not quoted, say more."""
     also_in: tuple[str, ...] = ()
     """The newer docs that say the same at the same place, oldest first."""
+    is_quoted: bool = True
+    """Whether the words are the docs' own."""
 
     def cited_for(self, version: str) -> "Replacement":
         """With its source in the docs of `version`, else in the next newer that give it, or the newest."""
+        if self.source is None:
+            return self
         versions = (self.source.version, *self.also_in)
         chosen = next((each for each in versions if Version(each).includes(version)), versions[-1])
-        return Replacement(self.text, Place(chosen, self.source.slug, self.source.anchor))
+        place = Place(chosen, self.source.slug, self.source.anchor)
+        return Replacement(self.text, place, is_quoted=self.is_quoted)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +87,12 @@ class Parameter:
     positional_only: Versions = frozenset()
     """The versions in which it exists but cannot be given as a keyword."""
     replacement: Replacement | None = None
+    fallback: str | None = None
+    """What to write on the versions from before it was added."""
+
+    def advice(self, version: str) -> Replacement | None:
+        """What to write on a version for which it is too new, or that has deprecated or removed it."""
+        return _advice(self, version)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +110,7 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Relation:
-    """Another symbol's name, and the versions in which the relation holds."""
+    """An alias, a base class or a signature, and the versions in which it holds."""
 
     name: str
     versions: Versions
@@ -112,7 +124,7 @@ class Symbol:
     kind: SymbolKind
     life: Lifespan
     domain: str = PYTHON
-    """`py`, `c`, or the role of anything else: `envvar`, `cmdoption`, `term`, `label`."""
+    """`py`, `c`, or the role of anything else: `envvar`, `cmdoption`, `term`, `label`, `encoding`."""
     parameters: tuple[Parameter, ...] = ()
     """A class has its constructor's. `self`, `*args` and `**kwargs` are left out."""
     keywords_known: Versions = frozenset()
@@ -134,6 +146,20 @@ class Symbol:
     bases: tuple[Relation, ...] = ()
     verified: bool = False
     """Whether it was seen in the software itself, and not only in the docs."""
+    signatures: tuple[Relation, ...] = ()
+    """Those that calls are held to, written as `a b= / c *args d= **`. `enforced_signature` reads them."""
+    yields: str | None = None
+    """The class of the items of what `returns` describes or, for a class, of an instance."""
+    enters: str | None = None
+    """For a function, the class that `with` gives for its result, if `returns` does not tell."""
+    unhashable: Versions = frozenset()
+    """For a class, the versions in which its instances cannot be hashed."""
+    fallback: str | None = None
+    """What to write on the versions from before it was added."""
+
+    def advice(self, version: str) -> Replacement | None:
+        """What to write on a version for which it is too new, or that has deprecated or removed it."""
+        return _advice(self, version)
 
     def exists(self, version: str) -> bool | None:
         return self.life.exists(version)
@@ -153,6 +179,14 @@ class Symbol:
         """Where to read: in `version`, else in the next newer docs that have it, else in the newest."""
         later = (place for place in self.places if Version(place.version).includes(version))
         return next(later, self.places[-1] if self.places else None)
+
+
+def _advice(subject: Symbol | Parameter, version: str) -> Replacement | None:
+    life = subject.life
+    is_too_new = life.exists(version) is False and not all(map(Version(version).includes, life.present))
+    if is_too_new:
+        return Replacement(subject.fallback, is_quoted=False) if subject.fallback else None
+    return subject.replacement.cited_for(version) if subject.replacement else None
 
 
 class Member(NamedTuple):

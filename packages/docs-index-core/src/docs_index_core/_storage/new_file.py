@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from docs_index_core._errors import IndexWriteError
-from docs_index_core._storage.schema import APPLICATION_ID, FORMAT
+from docs_index_core._storage.checksum import append_checksum
+from docs_index_core._storage.schema import APPLICATION_ID, COMPATIBLE_FORMAT
 from docs_index_core._storage.sqlite import driver
 
 _REPLACE_SECONDS = 30
@@ -16,7 +17,7 @@ _REPLACE_SECONDS = 30
 _PRAGMAS = f"""
 PRAGMA page_size = 8192; PRAGMA cache_size = -80000;
 PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
+PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {COMPATIBLE_FORMAT};
 """
 
 
@@ -42,6 +43,8 @@ class NewIndexFile:
         if problems := find_problems(self._path):
             raise IndexWriteError(f"The new index failed its check: {problems[0]}")
         with self._path.open("rb+") as file:
+            append_checksum(file)
+            file.flush()
             os.fsync(file.fileno())
         self._replace()
 

@@ -4,14 +4,23 @@ import json
 import zlib
 
 APPLICATION_ID = int.from_bytes(b"DIDX", "big")
-FORMAT = 1
-"""Stored as `user_version`. Raising it takes a migration from each released format."""
+FORMAT = 2
+"""The layout that this release writes. It is recorded in `settings`, from format 2 on."""
+COMPATIBLE_FORMAT = 1
+"""Stored as `user_version`: a program that knows this format can read the file, and an older one refuses it.
+So a format that only adds tables, columns and settings leaves it alone."""
+
+MAX_TEXT_BYTES = 2**28
+"""Far more than a page of HTML may hold. It stops a crafted file from filling the memory."""
 
 MAX_RELEASES = 62
 """A set of releases is one bit for each in an SQLite integer."""
 
 DOCS_TABLES = """
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- Data of a provider's own, which core never reads.
+CREATE TABLE attachments (key TEXT PRIMARY KEY, data BLOB NOT NULL);
 
 CREATE TABLE releases (
     id INTEGER PRIMARY KEY,
@@ -82,4 +91,8 @@ def deflate(text: str) -> bytes:
 
 
 def inflate(blob: bytes) -> str:
-    return zlib.decompress(blob).decode()
+    inflater = zlib.decompressobj()
+    data = inflater.decompress(blob, MAX_TEXT_BYTES)
+    if not inflater.eof:
+        raise zlib.error("a text is cut short or too long")
+    return data.decode()

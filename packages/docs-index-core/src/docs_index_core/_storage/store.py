@@ -111,7 +111,7 @@ class Store:
     def _unpack(self, blob: bytes) -> Body:
         try:
             return Body(*json.loads(inflate(blob)))
-        except (zlib.error, TypeError) as error:
+        except (zlib.error, TypeError, ValueError, RecursionError) as error:
             raise self.database.damaged(error) from error
 
     def page_ids(self, slug: str) -> dict[int, int]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from functools import cache, lru_cache
 from sqlite3 import Connection
 from typing import Any, NamedTuple
@@ -38,7 +39,11 @@ CREATE TABLE symbols (
 CREATE INDEX symbols_by_member ON symbols (member) WHERE places IS NOT NULL OR kind = 'class';
 
 -- The rest of a symbol, as JSON. Symbols that agree share one row.
-CREATE TABLE facts (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE facts (
+    id INTEGER PRIMARY KEY,
+    json TEXT NOT NULL,
+    more TEXT NOT NULL          -- an object with what format 1 has no room for
+);
 """
 
 
@@ -68,11 +73,9 @@ def write_symbols(connection: Connection, symbols: Sequence[Symbol], versions: S
     packer = _Packer(versions)
     rows = sorted(packer.row(symbol) for symbol in symbols)
     connection.executemany("INSERT OR IGNORE INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''))", rows)
-    connection.executemany("INSERT INTO facts (json, id) VALUES (?, ?)", packer.facts.items())
-
-
-def _place(place: Place) -> tuple[str, str, str]:
-    return place.version, place.slug, place.anchor
+    connection.executemany(
+        "INSERT INTO facts VALUES (?, ?, ?)", [(id_, *texts) for texts, id_ in packer.facts.items()]
+    )
 
 
 class _Packer:
@@ -80,16 +83,18 @@ class _Packer:
         bits = {version: 1 << position for position, version in enumerate(versions)}
         self._mask = cache(lambda chosen: sum(bits[version] for version in chosen))
         self._known: dict[tuple[object, ...], int] = {}
-        self.facts: dict[str, int] = {}
+        self.facts: dict[tuple[str, str], int] = {}
 
     def row(self, symbol: Symbol) -> tuple[Any, ...]:
         life, name = symbol.life, symbol.name
         # Thousands of symbols share their parts, and identity is far cheaper to hash than content.
         parts = (life, symbol.parameters, symbol.changes, symbol.replacement, symbol.aliases, symbol.bases)
         plain = (symbol.documented_as, symbol.platforms, symbol.returns, symbol.closed, symbol.verified)
-        key = (*map(id, parts), symbol.keywords_known, plain)
+        more = (id(symbol.signatures), symbol.yields, symbol.enters, symbol.unhashable, symbol.fallback)
+        key = (*map(id, parts), symbol.keywords_known, plain, more)
         if (facts := self._known.get(key)) is None:
-            facts = self._known[key] = self.facts.setdefault(to_json(self._facts(symbol)), len(self.facts))
+            texts = to_json(self._facts(symbol)), to_json(self._more(symbol))
+            facts = self._known[key] = self.facts.setdefault(texts, len(self.facts))
         places = to_json(self._places(symbol)) if symbol.places or symbol.replacement else ""
         present, absent = self._mask(life.present), self._mask(life.absent)
         return (symbol.domain, *_split(name, symbol.domain), symbol.kind, present, absent, facts, places)
@@ -120,6 +125,20 @@ class _Packer:
             verified=symbol.verified,
         )
 
+    def _more(self, symbol: Symbol) -> dict[str, object]:
+        """`advice` and `fallbacks` are by parameter, and "" stands for the symbol itself."""
+        subjects = {"": symbol, **{each.name: each for each in symbol.parameters}}
+        replacements = {name: each.replacement for name, each in subjects.items() if each.replacement}
+        more = {
+            "signatures": [(each.name, self._mask(each.versions)) for each in symbol.signatures],
+            "yields": symbol.yields,
+            "enters": symbol.enters,
+            "unhashable": self._mask(symbol.unhashable),
+            "advice": {name: each.text for name, each in replacements.items() if not each.is_quoted},
+            "fallbacks": {name: each.fallback for name, each in subjects.items() if each.fallback},
+        }
+        return {key: value for key, value in more.items() if value}
+
     def _life(self, life: Lifespan) -> list[object]:
         fields: list[object] = [self._mask(life.present), self._mask(life.absent), life.added, life.removed]
         fields += [
@@ -134,7 +153,9 @@ class _Packer:
         return fields
 
     def _advice(self, replacement: Replacement | None) -> tuple[str, ...]:
-        return (replacement.text, *_place(replacement.source), *replacement.also_in) if replacement else ()
+        if replacement is None or replacement.source is None:
+            return ()
+        return (replacement.text, *astuple(replacement.source), *replacement.also_in)
 
 
 class StoredSymbols:
@@ -146,16 +167,17 @@ class StoredSymbols:
         stored = {"top_level_module": "builtins", **database.setting("history")}
         self.settings = HistorySettings(**{k: v for k, v in stored.items() if k in HistorySettings.__slots__})
         self._versions = self.settings.versions
+        self._more = "more" if database.format >= 2 else "'{}'"
         self._unmask = lru_cache(1024)(self._versions_in)
 
     def symbol(self, name: str, domain: str = PYTHON) -> Symbol | None:
         rows = self._database.query(
-            "SELECT kind, json, places FROM symbols JOIN facts ON id = facts "
+            f"SELECT kind, json, {self._more}, places FROM symbols JOIN facts ON id = facts "
             "WHERE domain = ? AND owner = ? AND member = ?",
             (domain, *_split(name, domain)),
         )
         try:
-            return self._unpack(name, domain, *rows[0]) if rows else None
+            return self._unpack(name, domain, rows[0]) if rows else None
         except (ValueError, TypeError) as error:
             raise self._database.damaged(error) from error
 
@@ -182,8 +204,10 @@ class StoredSymbols:
     def _versions_in(self, mask: int) -> Versions:
         return frozenset(version for position, version in enumerate(self._versions) if mask >> position & 1)
 
-    def _unpack(self, name: str, domain: str, kind: Any, packed: str, packed_places: str | None) -> Symbol:
-        facts = _Facts(*json.loads(packed))
+    def _unpack(self, name: str, domain: str, row: Sequence[Any]) -> Symbol:
+        kind, packed, packed_more, packed_places = row
+        facts, more = _Facts(*json.loads(packed)), json.loads(packed_more)
+        own_advice, fallbacks = more.get("advice", {}), more.get("fallbacks", {})
         places = self._places(name, json.loads(packed_places)) if packed_places else ()
         own_name = [name] if places and name not in facts.documented_as else []
         return Symbol(
@@ -192,14 +216,20 @@ class StoredSymbols:
             self._life(*facts.life),
             domain,
             parameters=tuple(
-                Parameter(each, self._life(*life), self._unmask(positional), _replacement(*advice))
+                Parameter(
+                    each,
+                    self._life(*life),
+                    self._unmask(positional),
+                    _replacement(advice, own_advice.get(each)),
+                    fallbacks.get(each),
+                )
                 for each, life, positional, *advice in facts.parameters
             ),
             keywords_known=self._unmask(facts.keywords_known),
             changes=tuple(
                 Change(*head, tuple(concerned), whole) for *head, concerned, whole in facts.changes
             ),
-            replacement=_replacement(*facts.replacement),
+            replacement=_replacement(facts.replacement, own_advice.get("")),
             places=places,
             documented_as=(*own_name, *facts.documented_as),
             platforms=tuple(facts.platforms),
@@ -208,6 +238,11 @@ class StoredSymbols:
             aliases=tuple(Relation(target, self._unmask(mask)) for target, mask in facts.aliases),
             bases=tuple(Relation(base, self._unmask(mask)) for base, mask in facts.bases),
             verified=facts.verified,
+            signatures=tuple(Relation(text, self._unmask(mask)) for text, mask in more.get("signatures", ())),
+            yields=more.get("yields"),
+            enters=more.get("enters"),
+            unhashable=self._unmask(more.get("unhashable", 0)),
+            fallback=fallbacks.get(""),
         )
 
     def _life(self, present: int, absent: int, *dates: Any) -> Lifespan:
@@ -223,5 +258,8 @@ class StoredSymbols:
         )
 
 
-def _replacement(text: str = "", *source: str) -> Replacement | None:
-    return Replacement(text, Place(*source[:3]), source[3:]) if text else None
+def _replacement(cited: Sequence[str], own_words: str | None) -> Replacement | None:
+    if cited:
+        text, version, slug, anchor, *also_in = cited
+        return Replacement(text, Place(version, slug, anchor), tuple(also_in), is_quoted=not own_words)
+    return Replacement(own_words, is_quoted=False) if own_words else None

@@ -57,8 +57,10 @@ def _change(change: Change) -> dict[str, str]:
 
 
 def _replacement(replacement: Replacement) -> str:
-    source = replacement.source
-    return f"{replacement.text} (Source: {source.slug}#{source.anchor}, {source.version} docs)"
+    if (source := replacement.source) is None:
+        return replacement.text
+    label = "Source:" if replacement.is_quoted else "See"
+    return f"{replacement.text} ({label} {source.slug}#{source.anchor}, {source.version} docs)"
 
 
 def _signature_lines(delta: SignatureDelta) -> list[str]:

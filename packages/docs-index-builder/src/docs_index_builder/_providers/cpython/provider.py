@@ -12,10 +12,13 @@ from docs_index_core import Hints, Release, Version
 _DATA = Path(__file__).parent
 
 
+def is_python(release: Release) -> bool:
+    """Whether it is a release of Python's own docs."""
+    return release.project == "Python"
+
+
 class CPythonProvider(SphinxProvider):
-    @staticmethod
-    def serves(release: Release) -> bool:
-        return release.project == "Python"
+    serves = staticmethod(is_python)
 
     @staticmethod
     def published(release: Release) -> Release:
