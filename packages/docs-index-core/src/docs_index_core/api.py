@@ -14,6 +14,7 @@ __all__ = [
     "Completeness",
     "Deprecation",
     "Instance",
+    "Items",
     "Missing",
     "ObjectKind",
     "Package",
@@ -26,8 +27,8 @@ __all__ = [
 ObjectKind = Literal["module", "class", "function", "method", "property", "attribute"]
 ParameterKind = Literal["positional-only", "positional", "*args", "keyword-only", "**kwargs"]
 Completeness = Literal["complete", "getattr", "open"]
-"""Whether a namespace surely has no other names, has others only through its instances' `__getattr__`, or
-may have any."""
+"""Whether a namespace surely has no other names, may have others that hold data but no methods (as a
+table's `__getattr__` serves its columns), or may have any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,10 @@ class Instance:
     """False if it may be of a subclass, as what an annotation describes may."""
 
 
+Items = tuple[Instance | None, ...]
+"""A tuple of a fixed length, such as `tuple[Figure, Axes]`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Missing:
     """A name that the source of a module or class does not define."""
@@ -82,6 +87,8 @@ class Missing:
     completeness: Completeness
     explanation: str = ""
     """What the package itself says of the name, such as what replaced it."""
+    foreign_bases: tuple[str, ...] = ()
+    """The class's bases in the standard library, such as `builtins.dict`. One of them may have the name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,8 +153,16 @@ class Packages(Protocol):
         """How a function or method is called, or a class constructed."""
         ...
 
-    def result(self, callee: ApiObject, receiver: ApiObject | Instance | None = None) -> Instance | None:
-        """What calling it returns."""
+    def result(
+        self, callee: ApiObject, receiver: ApiObject | Instance | None = None, *, awaited: bool = False
+    ) -> Instance | Items | None:
+        """What calling it returns, or with `awaited`, what awaiting the call of an `async def` gives."""
+        ...
+
+    def overloads(
+        self, callee: ApiObject, receiver: ApiObject | Instance | None = None
+    ) -> Sequence[tuple[Signature, Instance | Items | None]]:
+        """Each `@overload`, with what it returns."""
         ...
 
     def value(self, held: ApiObject, receiver: ApiObject | Instance | None = None) -> Instance | None:
