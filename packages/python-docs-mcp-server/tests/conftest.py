@@ -3,25 +3,30 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
-from docs_index_builder import build_index
+from docs_index_builder import IndexBuild, build_index
+from docs_index_builder._providers.cpython.sources.installed import usual_folders
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._settings import KNOWN_VERSIONS
 from python_docs_mcp_server._shelf import Shelf
 
 RELEASES = {"3.11": "3.11.2", "3.13": "3.13.1", "3.14": "3.14.0"}
+NOT_THE_USERS = ("CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS", "VIRTUAL_ENV", "CONDA_PREFIX")
+SPHINX = [sys.executable, "-m", "sphinx", "-Q", Path(__file__).parent / "docs"]
 
 
 @pytest.fixture(scope="session")
 def html_docs(tmp_path_factory):
     """The folder of HTML for each version of the miniature docs."""
     root = tmp_path_factory.mktemp("html")
-    sphinx = [sys.executable, "-m", "sphinx", "-Q", Path(__file__).parent / "docs"]
     runs = [
-        subprocess.Popen([*sphinx, root / version, "-D", f"{version=!s}", "-D", f"{release=!s}"])
+        subprocess.Popen([*SPHINX, root / version, "-D", f"{version=!s}", "-D", f"{release=!s}"])
         for version, release in RELEASES.items()
     ]
     assert [run.wait() for run in runs] == [0] * len(runs)
@@ -46,7 +51,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "cache"))
-    for name in [name for name in os.environ if name.startswith("PYTHON_DOCS_")]:
+    for name in [name for name in os.environ if name.startswith(("PYTHON_DOCS_", *NOT_THE_USERS))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PYTHON_DOCS_OFFLINE", "1")
     assert Shelf().python.path.is_relative_to(tmp_path)
@@ -71,10 +76,58 @@ def call(indexed):
     return call_tool
 
 
+@pytest.fixture(scope="session")
+def archives(html_docs, tmp_path_factory):
+    """3.13, 3.14 and 3.15 by their paths on docs.python.org."""
+    folder = tmp_path_factory.mktemp("archives")
+    html = html_docs | {"3.15": folder / "3.15"}
+    subprocess.run([*SPHINX, html["3.15"], "-D", "version=3.15", "-D", "release=3.15.0"], check=True)
+    return {
+        f"/{version}/archives/python-{version}-docs-html.zip": Path(
+            shutil.make_archive(folder / version, "zip", html[version].parent, version)
+        ).read_bytes()
+        for version in ("3.13", "3.14", "3.15")
+    }
+
+
+class Mirror(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        self.server.is_open.wait()
+        body = self.server.files.get(self.path)
+        self.send_response(404 if body is None else 200)
+        self.send_header("Content-Length", str(len(body or b"")))
+        self.end_headers()
+        self.wfile.write(body or b"")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def mirror(home, archives, monkeypatch):
+    if any((folder / "objects.inv").exists() for each in KNOWN_VERSIONS for folder in usual_folders(each)):
+        pytest.skip("this machine has Python's docs installed, which would stand in for the mirror's")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
+        server.files, server.requests, server.is_open = dict(archives), [], threading.Event()
+        server.is_open.set()
+        monkeypatch.delenv("PYTHON_DOCS_OFFLINE")
+        monkeypatch.setenv("PYTHON_DOCS_MIRROR", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("NO_PROXY", "*")
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.is_open.set()
+        with IndexBuild(Shelf().python.path):  # Waits for any build.
+            pass
+        server.shutdown()
+        thread.join()
+
+
 class Wire:
     """The server as a process, spoken to line by line."""
 
-    def __init__(self, *command, **environment):
+    def __init__(self, *command, roots=None, **environment):
         self.process = subprocess.Popen(
             command or [sys.executable, "-m", "python_docs_mcp_server"],
             stdin=subprocess.PIPE,
@@ -84,8 +137,10 @@ class Wire:
         )
         self.notifications = []
         self._last_id = 0
+        self._roots = [{"uri": str(root)} for root in roots or []]
+        offered = {"roots": {}} if roots else {}
         client = {"name": "tests", "version": "1"}
-        self.request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self.request("initialize", protocolVersion="2025-06-18", capabilities=offered, clientInfo=client)
         self._write(method="notifications/initialized")
 
     def send(self, method, **params):
@@ -94,8 +149,11 @@ class Wire:
         return self._last_id
 
     def receive(self):
-        while "id" not in (message := json.loads(self.process.stdout.readline())):
-            self.notifications.append(message)
+        while "method" in (message := json.loads(self.process.stdout.readline())):
+            if message["method"] == "roots/list":
+                self._write(id=message["id"], result={"roots": self._roots})
+            else:
+                self.notifications.append(message)
         return message
 
     def request(self, method, **params):

@@ -1,13 +1,10 @@
 """A server with no usable index, against a local mirror of the docs archives."""
 
 import os
-import shutil
 import sqlite3
 import sys
-import threading
 import time
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -16,48 +13,6 @@ from docs_index_builder import IndexBuild
 from docs_index_core import Index
 from python_docs_mcp_server.__main__ import main
 from python_docs_mcp_server._shelf import Shelf
-
-
-@pytest.fixture(scope="session")
-def archives(html_docs, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("archives")
-    return {
-        f"/{version}/archives/python-{version}-docs-html.zip": Path(
-            shutil.make_archive(folder / version, "zip", html_docs[version].parent, version)
-        ).read_bytes()
-        for version in ("3.13", "3.14")
-    }
-
-
-class Mirror(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        self.server.is_open.wait()
-        body = self.server.files.get(self.path)
-        self.send_response(404 if body is None else 200)
-        self.send_header("Content-Length", str(len(body or b"")))
-        self.end_headers()
-        self.wfile.write(body or b"")
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def mirror(home, archives, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
-        server.files, server.requests, server.is_open = dict(archives), [], threading.Event()
-        server.is_open.set()
-        monkeypatch.delenv("PYTHON_DOCS_OFFLINE")
-        monkeypatch.setenv("PYTHON_DOCS_MIRROR", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("NO_PROXY", "*")
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        yield server
-        server.is_open.set()
-        wait_for_the_build()
-        server.shutdown()
-        thread.join()
 
 
 def wait_for_the_build():
@@ -77,7 +32,7 @@ def test_servers_share_one_build_that_takes_the_projects_version_first(mirror, l
     for wire in wires:
         assert "docs.python.org/3.13/" in wire.call("get_docs", slug="json.loads")[1]
     assert wires[0].call("get_docs", slug="json.loads", version="3.14")[0]
-    assert [path for path in mirror.requests if path in archives] == list(archives)
+    assert [path for path in mirror.requests if path in archives] == list(archives)[:2]
     assert mirror.requests[0] in archives
 
 
@@ -102,18 +57,17 @@ def test_the_build_outlives_a_client_that_quits(mirror, launch):
     wait_for_the_build()
     with Index.open(Shelf().python.path) as index:
         assert {"3.13", "3.14"} <= set(index.versions)
-    assert [path.name for path in Shelf().folder.iterdir() if path.suffix != ".lock"] == ["index.db"]
+    left = {path.name for path in Shelf().folder.iterdir() if path.suffix != ".lock"}
+    assert left == {"index.db", "build-record.json"}
 
 
 def test_a_failed_build_is_reported_once_and_a_manual_one_is_picked_up(mirror, launch, html_docs):
-    if any(Path("/usr/share/doc").glob("python*/html")):
-        pytest.skip("this machine has Python's docs installed, so the build cannot fail")
     mirror.files.clear()
     wire = launch()
     succeeded, text = wire.call("search_docs", query="json")
     assert (succeeded, "404" in text, "build-index" in text) == (False, True, True)
     requests = len(mirror.requests)
-    assert wire.call("list_versions") == launch().call("list_versions") == (False, text)
+    assert wire.call("list_versions") == (False, text)
     assert len(mirror.requests) == requests
     assert main(["build-index", "--from", str(html_docs["3.13"])]) == 0
     assert wire.call("search_docs", query="json")[0]

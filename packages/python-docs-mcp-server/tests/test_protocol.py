@@ -1,9 +1,12 @@
 """The tools through a real MCP client, on both generations of the protocol."""
 
 import json
+import threading
+import time
 
+import anyio
 import pytest
-from mcp import Client, types
+from mcp import Client, MCPError, types
 
 from python_docs_mcp_server._mcp import create_server
 
@@ -31,9 +34,11 @@ async def test_tools_are_read_only_with_plain_types_in_few_bytes(connect):
     assert {tool.name for tool in tools} == {*CALLS, "whatsnew_for_version"}
     assert all(tool.annotations.read_only_hint for tool in tools)
     assert [tool.name for tool in tools if tool.annotations.open_world_hint] == ["lookup_package_docs"]
+    assert all(tool.title for tool in tools)
+    sent = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
     types_used = {schema["type"] for tool in tools for schema in tool.input_schema["properties"].values()}
     assert types_used == {"string", "integer"}
-    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 5000
+    assert len(json.dumps(sent, separators=(",", ":"))) < 4600
 
 
 @pytest.mark.parametrize("tool", CALLS)
@@ -63,7 +68,6 @@ async def test_a_result_is_data_and_text(connect, tool):
         ("search_docs", {"query": "x", "kind": "all"}, "one of auto, page"),
         ("search_docs", {"query": "x" * 10_001}, "10,000"),
         ("search_docs", {"query": " "}, "empty"),
-        ("find_docs", {}, "search_docs"),
     ],
 )
 async def test_an_error_names_the_cause_and_the_remedy(connect, tool, arguments, words):
@@ -71,6 +75,52 @@ async def test_an_error_names_the_cause_and_the_remedy(connect, tool, arguments,
         result = await client.call_tool(tool, arguments)
     assert result.is_error
     assert words in result.content[0].text
+
+
+async def test_an_unknown_tool_is_a_protocol_error(connect):
+    async with connect() as client:
+        with pytest.raises(MCPError, match="search_docs") as caught:
+            await client.call_tool("find_docs", {})
+    assert caught.value.code == -32602
+
+
+async def test_the_argument_that_gemini_adds_is_ignored(connect):
+    async with connect() as client:
+        assert not (await client.call_tool("get_docs", {"slug": "json", "wait_for_previous": True})).is_error
+
+
+async def test_a_standing_note_is_given_in_full_once_to_each_client(indexed, home):
+    (home / "project" / ".python-version").write_text("3.12")
+    server = create_server()
+    for _ in range(2):
+        async with Client(server) as client:
+            assert (await client.call_tool("get_docs", {"slug": "json.laods"})).is_error
+            results = [await client.call_tool("get_docs", {"slug": "json"}) for _ in range(2)]
+        assert [result.structured_content["note"] for result in results] == [
+            "The project's Python is 3.12, which is not indexed; 3.11 serves instead.",
+            "3.12 is not indexed; 3.11 serves.",
+        ]
+
+
+async def test_a_cancelled_call_stops_its_work(connect, monkeypatch):
+    started, stopped = threading.Event(), threading.Event()
+
+    def endless(session):
+        started.set()
+        try:
+            while True:
+                session.checkpoint()
+                time.sleep(0.01)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr("python_docs_mcp_server._tools.versions.list_versions", endless)
+    async with connect() as client:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(client.call_tool, "list_versions", {})
+            await anyio.to_thread.run_sync(started.wait, 30)
+            tasks.cancel_scope.cancel()
+        assert await anyio.to_thread.run_sync(stopped.wait, 30)
 
 
 @pytest.mark.filterwarnings("ignore:.*[Rr]oots.*deprecated")  # Clients still offer them.

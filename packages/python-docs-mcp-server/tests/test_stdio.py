@@ -75,7 +75,7 @@ armed = []
 sys.addaudithook(watch)
 import python_docs_mcp_server._service as service
 real = service.Service.__init__
-service.Service.__init__ = lambda *a: (armed.append(1), real(*a))[-1]
+service.Service.__init__ = lambda *a, **k: (armed.append(1), real(*a, **k))[-1]
 """
 
 

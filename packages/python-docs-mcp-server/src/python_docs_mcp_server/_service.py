@@ -1,81 +1,76 @@
-"""Runs tools for a long-lived server, whose index may be missing, half built or damaged."""
+"""Runs tools on a shelf whose indexes may be missing, half built or damaged."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
-from docs_index_core import DocsIndexError, IndexDamagedError, IndexMissingError, VersionNotIndexedError
-from python_docs_mcp_server._client import Client
+from docs_index_core import DocsIndexError, IndexDamagedError, IndexMissingError
+from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._errors import UserError, explain
-from python_docs_mcp_server._project import parse_version
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._settings import DEFAULT_VERSIONS, pinned_version
+from python_docs_mcp_server._settings import BUILD_COMMAND
 from python_docs_mcp_server._shelf import Shelf
 from python_docs_mcp_server._tools.base import Reply
 
-
-class Refusal(NamedTuple):
-    message: str
-
-
-class Building(NamedTuple):
-    """The call can be tried again once the build has got further."""
-
-    progress: str
+Tool = Callable[[Session], Reply]
 
 
 class Service:
-    def __init__(self) -> None:
-        self._shelf = Shelf()
-        self._builds = self._shelf.builds
+    def __init__(self, *, is_serving: bool) -> None:
+        self._shelf = Shelf(is_serving=is_serving)
 
-    def call(self, tool: Callable[[Session], Reply], client: Client) -> Reply | Refusal | Building:
+    def call(self, tool: Tool, client: Client, waiter: Waiter) -> Reply:
+        """Raises UserError, with the remedy, for whatever keeps the tool from answering."""
         stamp = self._shelf.python.stamp()
         try:
-            with Session(self._shelf, client) as session:
+            with Session(self._shelf, client, waiter) as session:
                 try:
-                    reply = _call(tool, session)
-                except DocsIndexError as error:
-                    if progress := self._progress_towards(error, session, stamp):
-                        return Building(progress)
-                    raise
-        except (UserError, DocsIndexError) as error:
-            return Refusal(explain(error))
-        self._builds.saw(stamp)
-        return reply
+                    return _run(tool, session)
+                # Another program's file, or a newer release's, is never replaced unasked.
+                except (IndexMissingError, IndexDamagedError):
+                    if not self._rebuild(session, stamp, waiter):
+                        raise
+                return _run(tool, session)
+        except DocsIndexError as error:
+            raise UserError(explain(error)) from error
 
     def prepare(self, client: Client) -> None:
-        """Starts a build if the index needs one, ahead of the first call. That call reports any trouble."""
-        stamp = self._shelf.python.stamp()
-        with suppress(UserError), Session(self._shelf, client) as session:
+        """Starts the builds that the client will need, ahead of its first call, which reports any trouble."""
+        python = self._shelf.python
+        stamp = python.stamp()
+        with suppress(UserError, DocsIndexError), Session(self._shelf, client) as session:
             try:
-                _ = session.index
-            except DocsIndexError as error:
-                self._progress_towards(error, session, stamp)
+                with python.borrow() as opened:
+                    python.complete(opened.index, session.wanted_version)
+            except (IndexMissingError, IndexDamagedError):
+                python.rebuild(session.wanted_version, stamp)
 
     def close(self) -> None:
         self._shelf.close()
 
-    def _progress_towards(self, error: DocsIndexError, session: Session, stamp: str) -> str | None:
-        """How far the build is that will mend `error`, if there is one."""
-        match error:
-            # Another program's file, or a newer release's, is never replaced unasked.
-            case IndexMissingError() | IndexDamagedError():
-                wanted = parse_version(pinned_version() or "") or session.project.version
-                return self._builds.mend(wanted, stamp)
-            case VersionNotIndexedError(version=version) if version in DEFAULT_VERSIONS:
-                return self._builds.progress() or (
-                    "Finished" if self._shelf.python.stamp() != stamp else None
-                )
-            case _:
-                return None
+    def _rebuild(self, session: Session, stamp: str, waiter: Waiter) -> bool:
+        """Waits until the unusable index of this `stamp` is replaced. False if it may not be."""
+        python = self._shelf.python
+        session.return_indexes()
+        if python.stamp() != stamp:
+            return True
+        if not (build := python.rebuild(session.wanted_version, stamp)):
+            return False
+        if progress := waiter.wait(lambda: python.progress(build) if python.stamp() == stamp else None):
+            raise UserError(f"The docs index is still being built ({progress}). Call again shortly.")
+        if python.stamp() == stamp:
+            raise UserError(
+                f"The docs index could not be built. {build.last_words} Once that is mended, run "
+                f"`{BUILD_COMMAND}` (with `--from PATH` if you have the docs); "
+                "a running server picks the index up by itself."
+            )
+        return True
 
 
-def _call(tool: Callable[[Session], Reply], session: Session) -> Reply:
+def _run(tool: Tool, session: Session) -> Reply:
     try:
         return tool(session)
     except (LookupError, TypeError, ValueError) as error:
         # Damage that SQLite cannot see surfaces as what looks like a bug.
-        if problems := session.index.verify():
+        if (index := session.index_if_any) and (problems := index.verify()):
             raise IndexDamagedError(problems[0]) from error
         raise

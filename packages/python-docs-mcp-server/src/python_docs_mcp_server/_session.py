@@ -1,12 +1,13 @@
 """What one call of a tool works with: the index, the project, and the version that follows from both."""
 
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from docs_index_core import Index, VersionNotIndexedError
+from docs_index_core import DocsIndexError, Index, VersionNotIndexedError
 from python_docs_mcp_server import _settings
-from python_docs_mcp_server._client import Client
+from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import Project, detect_project, parse_version
 from python_docs_mcp_server._shelf import OpenIndex, Shelf, by_nearness
@@ -19,61 +20,167 @@ class VersionChoice(NamedTuple):
 
 
 class Session:
-    """A context manager for one call. Without `shelf`, it opens the user's for itself."""
+    """A context manager for one call. Without `shelf`, it opens the user's for itself.
 
-    def __init__(self, shelf: Shelf | None = None, client: Client | None = None) -> None:
+    Only a call that can wait, and so has a `waiter`, ever has docs fetched.
+    """
+
+    def __init__(
+        self, shelf: Shelf | None = None, client: Client | None = None, waiter: Waiter | None = None
+    ) -> None:
         self._resources = ExitStack()
         self.shelf = shelf or self._resources.enter_context(closing(Shelf()))
         self.client = client or Client()
+        self.waiter = waiter
+        self.asked_version: str | None = None
+        """The version that the call named. If there is no index, it is fetched first."""
+        self._borrowed = self._resources.enter_context(ExitStack())
+        self._notes_given: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        # A call that failed has not delivered its notes.
+        if error_type is None:
+            self.client.notes_given |= self._notes_given
         self._resources.close()
+
+    def checkpoint(self) -> None:
+        """Raises once the client has cancelled the call. Long work calls it now and then."""
+        if self.waiter:
+            self.waiter.checkpoint()
+
+    def standing_note(self, full: str, brief: str) -> str:
+        """For what stays true from call to call: a client is told in `full` once, and in `brief` after."""
+        self._notes_given.add(full)
+        return brief if full in self.client.notes_given else full
 
     @cached_property
     def opened(self) -> OpenIndex:
-        return self._resources.enter_context(self.shelf.python.borrow())
+        opened = self._borrowed.enter_context(self.shelf.python.borrow())
+        if opened.index.is_outdated:
+            self.shelf.python.upgrade()
+        return opened
 
     @property
     def index(self) -> Index:
+        """Python's docs."""
         return self.opened.index
+
+    @property
+    def index_if_any(self) -> Index | None:
+        try:
+            return self.index
+        except DocsIndexError:
+            return None
+
+    def return_indexes(self) -> None:
+        """Lets a build replace them. Whatever is used after this is opened anew."""
+        vars(self).pop("opened", None)
+        self._borrowed.close()
 
     @cached_property
     def project(self) -> Project:
-        return detect_project(self.client.folder)
+        """The first of the client's folders that says which Python it uses."""
+        setting = _settings.folder_setting("PYTHON_DOCS_PROJECT")
+        if setting and setting.is_dir():
+            return detect_project(setting)
+        project = detect_project(self.client.folder)
+        if not _names_its_python(project):
+            others = map(detect_project, self.client.folders[1:])
+            project = next(filter(_names_its_python, others), project)
+        if setting:
+            problem = f"PYTHON_DOCS_PROJECT names {str(setting)!r}, which is not a folder, and is ignored."
+            return replace(project, problems=(problem, *project.problems))
+        return project
+
+    @property
+    def wanted_version(self) -> str | None:
+        """The version that the call named, or else the one that the user works with."""
+        return self.asked_version or parse_version(_settings.pinned_version() or "") or self.project.version
 
     def version(self, requested: str | None = None) -> VersionChoice:
-        """The indexed version that `requested` names, or else the default."""
+        """The indexed version that `requested` names, or else the default. It may wait for its docs."""
         if not requested or not requested.strip():
-            return self._default()
-        version = self.spelled(requested)
+            return self._default_with_note()
+        version = self.await_version(requested)
         if version not in self.index.versions:
+            if reason := self.shelf.python.why_missing(self.index, version):
+                raise UserError(f"{VersionNotIndexedError(version, self.index.versions)} {reason}")
             raise VersionNotIndexedError(version, self.index.versions)
         return VersionChoice(version)
 
+    def await_version(self, requested: str) -> str:
+        """The `X.Y` that `requested` names, after any wait for its docs. They may still be missing."""
+        self.asked_version = parse_version(requested)
+        version = self.spelled(requested)
+        if version not in self.index.versions and (progress := self._fetch(version)):
+            raise UserError(f"The docs of {version} are not ready yet ({progress}). Call again shortly.")
+        return version
+
+    def default_version(self) -> str:
+        """The indexed version that serves a call that names none. It never waits."""
+        return by_nearness(self._users_version(), self.index.versions)[0]
+
     def spelled(self, text: str, label: str = "version") -> str:
         """The `X.Y` that `text` names, indexed or not."""
+        if version := parse_version(text):
+            return version
         indexed = self.index.versions
         if text in indexed:
             return text
         if text.strip().lower() == "latest":
             return indexed[-1]
-        if version := parse_version(text):
-            return version
         raise UserError(
             f"{label} {text[:40]!r} is not a Python version. Write it as 3.13, 3.13.2 or latest. "
             f"Indexed: {', '.join(indexed)}."
         )
 
-    def _default(self) -> VersionChoice:
-        indexed = self.index.versions
-        if pinned := _settings.pinned_version():
-            wanted, whose, notes = self.spelled(pinned, "PYTHON_DOCS_VERSION"), "PYTHON_DOCS_VERSION", []
-        else:
-            wanted, whose, notes = self.project.version, "The project's Python", list(self.project.problems)
-        version = by_nearness(wanted, indexed)[0]
+    def project_notes(self, project: Project) -> list[str]:
+        """What a reply must say if it depends on the version of `project`."""
+        unreadable = "A project file or setting is unusable; see detect_python_version."
+        notes = [self.standing_note(problem, unreadable) for problem in project.problems]
+        if project.is_from_path:
+            brief = f"Python {project.version} is a guess from PATH."
+            full = (
+                f"{brief} No project file names a version: pass one, add a .python-version file, "
+                "or set PYTHON_DOCS_PROJECT to the project's folder."
+            )
+            notes.append(self.standing_note(full, brief))
+        return list(dict.fromkeys(notes))
+
+    def _users_version(self) -> str | None:
+        pinned = _settings.pinned_version()
+        return self.spelled(pinned, "PYTHON_DOCS_VERSION") if pinned else self.project.version
+
+    def _default_with_note(self) -> VersionChoice:
+        wanted = self._users_version()
+        if wanted and wanted not in self.index.versions:
+            # After a failure the nearest version serves at once, and nobody waits for the next attempt.
+            if (failure := self.shelf.python.record().failures.get(wanted)) is None:
+                self._fetch(wanted)
+            elif failure.is_stale and self.waiter:
+                self.shelf.python.fetch(self.index, wanted)
+        is_pinned = _settings.pinned_version() is not None
+        notes = [] if is_pinned else self.project_notes(self.project)
+        version = self.default_version()
         if wanted and version != wanted:
-            notes.append(f"{whose} is {wanted}, which is not indexed; {version} serves instead.")
+            whose = "PYTHON_DOCS_VERSION" if is_pinned else "The project's Python"
+            full = f"{whose} is {wanted}, which is not indexed; {version} serves instead."
+            reason = self.shelf.python.why_missing(self.index, wanted)
+            brief = f"{wanted} is not indexed; {version} serves."
+            notes.append(self.standing_note(f"{full} {reason}" if reason else full, brief))
         return VersionChoice(version, " ".join(notes) or None)
+
+    def _fetch(self, version: str) -> str | None:
+        """Waits until the index has `version` or cannot get it. Says how far it is if time runs out."""
+        python = self.shelf.python
+        if not self.waiter or not (build := python.fetch(self.index, version)):
+            return None
+        self.return_indexes()
+        return self.waiter.wait(lambda: python.progress_towards(version, build))
+
+
+def _names_its_python(project: Project) -> bool:
+    return project.version is not None and not project.is_from_path

@@ -16,7 +16,13 @@ KNOWN_VERSIONS = (*DEFAULT_VERSIONS, "3.15")
 
 
 def cache_dir() -> Path:
-    return Path(platformdirs.user_cache_dir("mcp-python-docs"))
+    return folder_setting("PYTHON_DOCS_CACHE") or Path(platformdirs.user_cache_dir("mcp-python-docs"))
+
+
+def folder_setting(name: str) -> Path | None:
+    """No shell expands `~` in a client's config."""
+    text = os.environ.get(name, "").strip()
+    return Path(os.path.expanduser(text)).absolute() if text else None  # noqa: PTH111 (Path's can raise)
 
 
 def is_offline() -> bool:

@@ -5,7 +5,9 @@ import platform
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -15,10 +17,12 @@ from python_docs_mcp_server import __version__, _settings
 from python_docs_mcp_server._cli import terminal
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._timestamps import built_at
 from python_docs_mcp_server._tools.base import one_line
 
 _BUILD_MEGABYTES = 500
 """Room for the default versions, unpacked, and for a new index beside the old one."""
+_OLD_MONTHS = 6
 _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red"}
 
 Level = Literal["ok", "warn", "FAIL"]
@@ -53,6 +57,9 @@ def _checks(session: Session) -> Iterator[Check]:
     yield _fts5()
     index = _index(session)
     yield index
+    if index.level == "ok":
+        yield from _upkeep(session)
+    yield from _guides(session)
     # A sound index serves from a full or read-only disk; only the next build needs them.
     yield from _cache_folder(session.shelf.folder, "warn" if index.level == "ok" else "FAIL")
     yield _project(session)
@@ -69,24 +76,61 @@ def _fts5() -> Check:
 def _index(session: Session) -> Check:
     path = session.shelf.python.path
     try:
-        problems = session.index.verify(thorough=False)
+        problems = session.index.verify()
     except FTS5UnavailableError:
         return Check("FAIL", "Index", f"{path} cannot be read without FTS5. Mend SQLite first.")
     except IndexMissingError as error:
         if _settings.is_offline():
             offline = "PYTHON_DOCS_OFFLINE forbids downloads, so add `--from PATH`."
             return Check("FAIL", "Index", one_line(explain(error), offline))
-        return Check("warn", "Index", one_line(explain(error), "Or let the server build it when it starts."))
+        if failure := next(iter(session.shelf.python.record().failures.values()), None):
+            cause = f"The last attempt failed: {failure.summary}"
+            return Check("FAIL", "Index", one_line(explain(error), cause))
+        return Check("warn", "Index", one_line(explain(error), "Or let the first look-up build it."))
     except DocsIndexError as error:
         return Check("FAIL", "Index", explain(error))
     if problems:
-        fix = f"Replace it with `{_settings.BUILD_COMMAND}`."
+        fix = f"Repair it with `{_settings.BUILD_COMMAND}`."
         return Check("FAIL", "Index", f"{path} is damaged: {problems[0].rstrip('.')}. {fix}")
     return Check("ok", "Index", f"{path} holds {', '.join(session.index.versions)}")
 
 
+def _upkeep(session: Session) -> Iterator[Check]:
+    python, index = session.shelf.python, session.index
+    for version in python.missing(index, session.wanted_version):
+        yield Check("warn", "Missing", python.why_missing(index, version) or version)
+    if index.is_outdated:
+        yield Check("warn", "Upgrade", f"An older release made the index. {python.why_outdated()}")
+    months = {each.version: _months_since(built_at(each, index.path)) for each in index.releases}
+    if old := {version: age for version, age in months.items() if age >= _OLD_MONTHS}:
+        finding = f"The docs of {', '.join(old)} were indexed {min(old.values())} months ago or more."
+        yield Check("warn", "Age", f"{finding} `{_settings.BUILD_COMMAND}` fetches the current ones.")
+
+
+def _months_since(timestamp: str) -> int:
+    try:
+        return int(time.time() - datetime.fromisoformat(timestamp).timestamp()) // (30 * 24 * 3600)
+    except ValueError:
+        return 0
+
+
+def _guides(session: Session) -> Iterator[Check]:
+    for name in session.shelf.guides.names():
+        file = session.shelf.guides.file(name)
+        try:
+            with file.borrow() as opened:
+                problems, labels = opened.index.verify(), [each.label for each in opened.index.releases]
+        except DocsIndexError as error:
+            problems, labels = [str(error)], []
+        if problems:
+            fix = f"Delete {file.path}, or add them again with `{_settings.BUILD_COMMAND} --from PATH`."
+            yield Check("warn", "Guides", one_line(problems[0], fix))
+        else:
+            yield Check("ok", "Guides", f"{file.path} holds {', '.join(labels)}")
+
+
 def _cache_folder(folder: Path, level_of_faults: Level) -> Iterator[Check]:
-    move = "set XDG_CACHE_HOME to another folder" if sys.platform == "linux" else "link it to another folder"
+    move = "set PYTHON_DOCS_CACHE to another folder"
     try:
         # A build makes the folder; until then, the nearest one above it decides whether it can.
         existing = next(path for path in (folder, *folder.parents) if path.is_symlink() or path.exists())

@@ -1,11 +1,11 @@
 """What the look-up commands share: they call one tool, and print its reply."""
 
 import argparse
-from collections.abc import Callable
+from contextlib import closing
 
 from python_docs_mcp_server._cli import terminal
-from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._tools.base import Reply
+from python_docs_mcp_server._client import Client, Waiter
+from python_docs_mcp_server._service import Service, Tool
 
 
 def add_common_arguments(parser: argparse.ArgumentParser, example: str) -> None:
@@ -22,9 +22,9 @@ def add_number(parser: argparse.ArgumentParser, option: str, *, default: int, mi
     parser.add_argument(option, type=number, default=default, metavar="N", help=f"default: {default}")
 
 
-def print_reply(arguments: argparse.Namespace, tool: Callable[[Session], Reply]) -> int:
-    with Session() as session:
-        reply = tool(session)
+def print_reply(arguments: argparse.Namespace, tool: Tool) -> int:
+    with closing(Service(is_serving=False)) as service:
+        reply = service.call(tool, Client(), Waiter(terminal.say))
     if arguments.json:
         terminal.write_json(reply.data)
     else:

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from python_docs_mcp_server._tools.base import Reply
 
 _MAX_TEXT = 1000
+_ADDED_BY_CLIENTS = ("wait_for_previous",)
+"""Gemini CLI adds this to every tool for its own use, and then sends it on."""
 
 # Some clients send "404" as a number. A float is refused, since 3.10 arrives as 3.1.
 AS_TEXT = BeforeValidator(lambda value: str(value) if type(value) is int else value)
@@ -27,6 +29,7 @@ class ToolCall(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
     name: ClassVar[str]
+    title: ClassVar[str]
     opens_connections: ClassVar[bool] = False
 
     def run(self, session: "Session") -> "Reply":
@@ -39,6 +42,7 @@ class ToolCall(BaseModel):
 
     @classmethod
     def read(cls, given: Mapping[str, object]) -> Self:
+        given = {name: value for name, value in given.items() if name not in _ADDED_BY_CLIENTS}
         if unknown := [name for name in given if name not in cls.model_fields]:
             names, takes = ", ".join(map(_shown, unknown[:5])), ", ".join(cls.model_fields)
             raise ArgumentError(f"{cls.name} has no argument {names}. It takes {takes or 'no arguments'}.")

@@ -1,18 +1,19 @@
-"""Learns a client's folder from its roots, since some clients start servers in `/`."""
+"""Learns a client's folders from its roots, since some clients start servers in `/` or the home folder."""
 
-import os
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import anyio
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
-from pydantic import ValidationError
+from mcp.server.context import CallNext, HandlerResult
+from pydantic import BaseModel, ValidationError
 
 from python_docs_mcp_server._client import Client
+
+from .folders import existing_folders, folders_in_variables
 
 _ROOTS_SECONDS = 3
 _FIRST_STATELESS_PROTOCOL = "2026-07-28"
@@ -20,13 +21,24 @@ _FIRST_STATELESS_PROTOCOL = "2026-07-28"
 _Context = ServerRequestContext[Any]
 
 
-class Connection:
-    """One client's connection to the server."""
+class _Root(BaseModel):
+    uri: str
 
-    def __init__(self) -> None:
-        self.client = Client()
+
+class _Roots(BaseModel):
+    """The SDK's own model refuses the bare paths that Cursor sends."""
+
+    roots: list[_Root]
+
+
+class Connection:
+    """One client's connection to the server. `on_move` is called when the client's folders change."""
+
+    def __init__(self, on_move: Callable[["Connection"], object]) -> None:
+        self.client = Client(*folders_in_variables())
         self.asking = anyio.Lock()
         """Held while the client is asked for its roots."""
+        self._on_move = on_move
         self._knows_roots = False
 
     async def refresh_roots(self, context: _Context) -> None:
@@ -38,12 +50,20 @@ class Connection:
     ) -> types.InputRequiredResult | None:
         if context.protocol_version < _FIRST_STATELESS_PROTOCOL:
             await self._request_roots(context)
-        elif params.input_responses is not None:
-            self._take_roots(params.input_responses.get("roots"))
-        elif _offers_roots(context) and (not self._knows_roots or params.name == "detect_python_version"):
-            # On the stateless protocol, a server asks by returning its question, and hears of no changes.
+            return None
+        # On the stateless protocol, a server asks by returning its question, and hears of no changes.
+        is_due = not self._knows_roots or params.name == "detect_python_version"
+        if is_due and params.input_responses is None and _offers_roots(context):
             return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
         return None
+
+    def take_roots(self, answer: object) -> None:
+        self._knows_roots = True
+        with suppress(ValidationError):
+            offered = existing_folders(root.uri for root in _Roots.model_validate(answer).roots)
+            if (folders := Client(*(offered or folders_in_variables())).folders) != self.client.folders:
+                self.client.folders = folders
+                self._on_move(self)
 
     async def _request_roots(self, context: _Context) -> None:
         if self._knows_roots or not _offers_roots(context):
@@ -52,16 +72,18 @@ class Connection:
             if not self._knows_roots:
                 answer = None
                 with anyio.move_on_after(_ROOTS_SECONDS), suppress(MCPError, ValidationError):
-                    answer = await context.session.send_request(
-                        types.ListRootsRequest(), types.ListRootsResult
-                    )
-                self._take_roots(answer)
+                    answer = await context.session.send_request(types.ListRootsRequest(), _Roots)
+                self.take_roots(answer)
 
-    def _take_roots(self, answer: object) -> None:
-        self._knows_roots = True
-        if isinstance(answer, types.ListRootsResult):
-            folders = (Path(url2pathname(urlsplit(str(root.uri)).path)) for root in answer.roots)
-            self.client.folder = next(filter(os.path.isdir, folders), Path())
+
+async def take_answered_roots(
+    context: ServerRequestContext[Connection], call_next: CallNext
+) -> HandlerResult:
+    """Middleware: reads the stateless protocol's roots before the SDK can refuse their form."""
+    if context.params and isinstance(answers := context.params.get("inputResponses"), dict):
+        context.lifespan_context.take_roots(answers.get("roots"))
+        context = replace(context, params={**context.params, "inputResponses": {}})
+    return await call_next(context)
 
 
 def _offers_roots(context: _Context) -> bool:

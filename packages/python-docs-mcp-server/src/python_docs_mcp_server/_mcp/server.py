@@ -4,29 +4,30 @@ import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import anyio
+import anyio.from_thread
 import anyio.to_thread
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from python_docs_mcp_server import __version__
+from python_docs_mcp_server._client import Waiter
 
 from .arguments import ArgumentError, ToolCall
-from .roots import Connection
+from .roots import Connection, take_answered_roots
 from .tools import INSTRUCTIONS, TOOLS
 
 if TYPE_CHECKING:
     from python_docs_mcp_server._service import Service
 
 BUILD_WAIT_SECONDS = 40
-"""How long a call waits for the first build. Clients commonly give up at 60."""
-_POLL_SECONDS = 0.25
+"""How long a call waits for builds. Clients commonly give up at 60."""
 _PREPARE_SECONDS = 0.3
-"""The index is looked at only after this long, so that a build never slows the handshake."""
+"""The shelf is looked at only after this long, so that a build never slows the handshake."""
 
 _Context = ServerRequestContext[Connection]
 _logger = logging.getLogger(__name__)
@@ -39,13 +40,13 @@ def create_server() -> Server[Connection]:
         version=__version__,
         instructions=INSTRUCTIONS,
         lifespan=handlers.lifespan,
-        on_list_tools=handlers.list_tools,
+        on_list_tools=_list_tools,
         on_call_tool=handlers.call_tool,
     )
     for method in ("notifications/initialized", "notifications/roots/list_changed"):
         server.add_notification_handler(method, types.NotificationParams, _refresh_roots)
-    # The SDK's default middleware is tracing, which nobody collects from a stdio server.
-    server.middleware.clear()
+    # This also drops the SDK's default middleware: tracing, which nobody collects from a stdio server.
+    server.middleware[:] = [take_answered_roots]
     return server
 
 
@@ -69,13 +70,13 @@ class _Handlers:
         # Imported late: the handshake needs none of it.
         from python_docs_mcp_server._service import Service
 
-        return Service()
+        return Service(is_serving=True)
 
     @asynccontextmanager
     async def lifespan(self, _: Server[Connection]) -> AsyncIterator[Connection]:
-        connection = Connection()
         try:
             async with anyio.create_task_group() as tasks:
+                connection = Connection(on_move=partial(tasks.start_soon, self._prepare))
                 tasks.start_soon(self._prepare, connection)
                 yield connection
                 tasks.cancel_scope.cancel()
@@ -87,16 +88,17 @@ class _Handlers:
         await anyio.sleep(_PREPARE_SECONDS)
         async with connection.asking:
             client = connection.client
-        await anyio.to_thread.run_sync(self._service.prepare, client)
-
-    async def list_tools(self, _: _Context, __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_declaration(tool) for tool in TOOLS.values()])
+        try:
+            await anyio.to_thread.run_sync(self._service.prepare, client)
+        except Exception:
+            _logger.exception("Preparing the shelf failed")
 
     async def call_tool(
         self, context: _Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
         if (tool := TOOLS.get(params.name)) is None:
-            return _failure(f"There is no tool {params.name[:60]!r}. Call one of: {', '.join(TOOLS)}.")
+            message = f"There is no tool {params.name[:60]!r}. Call one of: {', '.join(TOOLS)}."
+            raise MCPError(types.INVALID_PARAMS, message)
         if question := await context.lifespan_context.learn_roots(context, params):
             return question
         try:
@@ -110,25 +112,29 @@ class _Handlers:
             )
 
     async def _answer(self, context: _Context, call: ToolCall) -> types.CallToolResult:
-        from python_docs_mcp_server._service import Building, Refusal
+        from python_docs_mcp_server._errors import UserError
 
         started = time.monotonic()
-        while True:
-            outcome = await anyio.to_thread.run_sync(
-                self._service.call, call.run, context.lifespan_context.client, abandon_on_cancel=True
+
+        def report(message: str) -> None:
+            anyio.from_thread.run(context.session.report_progress, time.monotonic() - started, None, message)
+
+        waiter = Waiter(report, BUILD_WAIT_SECONDS)
+        client = context.lifespan_context.client
+        try:
+            reply = await anyio.to_thread.run_sync(
+                self._service.call, call.run, client, waiter, abandon_on_cancel=True
             )
-            if isinstance(outcome, Refusal):
-                return _failure(outcome.message)
-            if not isinstance(outcome, Building):
-                return types.CallToolResult(content=[_text(outcome.text)], structured_content=outcome.data)
-            if (waited := time.monotonic() - started) > BUILD_WAIT_SECONDS:
-                return _failure(
-                    f"The docs index is still being built ({outcome.progress}). Call again shortly."
-                )
-            await context.session.report_progress(
-                waited, message=f"Building the docs index: {outcome.progress}"
-            )
-            await anyio.sleep(_POLL_SECONDS)
+        except UserError as error:
+            return _failure(str(error))
+        finally:
+            # If the call was cancelled, its thread is still at work.
+            waiter.cancelled.set()
+        return types.CallToolResult(content=[_text(reply.text)], structured_content=reply.data)
+
+
+async def _list_tools(_: _Context, __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=list(map(_declaration, TOOLS.values())))
 
 
 async def _refresh_roots(context: _Context, _: types.NotificationParams | None) -> None:
@@ -138,6 +144,7 @@ async def _refresh_roots(context: _Context, _: types.NotificationParams | None) 
 def _declaration(tool: type[ToolCall]) -> types.Tool:
     return types.Tool(
         name=tool.name,
+        title=tool.title,
         description=" ".join((tool.__doc__ or "").split()),
         input_schema=tool.input_schema(),
         annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=tool.opens_connections),

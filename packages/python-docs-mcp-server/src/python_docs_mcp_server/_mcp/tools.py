@@ -30,6 +30,7 @@ class SearchDocs(ToolCall):
     Says when a name was added or removed."""
 
     name = "search_docs"
+    title = "Search the docs"
     query: Annotated[str, Field(max_length=10_000), AS_TEXT]
     version: _Version = None
     kind: Literal["auto", "page", "symbol", "section", "example"] = "auto"
@@ -47,6 +48,7 @@ class GetDocs(ToolCall):
     """Read one entry of the Python docs, or a whole page, as Markdown."""
 
     name = "get_docs"
+    title = "Read the docs"
     slug: Text = Field(description="A page (library/json), a name (json.loads) or a docs URL")
     anchor: Text | None = Field(default=None, description="The entry on that page")
     version: _Version = None
@@ -71,6 +73,7 @@ class CheckCode(ToolCall):
     deprecated or made up. Never runs the code."""
 
     name = "check_code"
+    title = "Check code"
     code: Annotated[str, AS_TEXT] = Field(description="Source, or dotted names one a line")
     version: Text | None = Field(default=None, description="3.11 or 3.10-3.14; default: the project's range")
 
@@ -85,6 +88,7 @@ class CompareVersions(ToolCall):
     versions, and what replaces it."""
 
     name = "compare_versions"
+    title = "Compare versions"
     symbol: Text = Field(description="Such as pathlib.Path.walk")
     v1: Text = Field(description="Such as 3.11")
     v2: Text = Field(description="Such as 3.14")
@@ -99,6 +103,7 @@ class WhatsNew(ToolCall):
     """Read a release's What's New, optionally one kind of change."""
 
     name = "whatsnew_for_version"
+    title = "What's New"
     version: Text = Field(description="Such as 3.13")
     kind: _NewsKind | None = None
     start_index: _StartIndex = 0
@@ -120,6 +125,7 @@ class ListVersions(ToolCall):
     """List the indexed Python versions and the default."""
 
     name = "list_versions"
+    title = "List versions"
 
     def run(self, session: "Session") -> Reply:
         from python_docs_mcp_server._tools.versions import list_versions
@@ -131,6 +137,7 @@ class DetectPythonVersion(ToolCall):
     """Find a project's Python version and supported range."""
 
     name = "detect_python_version"
+    title = "Detect the project's Python"
     project_dir: Annotated[str, Field(max_length=4096), AS_TEXT] | None = Field(
         default=None, description="Default: the current project"
     )
@@ -145,6 +152,7 @@ class LookupPackageDocs(ToolCall):
     """Get the documentation links that a third-party package declares on PyPI."""
 
     name = "lookup_package_docs"
+    title = "Find a package's links"
     opens_connections = True
     package: Text
 

@@ -1,32 +1,23 @@
 """The cache folder, as one object that a process shares between its calls."""
 
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from python_docs_mcp_server._settings import cache_dir
 
-from .index_file import IndexFile
+from .guides import Guides
+from .python_docs import PythonDocs
 from .result_cache import ResultCache
-
-if TYPE_CHECKING:
-    from .watcher import BuildWatcher
 
 
 class Shelf:
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, *, is_serving: bool = False) -> None:
         self.folder = folder or cache_dir()
-        self.python = IndexFile(self.folder / "index.db")
+        self.python = PythonDocs(self.folder / "index.db", is_serving=is_serving)
         """Every version of Python's docs."""
+        self.guides = Guides(self.folder / "guides")
         self.results = ResultCache(self.folder / "retrieved-docs-cache.sqlite3")
-
-    @cached_property
-    def builds(self) -> "BuildWatcher":
-        # Imported late: a look-up at the terminal should not pay for subprocess and tempfile.
-        from .watcher import BuildWatcher
-
-        return BuildWatcher(self.python)
 
     def close(self) -> None:
         self.python.close()
+        self.guides.close()
         self.results.close()

@@ -17,7 +17,7 @@ def detect_python_version(session: Session, *, project_dir: str | None = None) -
     indexed, default = (), None
     try:
         indexed = session.index.versions
-        default = session.version().version
+        default = session.default_version()
         docs_note = _docs_note(version, indexed, default)
     except (DocsIndexError, UserError) as error:
         # The project's version is worth knowing with no index, or with a bad PYTHON_DOCS_VERSION.

@@ -1,8 +1,8 @@
 """The list_versions tool."""
 
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._timestamps import timestamp
-from python_docs_mcp_server._tools.base import Reply, present
+from python_docs_mcp_server._timestamps import built_at
+from python_docs_mcp_server._tools.base import Reply, one_line, present
 
 
 def list_versions(session: Session) -> Reply:
@@ -15,8 +15,7 @@ def list_versions(session: Session) -> Reply:
             "language": release.language,
             "source": release.source,
             "is_default": release.version == default.version,
-            # docs-index-builder records no time, so that its output is reproducible.
-            "built_at": release.built_at or timestamp(session.index.path.stat().st_mtime),
+            "built_at": built_at(release, session.index.path),
         }
         for release in session.index.releases
     ]
@@ -25,6 +24,8 @@ def list_versions(session: Session) -> Reply:
         f"from {each['source']}, built {each['built_at']}"
         for each in versions
     ]
-    return Reply(
-        {"versions": versions, **present(note=default.note)}, "\n".join(filter(None, [*lines, default.note]))
+    missing = session.shelf.python.missing(session.index)
+    note = one_line(
+        default.note, f"Not fetched yet: {', '.join(missing)}; doctor says why." if missing else None
     )
+    return Reply({"versions": versions, **present(note=note)}, "\n".join(filter(None, [*lines, note])))

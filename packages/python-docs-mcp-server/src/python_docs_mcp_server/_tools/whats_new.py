@@ -21,7 +21,7 @@ _MAX_RELATED = 8
 def whatsnew_for_version(
     session: Session, *, version: str, kind: str | None, start_index: int, max_sections: int
 ) -> Reply:
-    release = session.spelled(version)
+    release = session.await_version(version)
     try:
         news = session.index.whats_new(release, kind, start_index)
     except NotFoundError as error:

@@ -1,0 +1,59 @@
+"""A build in a process of its own, so that it neither slows the server nor ends with it."""
+
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from subprocess import DEVNULL, Popen
+from typing import IO
+
+# -P keeps the working folder, which may be an untrusted project, off the module path.
+_PYTHON = (sys.executable, "-P", "-m")
+_RETRY_SECONDS = 60
+
+
+class BuildProcess:
+    def __init__(self, module: str, *arguments: str) -> None:
+        self.started_at = time.time()
+        self.last_words = ""
+        """The last line of its standard error, once it has ended."""
+        self._has_failed = False
+        self._ended_at: float | None = None
+        try:
+            # A file and not a pipe: the build goes on writing when the server has gone.
+            errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed by _follow)
+            process = Popen(
+                [*_PYTHON, f"{__package__}.{module}", *arguments],
+                stdin=DEVNULL,
+                stdout=DEVNULL,
+                stderr=errors,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as error:
+            self._end(f"Its process did not start: {error}.", has_failed=True)
+        else:
+            threading.Thread(target=self._follow, args=(process, errors), daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._ended_at is None
+
+    @property
+    def may_be_repeated(self) -> bool:
+        """A failure stands for a while, so that a run of calls does not start a run of builds."""
+        if self._ended_at is None:
+            return False
+        return not self._has_failed or time.monotonic() - self._ended_at > _RETRY_SECONDS
+
+    def _follow(self, process: Popen[bytes], errors: IO[bytes]) -> None:
+        with errors:
+            code = process.wait()
+            errors.seek(0)
+            last_line = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        self._end(last_line if code > 0 and last_line else "It was stopped.", has_failed=code != 0)
+
+    def _end(self, last_words: str, *, has_failed: bool) -> None:
+        self.last_words, self._has_failed = last_words, has_failed
+        self._ended_at = time.monotonic()

@@ -1,0 +1,115 @@
+"""Python's index, and the background builds that this process starts for it."""
+
+import os
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from docs_index_core import Index, IndexFileError
+from python_docs_mcp_server._settings import BUILD_COMMAND, is_offline
+
+from .index_file import IndexFile
+from .upkeep import UPGRADE, BuildRecord, Contents
+
+if TYPE_CHECKING:
+    from .process import BuildProcess
+
+_SILENCE_SECONDS = 60
+"""A build that has reported nothing for this long was probably killed."""
+
+
+class PythonDocs(IndexFile):
+    """A server fetches every default version; a look-up at the terminal, only the one that it needs."""
+
+    def __init__(self, path: Path, *, is_serving: bool) -> None:
+        super().__init__(path)
+        self._is_serving = is_serving
+        self._builds: dict[tuple[str | None, str | None], BuildProcess] = {}
+        self._starting = threading.Lock()
+
+    def record(self) -> BuildRecord:
+        return BuildRecord.load(self.path)
+
+    def progress(self, build: "BuildProcess") -> str | None:
+        """How far a build is, or the one that it is waiting for; None once it has ended."""
+        return (self.record().progress or "Starting to build the docs index") if build.is_running else None
+
+    def progress_towards(self, version: str, build: "BuildProcess") -> str | None:
+        """Like `progress`, but None as soon as the version is there or has failed."""
+        failure = self.record().failures.get(version)
+        if failure and failure.at >= build.started_at:
+            return None
+        with suppress(IndexFileError), self.borrow() as opened:
+            if version in opened.index.versions:
+                return None
+        return self.progress(build)
+
+    def rebuild(self, wanted: str | None, stamp: str) -> "BuildProcess | None":
+        """Has the missing or damaged index of this `stamp` replaced, with `wanted` first."""
+        return None if is_offline() else self._start(wanted, stamp)
+
+    def fetch(self, index: Index, version: str) -> "BuildProcess | None":
+        """Has a version added, if the index is one that may fetch it."""
+        if is_offline() or version not in self.missing(index, version):
+            return None
+        return self._start(version, None)
+
+    def complete(self, index: Index, wanted: str | None) -> None:
+        """What a server does at each launch."""
+        record = self.record()
+        missing = [] if is_offline() else self.missing(index, wanted)
+        if wanted in missing:
+            self._start(wanted, None)
+        elif any(map(record.is_due, missing)) or (index.is_outdated and self._is_writable()):
+            self._start(None, None)
+
+    def upgrade(self) -> None:
+        """Has an outdated index derived anew, unless that is under way or has lately failed."""
+        record = self.record()
+        is_building = record.progress and time.time() - record.saved_at < _SILENCE_SECONDS
+        failure = record.failures.get(UPGRADE)
+        if self._is_writable() and not is_building and (failure is None or failure.is_stale):
+            self._start(None, None)
+
+    def missing(self, index: Index, wanted: str | None = None) -> list[str]:
+        """The versions that the index lacks, and may fetch without asking the user."""
+        return Contents.of(index).missing(wanted)
+
+    def why_missing(self, index: Index, version: str) -> str | None:
+        """Why an index that should have a version lacks it, and what happens next."""
+        if version not in self.missing(index, version):
+            return None
+        remedy = f"`{BUILD_COMMAND} --add --versions {version}`"
+        if failure := self.record().failures.get(version):
+            return f"Fetching {version} failed. {failure.summary} It will be tried again; {remedy} tries now."
+        if is_offline():
+            return f"PYTHON_DOCS_OFFLINE forbids fetching {version}; {remedy} adds it, given `--from PATH`."
+        return f"{version} is still to be fetched; {remedy} does it now."
+
+    def why_outdated(self) -> str:
+        if not self._is_writable():
+            return "It still answers, and is upgraded once its folder is writable."
+        if failure := self.record().failures.get(UPGRADE):
+            return f"Upgrading it failed. {failure.summary}"
+        return "It is being upgraded in the background."
+
+    def _is_writable(self) -> bool:
+        return os.access(self.path.parent, os.W_OK)
+
+    def _start(self, wanted: str | None, unusable_stamp: str | None) -> "BuildProcess":
+        # Imported late: a look-up at the terminal should not pay for subprocess and tempfile.
+        from .process import BuildProcess
+
+        arguments = [str(self.path), str(time.time())]
+        arguments += [f"--wanted={wanted}"] if wanted else []
+        arguments += [f"--unusable-stamp={unusable_stamp}"] if unusable_stamp is not None else []
+        arguments += ["--with-others"] if self._is_serving else []
+        with self._starting:
+            # The build that makes an index goes on to other versions, and must not be doubled meanwhile.
+            for (version, stamp), build in self._builds.items():
+                if version == wanted and unusable_stamp in (stamp, None) and not build.may_be_repeated:
+                    return build
+            build = self._builds[wanted, unusable_stamp] = BuildProcess("complete_python", *arguments)
+            return build
