@@ -1,7 +1,9 @@
-"""Which Python a project uses, and which ones it supports."""
+"""A project's Python, the range that it supports, its environment, its dependencies and its own modules."""
 
 from .dependencies import Dependency
-from .detection import Project, detect_project
+from .detection import detect_project
+from .project import Project
+from .ranges import versions_in
 from .spelling import parse_version
 
-__all__ = ["Dependency", "Project", "detect_project", "parse_version"]
+__all__ = ["Dependency", "Project", "detect_project", "parse_version", "versions_in"]

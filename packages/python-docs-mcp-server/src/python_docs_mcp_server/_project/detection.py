@@ -1,113 +1,136 @@
-"""The walk from a project's folder upwards. It runs before every tool call, so it is kept cheap."""
+"""Which of a project's files and environments decides. It runs before every call, so it is kept cheap."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from .dependencies import Dependency
-from .files import read_declaration
-from .interpreters import ambient_declarations
-from .ranges import versions_in
-
-# In order of precedence within a folder.
-_FILES = (
-    ".venv/pyvenv.cfg",
-    "venv/pyvenv.cfg",
-    "env/pyvenv.cfg",
-    ".python-version",
-    ".tool-versions",
-    "pyproject.toml",
-)
-_REPOSITORY_MARKS = (".git", ".hg")
+from .environments import Environment, active_environment, configured_environment, environment_at
+from .files import encodable, ignored
+from .folders import Folder, folders_upwards
+from .interpreters import first_on_path
+from .project import Project
+from .ranges import lowest_version, versions_in
+from .readers import Gives
 
 
-@dataclass(frozen=True)
-class Project:
-    """What a project says about its Python."""
+class _Found(NamedTuple):
+    """A version or a range, and what gave it."""
 
-    version: str | None = None
-    """As X.Y."""
-    source: str = "none"
-    """The file, environment or program that gave `version`."""
-    supported: str | None = None
-    """The nearest `requires-python` range, as written."""
-    problems: tuple[str, ...] = ()
-    """A sentence for each file that could not be read or understood, with the cause."""
-    root: Path | None = field(default=None, compare=False)
-    """The folder of the nearest manifest, or else of the repository."""
-    environment: Path | None = field(default=None, compare=False)
-    """The folder of the environment whose packages the project uses."""
-    dependencies: tuple[Dependency, ...] = ()
-    own_modules: frozenset[str] = frozenset()
-
-    @property
-    def is_from_path(self) -> bool:
-        """Whether nothing but the first Python on PATH gave `version`."""
-        return self.source.startswith("PATH (")
-
-    def supported_versions(self, known: Sequence[str]) -> tuple[str, ...]:
-        """Return those of `known` (each X.Y) that `supported` allows; none when there is no range."""
-        allowed = versions_in(self.supported) if self.supported else ()
-        return tuple(version for version in known if version in allowed)
-
-
-@dataclass(frozen=True)
-class _Folder:
-    """The paths to try in one folder, built once: joining them costs more than looking at them."""
-
-    path: Path
-    files: tuple[Path, ...]
-    repository_marks: tuple[Path, ...]
-    is_home: bool
+    value: str
+    source: str
 
 
 def detect_project(folder: Path) -> Project:
-    """Find the Python of the project at `folder`, from its files as they are now."""
-    version, source, supported = None, "none", None
-    problems: list[str] = []
-    lineage = _lineage(folder.absolute(), os.path.expanduser("~"))  # noqa: PTH111 (Path.home can raise)
-    outermost = lineage[0].path
-    for current in lineage:
-        for path in current.files if version is None else current.files[-1:]:
-            found = read_declaration(path)
-            if found.version and version is None:
-                version, source = found.version, str(path)
-            supported = supported or found.supported
-            if found.problem:
-                problems.append(found.problem)
-        if current.is_home or (version and supported):
-            break
-        is_repository = any(os.access(mark, os.F_OK) for mark in current.repository_marks)
-        if is_repository or os.access(current.files[-1], os.F_OK):
-            outermost = current.path
-        if is_repository:
-            break
-    if version is None:
-        for place, found in ambient_declarations(outermost):
-            if found.problem:
-                problems.append(found.problem)
-            if found.version:
-                version, source = found.version, place
-                break
-    return Project(version, _encodable(source), supported, tuple(map(_encodable, dict.fromkeys(problems))))
-
-
-def _encodable(text: str) -> str:
-    """A path that is not valid UTF-8 would make every reply that quotes it impossible to send."""
-    return text.encode(errors="replace").decode()
-
-
-@lru_cache(maxsize=32)
-def _lineage(folder: Path, home: str) -> tuple[_Folder, ...]:
-    start, real_home = Path(os.path.realpath(folder)), Path(os.path.realpath(home))
-    return tuple(
-        _Folder(
-            path,
-            files=tuple(path / name for name in _FILES),
-            repository_marks=tuple(path / name for name in _REPOSITORY_MARKS),
-            is_home=path == real_home,
-        )
-        for path in (start, *start.parents)
+    """Find the project at `folder`, from its files as they are now."""
+    folders = folders_upwards(folder)
+    root = _root(folders)
+    workspace = (
+        next((each for each in folders[folders.index(root) + 1 :] if each.workspace), None) if root else None
     )
+    if root and workspace and root.path not in workspace.members():
+        # A project that a workspace leaves out takes nothing from it.
+        folders, workspace = folders[: folders.index(workspace)], None
+
+    search = _Search(folders, workspace)
+    version = search.version() or (None if search.environment else _on_path(folders))
+    own_folders = folders[: folders.index(root) + 1] if root else folders[:1]
+    return Project(
+        version=version and version.value,
+        source=encodable(version.source) if version else "none",
+        supported=search.range and search.range.value,
+        problems=tuple(map(encodable, dict.fromkeys(search.problems))),
+        root=root and root.path,
+        environment=search.environment and search.environment.folder,
+        folders=(*own_folders, workspace) if workspace else tuple(own_folders),
+    )
+
+
+def _root(folders: Sequence[Folder]) -> Folder | None:
+    """The nearest folder with a manifest; else the repository; else the nearest with a file that we read."""
+    inside = [folder for folder in folders if folder.can_be_project]
+    return (
+        next((folder for folder in inside if folder.has_manifest), None)
+        or next((folder for folder in inside if folder.is_repository), None)
+        or next((folder for folder in inside if folder.has_known_file), None)
+    )
+
+
+class _Search:
+    """The walk upwards. The nearest folder that says something limits what those above it can say.
+
+    So an environment further up is the project's only if it has the version that a nearer file asks for,
+    or one in the nearer range. The oldest version of a range is a guess, used when nothing says more.
+    """
+
+    def __init__(self, folders: Sequence[Folder], workspace: Folder | None) -> None:
+        self._folders = folders
+        self.problems: list[str] = []
+        self.environment = self._configured() or (workspace and self._environment_of(workspace))
+        self.pin: _Found | None = None
+        self.range: _Found | None = None
+        for folder in folders:
+            # What the home folder says is a default for what has no project.
+            if not (self.environment or (folder.is_home and (self.pin or self.range))):
+                environment = self._environment_of(folder)
+                self.environment = environment if environment and self._allows(environment.version) else None
+            if not (self.pin or self._environment_version() or (folder.is_home and self.range)):
+                pin = self._first([folder], Gives.VERSION)
+                self.pin = pin if pin and self._allows(pin.value) else None
+            self.range = self.range or self._first([folder], Gives.RANGE)
+
+    def version(self) -> _Found | None:
+        """What the project's environment or files say, or else the active environment."""
+        found = self._environment_version() or self.pin
+        if not found and self.range and (lowest := lowest_version(self.range.value)):
+            found = _Found(lowest, self.range.source)
+        found = found or self._first(self._folders, Gives.LAST_RESORT)
+        if not self.environment:
+            self.environment = self._usable([active_environment()])
+        return found or self._environment_version()
+
+    def _configured(self) -> Environment | None:
+        configured = configured_environment([*(folder.path for folder in self._folders), Path()])
+        if isinstance(configured, str):
+            self.problems.append(configured)
+            return None
+        return configured
+
+    def _environment_of(self, folder: Folder) -> Environment | None:
+        return self._usable(map(environment_at, folder.environment_candidates()))
+
+    def _usable(self, environments: Iterable[Environment | None]) -> Environment | None:
+        for environment in filter(None, environments):
+            if not environment.problem:
+                return environment
+            self.problems.append(environment.problem)
+        return None
+
+    def _environment_version(self) -> _Found | None:
+        environment = self.environment
+        return (
+            _Found(environment.version, environment.source) if environment and environment.version else None
+        )
+
+    def _allows(self, version: str | None) -> bool:
+        if self.pin:
+            return version == self.pin.value
+        return not self.range or version in versions_in(self.range.value)
+
+    def _first(self, folders: Iterable[Folder], wanted: Gives) -> _Found | None:
+        for folder in folders:
+            for path, declared in folder.declarations(wanted):
+                if declared.problem:
+                    self.problems.append(ignored(path, declared.problem))
+                if value := declared.supported if wanted is Gives.RANGE else declared.version:
+                    return _Found(value, str(path))
+        return None
+
+
+def _on_path(folders: Sequence[Folder]) -> _Found | None:
+    projects = [
+        each for each in folders if each.can_be_project and (each.is_repository or each.has_known_file)
+    ]
+    outermost = projects[-1] if projects else folders[0]
+    found = first_on_path(os.environ.get("PATH", ""), outermost.path)
+    return found and _Found(found[1], f"PATH ({found[0]})")

@@ -1,122 +1,120 @@
-"""What each kind of project file says about Python."""
+"""Reading a project's files and folders as they are now, cheaply."""
 
+import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from .ranges import lowest_version
-from .spelling import parse_version
-
 MAX_FILE_BYTES = 1_000_000
+_LARGE_FOLDER = 200
+
+Grouped = tuple[tuple[str, str], ...]
+"""Pairs of an extra or group ("" for what is always needed) and one of its items."""
 
 
 @dataclass(frozen=True)
 class Declaration:
-    """What one file says. All fields are None when it is absent or silent about Python."""
+    """What one file says. Every field is empty when the file is absent or silent."""
 
     version: str | None = None
+    """The one X.Y that it asks for."""
     supported: str | None = None
+    """The range of versions that it allows, as written."""
+    is_manifest: bool = False
+    """Whether it makes its folder the root of a project."""
+    environment: str | None = None
+    """The name or path of an environment, which the file's tool knows how to find."""
+    requirements: Grouped = ()
+    """As in PEP 508."""
+    includes: Grouped = ()
+    """The paths of further requirements files."""
+    source_folders: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()
+    """Glob patterns for the projects of a workspace."""
+    excluded_members: tuple[str, ...] = ()
     problem: str | None = None
+    """Why the file, or what it says about Python, was not understood."""
 
 
-_NOTHING = Declaration()
+NOTHING = Declaration()
+
+Parser = Callable[[str], Declaration]
+"""Takes a file's text. Raises ValueError, with the cause, if it is not understood."""
 
 
-def read_declaration(path: Path) -> Declaration:
-    """Read one of the files in `_PARSERS`. A fault is returned as `problem`, never raised."""
+def read_file(path: Path, parse: Parser, head_bytes: int | None = None) -> Declaration:
+    """What the file at `path` says, or its first `head_bytes`. A fault is returned as `problem`."""
+    try:
+        text = read_text(path, head_bytes)
+    except ValueError as error:
+        return Declaration(problem=str(error))
+    return NOTHING if text is None else _parsed(text, parse)
+
+
+def read_text(path: Path, head_bytes: int | None = None) -> str | None:
+    """None if there is no such file. Raises ValueError, with the cause, if it cannot be read."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # Opening a named pipe would block.
-            return _ignored(path, "not a regular file")
-        if status.st_size > MAX_FILE_BYTES:
-            return _ignored(path, f"larger than {MAX_FILE_BYTES:,} bytes")
-        # The cache is keyed by content: an edit from 3.12 to 3.13 keeps the size, and can keep the time.
-        return _parse(path, path.read_bytes())
+            raise ValueError("not a regular file")
+        if status.st_size > MAX_FILE_BYTES and not head_bytes:
+            raise ValueError(f"larger than {MAX_FILE_BYTES:,} bytes")
+        with path.open("rb") as file:
+            content = file.read(head_bytes)
+        whole_lines = content.rpartition(b"\n")[0] if len(content) == head_bytes else content
+        return whole_lines.decode("utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
-        return _NOTHING
+        return None
     except OSError as error:
-        return _ignored(path, error.strerror)
-
-
-@lru_cache(maxsize=16)
-def _parse(path: Path, content: bytes) -> Declaration:
-    try:
-        return _PARSERS[path.name](content.decode("utf-8-sig"))
+        raise ValueError(error.strerror) from None
     except UnicodeDecodeError:
-        return _ignored(path, "not UTF-8 text; save it as UTF-8")
-    except ValueError as error:
-        return _ignored(path, error)
+        raise ValueError("not UTF-8 text; save it as UTF-8") from None
 
 
-def _ignored(path: Path, cause: object) -> Declaration:
-    return Declaration(problem=f"Ignored {path}: {cause}.")
-
-
-def _parse_pyvenv_cfg(text: str) -> Declaration:
-    pairs = (line.partition("=") for line in _lines(text))
-    # venv writes `version`; uv and virtualenv write `version_info`.
-    return _first_version(
-        [value.strip() for key, _, value in pairs if key.strip().lower() in ("version", "version_info")]
-    )
-
-
-def _parse_python_version(text: str) -> Declaration:
-    lines = list(_lines(text))
-    if not lines:
-        return _NOTHING
-    if lines[0].startswith(("<", ">", "=", "~", "!")):  # uv takes a range here.
-        return Declaration(lowest_version(lines[0]))
-    # pyenv separates names by spaces and colons too.
-    return _first_version([name for line in lines for name in line.replace(":", " ").split()])
-
-
-def _parse_tool_versions(text: str) -> Declaration:
-    for tool, *names in map(str.split, _lines(text)):
-        if tool.lower() == "python":
-            return _first_version([name.removeprefix("prefix:") for name in names])
-    return _NOTHING
-
-
-def _parse_pyproject(text: str) -> Declaration:
-    import tomllib
-
+# The cache is keyed by content: an edit from 3.12 to 3.13 keeps the size, and can keep the time.
+@lru_cache(maxsize=256)
+def _parsed(text: str, parse: Parser) -> Declaration:
     try:
-        document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"not valid TOML: {str(error)[:200]}") from None
+        return parse(text)
+    except ValueError as error:
+        return Declaration(problem=str(error))
     except RecursionError:
-        raise ValueError("nested too deeply") from None
-    for key in ("project.requires-python", "tool.poetry.dependencies.python"):
-        value: object = document
-        for part in key.split("."):
-            value = value.get(part) if isinstance(value, dict) else None
-        if isinstance(value, str):
-            if value.strip():
-                return Declaration(lowest_version(value), supported=" ".join(value.split()))
-        elif value is not None:
-            raise ValueError(f'{key} must be a string such as ">=3.11"')
-    return _NOTHING
+        return Declaration(problem="nested too deeply")
 
 
-def _lines(text: str) -> Iterator[str]:
-    """Yield the lines that say something, without their comments."""
-    return filter(None, (line.partition("#")[0].strip() for line in text.splitlines()))
+_large_folders: dict[Path, tuple[int, tuple[str, ...]]] = {}
 
 
-def _first_version(names: list[str]) -> Declaration:
-    for name in names:
-        if name == "system":  # To pyenv and asdf, whichever Python is on PATH.
-            return _NOTHING
-        if version := parse_version(name):
-            return Declaration(version)
-    raise ValueError(f"{names[0][:60]!r} is not a Python version" if names else "names no Python version")
+def names_in(folder: Path) -> tuple[str, ...]:
+    """What `folder` holds; nothing if it cannot be listed. A large one is listed only when it changes."""
+    try:
+        changed, names = _large_folders.get(folder, (None, ()))
+        if names and changed == folder.stat().st_mtime_ns:
+            return names
+        names = tuple(os.listdir(folder))  # noqa: PTH208 (making a Path of each costs more than the listing)
+        if len(names) > _LARGE_FOLDER:
+            _large_folders[folder] = (folder.stat().st_mtime_ns, names)
+    except (OSError, ValueError):
+        return ()
+    return names
 
 
-_PARSERS: dict[str, Callable[[str], Declaration]] = {
-    "pyvenv.cfg": _parse_pyvenv_cfg,
-    ".python-version": _parse_python_version,
-    ".tool-versions": _parse_tool_versions,
-    "pyproject.toml": _parse_pyproject,
-}
+def real(path: Path) -> Path:
+    # Before 3.13, Path.resolve raises on a loop of links.
+    return Path(os.path.realpath(path))
+
+
+def expanded(path: str) -> Path:
+    """A path from a file or a variable, with `~` expanded. Path.expanduser can raise."""
+    return Path(os.path.expanduser(path.replace("\0", "")))  # noqa: PTH111
+
+
+def ignored(what: object, cause: str) -> str:
+    return f"Ignored {what}: {cause}."
+
+
+def encodable(text: str) -> str:
+    """A path that is not valid UTF-8 would make every reply that quotes it impossible to send."""
+    return text.encode(errors="replace").decode()

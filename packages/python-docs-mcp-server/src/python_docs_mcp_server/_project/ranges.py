@@ -1,4 +1,4 @@
-"""Version ranges, as `requires-python` and Poetry write them.
+"""Version ranges, as `requires-python`, Poetry and conda write them.
 
 Ranges are read at the grain of the docs: X.Y is in a range when any X.Y.Z is.
 """
@@ -19,9 +19,7 @@ def versions_in(text: str) -> tuple[str, ...]:
     if len(text) > MAX_RANGE_CHARS:
         raise ValueError(f"the version range is longer than {MAX_RANGE_CHARS} characters")
     try:
-        alternatives = [
-            SpecifierSet(_as_pep_440(part), prereleases=True) for part in re.split(r"\|\|?", text)
-        ]
+        alternatives = [SpecifierSet(as_pep_440(part), prereleases=True) for part in re.split(r"\|\|?", text)]
     except InvalidSpecifier:
         raise ValueError(f"{text!r} is not a version range such as '>=3.11'") from None
 
@@ -46,7 +44,8 @@ def lowest_version(text: str) -> str | None:
     return None if lowest == _CANDIDATES[0] and lowest not in text else lowest
 
 
-def _as_pep_440(text: str) -> str:
+def as_pep_440(text: str) -> str:
+    """Respell a range of Poetry's or conda's, of Python or of a package."""
     # Poetry separates clauses by spaces as well as commas.
     clauses = re.sub(r"(?<=[<>=~^])\s+", "", text).replace(",", " ").split()
     return ",".join(_clause_as_pep_440(clause) for clause in clauses if clause != "*")
@@ -60,8 +59,8 @@ def _clause_as_pep_440(clause: str) -> str:
     if not poetry:
         return clause
     operator, version, major, minor, rest = poetry.groups("")
-    if operator == "^":
-        return f">={version},=={major}.*"
+    if operator == "^":  # Below 1.0, each minor release may break.
+        return f">={version},=={major}{minor if major == '0' else ''}.*"
     if operator == "~":
         return f">={version},=={major}{minor}.*"
     return f"=={version}" if rest else f"=={version}.*"

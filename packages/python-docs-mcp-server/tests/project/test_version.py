@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -18,37 +19,17 @@ def requires(versions):
     return f'[project]\nrequires-python = "{versions}"\n'
 
 
-def write(folder, files):
-    for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+def found(folder):
+    """What a project says of its Python, without where it lies."""
+    return replace(detect_project(folder), root=None, environment=None)
 
 
 def fake_python(path, version):
     """Write a program that reports `version`, and return the file that it leaves when it runs."""
-    write(path.parent, {path.name: f'#!/bin/sh\necho ran >> "$0.ran"\necho Python {version}\n'})
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f'#!/bin/sh\necho ran >> "$0.ran"\necho Python {version}\n')
     path.chmod(0o755)
     return path.with_name(f"{path.name}.ran")
-
-
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    """A home folder, in an environment that offers no Python."""
-    folder = tmp_path.resolve() / "home"
-    folder.mkdir()
-    for name in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(name, str(folder))
-    for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("PATH", "")
-    return folder
-
-
-@pytest.fixture
-def repo(home):
-    (home / "repo/.git").mkdir(parents=True)
-    return home / "repo"
 
 
 @pytest.mark.parametrize(
@@ -62,6 +43,53 @@ def repo(home):
         (".python-version", "3.12.1:3.11.4"),
         (".python-version", "Python 3.12.1"),
         (".python-version", ">=3.12,<3.14"),
+        (".python-version", "cpython>=3.12,<3.14"),
+        (".python-version", "cp@3.12"),
+        (".python-version", "cpython-3.12.3-macos-aarch64-none"),
+        (".python-version", "/opt/homebrew/bin/python3.12"),
+        (".python-versions", "3.12\n3.11"),
+        ("mise.toml", '[tools]\nnode = "3.9"\npython = "3.12"'),
+        (".mise.toml", 'tools.python = ["prefix:3.12", "3.11"]'),
+        ("mise.local.toml", '[tools]\npython = {version = "3.12.1", virtualenv = ".venv"}'),
+        (".config/mise/config.toml", '[tools]\n"core:python" = "3.12"'),
+        (".config/mise/conf.d/python.toml", '[tools]\npython = "3.12"'),
+        ("mise/config.toml", """tools.python = "{{ get_env(name='PY', default='3.12') }}\""""),
+        (".pdm-python", "/usr/bin/python3.12"),
+        (".pdm-python", "C:\\Python312\\python.exe"),
+        ("Pipfile", '[requires]\npython_version = "3.12"'),
+        ("pipfile", '[requires]\npython_full_version = "3.12.4"'),
+        ("Pipfile", '[requires]\npython_version = ">=3.12"'),
+        ("environment.yml", "dependencies:\r\n  - python-dateutil=2.9\r\n  - python=3.12  # or 3.11\r\n"),
+        ("environment.yaml", "dependencies: ['conda-forge::python==3.12.1']"),
+        ("environment-dev.yml", "dependencies:\n- python=3.12.1=h1_0_cpython"),
+        ("conda.yaml", "dependencies:\n- python 3.12.* *_cpython"),
+        ("env.yml", "dependencies:\n- python >=3.12, <3.14"),
+        ("environment.yml", "dependencies:\n- python[version='3.12*']"),
+        ("pixi.toml", '[dependencies]\npython = ">=3.12.1,<3.13"'),
+        (
+            "pixi.toml",
+            '[feature.old.dependencies]\npython = "3.10.*"\n[dependencies]\npython.version = "3.12.*"',
+        ),
+        ("pixi.toml", 'environments.default = ["new"]\nfeature.new.dependencies.python = "3.12.*"'),
+        ("pyproject.toml", requires(">=3.10") + '[tool.pixi.dependencies]\npython = "3.12.*"'),
+        ("pylock.toml", 'lock-version = "1.0"\nrequires-python = "==3.12.*"'),
+        pytest.param(
+            "pylock.dev.toml", "requires-python = '>=3.12'\n" + "[[packages]]\n" * 99_999, id="lock"
+        ),
+        ("setup.cfg", "[options]\npython_requires =\n    >=3.12, <4  # as CI\n"),
+        ("setup.cfg", "[metadata]\nname = 100%\n[options]\npython-requires: >=3.12"),
+        ("setup.py", "import setuptools\nsetuptools.setup(python_requires='>=3.12')"),
+        ("setup.py", "NEEDS = '~=3.12'\nmeta = {'python_requires': NEEDS}\nsetup(**meta)"),
+        ("Dockerfile", "# FROM python:3.9\nFROM python:3.12-slim"),
+        (
+            "Dockerfile",
+            "FROM python:3.11 AS a\nfrom --platform=linux/amd64 \\\n library/python:3.12.1@sha256:0",
+        ),
+        ("Dockerfile", 'ARG V="3.12"\nFROM python:${V}-alpine3.20 AS base\nARG V\nFROM base'),
+        ("Containerfile", "FROM ubi9/python-312:latest"),
+        ("Dockerfile.prod", "FROM astral/uv:python3.12-bookworm-slim"),
+        (".devcontainer/Dockerfile", "FROM devcontainers/python:1-${VARIANT:-3.12}-bookworm"),
+        (".venv312/pyvenv.cfg", "version = 3.12.1"),
         (".tool-versions", "nodejs 3.9.0\n# python 3.13\npython\t3.12.1 3.11.4 # both\n"),
         (".tool-versions", "python-launcher 3.1\npython prefix:3.12"),
         (".venv/pyvenv.cfg", "home = /opt/python3.13/bin\nversion = 3.12.1\n"),
@@ -72,13 +100,13 @@ def repo(home):
         ("pyproject.toml", '[project]\nname = "x"\n[tool.poetry.dependencies]\npython = "^3.12"\n'),
     ],
 )
-def test_real_forms(repo, name, content):
+def test_real_forms(write, repo, name, content):
     write(repo, {name: content})
     project = detect_project(repo)
     assert (project.version, project.source, project.problems) == ("3.12", str(repo / name), ())
 
 
-def test_precedence_within_a_folder(repo):
+def test_precedence_within_a_folder(write, repo):
     files = {
         ".venv/pyvenv.cfg": "version = 3.15.0",
         "venv/pyvenv.cfg": "version = 3.14.0",
@@ -89,27 +117,27 @@ def test_precedence_within_a_folder(repo):
     }
     write(repo, files)
     for name, minor in zip(files, range(15, 9, -1), strict=True):
-        assert detect_project(repo) == Project(f"3.{minor}", str(repo / name), ">=3.10")
+        assert found(repo) == Project(f"3.{minor}", str(repo / name), ">=3.10")
         (repo / name).unlink()
-    assert detect_project(repo) == Project()
+    assert found(repo) == Project()
 
 
-def test_the_nearest_folder_wins_and_the_range_may_lie_further_up(repo):
+def test_the_nearest_folder_wins_and_the_range_may_lie_further_up(write, repo):
     write(repo, {".venv/pyvenv.cfg": "version = 3.14.0", "pyproject.toml": requires(">=3.10")})
     write(
         repo, {"app/.tool-versions": "python 3.12.1", "app/pyproject.toml": "[tool.ruff]", "app/src/x.py": ""}
     )
-    assert detect_project(repo / "app/src") == Project("3.12", str(repo / "app/.tool-versions"), ">=3.10")
+    assert found(repo / "app/src") == Project("3.12", str(repo / "app/.tool-versions"), ">=3.10")
 
 
-def test_the_walk_ends_at_the_repository_or_the_home_folder(home, repo):
+def test_the_walk_ends_at_the_repository_or_the_home_folder(write, home, repo):
     write(home.parent, {"pyproject.toml": requires(">=3.10")})
     write(home, {".python-version": "3.11", "notes/a.py": "", "worktree/.git": "gitdir: elsewhere"})
-    assert detect_project(repo) == detect_project(home / "worktree") == Project()
-    assert detect_project(home / "notes") == Project("3.11", str(home / ".python-version"))
+    assert found(repo) == found(home / "worktree") == Project()
+    assert found(home / "notes") == Project("3.11", str(home / ".python-version"))
 
 
-def test_an_edit_that_keeps_the_size_and_time_is_seen(repo):
+def test_an_edit_that_keeps_the_size_and_time_is_seen(write, repo):
     for version in ("3.12", "3.13"):
         write(repo, {".python-version": version})
         os.utime(repo / ".python-version", (0, 0))
@@ -124,6 +152,11 @@ def test_an_edit_that_keeps_the_size_and_time_is_seen(repo):
         (".python-version/x", "", "not a regular file"),
         (".tool-versions", "python miniconda3-4.7.12", "is not a Python version"),
         (".venv/pyvenv.cfg", "home = /usr/bin", "names no Python version"),
+        ("mise.toml", "tools.python = 3.10", "must be a string"),
+        ("environment.yml", "dependencies: [", "not valid YAML"),
+        ("setup.cfg", "python_requires = >=3.12", "not a valid INI file"),
+        ("setup.py", "import setuptools\nprint 'old'", "not valid Python"),
+        pytest.param("environment.yml", "[" * 1000, "nested too deeply", id="deep-yaml"),
         ("pyproject.toml", "[project", "not valid TOML"),
         ("pyproject.toml", "[project]\nrequires-python = 3.10", "must be a string"),
         ("pyproject.toml", requires("newest"), "not a version range"),
@@ -131,7 +164,7 @@ def test_an_edit_that_keeps_the_size_and_time_is_seen(repo):
         pytest.param("pyproject.toml", "#" * 1_000_001, "larger than 1,000,000 bytes", id="large"),
     ],
 )
-def test_a_bad_file_is_named_and_the_walk_goes_on(repo, name, content, cause):
+def test_a_bad_file_is_named_and_the_walk_goes_on(write, repo, name, content, cause):
     write(repo, {".python-version": "3.11", f"app/{name}": content})
     project = detect_project(repo / "app")
     [problem] = project.problems
@@ -148,11 +181,17 @@ def test_a_bad_file_is_named_and_the_walk_goes_on(repo, name, content, cause):
         {".tool-versions": "nodejs 20.1.0"},
         {"pyproject.toml": 'project = "x"'},
         {"env": "A=1"},
+        {".python-version": "cpython"},
+        {"mise.toml": 'tools.python = "latest"'},
+        {"Pipfile": 'requires.python_version = "3"'},
+        {"environment.yml": "dependencies: [python, python=3]", "env.yaml": "DEBUG: 1"},
+        {"setup.py": "setup(python_requires=minimum())"},
+        {"Dockerfile": "FROM alpine:3.12\nFROM python:3-alpine3.12\nFROM python:$UNSET"},
     ],
 )
-def test_a_file_that_is_silent_about_python_is_no_problem(repo, files):
+def test_a_file_that_is_silent_about_python_is_no_problem(write, repo, files):
     write(repo, files)
-    assert detect_project(repo) == Project()
+    assert found(repo) == Project()
 
 
 @posix_only
@@ -164,45 +203,53 @@ def test_pipes_and_link_loops_are_named(repo):
     assert loop.endswith(".tool-versions: Too many levels of symbolic links.")
 
 
+KINDS = """.venv/pyvenv.cfg .python-version .pdm-python mise.toml pyproject.toml setup.cfg setup.py Pipfile
+    pixi.toml environment.yml pylock.toml requirements.txt Dockerfile"""
+SHAPES = ["{}", requires("{}"), "dependencies: ['python{0}', 'a{0}']", "packages.a = '{}'", "-r {}", "a{}"]
+
+
 @settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-@given(st.binary() | st.text("3.1,<>=~^*| \n#").flatmap(lambda text: st.sampled_from([text, requires(text)])))
-def test_no_content_makes_detection_fail(repo, content):
-    write(repo, dict.fromkeys([".venv/pyvenv.cfg", ".python-version", "pyproject.toml"], content))
+@given(st.binary() | st.builds(str.format, st.sampled_from(SHAPES), st.text("3.1,<>=~^*|;[ \n#\0")))
+def test_no_content_makes_detection_fail(write, repo, content):
+    write(repo, dict.fromkeys(KINDS.split(), content))
     project = detect_project(repo)
+    assert all(dependency.name for dependency in project.dependencies)
     assert (project.version is None) == (project.source == "none")
     assert set(project.supported_versions(["3.11"])) <= {"3.11"}
 
 
-def test_the_active_environment_comes_after_the_files(home, repo, monkeypatch):
+def test_the_active_environment_comes_after_the_files(write, home, repo, monkeypatch):
     write(home, {"envs/api/pyvenv.cfg": "version = 3.13.1", "conda/conda-meta/python-3.10.4-h1_0.json": ""})
     monkeypatch.setenv("CONDA_PREFIX", str(home / "conda"))
     assert detect_project(repo).version == "3.10"
     monkeypatch.setenv("VIRTUAL_ENV", str(home / "envs/api"))
-    assert detect_project(repo) == Project("3.13", f"active environment ({home / 'envs/api'})")
+    assert found(repo) == Project("3.13", f"active environment ({home / 'envs/api'})")
     write(repo, {".python-version": "3.12"})
     assert detect_project(repo).version == "3.12"
 
 
 @posix_only
-@pytest.mark.parametrize("launcher", ["uv/archive-v0/Xy1", "uv/builds-v0/.tmpXy1"])
-def test_a_throwaway_environment_is_not_reported(home, repo, monkeypatch, launcher):
+@pytest.mark.parametrize(
+    "launcher", ["uv/archive-v0/Xy1", "uv/builds-v0/.tmpXy1", "pre-commit/repo1/py_env-python3"]
+)
+def test_a_throwaway_environment_is_not_reported(write, home, repo, monkeypatch, launcher):
     write(home / launcher, {"pyvenv.cfg": "version_info = 3.14.0"})
     fake_python(home / launcher / "bin/python3", "3.14.0")
     fake_python(home / "bin/python3", "3.10.1")
     monkeypatch.setenv("VIRTUAL_ENV", str(home / launcher))
     monkeypatch.setenv("PATH", f"{home / launcher}/bin:{home}/bin")
-    assert detect_project(repo) == Project("3.10", f"PATH ({home}/bin/python3)")
+    assert found(repo) == Project("3.10", f"PATH ({home}/bin/python3)")
 
 
 @posix_only
-def test_the_servers_own_environment_counts_only_when_it_is_active(home, repo, monkeypatch):
+def test_the_servers_own_environment_never_counts(write, home, repo, monkeypatch):
     write(home, {"tool/pyvenv.cfg": "version = 3.14.0"})
     fake_python(home / "tool/bin/python3", "3.14.0")
     monkeypatch.setattr(sys, "prefix", str(home / "tool"))
     monkeypatch.setenv("PATH", f"{home}/tool/bin")
-    assert detect_project(repo) == Project()
+    assert found(repo) == Project()
     monkeypatch.setenv("VIRTUAL_ENV", str(home / "tool"))
-    assert detect_project(repo).version == "3.14"
+    assert detect_project(repo) == Project(root=repo)
 
 
 @posix_only
@@ -228,11 +275,11 @@ def test_a_program_inside_the_project_is_never_run(home, repo, monkeypatch, entr
     (repo / "src").mkdir()
     monkeypatch.chdir(repo)
     monkeypatch.setenv("PATH", entry.format(repo=repo, home=home))
-    assert detect_project(repo / "src") == Project()
+    assert found(repo / "src") == Project()
     assert not list(home.rglob("*.ran"))
 
 
-def test_a_version_file_needs_no_slow_import(tmp_path):
+def test_a_version_file_needs_no_slow_import(write, tmp_path):
     write(tmp_path, {".python-version": "3.12", ".git/HEAD": ""})
     program = (
         "import sys, pathlib; from python_docs_mcp_server._project import detect_project\n"
@@ -243,7 +290,7 @@ def test_a_version_file_needs_no_slow_import(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
-def test_a_path_that_is_not_utf_8_is_still_reported(repo):
+def test_a_path_that_is_not_utf_8_is_still_reported(write, repo):
     folder = repo / os.fsdecode(b"caf\xe9")
     write(folder, {".python-version": "3.12", "pyproject.toml": "["})
     project = detect_project(folder)
@@ -251,7 +298,7 @@ def test_a_path_that_is_not_utf_8_is_still_reported(repo):
     assert b"not valid TOML" in project.problems[0].encode()
 
 
-def test_a_relative_folder_follows_the_working_folder(repo, monkeypatch):
+def test_a_relative_folder_follows_the_working_folder(write, repo, monkeypatch):
     write(repo, {"a/.python-version": "3.11", "b/.python-version": "3.12"})
     for name, version in [("a", "3.11"), ("b", "3.12")]:
         monkeypatch.chdir(repo / name)
