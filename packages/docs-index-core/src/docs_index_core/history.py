@@ -5,6 +5,7 @@ from docs_index_core._history.calls import enforced_signature
 from docs_index_core._history.resolver import NameResolver, added_in, removed_in
 from docs_index_core._history.signatures import SignatureDelta, parameter_names
 from docs_index_core._history.source import SymbolSource
+from docs_index_core._history.spelling import spelt_like
 from docs_index_core._model.docs import NoteKind, NotePosition, VersionNote
 from docs_index_core._model.markdown import sentences, strip_markup
 from docs_index_core._model.symbols import (
@@ -50,5 +51,6 @@ __all__ = [
     "parameter_names",
     "removed_in",
     "sentences",
+    "spelt_like",
     "strip_markup",
 ]

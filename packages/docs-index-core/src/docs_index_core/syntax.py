@@ -7,9 +7,10 @@ This module alone needs the `syntax` extra.
 """
 
 from docs_index_core._syntax import features
-from docs_index_core._syntax.features import Feature
+from docs_index_core._syntax.features import Feature, RetiredFeature
 from docs_index_core._syntax.limits import MAX_DEPTH, TOO_DEEP, RefusedError
 from docs_index_core._syntax.parse import Parsed, parse
+from docs_index_core._syntax.python2 import python2_advice
 from docs_index_core._syntax.snippets import unwrap
 from docs_index_core._syntax.strings import respelled_string
 
@@ -19,8 +20,10 @@ __all__ = [
     "Feature",
     "Parsed",
     "RefusedError",
+    "RetiredFeature",
     "features",
     "parse",
+    "python2_advice",
     "respelled_string",
     "unwrap",
 ]

@@ -1,4 +1,4 @@
-"""The syntax that Python has gained since 3.10."""
+"""The syntax that Python has gained since 3.10, and that it has given up."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,18 @@ class Feature:
     replacement: str
     slug: str
     anchor: str
+
+
+@dataclass(frozen=True, slots=True)
+class RetiredFeature:
+    name: str
+    since: str
+    """The first version that rejects it, or warns of it."""
+    message: str
+    replacement: str
+    slug: str
+    anchor: str
+    only_warns: bool = False
 
 
 _COMPOUND, _SIMPLE = "reference/compound_stmts", "reference/simple_stmts"
@@ -62,6 +74,13 @@ FORWARD_ANNOTATION = Feature(
     _COMPOUND,
     "annotations",
 )
+TYPE_CHECKING_ANNOTATION = Feature(
+    "unquoted annotation with a name that is defined only under TYPE_CHECKING",
+    "3.14",
+    FORWARD_ANNOTATION.replacement,
+    _COMPOUND,
+    "annotations",
+)
 LAZY_IMPORT = Feature(
     "lazy import", "3.15", "Import it inside the function that needs it.", _SIMPLE, "lazy-imports"
 )
@@ -70,4 +89,38 @@ COMPREHENSION_UNPACKING = Feature(
 )
 PATTERN_PLUS = Feature(
     "unary plus in a pattern", "3.15", "Leave the sign out.", _COMPOUND, "literal-patterns"
+)
+
+EXCEPT_COMMA_TARGET = RetiredFeature(
+    "except A, e",
+    "3.0",
+    "`except A, e` is Python 2: a SyntaxError up to 3.13, while from 3.14 it takes e for a second class",
+    "Write except A as e.",
+    _COMPOUND,
+    "except",
+)
+PRINT_TO_FILE = RetiredFeature(
+    "print >>",
+    "3.0",
+    "`print >>file` is Python 2, and raises TypeError",
+    "Write print(..., file=file).",
+    "library/functions",
+    "print",
+)
+INVALID_ESCAPE = RetiredFeature(
+    "invalid escape sequence",
+    "3.12",
+    "An invalid escape sequence draws a SyntaxWarning since 3.12, and is due to become an error",
+    'Use a raw string, r"...", or double the backslash.',
+    _LEXICAL,
+    "escape-sequences",
+    only_warns=True,
+)
+EFFECT_IN_ANNOTATION = RetiredFeature(
+    "yield, await or := in an annotation",
+    "3.14",
+    "An annotation cannot hold yield, await or := since 3.14",
+    "Compute the value before the annotation.",
+    _COMPOUND,
+    "annotations",
 )

@@ -6,18 +6,24 @@ import sys
 import threading
 import warnings
 from bisect import bisect_right
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from docs_index_core._syntax.features import Feature
+from docs_index_core._syntax.features import INVALID_ESCAPE, Feature, RetiredFeature
 from docs_index_core._syntax.limits import TOO_DEEP, RefusedError
 from docs_index_core._syntax.respell import respell
 from docs_index_core._syntax.snippets import block_headers, unwrap
 from docs_index_core._syntax.strings import may_have_new_f_strings
 
+_Found = list[tuple[Feature | RetiredFeature, int]]
+"""Pieces of syntax, each with its offset."""
+
 # The warning filters belong to the whole process.
 _PARSING = threading.Lock()
+_SURELY_FITS = 1_000_000
+"""Characters whose tree is too small to be what memory ran out on."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +31,23 @@ class Parsed:
     tree: ast.Module
     text: str
     """What the tree was parsed from."""
-    features: tuple[tuple[Feature, int, int], ...] = ()
-    """Each piece of syntax that was respelled, with its line and column."""
+    features: tuple[tuple[Feature | RetiredFeature, int, int], ...] = ()
+    """Each piece of syntax that was respelled or drew a warning, with its line and column."""
     added_lines: int = 0
+    type_parameters: frozenset[str] = frozenset()
+    """The names of those that were blanked."""
+
+    def compiler_error(self, *, allows_top_level_await: bool) -> SyntaxError | None:
+        """The first error that only compiling finds, with the user's position. Nothing is run."""
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if allows_top_level_await else 0
+        try:
+            with _PARSING, warnings.catch_warnings(action="ignore"):
+                compile(self.text, "", "exec", flags, dont_inherit=True, optimize=0)
+        except SyntaxError as error:
+            line = min(max(error.lineno or 1, self.added_lines + 1), len(self._lines))
+            error.lineno, error.offset = self.position(line, max(error.offset or 1, 1) - 1)
+            return error
+        return None
 
     def position(self, line: int, byte_offset: int) -> tuple[int, int]:
         """The user's line and column, both from 1, for a position in the tree."""
@@ -47,7 +67,7 @@ class Parsed:
 
 
 def parse(source: str, *, is_snippet: bool) -> Parsed:
-    """Raises SyntaxError, with the user's position, if no known Python accepts `source`."""
+    """Raises SyntaxError, with the user's position and line, if no known Python accepts `source`."""
     text = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if is_snippet:
         text = unwrap(text)
@@ -60,36 +80,54 @@ def parse(source: str, *, is_snippet: bool) -> Parsed:
             raise RefusedError(f"the code nests too deeply for Python: {error.msg}") from None
         last_line = text.rstrip("\n").count("\n") + 1
         error.lineno = min(max((error.lineno or 1) - added_lines, 1), last_line)
+        error.text = text.split("\n")[error.lineno - 1]
         error.msg = re.sub(
             r"(?<=line )\d+", lambda line: str(min(int(line[0]) - added_lines, last_line)), error.msg
         )
         raise
-    except (RecursionError, MemoryError):  # The parser reports its own stack's overflow as MemoryError.
+    except RecursionError:
         raise RefusedError(TOO_DEEP) from None
+    except MemoryError as error:
+        # The parser reports its own stack's overflow so too, and says which it is only from 3.12 on.
+        if "stack overflow" in str(error) or (sys.version_info < (3, 12) and len(text) < _SURELY_FITS):
+            raise RefusedError(TOO_DEEP) from None
+        raise
 
 
 def _parse(text: str, added_lines: int) -> Parsed:
     if unreadable := re.search("[\0\ud800-\udfff]", text):
         raise _error_at(text, unreadable.start(), f"invalid character U+{ord(unreadable[0]):04X}")
     if not _may_pass_unnoticed(text):
-        try:
-            return Parsed(_parse_as_311(text), text, added_lines=added_lines)
-        except SyntaxError:
-            pass
+        with suppress(SyntaxError):
+            tree, found = _parse_as_311(text)
+            return Parsed(tree, text, _located(found, text, added_lines), added_lines)
     source = respell(text)
     respelled = source.text()
-    tree = _parse_as_311(respelled)
+    tree, found = _parse_as_311(respelled)
+    for offset, message in source.errors:
+        raise _error_at(text, offset, message)
     for offset, extract in source.extracts:
         try:
             _parse_as_311(re.sub(r"#.*|\\?\n", " ", extract) if "\n" in extract else extract)
         except SyntaxError:
             raise _error_at(text, offset, "invalid type parameter") from None
-    line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
-    features: list[tuple[Feature, int, int]] = []
-    for feature, offset in source.features:
-        line = bisect_right(line_starts, offset)
-        features.append((feature, line - added_lines, offset - line_starts[line - 1] + 1))
-    return Parsed(tree, respelled, tuple(features), added_lines)
+    features = _located([*source.features, *found], text, added_lines)
+    return Parsed(tree, respelled, features, added_lines, frozenset(source.type_parameters))
+
+
+def _located(
+    found: _Found, text: str, added_lines: int
+) -> tuple[tuple[Feature | RetiredFeature, int, int], ...]:
+    line_starts = _line_starts(text) if found else []
+    return tuple(
+        (feature, line - added_lines, offset - line_starts[line - 1] + 1)
+        for feature, offset in found
+        for line in [bisect_right(line_starts, offset)]
+    )
+
+
+def _line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in re.finditer("\n", text))]
 
 
 def _may_pass_unnoticed(text: str) -> bool:
@@ -97,10 +135,17 @@ def _may_pass_unnoticed(text: str) -> bool:
     return sys.version_info >= (3, 15) or (sys.version_info >= (3, 12) and may_have_new_f_strings(text))
 
 
-def _parse_as_311(text: str) -> ast.Module:
-    with _PARSING, warnings.catch_warnings(action="ignore"):
+def _parse_as_311(text: str) -> tuple[ast.Module, _Found]:
+    """The tree, and the first invalid escape sequence."""
+    with _PARSING, warnings.catch_warnings(record=True, action="always") as caught:
         # With a real file's name, errors would take their columns from that file.
-        return ast.parse(text, "", feature_version=(3, 11))
+        tree = ast.parse(text, "", feature_version=(3, 11))
+    for warning in caught:
+        message = str(warning.message)
+        if "escape sequence" in message and (sequence := re.search(r"\\.", message, re.DOTALL)):
+            line_start = _line_starts(text)[warning.lineno - 1]
+            return tree, [(INVALID_ESCAPE, max(text.find(sequence[0], line_start), line_start))]
+    return tree, []
 
 
 def _error_at(text: str, offset: int, message: str) -> SyntaxError:

@@ -1,6 +1,7 @@
 """Respells the syntax of 3.12 and later as 3.11 code of the same width."""
 
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import groupby, takewhile
 
 from pytokens import TokenType
 
@@ -24,7 +25,7 @@ def respell(text: str) -> TokenizedSource:
             if token.text in ("def", "class"):
                 _generic_definition(source, line[position + 1 : position + 4])
             elif position == 0 or line[position - 1].text in (";", ":"):
-                _soft_keyword(source, line[position : position + 4])
+                _soft_keyword(source, line, position)
     return source
 
 
@@ -73,8 +74,9 @@ def _generic_definition(source: TokenizedSource, tokens: list[Token]) -> None:
             source.blank(parameters.end - 1, following.start + 1)
 
 
-def _soft_keyword(source: TokenizedSource, tokens: list[Token]) -> None:
+def _soft_keyword(source: TokenizedSource, line: list[Token], position: int) -> None:
     """`lazy import a` to `import      a`, and `type A[T] = B` to `A     [0] = B`."""
+    tokens = line[position : position + 4]
     if len(tokens) < 3:
         return
     first, second, third = tokens[:3]
@@ -82,8 +84,10 @@ def _soft_keyword(source: TokenizedSource, tokens: list[Token]) -> None:
         source.note(features.LAZY_IMPORT, first.start)
     elif first.text == "type" and second.kind is TokenType.identifier and third.text == "=":
         source.note(features.TYPE_STATEMENT, first.start)
+        _forbid_effects(source, _statement_at(line, position))
     elif first.text == "type" and third.text == "[" and third.inside and tokens[-1].text == "=":
         source.note(features.TYPE_STATEMENT, first.start)
+        _forbid_effects(source, _statement_at(line, position))
         _type_parameters(source, third)
         source.write(third.start, "[")
         source.write(third.inside[0].start, "0")
@@ -94,17 +98,52 @@ def _soft_keyword(source: TokenizedSource, tokens: list[Token]) -> None:
     source.write(first.start, second.text + source.original[first.end : second.start] + " " * len(first.text))
 
 
+def _statement_at(line: list[Token], position: int) -> list[Token]:
+    end = next((place for place in range(position, len(line)) if line[place].text == ";"), len(line))
+    return line[position:end]
+
+
 def _type_parameters(source: TokenizedSource, group: Token) -> None:
     """Leaves empty parentheses. Without its stars, `T: int = bool` is a statement, and is parsed as one."""
-    for is_comma, run in groupby(group.inside, key=lambda token: token.text == ","):
-        tokens = [] if is_comma else list(run)
-        if len(tokens) > 1 and tokens[0].text in ("*", "**"):
-            del tokens[0]
-        if tokens:
-            source.extracts.append((tokens[0].start, source.text(tokens[0].start, tokens[-1].end)))
-        for token in tokens:
-            if token.text == "=":
-                source.note(features.TYPE_PARAMETER_DEFAULT, token.start)
+    runs = [
+        list(run)
+        for is_comma, run in groupby(group.inside, key=lambda token: token.text == ",")
+        if not is_comma
+    ]
+    if sum(token.text == "," for token in group.inside) > len(runs) or group.inside[0].text == ",":
+        source.errors.append((group.start, "invalid type parameter"))
+    names: set[str] = set()
+    follows_default = False
+    for tokens in runs:
+        is_variadic = len(tokens) > 1 and tokens[0].text in ("*", "**")
+        name, *rest = tokens[1:] if is_variadic else tokens
+        default = next((token for token in rest if token.text == "="), None)
+        follower = rest[0].text if rest else "="
+        errors = {
+            "invalid type parameter": name.kind is not TokenType.identifier or follower not in (":", "="),
+            f"duplicate type parameter '{name.text}'": name.text in names,
+            "a type parameter with stars cannot have a bound": is_variadic and follower == ":",
+            f"non-default type parameter '{name.text}' follows default type parameter": follows_default
+            and not default,
+        }
+        source.errors += ((name.start, message) for message, holds in errors.items() if holds)
+        _forbid_effects(source, rest)
+        source.extracts.append((name.start, source.text(name.start, tokens[-1].end)))
+        names.add(name.text)
+        if default:
+            source.note(features.TYPE_PARAMETER_DEFAULT, default.start)
+            follows_default = True
+    source.type_parameters |= names
     source.blank(group.start, group.end)
     source.write(group.start, "(")
     source.write(group.end - 1, ")")
+
+
+def _forbid_effects(source: TokenizedSource, tokens: Sequence[Token]) -> None:
+    """Bounds, defaults and aliases are evaluated later, in a scope of their own."""
+    rows = [tokens]
+    for row in rows:
+        for token in takewhile(lambda token: token.text != "lambda", row):
+            if token.text in ("yield", "await", ":="):
+                source.errors.append((token.start, f"'{token.text}' cannot be used within a type definition"))
+            rows.append(token.inside)

@@ -47,6 +47,9 @@ class TokenizedSource:
         """Each use of newer syntax, with its offset."""
         self.extracts: list[tuple[int, str]] = []
         """Code that was blanked for want of an older spelling, with its offset. It must still parse."""
+        self.errors: list[tuple[int, str]] = []
+        """What is wrong in the code that was blanked, with its offset."""
+        self.type_parameters: set[str] = set()
         self.lines: list[list[Token]] = [[]]
         """The logical lines."""
         self.groups: list[Token] = []
@@ -70,6 +73,9 @@ class TokenizedSource:
             # At a stray character such as `$`, the tokenizer gives empty names for ever.
             if kind is TokenType.endmarker or (kind is TokenType.identifier and start == end):
                 return
+            # The tokenizer takes a capital T for the prefix of an f-string.
+            if kind is TokenType.fstring_start and "T" in self.original[start:end]:
+                kind = TokenType.tstring_start
             if kind is TokenType.newline and not unclosed:
                 self.lines.append(row := [])
             elif kind in _CLOSING:

@@ -1,75 +1,124 @@
 """Connects the stages: parse, observe, judge."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
 from docs_index_core.api import Packages
 from docs_index_core.history import History
-from docs_index_core.syntax import TOO_DEEP, RefusedError, parse
+from docs_index_core.syntax import TOO_DEEP, Parsed, RefusedError, features, parse, python2_advice
 
-from .analysis import ALL_VERSIONS, Stdlib, Use, observe
+from .analysis import Libraries, Observations, Options, Stdlib, Watchlist, observe
+from .analysis.uses import PackageProblem
+from .analysis.versions import ALL_VERSIONS
 from .findings import Finding, Report, Targets
-from .verdicts import Judge
+from .verdicts import PackageJudge, PythonJudge
 
 # With such a comment the author says that a name is missing on purpose, for a reason that we cannot see.
 _KNOWN_TO_LACK = re.compile(r"# ?type: ?ignore(?!\[)|# ?type: ?ignore\[[\w, -]*(-defined|import|call-arg)")
+# What the compiler has against a fragment only because the rest is not there.
+_NEEDS_SURROUNDINGS = re.compile(r"outside|not properly in loop|nonlocal|must occur at the beginning")
+
+_Placed = tuple[Finding | None, tuple[int, int]]
+"""A verdict, with the user's line and column."""
 
 
 class Checker:
     """Checks code without running it. It remembers what it has looked up, so one serves many files."""
 
     def __init__(self, history: History, packages: Packages | None = None) -> None:
-        self._library = Stdlib(history)
-        self._packages = packages
+        stdlib = Stdlib(history)
+        self._libraries = Libraries(stdlib, packages, Watchlist((), stdlib, packages))
 
     def check(
-        self, source: str, targets: Targets, *, is_snippet: bool = False, own_modules: Container[str] = ()
+        self,
+        source: str,
+        targets: Targets,
+        *,
+        is_snippet: bool = False,
+        is_stub: bool = False,
+        is_notebook: bool = False,
+        own_modules: Container[str] = (),
+        checkpoint: Callable[[], None] = lambda: None,
     ) -> Report:
         """Raises RefusedError past the limit of depth.
 
-        A snippet may be fenced or indented, and may lack its imports and the function around it.
-        `own_modules` are the project's own modules, which hide the library's of the same name.
+        A snippet may be fenced or indented, and may lack its imports and the function around it. A stub is
+        never run, so it only has to parse. A notebook may await at its top level. `own_modules` hide the
+        libraries' modules of the same name. `checkpoint` is called often, and may raise to stop the check.
         """
+        options = Options(is_snippet, is_notebook, own_modules, checkpoint)
         try:
             parsed = parse(source, is_snippet=is_snippet)
-            seen = observe(parsed, self._library, is_snippet=is_snippet, local_modules=own_modules)
+            if is_stub:
+                return Report(())
+            seen = observe(parsed, self._libraries, options)
+            compiler_error = _compiler_error(parsed, seen, options)
         except SyntaxError as error:
-            return Report((syntax_error(error.msg, error.lineno or 1, max(error.offset or 1, 1)),))
+            return Report((replace(_from_exception(error), replacement=python2_advice(error.text or "")),))
         except RecursionError:  # Deep blocks and deep expressions together can be within both limits.
             raise RefusedError(TOO_DEEP) from None
 
-        judge = Judge(self._library, targets)
-        marked_lines = _marked_lines(parsed.text) if seen.uses else set[int]()
-        verdicts = [
-            *(
-                (judge.syntax(feature, ALL_VERSIONS), (line, column))
-                for feature, line, column in parsed.features
-            ),
-            *((judge.syntax(feature, reach), parsed.position(*at)) for feature, at, reach in seen.features),
-            *((syntax_error(message), parsed.position(*at)) for message, at in seen.syntax_errors),
-            *(
-                (judge.use(_with_excuse(use, marked_lines)), parsed.position(*use.position))
-                for use in sorted(seen.uses, key=lambda use: use.position)
-                if use.unless not in seen.provided
-            ),
+        judge = PythonJudge(self._libraries.stdlib, targets)
+        accepted_lines = _accepted_lines(parsed.text)
+        verdicts = [*_syntax(parsed, seen, judge), *self._uses(parsed, seen, judge, accepted_lines)]
+        findings = [
+            replace(finding, line=line, column=column) for finding, (line, column) in verdicts if finding
         ]
-        findings = dict.fromkeys(
-            replace(finding, line=line, column=column)
-            for finding, (line, column) in sorted(verdicts, key=lambda verdict: verdict[1])
-            if finding
-        )
-        return Report(tuple(findings), judge.min_version)
+        findings += filter(None, [compiler_error])
+        findings.sort(key=lambda finding: (finding.line, finding.column))
+        not_checked = (name for name, versions in seen.unknown_imports.items() if judge.is_reached(versions))
+        return Report(tuple(dict.fromkeys(findings)), judge.min_version, tuple(not_checked))
+
+    def _uses(
+        self, parsed: Parsed, seen: Observations, judge: PythonJudge, accepted_lines: set[int]
+    ) -> Iterator[_Placed]:
+        packages = self._libraries.packages
+        package_judge = packages and PackageJudge(packages)
+        for use in sorted(seen.uses, key=lambda use: use.position):
+            if not seen.provided.isdisjoint(use.unless):
+                continue
+            if use.position[0] in accepted_lines:
+                use.excuse = "A type: ignore comment accepts this."
+            if not isinstance(use.problem, PackageProblem):
+                yield judge.use(use, use.problem), parsed.position(*use.position)
+            elif package_judge and judge.is_reached(use.reachable) and use.is_as_installed:
+                yield package_judge.use(use, use.problem), parsed.position(*use.position)
 
 
-def _marked_lines(text: str) -> set[int]:
+def _syntax(parsed: Parsed, seen: Observations, judge: PythonJudge) -> Iterator[_Placed]:
+    noted = [(use.feature, use.reachable, parsed.position(*use.position)) for use in seen.syntax]
+    python2_handlers = {place for feature, _, place in noted if feature is features.EXCEPT_COMMA_TARGET}
+    for feature, line, column in parsed.features:
+        if (line, column) not in python2_handlers:
+            yield judge.syntax(feature, ALL_VERSIONS), (line, column)
+    yield from ((judge.syntax(feature, reachable), place) for feature, reachable, place in noted)
+    yield from ((syntax_error(message), parsed.position(*at)) for message, at in seen.syntax_errors)
+
+
+def _compiler_error(parsed: Parsed, seen: Observations, options: Options) -> Finding | None:
+    """Compiling takes as long as parsing, so it is kept for code that the walk cannot vouch for."""
+    if not seen.needs_compiler or seen.syntax_errors:
+        return None
+    is_fragment = options.is_snippet or options.is_notebook
+    error = parsed.compiler_error(allows_top_level_await=is_fragment)
+    if error is None or (is_fragment and _NEEDS_SURROUNDINGS.search(error.msg)):
+        return None
+    # Only newer compilers mind this, and the walk has reported it for their versions.
+    if "within an annotation" in error.msg and not seen.postpones_annotations:
+        return None
+    return _from_exception(error)
+
+
+def _accepted_lines(text: str) -> set[int]:
     lines = text.split("\n") if "ignore" in text else []
-    return {number for number, line in enumerate(lines, 1) if _KNOWN_TO_LACK.search(line)}
+    return {
+        number for number, line in enumerate(lines, 1) if "ignore" in line and _KNOWN_TO_LACK.search(line)
+    }
 
 
-def _with_excuse(use: Use, marked_lines: set[int]) -> Use:
-    is_marked = use.position[0] in marked_lines
-    return replace(use, excuse="A type: ignore comment accepts this.") if is_marked else use
+def _from_exception(error: SyntaxError) -> Finding:
+    return syntax_error(error.msg, error.lineno or 1, max(error.offset or 1, 1))
 
 
 def syntax_error(message: str, line: int = 1, column: int = 1) -> Finding:

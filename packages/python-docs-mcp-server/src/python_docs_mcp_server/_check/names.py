@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
 
-from .analysis import ALL_VERSIONS, Stdlib, Use
+from .analysis import Stdlib
+from .analysis.uses import NeverExisted, Use
+from .analysis.versions import ALL_VERSIONS
 from .findings import Finding, Report, Targets, span
-from .verdicts import Judge
+from .verdicts import PythonJudge
 
 _NAME = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+"
 _ITEM = re.compile(rf"(?:[-*] +)?(`?)({_NAME})(?:\(\))?\1")
@@ -39,27 +41,28 @@ def listed_names(text: str) -> list[ListedName]:
 
 def check_names(history: History, names: list[ListedName], targets: Targets) -> tuple[Report, dict[str, str]]:
     """The findings, and each name's availability."""
-    library = Stdlib(history)
-    judge = Judge(library, targets)
+    stdlib = Stdlib(history)
+    judge = PythonJudge(stdlib, targets)
     findings: list[Finding] = []
     availability: dict[str, str] = {}
     for listed in names:
         name = listed.name
         meanings = [symbol.name for symbol in history.meanings(name) if symbol.domain == "py"]
-        fact = library.fact(meanings[0]) if len(meanings) == 1 else None
-        if fact:
-            present = [version for version in history.versions if fact.symbol.exists(version)]
+        found = stdlib.lookup(meanings[0]) if len(meanings) == 1 else None
+        if found:
+            present = [version for version in history.versions if found.symbol.exists(version)]
             where = span(present, history.versions) if present else "no known version"
-            meaning = f"{fact.symbol.name}, " * (fact.symbol.name != name)
-            status = history.status(fact.symbol.name)
+            meaning = f"{found.symbol.name}, " * (found.symbol.name != name)
+            status = history.status(found.symbol.name)
             availability[name] = f"{meaning}in {where}" + (f"; {status}" if status else "")
-            name = fact.symbol.name
+            name = found.symbol.name
         elif history.never_existed(name):
             availability[name] = "in no version"
         else:
-            availability[name] = _unknown(name, meanings, is_library=bool(library.fact(name.split(".")[0])))
+            availability[name] = _unknown(name, meanings, is_library=bool(stdlib.lookup(name.split(".")[0])))
             continue
-        if finding := judge.use(Use((0, 0), name, fact, "AttributeError", ALL_VERSIONS)):
+        problem = found or NeverExisted()
+        if finding := judge.use(Use((0, 0), name, problem, ALL_VERSIONS), problem):
             findings.append(replace(finding, line=listed.line, column=listed.column))
     return Report(tuple(findings), judge.min_version), availability
 

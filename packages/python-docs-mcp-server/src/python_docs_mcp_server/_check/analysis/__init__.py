@@ -1,16 +1,25 @@
-"""One pass over a tree, which finds the uses of the standard library and the versions that reach each."""
+"""One walk over a tree, which finds the uses of libraries and the versions that reach each.
 
-from .flow import Observations, Use
+`statements` and `expressions` drive it, `resolver` says what names stand for, and `guards` what tests mean.
+It gives `Observations`: uses that may give trouble, and events for the behaviour rules.
+"""
+
+from .events import ANY_SUBJECT, Action, Event, Watchlist
+from .flow import Libraries, Options
+from .observations import UNKNOWN, Observations, Operand
 from .statements import observe
-from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, Availability, Stdlib, VersionSet
+from .stdlib import Stdlib
 
 __all__ = [
-    "ALL_VERSIONS",
-    "KNOWN_PLATFORM",
-    "Availability",
+    "ANY_SUBJECT",
+    "UNKNOWN",
+    "Action",
+    "Event",
+    "Libraries",
     "Observations",
+    "Operand",
+    "Options",
     "Stdlib",
-    "Use",
-    "VersionSet",
+    "Watchlist",
     "observe",
 ]

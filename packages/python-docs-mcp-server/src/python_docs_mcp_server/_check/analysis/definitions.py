@@ -1,26 +1,35 @@
-"""Functions, classes and annotations."""
+"""Functions and classes."""
 
 import ast
-import re
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-
-from docs_index_core.syntax import features
+from dataclasses import dataclass
 
 from . import guards
+from .annotations import Annotations
+from .events import Event, Parent
 from .expressions import Expressions, parameters_of
-from .flow import Flow, Position, position_of
+from .flow import Flow
 from .resolver import Resolver
-from .scopes import Bindings, Scope
-from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, VersionSet
-from .values import Condition, StdlibValue, UserClass, Value
+from .scopes import Scope
+from .stdlib_resolver import iterable_of
+from .uses import Use
+from .values import (
+    UNKNOWN_BINDING,
+    Binding,
+    Condition,
+    PackageValue,
+    StdlibValue,
+    UnknownImport,
+    UserClass,
+    UserFunction,
+    UserValue,
+    Value,
+    is_instance,
+)
+from .versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
-
-_TRANSPARENT = ("Optional", "Final", "ClassVar", "Annotated")
-_QUOTED_CLASS = re.compile(r"(\w+(?:\.\w+){0,5})(?:\[[^|]*\])?(?: *\| *None)?")
-_OLD_GENERICS = {"List": "list", "Dict": "dict", "Set": "set", "FrozenSet": "frozenset", "Tuple": "tuple"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +38,9 @@ class _Postponed:
 
     node: _Function
     scope: Scope
-    reach: VersionSet
-    parameters: Bindings
+    parents: tuple[Parent, ...]
+    reachable: VersionSet
+    parameters: dict[str, Value]
 
 
 class Definitions:
@@ -45,108 +55,121 @@ class Definitions:
         self._resolver = resolver
         self._expressions = expressions
         self._run_block = run_block
+        self._annotations = Annotations(flow, resolver, expressions)
         self._postponed: deque[_Postponed] = deque()
-        self._classes: list[UserClass] = []
-        self._unbound_in_annotations: list[tuple[str, Position, VersionSet]] = []
-        self._module_classes: set[str] = set()
-        self.evaluates_annotations = flow.library.before(features.FORWARD_ANNOTATION.added) | KNOWN_PLATFORM
+        self._open_classes: list[UserClass] = []
+        self._class_names: set[str] = set()
 
     def function(self, node: _Function) -> None:
         flow, arguments = self._flow, node.args
-        reach = self._decorate(node)
+        runs_on, decorators = self._decorate(node)
         self._expressions.evaluate_all((*arguments.defaults, *arguments.kw_defaults))
-        parameters: Bindings = {}
+        parameters: dict[str, Value] = {}
         for parameter in parameters_of(arguments):
             if parameter.arg in parameters:
                 flow.reject(parameter, f"duplicate argument '{parameter.arg}' in function definition")
-            declared = parameter.annotation and self.annotation(parameter.annotation, reach)
+            declared = parameter.annotation and self._annotation(parameter.annotation, runs_on)
             is_variadic = parameter is arguments.vararg or parameter is arguments.kwarg
             parameters[parameter.arg] = None if is_variadic else declared
-            if isinstance(parameter.annotation, ast.Starred):
-                flow.note_syntax(features.STARRED_ANNOTATION, parameter.annotation)
-        if node.returns:
-            self.annotation(node.returns, reach)
-        receivers = arguments.posonlyargs or arguments.args
-        if flow.scope.is_class_body and receivers and receivers[0].arg in ("self", "cls"):
-            parameters[receivers[0].arg] = self._classes[-1]
-        flow.bind(node.name, self._guard_returned(node))
-        self._postponed.append(_Postponed(node, flow.scope, flow.reach & reach, parameters))
+        result = node.returns and self._annotation(node.returns, runs_on)
+        if flow.scope.is_class_body:
+            class_ = self._open_classes[-1]
+            first = next(iter(parameters), "") if arguments.posonlyargs or arguments.args else ""
+            if first in ("self", "cls"):
+                parameters[first] = UserValue(class_, is_instance=first == "self", is_exact=False)
+            if class_.bases:
+                flow.seen.provided.add(f".{node.name}()")
+        flow.notify_name("function", node, node.name)
+        flow.notify("function", node, *decorators)
+        is_plain = isinstance(node, ast.FunctionDef) and not node.decorator_list
+        flow.bind(node.name, self._guard_returned(node) or UserFunction(node, result if is_plain else None))
+        self._postponed.append(
+            _Postponed(node, flow.scope, flow.parents, flow.reachable & runs_on, parameters)
+        )
 
     def class_(self, node: ast.ClassDef) -> None:
         flow = self._flow
-        reach = self._decorate(node)
-        bases = [self._expressions.evaluate(base) for base in node.bases]
-        self._expressions.evaluate_all(keyword.value for keyword in node.keywords)
-        defined = UserClass(_as_base(bases[0]) if bases else None)
-        outer = flow.scope, flow.reach
-        flow.scope, flow.reach = Scope("class", flow.scope), flow.reach & reach
-        self._classes.append(defined)
+        runs_on, decorators = self._decorate(node)
+        self._expressions.evaluate_items(node.bases)
+        # `Base[T]` has the members of `Base`.
+        bases = [
+            flow.seen.values.get(base.value if isinstance(base, ast.Subscript) else base)
+            for base in node.bases
+        ]
+        self._expressions.evaluate_keywords(node.keywords)
+        for written, base in zip(node.bases, bases, strict=True):
+            self._resolver.warn_of_call(written, base)
+        class_ = UserClass(node, [_as_base(base) for base in bases])
+        outer = flow.scope, flow.reachable, flow.parents
+        flow.scope, flow.parents = Scope("class", flow.scope), (*flow.parents, node)
+        flow.reachable &= runs_on
+        self._open_classes.append(class_)
         self._run_block(node.body)
-        self._classes.pop()
-        for name, value in flow.scope.settled.items():
-            defined.members.setdefault(name, value if isinstance(value, Condition) else None)
-        flow.scope, flow.reach = outer
-        flow.bind(node.name, defined)
-        if flow.scope.kind == "module":
-            self._module_classes.add(node.name)
+        self._open_classes.pop()
+        for name, binding in flow.scope.settled.items():
+            # Instances may rebind a plain class attribute, and descriptors give something else.
+            is_kept = isinstance(binding.value, Condition) or _is_plain_method(binding.value)
+            class_.members.setdefault(name, binding if is_kept else Binding(None, binding.origin))
+        flow.scope, flow.reachable, flow.parents = outer
+        value = flow.seen.values[node] = UserValue(class_)
+        flow.notify("class", node, value, *decorators)
+        flow.bind(node.name, value)
+        self._class_names.add(node.name)
 
     def annotated_assignment(self, node: ast.AnnAssign) -> None:
         scope = self._flow.scope
-        # The annotations of local variables are never evaluated.
-        declared = self.annotation(node.annotation, NO_VERSIONS if "function" in scope.kind else ALL_VERSIONS)
         value = node.value and self._expressions.evaluate(node.value)
+        # Python binds the value before it evaluates the annotation, and never evaluates a local variable's.
+        if node.value and isinstance(node.target, ast.Name) and scope.find(node.target.id) is None:
+            scope.layers[-1][node.target.id] = UNKNOWN_BINDING
+        declared = self._annotation(
+            node.annotation, NO_VERSIONS if "function" in scope.kind else ALL_VERSIONS
+        )
         if scope.is_class_body and isinstance(node.target, ast.Name):
-            # Only a declaration says what instances hold: they may rebind a plain class attribute.
-            self._classes[-1].members[node.target.id] = declared
-            self._classes[-1].declared.add(node.target.id)
-            if node.value is None:
-                return
-        self._expressions.assign(node.target, declared if node.value is None else _narrower(declared, value))
-
-    def annotation(self, node: ast.expr, reach: VersionSet) -> Value:
-        """Checks an annotation where it is evaluated, and gives a value of the type that it declares."""
-        flow = self._flow
-        if reach := reach & flow.reach & self.evaluates_annotations:
-            self._expressions.evaluate_in(reach, node)
-            if not flow.attempts:
-                self._unbound_in_annotations += (
-                    (name.id, position_of(name), reach)
-                    for name in ast.walk(node)
-                    if isinstance(name, ast.Name) and flow.scope.find(name.id) is None
-                )
-        return self._declared(node)
+            # Only a declaration says what instances hold.
+            self._open_classes[-1].members[node.target.id] = Binding(declared)
+            self._open_classes[-1].declared.add(node.target.id)
+        if node.value:
+            self._expressions.assignments.assign(node.target, _narrower(declared, value), node.value)
+        elif not scope.is_class_body:
+            self._expressions.assignments.assign(node.target, declared)
 
     def finish(self) -> None:
         """Reads the functions' bodies, once the module's own code has been read."""
-        flow = self._flow
-        for name, position, reach in self._unbound_in_annotations:
-            is_provided = self._resolver.has_star_imports or flow.library.fact(name)
-            if name in self._module_classes and not is_provided:
-                flow.seen.features.append((features.FORWARD_ANNOTATION, position, reach))
-        uses = flow.seen.uses
-        spans: list[tuple[str, int, int]] = []
+        flow, seen = self._flow, self._flow.seen
+        module_names = set(flow.scope.settled)
+        found_in: list[tuple[str, list[Use | Event]]] = []
         while self._postponed:
             body = self._postponed.popleft()
             kind = "async function" if isinstance(body.node, ast.AsyncFunctionDef) else "function"
-            flow.scope, flow.reach = Scope(kind, body.scope), body.reach
+            flow.scope, flow.reachable = Scope(kind, body.scope), body.reachable
+            flow.parents = (*body.parents, body.node)
             for name, value in body.parameters.items():
                 flow.bind(name, value)
-            start = len(uses)
+            uses, events = len(seen.uses), len(seen.events)
             self._run_block(body.node.body)
             if not body.node.decorator_list and not body.node.name.endswith("__"):
-                spans.append((body.node.name, start, len(uses)))
+                found_in.append((body.node.name, [*seen.uses[uses:], *seen.events[events:]]))
         # A function that is only ever named under a guard shares that guard.
-        for name, start, end in spans:
-            reach = flow.mentions.get(name, ALL_VERSIONS)
-            uses[start:end] = (replace(use, reach=use.reach & reach) for use in uses[start:end])
+        for name, found in found_in:
+            for each in found:
+                each.reachable &= flow.mentions.get(name, ALL_VERSIONS)
+        self._annotations.report_unbound(module_names | self._class_names)
 
-    def _decorate(self, node: _Function | ast.ClassDef) -> VersionSet:
-        """Where a test runs, given its `skipIf` and `skipUnless` decorators."""
-        reach = ALL_VERSIONS
+    def _annotation(self, node: ast.expr, versions: VersionSet) -> Value:
+        self._annotations.check(node, versions)
+        return self._annotations.declared(node)
+
+    def _decorate(self, node: _Function | ast.ClassDef) -> tuple[VersionSet, list[Value]]:
+        """Where a test runs, given its `skipIf` and `skipUnless` decorators, and what each decorator is."""
+        runs_on, decorators = ALL_VERSIONS, list[Value]()
         for decorator in node.decorator_list:
-            if isinstance(mark := self._expressions.evaluate(decorator), Condition):
-                reach &= mark.true
-        return reach
+            value = self._expressions.evaluate(decorator)
+            if isinstance(value, Condition):
+                runs_on &= value.true
+            self._resolver.warn_of_call(decorator, value)
+            decorators.append(self._flow.seen.values.get(getattr(decorator, "func", decorator)))
+        return runs_on, decorators
 
     def _guard_returned(self, node: _Function) -> Condition | None:
         """The test that a helper such as `def is_new(): return sys.version_info >= (3, 12)` stands for."""
@@ -169,42 +192,20 @@ class Definitions:
         flow.scope = outer
         return value if isinstance(value, Condition) else None
 
-    def _declared(self, node: ast.expr) -> Value:
-        while True:
-            match node:
-                case ast.BinOp(left, ast.BitOr(), ast.Constant(None)) | ast.BinOp(
-                    ast.Constant(None), ast.BitOr(), left
-                ):
-                    node = left
-                case ast.Subscript(generic, index) if guards.last_name(generic) in _TRANSPARENT:
-                    node = index.elts[0] if isinstance(index, ast.Tuple) and index.elts else index
-                case ast.Subscript(generic):
-                    node = generic
-                case ast.Constant(str(text)) if name := _QUOTED_CLASS.fullmatch(text[:200]):
-                    first, *attributes = name[1].split(".")
-                    quoted, node = node, ast.copy_location(ast.Name(first), node)
-                    for attribute in attributes:
-                        node = ast.copy_location(ast.Attribute(node, attribute), quoted)
-                case ast.Name() | ast.Attribute():
-                    return self._named_class(node)
-                case _:
-                    return None
-
-    def _named_class(self, node: ast.expr) -> Value:
-        class_ = self._expressions.evaluate_in(NO_VERSIONS, node)
-        if isinstance(class_, StdlibValue) and (
-            builtin := _OLD_GENERICS.get(class_.name.removeprefix("typing."))
-        ):
-            class_ = StdlibValue(builtin)
-        return self._resolver.declared(class_)
-
 
 def _as_base(base: Value) -> Value:
-    if isinstance(base, StdlibValue) and not base.is_instance:
-        return replace(base, is_exact=False, exists=base.exists & ~KNOWN_PLATFORM)
-    return base if isinstance(base, UserClass) else None
+    is_class = isinstance(base, StdlibValue | PackageValue | UnknownImport | UserValue) and not is_instance(
+        base
+    )
+    return base if is_class else None
+
+
+def _is_plain_method(value: Value) -> bool:
+    return isinstance(value, UserFunction) and not value.node.decorator_list
 
 
 def _narrower(declared: Value, assigned: Value) -> Value:
     """`items: Sequence[int] = []` holds a list, and `root: Path | None = None` may come to hold a path."""
-    return assigned if declared is None or isinstance(assigned, StdlibValue) else declared
+    if isinstance(declared, StdlibValue) and isinstance(assigned, StdlibValue):
+        return iterable_of(declared.item, like=assigned)
+    return assigned if declared is None or isinstance(assigned, StdlibValue | PackageValue) else declared

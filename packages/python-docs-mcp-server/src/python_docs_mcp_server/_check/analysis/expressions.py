@@ -3,20 +3,25 @@
 import ast
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from docs_index_core.syntax import MAX_DEPTH, TOO_DEEP, RefusedError, features, respelled_string
 
 from . import guards
+from .assignments import Assignments
+from .calls import Calls
 from .flow import Flow
-from .resolver import Resolver, holder_of, instance_of
+from .narrowing import Narrowed, Narrowing
+from .resolver import Resolver
 from .scopes import Scope
-from .stdlib import ALL_VERSIONS, NO_VERSIONS, VersionSet
-from .values import UNDECIDED, Condition, Flag, StdlibValue, SystemInfo, UserClass, Value, join
+from .stdlib_resolver import instance_of, iterable_of, lenient
+from .values import NONE, UNDECIDED, Condition, Flag, StdlibValue, SystemInfo, Value, join
+from .versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
-_LITERALS: dict[type, Value] = {
+_LITERALS = {
     kind: StdlibValue(name, is_instance=True)
     for name, kinds in {
         "str": (str, ast.JoinedStr),
@@ -24,6 +29,7 @@ _LITERALS: dict[type, Value] = {
         "int": (int,),
         "float": (float,),
         "complex": (complex,),
+        "slice": (ast.Slice,),
         "tuple": (ast.Tuple,),
         "list": (ast.List, ast.ListComp),
         "set": (ast.Set, ast.SetComp),
@@ -31,14 +37,12 @@ _LITERALS: dict[type, Value] = {
     }.items()
     for kind in kinds
 }
-_NARROWING_CALLS = ("isinstance", "type", "cast", "assertIsInstance")
+_FLAGS = {True: Flag(True), False: Flag(False), None: NONE}
 _SKIPS = ("skipif", "skipIf", "skipUnless", "xfail")
 
 
 @dataclass(slots=True)
-class _Asynchrony:
-    """Of a comprehension that is being read."""
-
+class _OpenComprehension:
     is_async: bool
     async_inner: ast.expr | None = None
 
@@ -46,12 +50,22 @@ class _Asynchrony:
 class Expressions:
     def __init__(self, flow: Flow, resolver: Resolver) -> None:
         self._flow = flow
+        self._values = flow.seen.values
         self._resolver = resolver
-        self._comprehensions: list[_Asynchrony] = []
+        self.assignments = Assignments(flow, self.evaluate)
+        self.narrowing = Narrowing(flow, resolver)
+        self._calls = Calls(flow, resolver, self.assignments, self.narrowing)
+        self._callee: ast.expr | None = None
+        self._comprehensions: list[_OpenComprehension] = []
         self._visitors: dict[type, Callable[[Any], Value]] = {
             ast.Attribute: self._attribute,
             ast.Call: self._call,
             ast.Subscript: self._subscript,
+            ast.Slice: self._slice,
+            ast.Dict: self._dictionary,
+            ast.Starred: self._stray_star,
+            ast.JoinedStr: self._f_string,
+            ast.FormattedValue: self._field,
             ast.BinOp: self._arithmetic,
             ast.BoolOp: self._boolean,
             ast.UnaryOp: self._unary,
@@ -59,37 +73,45 @@ class Expressions:
             ast.IfExp: self._conditional,
             ast.NamedExpr: self._walrus,
             ast.Lambda: self._lambda,
-            ast.Await: self._suspension,
-            ast.Yield: self._suspension,
-            ast.YieldFrom: self._suspension,
+            **dict.fromkeys((ast.Tuple, ast.List, ast.Set), self._display),
+            **dict.fromkeys((ast.Await, ast.Yield, ast.YieldFrom), self._suspension),
             **dict.fromkeys((ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp), self._comprehension),
         }
 
     def evaluate(self, node: ast.expr) -> Value:
         flow = self._flow
         if type(node) is ast.Name:
-            flow.mentions[node.id] |= flow.reach
-            bindings = flow.scope.find(node.id)
-            return self._resolver.unbound(node) if bindings is None else bindings[node.id]
-        if type(node) is ast.Constant:
+            flow.mentions[node.id] |= flow.reachable
+            if binding := flow.scope.find(node.id):
+                value = binding.value
+                if binding.origin:
+                    flow.seen.origins[node] = binding.origin
+            elif value := self._resolver.unbound(node):
+                flow.notify("read", node, value)
+            else:
+                flow.notify_name("read", node, node.id)
+        elif type(node) is ast.Constant:
             constant = node.value
-            return (
-                Flag(constant)
+            value = (
+                _FLAGS[constant]
                 if constant is None or type(constant) is bool
                 else _LITERALS.get(type(constant))
             )
-        flow.depth += 1
-        if flow.depth > MAX_DEPTH:
-            raise RefusedError(TOO_DEEP)
-        value = self._visitors.get(type(node), self._parts)(node)
-        flow.depth -= 1
+        else:
+            flow.depth += 1
+            if flow.depth > MAX_DEPTH:
+                raise RefusedError(TOO_DEEP)
+            value = self._visitors[type(node)](node)
+            flow.depth -= 1
+        if value:
+            self._values[node] = value
         return value
 
-    def evaluate_in(self, reach: VersionSet, node: ast.expr) -> Value:
-        outer = self._flow.reach
-        self._flow.reach &= reach
+    def evaluate_in(self, versions: VersionSet, node: ast.expr) -> Value:
+        outer = self._flow.reachable
+        self._flow.reachable &= versions
         value = self.evaluate(node)
-        self._flow.reach = outer
+        self._flow.reachable = outer
         return value
 
     def evaluate_all(self, nodes: Iterable[ast.expr | None]) -> None:
@@ -97,115 +119,11 @@ class Expressions:
             if node:
                 self.evaluate(node)
 
-    def condition(self, node: ast.expr, reach: VersionSet = ALL_VERSIONS) -> Condition:
-        return guards.as_condition(node, self.evaluate_in(reach, node))
+    def evaluate_items(self, nodes: list[ast.expr]) -> list[Value]:
+        """Where `*items` may stand."""
+        return [self._unpacked(node) if type(node) is ast.Starred else self.evaluate(node) for node in nodes]
 
-    def assign(self, target: ast.expr, value: Value) -> None:
-        match target:
-            case ast.Name():
-                self._flow.bind(target.id, value)
-                if target.id == "pytestmark" and isinstance(value, Condition):
-                    self._flow.reach &= value.true
-            case ast.Attribute():
-                self._provide(self.evaluate(target.value), target.attr, value)
-            case ast.Tuple() | ast.List():
-                for place, item in enumerate(target.elts):
-                    is_trait = isinstance(value, SystemInfo)
-                    self.assign(item, guards.subscripted(value, ast.Constant(place)) if is_trait else None)
-            case ast.Starred():
-                self.assign(target.value, None)
-            case _:
-                self.evaluate(target)
-
-    def forget_type(self, node: ast.expr) -> None:
-        """After a test of its class, a declared value may be used as a narrower one."""
-        if isinstance(node, ast.Attribute):
-            self._resolver.narrowed_attributes.add(node.attr)
-        elif isinstance(node, ast.Name) and (bindings := self._flow.scope.find(node.id)):
-            value = bindings[node.id]
-            if isinstance(value, UserClass) or (isinstance(value, StdlibValue) and value.is_instance):
-                self._flow.bind(node.id, None)
-
-    def _provide(self, owner: Value, name: str, value: Value) -> None:
-        self._flow.seen.provided.add(f".{name}")
-        if isinstance(owner, StdlibValue):
-            self._flow.seen.provided.add(f"{owner.name}.{name}".removeprefix("builtins."))
-        elif isinstance(owner, UserClass) and name not in owner.declared:
-            # Methods run in any order, so an attribute has a type only if nothing else assigns it.
-            is_first = name not in owner.members
-            owner.members[name] = None
-            if (
-                is_first
-                and isinstance(value, StdlibValue)
-                and value.is_instance
-                and self._flow.is_assigned_once(name)
-            ):
-                owner.members[name] = instance_of(value.name, is_exact=False, exists=value.exists)
-
-    def _parts(self, node: ast.expr) -> Value:
-        parts = [self.evaluate(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-        if isinstance(node, ast.Tuple | ast.JoinedStr | ast.FormattedValue) and SystemInfo in map(
-            type, parts
-        ):
-            return guards.combined(parts, is_tuple=isinstance(node, ast.Tuple))
-        return _LITERALS.get(type(node))
-
-    def _attribute(self, node: ast.Attribute) -> Value:
-        self._flow.mentions[node.attr] |= self._flow.reach
-        owner = self.evaluate(node.value)
-        return owner and self._resolver.member(node, owner, node.attr, "AttributeError")
-
-    def _call(self, node: ast.Call) -> Value:
-        called = guards.last_name(node)
-        if not called and (string := respelled_string(node)):
-            self.evaluate_all(string.fields)
-            return instance_of(string.class_name, is_exact=True)
-        if called in _SKIPS and (runs := self._where_test_runs(node, called)):
-            return runs
-        function = self.evaluate(node.func)
-        arguments = [self.evaluate(argument) for argument in node.args]
-        if node.keywords:
-            self._keywords(node.keywords)
-        if called in _NARROWING_CALLS and node.args:
-            self.forget_type(node.args[0])
-        match called, arguments, node.args:
-            case "getattr", [StdlibValue() as owner, _], [_, ast.Constant(str(name))] if name.isidentifier():
-                return self._resolver.member(node, owner, name, "AttributeError")
-            case "hasattr" | "getattr", [StdlibValue() | UserClass() as owner, *_], [
-                _,
-                ast.Constant(str(name)),
-                *_,
-            ]:
-                holder = holder_of(owner, name)
-                return (
-                    guards.probed(self._flow.library, holder, name)
-                    if isinstance(holder, StdlibValue)
-                    else None
-                )
-            case "setattr", [owner, *_], [_, ast.Constant(str(name)), *_]:
-                self._provide(owner, name, None)
-            case "find_spec", _, [ast.Constant(str(name))]:
-                return guards.probed(self._flow.library, None, name)
-            case "importorskip", _, [ast.Constant(str(name)), *_] if fact := self._flow.library.fact(name):
-                self._flow.reach &= ~fact.absent
-            case "dir" | "vars" | "signature", [StdlibValue()], _:
-                return SystemInfo(NO_VERSIONS)
-            case _:
-                pass
-        result = self._resolver.called(function, node.keywords) if isinstance(function, StdlibValue) else None
-        for value in (function, *arguments):
-            if isinstance(value, SystemInfo):
-                return SystemInfo(value.reach)
-        return function if isinstance(function, UserClass | Condition) else result
-
-    def _where_test_runs(self, mark: ast.Call, called: str) -> Condition | None:
-        tests = mark.args or [keyword.value for keyword in mark.keywords if keyword.arg == "condition"]
-        if not tests:
-            return None
-        condition = self.condition(tests[0])
-        return condition if called == "skipUnless" else condition.negated()
-
-    def _keywords(self, keywords: list[ast.keyword]) -> None:
+    def evaluate_keywords(self, keywords: list[ast.keyword]) -> None:
         given: set[str | None] = set()
         for keyword in keywords:
             self.evaluate(keyword.value)
@@ -213,16 +131,97 @@ class Expressions:
                 self._flow.reject(keyword, f"keyword argument repeated: {keyword.arg}")
             given.add(keyword.arg)
 
+    def condition(self, node: ast.expr, versions: VersionSet = ALL_VERSIONS) -> Condition:
+        """Evaluates an expression whose truth is tested."""
+        outer = self._flow.reachable
+        self._flow.reachable &= versions
+        if value := self.evaluate(node):
+            self._flow.notify("test", node, value)
+        self._flow.reachable = outer
+        return guards.as_condition(node, value)
+
+    def item_of(self, iterable: ast.expr) -> Value:
+        return self._resolver.item_of(iterable, self.evaluate(iterable))
+
+    def _unpacked(self, node: ast.Starred) -> None:
+        self.item_of(node.value)
+
+    def _stray_star(self, node: ast.Starred) -> None:
+        self._flow.seen.needs_compiler = True
+        self.evaluate(node.value)
+
+    def _display(self, node: ast.Tuple | ast.List | ast.Set) -> Value:
+        items = self.evaluate_items(node.elts)
+        if isinstance(node, ast.Set):
+            for element, item in zip(node.elts, items, strict=True):
+                self._resolver.hashed(element, item)
+        elif isinstance(node, ast.Tuple) and SystemInfo in map(type, items):
+            return guards.combined(items, is_tuple=True)
+        literal = _LITERALS[type(node)]
+        # Only a display that begins with an instance is worth looking through.
+        if items and isinstance(items[0], StdlibValue) and items[0].is_instance:
+            return iterable_of(reduce(join, items), like=literal)
+        return literal
+
+    def _dictionary(self, node: ast.Dict) -> Value:
+        for key, value in zip(node.keys, node.values, strict=True):
+            if key and (key_value := self.evaluate(key)) and type(key) is not ast.Constant:
+                self._resolver.hashed(key, key_value)
+            self.evaluate(value)
+        return _LITERALS[ast.Dict]
+
+    def _slice(self, node: ast.Slice) -> Value:
+        self.evaluate_all((node.lower, node.upper, node.step))
+        return _LITERALS[ast.Slice]
+
+    def _f_string(self, node: ast.JoinedStr) -> Value:
+        fields = [self.evaluate(part) for part in node.values]
+        return guards.combined(fields, is_tuple=False) if SystemInfo in map(type, fields) else _LITERALS[str]
+
+    def _field(self, node: ast.FormattedValue) -> Value:
+        value = self.evaluate(node.value)
+        self.evaluate_all([node.format_spec])
+        self._flow.notify("format", node, value)
+        return value if isinstance(value, SystemInfo) else None
+
+    def _attribute(self, node: ast.Attribute) -> Value:
+        flow, is_called = self._flow, node is self._callee
+        flow.mentions[node.attr] |= flow.reachable
+        owner = self.evaluate(node.value)
+        value = owner and self._resolver.member(node, owner, node.attr, "AttributeError", is_called=is_called)
+        flow.notify_member("read", node, owner, node.attr, member=value)
+        return value
+
+    def _call(self, node: ast.Call) -> Value:
+        name = guards.last_name(node)
+        if not name and (string := respelled_string(node)):
+            self.evaluate_all(string.fields)
+            return instance_of(string.class_name, is_exact=True)
+        if name in _SKIPS and (runs := self._where_test_runs(node, name)):
+            return runs
+        self._callee = node.func
+        function = self.evaluate(node.func)
+        arguments = self.evaluate_items(node.args)
+        if node.keywords:
+            self.evaluate_keywords(node.keywords)
+        return self._calls.result(node, name, function, arguments)
+
+    def _where_test_runs(self, mark: ast.Call, name: str) -> Condition | None:
+        tests = mark.args or [keyword.value for keyword in mark.keywords if keyword.arg == "condition"]
+        if not tests:
+            return None
+        condition = self.condition(tests[0])
+        return condition if name == "skipUnless" else condition.negated()
+
     def _subscript(self, node: ast.Subscript) -> Value:
         owner = self.evaluate(node.value)
         self.evaluate(node.slice)
-        if _is_bare_unpacking(node.slice):
+        if type(node.slice) is ast.Tuple and _is_bare_unpacking(node.slice):
             self._flow.note_syntax(features.STARRED_SUBSCRIPT, node.slice)
+        self._flow.notify("subscript", node, owner)
         if isinstance(owner, SystemInfo):
             return guards.subscripted(owner, node.slice)
-        if isinstance(owner, StdlibValue) and not owner.is_instance:
-            return self._resolver.subscripted(node, owner)
-        return None
+        return self._resolver.stdlib.subscripted(node, owner) if isinstance(owner, StdlibValue) else None
 
     def _arithmetic(self, node: ast.BinOp) -> Value:
         # A long sum nests to the left, and a loop follows it at no cost in depth.
@@ -232,9 +231,14 @@ class Expressions:
         value = self.evaluate(chain[-1].left)
         for operation in reversed(chain):
             right = self.evaluate(operation.right)
-            if trait := next((side for side in (value, right) if isinstance(side, SystemInfo)), None):
-                value = SystemInfo(trait.reach)
-            elif not (isinstance(operation.op, ast.Div) and _is_path(value)):
+            self._flow.notify("operator", operation, value, right)
+            if isinstance(operation.op, ast.RShift) and getattr(value, "name", "") == "print":
+                self._flow.note_syntax(features.PRINT_TO_FILE, operation, self._flow.reachable)
+            if info := next((side for side in (value, right) if isinstance(side, SystemInfo)), None):
+                value = SystemInfo(info.unaffected)
+            elif isinstance(operation.op, ast.Div) and _is_path(value):
+                self._values[operation] = value
+            else:
                 value = None
         return value
 
@@ -242,71 +246,98 @@ class Expressions:
         # `a or b` is `not (not a and not b)`.
         is_or = isinstance(node.op, ast.Or)
         whole = Condition(ALL_VERSIONS, NO_VERSIONS)
+        narrowed: Narrowed = []
         for operand in node.values:
             part = self.condition(operand, whole.true)
             part = part.negated() if is_or else part
             whole = Condition(whole.true & part.true, whole.false | (whole.true & part.false))
+            self.narrowing.assume(implied := self.narrowing.implied_by(operand, holds=not is_or))
+            narrowed += implied
+        self.narrowing.withdraw(narrowed)
         return _if_decided(whole.negated() if is_or else whole) if _tests_something(node) else None
 
     def _unary(self, node: ast.UnaryOp) -> Value:
-        condition = self.condition(node.operand)
-        return _if_decided(condition.negated()) if isinstance(node.op, ast.Not) else None
+        if isinstance(node.op, ast.Not):
+            return _if_decided(self.condition(node.operand).negated())
+        self._flow.notify("operator", node, self.evaluate(node.operand))
+        return None
 
     def _comparison(self, node: ast.Compare) -> Value:
-        return guards.compared(node, [self.evaluate(side) for side in (node.left, *node.comparators)])
+        sides = [self.evaluate(side) for side in (node.left, *node.comparators)]
+        self._flow.notify("operator", node, *sides)
+        return guards.compared(node, sides)
 
     def _conditional(self, node: ast.IfExp) -> Value:
         test = self.condition(node.test)
-        return join(self.evaluate_in(test.true, node.body), self.evaluate_in(test.false, node.orelse))
+        values: list[Value] = []
+        for holds, versions, result in ((True, test.true, node.body), (False, test.false, node.orelse)):
+            self.narrowing.assume(narrowed := self.narrowing.implied_by(node.test, holds=holds))
+            values.append(self.evaluate_in(versions, result))
+            self.narrowing.withdraw(narrowed)
+        # `itertools.batched if NEW else None` must not pass for the function on every version.
+        return None if test != UNDECIDED and NONE in values else join(*values)
 
     def _walrus(self, node: ast.NamedExpr) -> Value:
+        self._flow.seen.needs_compiler |= bool(self._comprehensions)
         value = self.evaluate(node.value)
-        self.assign(node.target, None)
+        self.assignments.assign(node.target, None)
         return value
 
     def _lambda(self, node: ast.Lambda) -> None:
         flow = self._flow
         self.evaluate_all((*node.args.defaults, *node.args.kw_defaults))
-        outer = flow.scope, flow.attempts
-        flow.scope, flow.attempts = Scope("function", flow.scope), []
+        outer = flow.scope, flow.try_blocks, flow.parents, self._comprehensions
+        flow.scope, flow.try_blocks, flow.parents = Scope("function", flow.scope), [], (*flow.parents, node)
+        self._comprehensions = []
         for parameter in parameters_of(node.args):
+            flow.seen.needs_compiler |= parameter.arg in flow.scope.settled
             flow.bind(parameter.arg, None)
         self.evaluate(node.body)
-        flow.scope, flow.attempts = outer
+        flow.scope, flow.try_blocks, flow.parents, self._comprehensions = outer
 
-    def _suspension(self, node: ast.Await | ast.Yield | ast.YieldFrom) -> None:
-        is_await = isinstance(node, ast.Await)
+    def _suspension(self, node: ast.Await | ast.Yield | ast.YieldFrom) -> Value:
+        flow, is_await = self._flow, isinstance(node, ast.Await)
         if is_await and self._comprehensions:
             self._comprehensions[-1].is_async = True
         else:
-            self._flow.require_function(node, "await" if is_await else "yield", is_async=is_await)
+            flow.require_function(node, "await" if is_await else "yield", is_async=is_await)
+        if not is_await and (self._comprehensions or flow.scope.kind == "async function"):
+            flow.seen.needs_compiler = True
         self.evaluate_all([node.value])
+        return self._resolver.awaited(node.value) if is_await and isinstance(node.value, ast.Call) else None
 
     def _comprehension(self, node: _Comprehension) -> Value:
         flow = self._flow
-        self.evaluate(node.generators[0].iter)
-        outer = flow.scope, flow.reach
+        flow.seen.needs_compiler |= any(type(each.iter) is ast.NamedExpr for each in node.generators)
+        item = self.item_of(node.generators[0].iter)
+        outer = flow.scope, flow.reachable
         flow.scope = Scope(flow.scope.kind, flow.scope, is_comprehension=True)
-        self._comprehensions.append(_Asynchrony(any(clause.is_async for clause in node.generators)))
+        self._comprehensions.append(_OpenComprehension(any(clause.is_async for clause in node.generators)))
         for clause in node.generators:
             if clause is not node.generators[0]:
-                self.evaluate(clause.iter)
-            self.assign(clause.target, None)
+                item = self.item_of(clause.iter)
+            self.assignments.assign(clause.target, None if clause.is_async else item)
             for test in clause.ifs:
-                flow.reach &= self.condition(test).true
-        self.evaluate_all((node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,))
-        flow.scope, flow.reach = outer
+                flow.reachable &= self.condition(test).true
+                self.narrowing.assume(self.narrowing.implied_by(test, holds=True))
+        if isinstance(node, ast.DictComp):
+            self.evaluate_all((node.key, node.value))
+            result = _LITERALS[ast.Dict]
+        else:
+            result = iterable_of(lenient(self.evaluate(node.elt)), like=_LITERALS.get(type(node)))
+        flow.scope, flow.reachable = outer
+        self._check_asynchrony(node, self._comprehensions.pop())
+        return result
 
-        own = self._comprehensions.pop()
-        if own.async_inner and not own.is_async:
-            flow.note_syntax(features.NESTED_ASYNC_COMPREHENSION, own.async_inner)
+    def _check_asynchrony(self, node: _Comprehension, closed: _OpenComprehension) -> None:
+        if closed.async_inner and not closed.is_async:
+            self._flow.note_syntax(features.NESTED_ASYNC_COMPREHENSION, closed.async_inner)
         # A generator expression runs later, so it may await wherever it stands.
-        if (own.is_async or own.async_inner) and not isinstance(node, ast.GeneratorExp):
+        if (closed.is_async or closed.async_inner) and not isinstance(node, ast.GeneratorExp):
             if self._comprehensions:
                 self._comprehensions[-1].async_inner = node
             else:
-                flow.require_function(node, "asynchronous comprehension", is_async=True)
-        return _LITERALS.get(type(node))
+                self._flow.require_function(node, "asynchronous comprehension", is_async=True)
 
 
 def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
@@ -329,8 +360,8 @@ def _is_path(value: Value) -> bool:
     return isinstance(value, StdlibValue) and value.is_instance and value.name.startswith("pathlib.")
 
 
-def _is_bare_unpacking(index: ast.expr) -> bool:
-    if not (isinstance(index, ast.Tuple) and any(isinstance(item, ast.Starred) for item in index.elts)):
+def _is_bare_unpacking(index: ast.Tuple) -> bool:
+    if not any(isinstance(item, ast.Starred) for item in index.elts):
         return False
     first, last = index.elts[0], index.elts[-1]
     starts_earlier = (index.lineno, index.col_offset) != (first.lineno, first.col_offset)

@@ -1,51 +1,42 @@
-"""Where the pass is, and what it has seen."""
+"""Where the walk is, and how it records what it sees there."""
 
 import ast
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
-from docs_index_core.syntax import Feature
+from docs_index_core.api import Packages
+from docs_index_core.syntax import Feature, Parsed, RetiredFeature
 
+from .events import ANY_SUBJECT, Action, Event, Parent, Watchlist
+from .observations import Observations
 from .scopes import Scope, attribute_assignments, volatile_names
-from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, Availability, Stdlib, VersionSet
-from .values import Value
+from .stdlib import Stdlib
+from .uses import Failure, SyntaxUse, Use, position_of
+from .values import UNKNOWN_BINDING, Binding, Value
+from .versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 
-Failure = Literal["ModuleNotFoundError", "ImportError", "AttributeError", "NameError", "TypeError"]
 IMPORT_FAILURES = ("ModuleNotFoundError", "ImportError")
-Located = ast.expr | ast.stmt | ast.alias | ast.arg | ast.keyword | ast.ExceptHandler
-Position = tuple[int, int]
-"""A line and a byte offset, as `ast` gives them."""
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
-    """A use of a name, or of one keyword of a call, that may give trouble."""
+class Libraries:
+    """What the walk may ask about. One serves many files."""
 
-    position: Position
-    name: str
-    fact: Availability | None
-    """`None` if the name never existed."""
-    failure: Failure
-    reach: VersionSet
-    keyword: str | None = None
-    warned: VersionSet = NO_VERSIONS
-    """Where its owner is deprecated too, and has drawn the warning."""
-    unless: str = ""
-    """It is no trouble if the code provides this itself."""
-    excuse: str = ""
-    """Why a failure here is worth only a warning."""
+    stdlib: Stdlib
+    packages: Packages | None
+    watchlist: Watchlist
 
 
-@dataclass(slots=True)
-class Observations:
-    uses: list[Use] = field(default_factory=list[Use])
-    features: list[tuple[Feature, Position, VersionSet]] = field(default_factory=list)
-    syntax_errors: list[tuple[str, Position]] = field(default_factory=list)
-    """Those that Python's compiler finds, and its parser does not."""
-    provided: set[str] = field(default_factory=set[str])
-    """What the code binds anywhere: `name`, `.attribute` and `module.attribute`."""
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What is known of one piece of code. See `Checker.check`."""
+
+    is_snippet: bool
+    is_notebook: bool
+    own_modules: Container[str]
+    checkpoint: Callable[[], None]
 
 
 @dataclass(slots=True)
@@ -57,8 +48,10 @@ class TryBlock:
     is_try: bool = False
     failing: VersionSet = NO_VERSIONS
     """Where an expected failure is certain."""
-    probes_library: bool = False
-    imports_other: bool = False
+    probes_stdlib: bool = False
+    imports_package: bool = False
+    imports_unknown: bool = False
+    fails_in_package: bool = False
 
     def expects(self, failure: Failure) -> bool:
         if failure == "ModuleNotFoundError" and "ImportError" in self.expected:
@@ -68,62 +61,102 @@ class TryBlock:
 
 
 class Flow:
-    def __init__(self, library: Stdlib, text: str, *, is_snippet: bool) -> None:
-        self.library = library
-        self.is_snippet = is_snippet
-        self.seen = Observations()
+    def __init__(self, parsed: Parsed, libraries: Libraries, options: Options) -> None:
+        self.parsed = parsed
+        self.stdlib = libraries.stdlib
+        self.watchlist = libraries.watchlist
+        self.options = options
+        self.seen = Observations(parsed.tree)
         self.scope = Scope("module")
-        self.reach: VersionSet = ALL_VERSIONS
-        self.attempts: list[TryBlock] = []
+        self.parents: tuple[Parent, ...] = ()
+        self.reachable: VersionSet = ALL_VERSIONS
+        self.try_blocks: list[TryBlock] = []
         self.mentions: defaultdict[str, VersionSet] = defaultdict(int)
         """Where each name or attribute is read."""
         self.depth = 0
-        self._text = text
-        self._volatile = volatile_names(text)
+        self.is_for_type_checkers = False
+        """Whether this is under `if TYPE_CHECKING`."""
+        self.bound_for_type_checkers: set[str] = set()
+        self.volatile = volatile_names(parsed.text)
 
-    def bind(self, name: str, value: Value) -> None:
-        self.seen.provided.add(name)
-        self.scope.bind(name, None if name in self._volatile else value)
-
-    def is_assigned_once(self, attribute: str) -> bool:
-        return self._attribute_assignments[attribute] == 1
+    def bind(self, name: str, value: Value, origin: ast.expr | None = None) -> None:
+        (self.bound_for_type_checkers if self.is_for_type_checkers else self.seen.provided).add(name)
+        is_known = (value or origin) and name not in self.volatile
+        self.scope.bind(name, Binding(value, origin) if is_known else UNKNOWN_BINDING)
 
     @cached_property
-    def _attribute_assignments(self) -> Counter[str]:
-        return attribute_assignments(self._text)
+    def attribute_assignments(self) -> Counter[str]:
+        return attribute_assignments(self.parsed.text)
 
-    def attempt_for(self, failure: Failure) -> TryBlock | None:
-        return next((attempt for attempt in reversed(self.attempts) if attempt.expects(failure)), None)
+    def block_expecting(self, failure: Failure) -> TryBlock | None:
+        for block in reversed(self.try_blocks):
+            if block.expects(failure):
+                return block
+        return None
 
-    def record(self, use: Use) -> None:
-        if attempt := self.attempt_for(use.failure):
-            failing = use.reach & ~KNOWN_PLATFORM & (use.fact.absent if use.fact else ALL_VERSIONS)
-            attempt.failing |= failing
-            self.reach &= ~failing
-        elif use.reach:
+    def record(self, use: Use, failure: Failure, fails_on: VersionSet) -> None:
+        """Keeps a use, unless the code expects its failure. Then nothing follows it where it fails."""
+        if block := self.block_expecting(failure):
+            failing = use.reachable & fails_on & ~ASSUMPTIONS
+            block.failing |= failing
+            self.reachable &= ~failing
+        elif use.reachable:
+            if any(block.catches_all for block in self.try_blocks):
+                use.excuse = "A catch-all handler hides this."
             self.seen.uses.append(use)
 
-    @property
-    def excuse(self) -> str:
-        return "A catch-all handler hides this." if any(each.catches_all for each in self.attempts) else ""
+    def notify(self, action: Action, node: ast.AST, *values: Value) -> None:
+        """Records an event for each watched subject among `values`."""
+        watchlist = self.watchlist
+        subjects = [ANY_SUBJECT] if watchlist.has(action, ANY_SUBJECT) else []
+        for value in values:
+            if value:
+                subjects += watchlist.subjects(action, value)
+        if subjects:
+            self._add_events(action, node, subjects)
 
-    def note_syntax(self, feature: Feature, node: Located) -> None:
-        """Guards do not count: a file is parsed whole before any of it runs."""
-        self.seen.features.append((feature, position_of(node), ALL_VERSIONS))
+    def notify_member(
+        self,
+        action: Action,
+        node: ast.AST,
+        owner: Value,
+        name: str,
+        *,
+        member: Value = None,
+        assigned: ast.expr | None = None,
+    ) -> None:
+        subjects = self.watchlist.subjects_of_member(action, owner, name)
+        if member:
+            subjects += self.watchlist.subjects(action, member)
+        if subjects:
+            self._add_events(action, node, subjects, assigned)
 
-    def reject(self, node: Located, message: str) -> None:
+    def notify_name(self, action: Action, node: ast.AST, name: str) -> None:
+        if self.watchlist.has(action, name):
+            self._add_events(action, node, [name])
+
+    def _add_events(
+        self, action: Action, node: ast.AST, subjects: list[str], assigned: ast.expr | None = None
+    ) -> None:
+        if self.reachable:
+            caught = frozenset[str]().union(*(block.expected for block in self.try_blocks))
+            self.seen.events += (
+                Event(action, subject, node, self.reachable, caught, self.parents, assigned)
+                for subject in dict.fromkeys(subjects)
+            )
+
+    def note_syntax(
+        self, feature: Feature | RetiredFeature, node: ast.AST, reachable: VersionSet = ALL_VERSIONS
+    ) -> None:
+        """As a rule guards do not count: a file is parsed whole before any of it runs."""
+        self.seen.syntax.append(SyntaxUse(position_of(node), feature, reachable))
+
+    def reject(self, node: ast.AST, message: str) -> None:
         self.seen.syntax_errors.append((message, position_of(node)))
 
-    def require_function(self, node: Located, keyword: str, *, is_async: bool = False) -> None:
-        kind = self.scope.kind
-        if kind == "module" and self.is_snippet:
+    def require_function(self, node: ast.AST, keyword: str, *, is_async: bool = False) -> None:
+        kind, options = self.scope.kind, self.options
+        if kind == "module" and (options.is_snippet or (is_async and options.is_notebook)):
             return
         if kind != "async function" and (is_async or kind != "function"):
-            self.reject(node, f"'{keyword}' outside {'async ' * is_async}function")
-
-
-def position_of(node: Located) -> Position:
-    if isinstance(node, ast.Attribute) and node.end_lineno != node.lineno:
-        # In a chain of calls over several lines, the line that matters is the attribute's own.
-        return node.end_lineno or node.lineno, max((node.end_col_offset or 0) - len(node.attr.encode()), 0)
-    return node.lineno, node.col_offset
+            self.reject(node, f"'{keyword}' outside {'async function' if is_async else 'function'}")

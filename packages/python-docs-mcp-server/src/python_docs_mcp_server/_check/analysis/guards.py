@@ -1,20 +1,23 @@
-"""Works out on which interpreters a test holds."""
+"""Works out on which interpreters, and with which packages, a test holds."""
 
 import ast
 import operator
 import re
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from docs_index_core import Version
 
-from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, Stdlib
-from .values import UNDECIDED, UNKNOWN_GUARD, Condition, Flag, StdlibValue, SystemInfo, Value
+from .stdlib import Stdlib
+from .values import NONE, UNDECIDED, UNKNOWN_GUARD, Condition, StdlibValue, SystemInfo, Value
+from .versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, KNOWN_PLATFORM, NO_VERSIONS
 
-_ANY_VERSION = SystemInfo(NO_VERSIONS)
-_ANY_PLATFORM = SystemInfo(~KNOWN_PLATFORM)
-_ONLY_FOR_TYPE_CHECKERS = Condition(NO_VERSIONS, ALL_VERSIONS)
+ANY_VERSION = SystemInfo(NO_VERSIONS)
+ANY_PLATFORM = SystemInfo(~KNOWN_PLATFORM)
+ANY_PACKAGES = SystemInfo(~INSTALLED_PACKAGES)
+ONLY_FOR_TYPE_CHECKERS = Condition(NO_VERSIONS, ALL_VERSIONS)
+TRUE_AS_INSTALLED = Condition(ALL_VERSIONS, ~INSTALLED_PACKAGES)
 
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
     ast.Lt: operator.lt,
@@ -26,16 +29,21 @@ _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
     ast.In: lambda item, items: item in items,
     ast.NotIn: lambda item, items: item not in items,
 }
+_VERSION_PARSERS = ("Version", "LooseVersion", "parse", "parse_version")
 
-# A guard that is defined in another file shows only by its name: PY311, HAS_TOMLLIB, is_windows().
+# A guard that is defined in another file shows only by its name.
+# PY311, HAS_TOMLLIB
 _VERSION_NAME = re.compile(
     r"(?i:(\b|_)py(thon)?_?([23]|ver|g[te]|l[te]))|^_*(HAS|HAVE|SUPPORTS?)_|NOGIL|GIL_"
 )
+# is_windows(), ON_PYPY
 _PLATFORM_NAME = re.compile(
     r"(\b|_|is)(win(32|dows)?|linux|mac(os)?|darwin|posix|pypy|jython|graalpy|cpython)(\b|_)", re.IGNORECASE
 )
-
-
+# np_version, PYDANTIC_V2, PANDAS_GE_210, NUMPY2, is_torch_available(), _no_scipy
+_PACKAGE_NAME = re.compile(
+    r"(?i:version|_ver$|_v\d|(\b|_)(g[te]|l[te]|[gl]te)_?\d|available|installed|^_*(has|have|no)_)|^[A-Z_]+\d"
+)
 _PLATFORMS = ("win32", "Windows", "darwin", "Darwin", "linux", "Linux", "PyPy", "pypy", "Jython", "CPython")
 
 
@@ -47,11 +55,12 @@ class _VersionInfo(NamedTuple):
     serial: int = 0
 
 
-def traits(library: Stdlib) -> dict[str, Value]:
+@lru_cache(maxsize=4)
+def system_names(stdlib: Stdlib) -> dict[str, Value]:
     """The names by which code asks about its interpreter."""
     releases = tuple(
-        (library.where(version.__eq__) | KNOWN_PLATFORM, _VersionInfo(major, minor, micro))
-        for version in library.versions
+        (stdlib.where(version.__eq__) | ASSUMPTIONS, _VersionInfo(major, minor, micro))
+        for version in stdlib.versions
         for major, minor in [Version(version).numbers]
         for micro in (0, 99)
     )
@@ -59,41 +68,58 @@ def traits(library: Stdlib) -> dict[str, Value]:
     platform_names = "sys.platform sys.implementation os.name os.uname platform.system platform.uname"
     return {
         "sys.version_info": version_info,
-        "sys.hexversion": derived(version_info, lambda v: v.major << 24 | v.minor << 16 | v.micro << 8 | 240),
-        "sys.version": _ANY_VERSION,
-        "sys.stdlib_module_names": _ANY_VERSION,
-        "platform.python_version": _ANY_VERSION,
-        "platform.python_version_tuple": _ANY_VERSION,
-        "sysconfig.get_config_var": _ANY_VERSION,
-        "sysconfig.get_python_version": _ANY_VERSION,
-        "platform.python_implementation": _ANY_PLATFORM,
-        **dict.fromkeys(platform_names.split(), _ANY_PLATFORM),
-        "typing.TYPE_CHECKING": _ONLY_FOR_TYPE_CHECKERS,
+        "sys.hexversion": derived(
+            version_info, lambda v: int(f"{v.major:x}{v.minor:02x}{v.micro:02x}f0", 16)
+        ),
+        "sys.version": ANY_VERSION,
+        "sys.stdlib_module_names": ANY_VERSION,
+        "platform.python_version": ANY_VERSION,
+        "platform.python_version_tuple": ANY_VERSION,
+        "sysconfig.get_config_var": ANY_VERSION,
+        "sysconfig.get_python_version": ANY_VERSION,
+        "platform.python_implementation": ANY_PLATFORM,
+        **dict.fromkeys(platform_names.split(), ANY_PLATFORM),
+        "typing.TYPE_CHECKING": ONLY_FOR_TYPE_CHECKERS,
     }
 
 
-def derived(trait: SystemInfo, compute: Callable[[Any], Any]) -> SystemInfo:
+def package_version(text: str) -> SystemInfo:
+    return SystemInfo(~INSTALLED_PACKAGES, ((ALL_VERSIONS, text),))
+
+
+def derived(info: SystemInfo, compute: Callable[[Any], Any]) -> SystemInfo:
     try:
-        return SystemInfo(trait.reach, tuple((reach, compute(sample)) for reach, sample in trait.samples))
+        samples = tuple((versions, compute(sample)) for versions, sample in info.samples)
     except (AttributeError, LookupError, TypeError, ValueError):
-        return SystemInfo(trait.reach)
+        samples = ()
+    return SystemInfo(info.unaffected, samples)
 
 
-def subscripted(trait: SystemInfo, index: ast.expr) -> SystemInfo:
+def called(call: ast.Call, info: SystemInfo) -> SystemInfo:
+    """The result of a method of `info`, or of a function that is given it."""
+    name = last_name(call)
+    if name in ("startswith", "split"):
+        return derived(info, lambda method: method(*map(ast.literal_eval, call.args)))
+    if name in (*_VERSION_PARSERS, "int") and len(call.args) == 1:
+        return derived(info, int if name == "int" else Version)
+    return SystemInfo(info.unaffected)
+
+
+def subscripted(info: SystemInfo, index: ast.expr) -> SystemInfo:
     if not isinstance(index, ast.Slice):
-        return derived(trait, lambda sample: sample[ast.literal_eval(index)])
+        return derived(info, lambda sample: sample[ast.literal_eval(index)])
     bounds = index.lower, index.upper, index.step
-    return derived(trait, lambda sample: sample[slice(*(part and ast.literal_eval(part) for part in bounds))])
+    return derived(info, lambda sample: sample[slice(*(part and ast.literal_eval(part) for part in bounds))])
 
 
 def combined(parts: list[Value], *, is_tuple: bool) -> SystemInfo:
-    """A tuple or a text with traits in it, such as `(version.major, version.minor)`."""
-    traits = [part for part in parts if isinstance(part, SystemInfo)]
-    reach = reduce(operator.and_, (trait.reach for trait in traits))
-    if not is_tuple or len(traits) < len(parts) or not all(trait.samples for trait in traits):
-        return SystemInfo(reach)
-    rows = zip(*(trait.samples for trait in traits), strict=True)
-    return SystemInfo(reach, tuple((row[0][0], tuple(sample for _, sample in row)) for row in rows))
+    """A tuple or a text with such values in it, as `(version.major, version.minor)` is."""
+    infos = [part for part in parts if isinstance(part, SystemInfo)]
+    unaffected = reduce(operator.and_, (info.unaffected for info in infos))
+    if not is_tuple or len(infos) < len(parts) or len({len(info.samples) for info in infos}) > 1:
+        return SystemInfo(unaffected)
+    rows = zip(*(info.samples for info in infos), strict=True)
+    return SystemInfo(unaffected, tuple((row[0][0], tuple(sample for _, sample in row)) for row in rows))
 
 
 def as_condition(node: ast.expr, value: Value) -> Condition:
@@ -101,11 +127,9 @@ def as_condition(node: ast.expr, value: Value) -> Condition:
     if isinstance(value, Condition):
         return value
     if isinstance(value, SystemInfo):
-        if not value.samples:
-            return Condition(value.reach, value.reach)
-        true = false = NO_VERSIONS
-        for reach, sample in value.samples:
-            true, false = (true | reach, false) if sample else (true, false | reach)
+        true = false = value.unaffected
+        for versions, sample in value.samples:
+            true, false = (true | versions, false) if sample else (true, false | versions)
         return Condition(true, false)
     if isinstance(node, ast.Constant):
         return Condition(ALL_VERSIONS, NO_VERSIONS) if node.value else Condition(NO_VERSIONS, ALL_VERSIONS)
@@ -115,33 +139,34 @@ def as_condition(node: ast.expr, value: Value) -> Condition:
 def compared(node: ast.Compare, values: list[Value]) -> Value:
     nodes = [node.left, *node.comparators]
     values = [_or_by_name(*operand) for operand in zip(nodes, values, strict=True)]
-    if isinstance(values[0], Condition):
-        if values[1] != Flag(None):
-            return Condition(values[0].true | values[0].false, values[0].true | values[0].false)
-        return values[0].negated() if isinstance(node.ops[0], ast.Is | ast.Eq) else values[0]
-    trait = next((value for value in values if isinstance(value, SystemInfo)), None)
-    if trait is None:
+    if isinstance(first := values[0], Condition):
+        if values[1] != NONE:
+            return Condition(first.true | first.false, first.true | first.false)
+        return first.negated() if isinstance(node.ops[0], ast.Is | ast.Eq) else first
+    infos = [value for value in values if isinstance(value, SystemInfo)]
+    if not infos:
         names_platform = any(isinstance(n, ast.Constant) and n.value in _PLATFORMS for n in nodes)
-        return _ANY_PLATFORM if names_platform else None
+        is_python2_test = {last_name(side) for side in nodes} == {"str", "bytes"}
+        return ANY_PLATFORM if names_platform or is_python2_test else None
+    info = next((each for each in infos if each.samples), infos[0])
 
     def holds(sample: Any) -> bool:
-        sides = [sample if v is trait else ast.literal_eval(n) for n, v in zip(nodes, values, strict=True)]
+        sides = [sample if v is info else _constant(n) for n, v in zip(nodes, values, strict=True)]
         return all(_COMPARISONS[type(op)](*sides[place : place + 2]) for place, op in enumerate(node.ops))
 
-    return as_condition(node, derived(trait, holds))
+    return as_condition(node, derived(info, holds))
 
 
-def probed(library: Stdlib, owner: StdlibValue | None, name: str) -> Value:
+def probed(stdlib: Stdlib, owner: StdlibValue | None, name: str) -> Value:
     """Whether `owner` has the member `name`; with no owner, whether there is such a module."""
-    fact = library.fact(f"{owner.name}.{name}".removeprefix("builtins.") if owner else name)
-    if fact is None:
+    found = stdlib.lookup(f"{owner.name}.{name}".removeprefix("builtins.") if owner else name)
+    if found is None:
         if owner is None:
             return None
-        return Condition(
-            ~KNOWN_PLATFORM if owner.is_instance or not owner.is_exact else NO_VERSIONS, ALL_VERSIONS
-        )
-    may_lack = fact.symbol.platforms or (fact.symbol.kind == "attribute" and not fact.absent)
-    return Condition(~fact.absent, ALL_VERSIONS if may_lack else fact.absent | KNOWN_PLATFORM)
+        may_have_it = owner.is_instance or not owner.is_exact
+        return Condition(~KNOWN_PLATFORM if may_have_it else NO_VERSIONS, ALL_VERSIONS)
+    may_lack = found.symbol.platforms or (found.symbol.kind == "attribute" and not found.absent)
+    return Condition(~found.absent, ALL_VERSIONS if may_lack else found.absent | ASSUMPTIONS)
 
 
 def last_name(node: ast.expr) -> str:
@@ -151,11 +176,29 @@ def last_name(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
 
 
+def _constant(node: ast.expr) -> Any:
+    """A literal, or a version that is parsed from one."""
+    match node:
+        case ast.Call(args=[ast.Constant(str(text))]) if last_name(node) in _VERSION_PARSERS:
+            return Version(text)
+        case _:
+            return ast.literal_eval(node)
+
+
 def _or_by_name(node: ast.expr, value: Value) -> Value:
-    if isinstance(value, Condition | SystemInfo) or not (name := last_name(node)):
+    if isinstance(value, Condition | SystemInfo):
         return value
+    if isinstance(value, StdlibValue) and value.is_optional:
+        return Condition(value.exists, ~value.exists | ASSUMPTIONS)
+    return _guard_named(last_name(node)) or value
+
+
+@lru_cache(maxsize=4096)
+def _guard_named(name: str) -> Value:
     if name in ("TYPE_CHECKING", "MYPY"):
-        return _ONLY_FOR_TYPE_CHECKERS
+        return ONLY_FOR_TYPE_CHECKERS
     if _VERSION_NAME.search(name):
         return UNKNOWN_GUARD
-    return _ANY_PLATFORM if _PLATFORM_NAME.search(name) else value
+    if _PLATFORM_NAME.search(name):
+        return ANY_PLATFORM
+    return ANY_PACKAGES if _PACKAGE_NAME.search(name) else None

@@ -1,233 +1,241 @@
-"""Follows names into the standard library, and records the uses that may give trouble."""
+"""Finds what a name or a member stands for: in the code's own classes, the standard library or a package."""
 
 import ast
-from collections.abc import Container
+from dataclasses import replace
+
+from docs_index_core.api import ApiObject, Instance, Packages
 
 from . import guards
-from .flow import Failure, Flow, Located, Use, position_of
-from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, Availability, VersionSet
-from .values import StdlibValue, SystemInfo, UserClass, Value
-
-_MAX_BASE_CLASSES = 20
-
-# A value that is declared as one of these is rarely of a subclass with members of its own.
-_PLAIN_CLASSES = frozenset({
-    "str", "bytes", "bytearray", "int", "float", "list", "dict", "set", "frozenset",
-    "pathlib.Path", "datetime.datetime", "datetime.timedelta", "re.Pattern", "re.Match",
-})  # fmt: skip
-# Calling one of these gives a class or a proxy, and naming one in an annotation says nothing of members.
-_NOT_EVIDENT = (
-    "type",
-    "super",
-    "object",
-    "enum.",
-    "typing.",
-    "abc.",
-    "weakref.",
-    "unittest.mock.",
+from .flow import Flow
+from .package_resolver import PackageResolver
+from .stdlib_resolver import StdlibResolver, lenient
+from .uses import Failure
+from .values import (
+    Condition,
+    PackageValue,
+    StdlibValue,
+    SystemInfo,
+    UnknownImport,
+    UserFunction,
+    UserValue,
+    Value,
+    is_instance,
 )
+from .versions import KNOWN_PLATFORM
 
-_TOP_LEVEL = StdlibValue("builtins")
-
-
-def instance_of(name: str, *, is_exact: bool, exists: VersionSet = ALL_VERSIONS) -> StdlibValue | None:
-    if any(name == item or (item[-1] == "." and name.startswith(item)) for item in _NOT_EVIDENT):
-        return None
-    has_no_others = is_exact or name in _PLAIN_CLASSES
-    return StdlibValue(
-        name, True, is_exact, exists | KNOWN_PLATFORM if has_no_others else exists & ~KNOWN_PLATFORM
-    )
-
-
-def holder_of(owner: Value, name: str) -> Value:
-    """The class of the code's own that defines `name`, or else the library's class that it derives from."""
-    for _ in range(_MAX_BASE_CLASSES):
-        if not isinstance(owner, UserClass) or name in owner.members:
-            return owner
-        owner = owner.base
-    return None
-
-
-def _is_public(name: str) -> bool:
-    """Private modules differ between builds, so what we never saw in one may still exist."""
-    return name.startswith("__future__.") or "._" not in f".{name}"
+CUSTOMARY_ALIASES = {
+    "np": "numpy",
+    "nx": "networkx",
+    "pd": "pandas",
+    "pl": "polars",
+    "plt": "matplotlib.pyplot",
+    "sa": "sqlalchemy",
+    "sns": "seaborn",
+    "xr": "xarray",
+}
+"""What a snippet without its imports means by these."""
 
 
 class Resolver:
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: Flow, packages: Packages | None) -> None:
         self._flow = flow
-        self._library = flow.library
-        self._traits = guards.traits(flow.library)
+        self.stdlib = StdlibResolver(flow)
+        self.packages = packages and PackageResolver(flow, packages, self.stdlib)
         self._star_imports: list[Value] = []
         self.narrowed_attributes: set[str] = set()
         """Those whose class the code has tested, and whose declaration may so be too wide."""
 
-    def module(self, node: Located, name: str, local_modules: Container[str]) -> Value:
-        """Imports `name`, one package after the other, as Python does."""
-        top, *rest = name.split(".")
-        fact = self._library.fact(top) if top else None
-        if fact is None or fact.symbol.kind != "module" or top in local_modules:
-            if attempt := self._flow.attempt_for("ModuleNotFoundError"):
-                attempt.imports_other = True
-            return None
-        # What is wrong with a package is said of the module that was asked for.
-        if rest and (whole := self._library.fact(name)):
-            return self._use(node, name, whole, _TOP_LEVEL, "ModuleNotFoundError")
-        value = self._use(node, top, fact, _TOP_LEVEL, "ModuleNotFoundError")
-        for part in rest:
-            value = self.member(node, value, part, "ModuleNotFoundError")
-        return value
+    def module(self, node: ast.AST, name: str) -> Value:
+        """What `import name` gives."""
+        flow, top = self._flow, name.partition(".")[0]
+        is_own = not top or top in flow.options.own_modules
+        if not is_own and self._is_standard(top):
+            module = self.stdlib.module(node, name)
+        else:
+            is_installed = not is_own and self.packages and self.packages.top_level_module(top)
+            module = self.packages.module(node, name) if self.packages and is_installed else None
+            if block := flow.block_expecting("ModuleNotFoundError"):
+                block.imports_package |= bool(is_installed)
+                block.imports_unknown |= not is_installed
+            if not is_own and not is_installed:
+                flow.seen.unknown_imports[top] = flow.seen.unknown_imports.get(top, 0) | flow.reachable
+                module = UnknownImport(name)
+        flow.notify("import", node, module)
+        return module
 
-    def package_of(self, module: Value) -> Value:
+    def top_level_module(self, name: str) -> Value:
         """What `import a.b` binds to `a`."""
-        if not isinstance(module, StdlibValue):
+        if name in self._flow.options.own_modules:
             return None
-        package = module.name.partition(".")[0]
-        fact = self._library.fact(package)
-        return StdlibValue(package, exists=~fact.absent, deprecated=fact.deprecated) if fact else None
+        if self._is_standard(name):
+            return self.stdlib.top_level_module(name)
+        return (self.packages and self.packages.top_level_module(name)) or UnknownImport(name)
+
+    def _is_standard(self, module: str) -> bool:
+        found = self._flow.stdlib.lookup(module)
+        if found is None or found.symbol.kind != "module":
+            return False
+        # A package may have taken a name that Python 2 once had.
+        return not (found.is_python2 and self.packages and self.packages.top_level_module(module))
 
     @property
     def has_star_imports(self) -> bool:
         return bool(self._star_imports)
 
     def import_all(self, module: Value) -> None:
-        self._star_imports.append(module)
         # One that we know nothing of hides the earlier ones, and a repeat adds nothing.
-        self._star_imports = list(dict.fromkeys(self._star_imports)) if module else [None]
+        if not isinstance(module, StdlibValue):
+            self._star_imports = [None]
+        elif module not in self._star_imports:
+            self._star_imports.append(module)
 
     def unbound(self, node: ast.Name) -> Value:
         """A name that no scope has: one from a star import, a built-in, or a snippet's unimported module."""
-        name = node.id
+        name, stdlib = node.id, self._flow.stdlib
         for module in reversed(self._star_imports):
             if not isinstance(module, StdlibValue):
                 return None
-            if self._library.fact(f"{module.name}.{name}"):
+            if stdlib.lookup(f"{module.name}.{name}"):
                 # Whether it hides a built-in of the same name depends on the module's `__all__`.
-                return None if self._library.fact(name) else self.member(node, module, name, "NameError")
-        fact = self._library.fact(name)
-        if fact is None:
+                builtin = stdlib.lookup(name)
+                return None if builtin else self.member(node, module, name, "NameError")
+        options = self._flow.options
+        if stdlib.lookup(name):
+            is_own = options.is_snippet and name in options.own_modules and stdlib.is_module(name)
+            return None if is_own else self.stdlib.builtin(node)
+        if not (options.is_snippet and self.packages) or name in options.own_modules:
             return None
-        if fact.symbol.kind == "module":
-            # It may as well be a variable called `queue` or `code`, so unknown members are let through.
-            return (
-                StdlibValue(name, is_exact=False, exists=~KNOWN_PLATFORM) if self._flow.is_snippet else None
-            )
-        return self._use(node, name, fact, _TOP_LEVEL, "NameError", unless=name)
+        alias = CUSTOMARY_ALIASES.get(name)
+        return self.packages.top_level_module(alias or name, is_guessed=not alias)
 
-    def member(self, node: Located, owner: Value, name: str, how: Failure) -> Value:
-        if isinstance(owner, SystemInfo):
+    def member(
+        self, node: ast.AST, owner: Value, name: str, failure: Failure, *, is_called: bool = False
+    ) -> Value:
+        if isinstance(owner, StdlibValue):
+            value = self.stdlib.member(node, owner, name, failure)
+        elif isinstance(owner, UserValue):
+            value = self._member_of_user_class(node, owner, name, is_called=is_called)
+        elif isinstance(owner, PackageValue) and self.packages:
+            value = self.packages.member(node, owner, name, failure, is_called=is_called)
+        elif isinstance(owner, SystemInfo):
             return guards.derived(owner, lambda sample: getattr(sample, name))
-        owner = holder_of(owner, name)
-        if isinstance(owner, UserClass):
-            return None if name in self.narrowed_attributes else owner.members[name]
-        if not isinstance(owner, StdlibValue) or (name[0] == "_" and not owner.is_exact):
+        else:
+            return UnknownImport(f"{owner.name}.{name}") if isinstance(owner, UnknownImport) else None
+        return None if name in self.narrowed_attributes and is_instance(value) else value
+
+    def _stdlib_base(self, owner: UserValue, name: str) -> StdlibValue | None:
+        """The standard class from which the code's own would inherit `name`."""
+        if owner.own_member(name):
             return None
-        qualified = name if owner.name == "builtins" else f"{owner.name}.{name}"
-        if qualified in self._traits:
-            return self._traits[qualified]
-        fact = self._library.fact(qualified)
-        # A snippet without its imports may mean the class that is named as its module is: `datetime.now`.
-        if not fact and not owner.is_exact and self._library.fact(inner := f"{owner.name}.{qualified}"):
-            qualified, fact = inner, self._library.fact(inner)
-        is_overridable = not owner.is_exact or (owner.is_instance and fact is None)
-        unless = f".{name}" if is_overridable else qualified
-        if fact:
-            value = self._use(node, qualified, fact, owner, how, unless)
-            return None if name in self.narrowed_attributes and fact.symbol.kind == "attribute" else value
-        reach = self._flow.reach & owner.exists
-        if (
-            reach & KNOWN_PLATFORM
-            and _is_public(qualified)
-            and self._library.history.never_existed(qualified)
-        ):
-            excuse = self._flow.excuse
-            self._flow.record(
-                Use(position_of(node), qualified, None, how, reach, unless=unless, excuse=excuse)
-            )
-        elif attempt := self._flow.attempt_for(how):
-            attempt.probes_library = True
+        for base in owner.of.foreign_bases:
+            if not isinstance(base, StdlibValue):
+                return None
+            if self._flow.stdlib.lookup(f"{base.name}.{name}"):
+                return replace(base, is_exact=False, exists=base.exists & ~KNOWN_PLATFORM)
         return None
 
-    def called(self, function: StdlibValue, keywords: list[ast.keyword]) -> Value:
-        """Checks the keywords of a call, and gives its result."""
-        flow = self._flow
-        fact = None if function.is_instance else self._library.fact(function.name)
-        if fact is None:
-            return None
-        for keyword in keywords:
-            passed = keyword.arg and self._library.fact(function.name, keyword.arg)
-            reach = flow.reach & function.exists
-            # A keyword that no version takes may belong to a subclass or to another platform.
-            if (
-                passed
-                and passed.is_notable
-                and (passed.life.present or (reach & KNOWN_PLATFORM and _is_public(function.name)))
-            ):
-                use = Use(
-                    position_of(keyword),
-                    function.name,
-                    passed,
-                    "TypeError",
-                    reach,
-                    keyword.arg,
-                    warned=function.deprecated,
-                    unless=function.name if function.is_exact else f".{function.name.rpartition('.')[2]}",
-                    excuse=flow.excuse,
-                )
-                flow.record(use)
-        if fact.symbol.kind == "class":
-            return instance_of(function.name, is_exact=True, exists=function.exists)
-        returns = fact.symbol.returns
-        return instance_of(returns, is_exact=False, exists=function.exists) if returns else None
+    def _member_of_user_class(self, node: ast.AST, owner: UserValue, name: str, *, is_called: bool) -> Value:
+        if binding := owner.own_member(name):
+            if binding.origin and not self._flow.attribute_assignments[name]:
+                self._flow.seen.origins[node] = binding.origin
+            return binding.value
+        if base := self._stdlib_base(owner, name):
+            return self.stdlib.member(node, base, name, "AttributeError")
+        if self.packages and any(isinstance(base, PackageValue) for base in owner.of.foreign_bases):
+            return self.packages.inherited(node, owner, name, is_called=is_called)
+        return None
 
-    def subscripted(self, node: ast.Subscript, class_: StdlibValue) -> Value:
-        """`list[int]` is still `list`, while `Color["RED"]` is no class."""
-        fact = self._library.fact(f"{class_.name}.__class_getitem__")
-        # The forms of `typing` have been subscripted by other means.
-        if fact and not fact.life.removed and not class_.name.startswith("typing."):
-            self.member(node, class_, "__class_getitem__", "TypeError")
-        return class_ if fact else None
+    def call(self, node: ast.Call, function: Value) -> Value:
+        """Checks the arguments of a call, and gives its result."""
+        match function:
+            case StdlibValue():
+                receiver = self._flow.seen.values.get(getattr(node.func, "value", node))
+                is_bound = isinstance(receiver, StdlibValue | UserValue) and receiver.is_instance
+                return self.stdlib.call(node, function, is_bound=is_bound)
+            case PackageValue() if self.packages:
+                return self.packages.call(node, function)
+            case UserValue(class_, is_instance=False):
+                self._construct(node, function)
+                return UserValue(class_, is_instance=True, is_exact=function.is_exact)
+            case UserFunction():
+                return function.result
+            case Condition():
+                return function
+            case _:
+                return None
 
-    def result_of(self, value: Value, method: str) -> Value:
-        """What a special method, such as `__enter__`, gives."""
-        fact = (
-            isinstance(value, StdlibValue)
-            and value.is_instance
-            and self._library.fact(f"{value.name}.{method}")
-        )
-        if not (isinstance(value, StdlibValue) and fact and fact.symbol.returns):
-            return None
-        returns = fact.symbol.returns
-        return value if returns == value.name else instance_of(returns, is_exact=False, exists=value.exists)
+    def awaited(self, call: ast.Call) -> Value:
+        function = self._flow.seen.values.get(call.func)
+        if self.packages and isinstance(function, PackageValue) and function.definition.kind != "class":
+            return self.packages.result(None, function, awaited=True)
+        return None
+
+    def warn_of_call(self, node: ast.expr, value: Value) -> None:
+        """For a decorator or a base class, which Python calls."""
+        if isinstance(value, PackageValue) and self.packages:
+            self.packages.warn_of_call(node, value)
+
+    def _construct(self, node: ast.Call, class_: UserValue) -> None:
+        """A subclass with no constructor of its own is called as its base is."""
+        match class_.of.foreign_bases:
+            case [PackageValue(ApiObject(kind="class") as base)] if self.packages and class_.is_exact:
+                if class_.of.is_plain and not class_.of.defines("__init__"):
+                    self.packages.check_inherited_constructor(node, base)
+            case _:
+                pass
+
+    def has_member(self, owner: Value, name: str) -> Value:
+        """The result of `hasattr`."""
+        if isinstance(owner, UserValue):
+            bases = owner.of.foreign_bases
+            is_from_package = any(isinstance(base, PackageValue) for base in bases)
+            owner = guards.ANY_PACKAGES if is_from_package else self._stdlib_base(owner, name)
+        if isinstance(owner, StdlibValue):
+            return guards.probed(self._flow.stdlib, owner, name)
+        if isinstance(owner, PackageValue) and self.packages:
+            return self.packages.probed(owner, name)
+        return owner if owner is guards.ANY_PACKAGES else None
+
+    def has_module(self, name: str) -> Value:
+        """The result of `find_spec`."""
+        if self._flow.stdlib.lookup(name.partition(".")[0]):
+            return guards.probed(self._flow.stdlib, None, name)
+        return self.packages and self.packages.probed(None, name)
+
+    def entered(self, node: ast.expr, manager: Value, *, is_async: bool) -> Value:
+        """What `with` binds."""
+        method = "__aenter__" if is_async else "__enter__"
+        function = self._flow.seen.values.get(getattr(node, "func", node))
+        if isinstance(manager, StdlibValue) and manager.is_instance:
+            if entered := self.stdlib.special_method(node, manager, method):
+                return entered
+        elif isinstance(manager, PackageValue) and isinstance(manager.target, Instance) and self.packages:
+            return self.packages.special_method(manager, method)
+        return self.stdlib.entered_by(function) if isinstance(function, StdlibValue) else None
+
+    def item_of(self, node: ast.expr, iterable: Value) -> Value:
+        """What a loop over it gives."""
+        self._flow.notify("iterate", node, iterable)
+        if isinstance(iterable, StdlibValue) and iterable.is_instance:
+            return self.stdlib.item_of(node, iterable)
+        return None
+
+    def hashed(self, node: ast.AST, value: Value) -> None:
+        if isinstance(value, StdlibValue) and value.is_instance:
+            self.stdlib.hashed(node, value)
 
     def declared(self, class_: Value) -> Value:
         """A value that is said to be of `class_`."""
-        if isinstance(class_, StdlibValue) and not class_.is_instance:
-            fact = self._library.fact(class_.name)
-            if fact and fact.symbol.kind == "class":
-                return instance_of(class_.name, is_exact=False, exists=class_.exists)
-        return class_ if isinstance(class_, UserClass) else None
+        match class_:
+            case StdlibValue():
+                return self.stdlib.declared(class_)
+            case PackageValue() if self.packages:
+                return self.packages.declared(class_)
+            case UserValue(is_instance=False):
+                return UserValue(class_.of, is_instance=True, is_exact=False)
+            case _:
+                return None
 
-    def _use(
-        self,
-        node: Located,
-        name: str,
-        fact: Availability,
-        owner: StdlibValue,
-        how: Failure,
-        unless: str = "",
-    ) -> Value:
-        flow = self._flow
-        if flow.attempts and (attempt := flow.attempt_for(how)):
-            attempt.probes_library = True
-        if fact.is_notable:
-            reach = flow.reach & owner.exists
-            class_ = self._library.fact(owner.name) if owner.is_instance else None
-            warned = class_.deprecated if class_ else owner.deprecated
-            flow.record(Use(position_of(node), name, fact, how, reach, None, warned, unless, flow.excuse))
-        symbol, exists = fact.symbol, owner.exists & ~fact.absent
-        if symbol.kind in ("attribute", "data") and symbol.returns:
-            return instance_of(symbol.returns, is_exact=False, exists=exists)
-        if symbol.kind == "method":
-            return StdlibValue(name, False, owner.is_exact, exists, fact.deprecated)
-        return StdlibValue(name, False, True, exists | KNOWN_PLATFORM, fact.deprecated)
+    def tested_as(self, class_: Value) -> Value:
+        """A value for which `isinstance` holds. Such tests often stand before the use of a subclass."""
+        return lenient(self.declared(class_))

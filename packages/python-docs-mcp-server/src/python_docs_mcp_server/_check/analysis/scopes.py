@@ -2,19 +2,37 @@
 
 import ast
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from .values import UNKNOWN_GUARD, Flag, Value, join
+from .values import (
+    UNKNOWN_BINDING,
+    UNKNOWN_GUARD,
+    Binding,
+    Condition,
+    Flag,
+    PackageValue,
+    StdlibValue,
+    join_bindings,
+)
+from .versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
 
-Bindings = dict[str, Value]
+Bindings = dict[str, Binding]
 ScopeKind = Literal["module", "class", "function", "async function"]
 
 _SHARED = re.compile(r"(?:global|nonlocal)[ \t]+((?:\w+[ \t]*,[ \t\\\n]*)*+\w+)[ \t]*(?=[\n;#])")
 _ATTRIBUTE_ASSIGNMENT = re.compile(r"\.(\w++) *+(?::[^=\n]{1,200}+)?=(?!=)")
 _WALRUS = re.compile(r"\b(\w++)\s*+:=")
+
+
+class Branch(NamedTuple):
+    start: VersionSet
+    end: VersionSet
+    bindings: Bindings | None
+    """`None` if it never gets to its end."""
 
 
 class Scope:
@@ -31,41 +49,61 @@ class Scope:
         self.settled: Bindings = {}
         """What all of a name's bindings agree on: an inner function may run after any of them."""
 
-    def bind(self, name: str, value: Value) -> None:
-        self.layers[-1][name] = value
-        self.settled[name] = join(self.settled[name], value) if name in self.settled else value
+    def bind(self, name: str, binding: Binding) -> None:
+        self.layers[-1][name] = binding
+        self.settled[name] = join_bindings(self.settled[name], binding) if name in self.settled else binding
 
-    def find(self, name: str) -> Bindings | None:
-        """The bindings from which `name` is read here."""
-        if (found := self._layer_of(name)) is not None:
+    def find(self, name: str) -> Binding | None:
+        """What `name` holds here, or None if it is not bound."""
+        if found := self._current(name):
             return found
         scope, runs_now = self, True
         while scope.parent:
             scope, runs_now = scope.parent, runs_now and scope.runs_at_once
             if not scope.is_class_body and name in scope.settled:
-                return (runs_now and scope._layer_of(name)) or scope.settled
+                return (runs_now and scope._current(name)) or scope.settled[name]
         # It was bound only in a branch that has ended the block.
-        return {name: None} if name in self.settled else None
+        return UNKNOWN_BINDING if name in self.settled else None
 
-    def _layer_of(self, name: str) -> Bindings | None:
+    def _current(self, name: str) -> Binding | None:
         for layer in reversed(self.layers):
             if name in layer:
-                return layer
+                return layer[name]
         return None
 
-    def merge(self, branches: Sequence[Bindings], *, by_version: bool = False) -> None:
-        """Continues after one of `branches`. If the version chose it, the flags that it set are guards."""
-        candidates: defaultdict[str, list[Value]] = defaultdict(list)
-        for branch in branches:
-            for name, value in branch.items():
-                candidates[name].append(value)
-        for name, values in candidates.items():
-            if len(values) < len(branches) and (earlier := self._layer_of(name)):
-                values.append(earlier[name])
-            if by_version and any(isinstance(value, Flag) for value in values):
-                self.bind(name, UNKNOWN_GUARD)
+    def merge(self, branches: Sequence[Branch], *, by_probe: bool) -> None:
+        """Continues after one of `branches`. If a probe chose it, the flags that it set become guards."""
+        for name in {name: None for branch in branches for name in branch.bindings or ()}:
+            earlier = self._current(name)
+            outcomes = [
+                (branch.end, binding)
+                for branch in branches
+                if (binding := (branch.bindings or {}).get(name, earlier))
+            ]
+            if by_probe and any(isinstance(binding.value, Flag) for _, binding in outcomes):
+                # This stands for the bindings that it was made from, in inner functions too.
+                self.layers[-1][name] = self.settled[name] = _remembered_probe(outcomes)
             else:
-                self.bind(name, reduce(join, values))
+                self.bind(name, reduce(join_bindings, (binding for _, binding in outcomes)))
+
+
+def _remembered_probe(outcomes: list[tuple[VersionSet, Binding]]) -> Binding:
+    """What `HAS_SSL = True` and `HAS_SSL = False` come to, or `import ssl` and `ssl = None`."""
+    truthy = falsy = NO_VERSIONS
+    for end, binding in outcomes:
+        if isinstance(binding.value, Flag) and not binding.value.value:
+            falsy |= end
+        else:
+            truthy |= end
+    if all(isinstance(binding.value, Flag) for _, binding in outcomes):
+        return Binding(Condition(truthy, falsy))
+    value = reduce(join_bindings, (binding for _, binding in outcomes)).value
+    if isinstance(value, StdlibValue) and not value.is_instance:
+        return Binding(replace(value, exists=value.exists & (truthy | ASSUMPTIONS), is_optional=True))
+    if isinstance(value, PackageValue):
+        return Binding(value)
+    depends_on_version = Condition(truthy, falsy).depends_on_version
+    return Binding(UNKNOWN_GUARD if depends_on_version else value)
 
 
 def volatile_names(text: str) -> set[str]:

@@ -1,63 +1,58 @@
-"""Follows statements in order, and narrows the reach at each guard."""
+"""Follows statements in order, and narrows at each guard the versions that reach them."""
 
 import ast
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable
 from functools import reduce
 from operator import or_
-from typing import Any, NamedTuple
+from typing import Any
 
 from docs_index_core.syntax import Parsed, features
 
-from . import guards
+from . import guards, handlers
 from .definitions import Definitions
 from .expressions import Expressions
-from .flow import IMPORT_FAILURES, Flow, Observations, TryBlock, position_of
+from .flow import Flow, Libraries, Options, TryBlock
+from .imports import Imports
+from .narrowing import Narrowed
+from .observations import Observations
 from .resolver import Resolver
-from .scopes import Bindings, names_bound_in
-from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, Stdlib, VersionSet
-from .values import StdlibValue
+from .scopes import Branch, names_bound_in
+from .uses import position_of
+from .values import UNKNOWN_BINDING, StdlibValue, UserValue, is_instance
+from .versions import INSTALLED_PACKAGES, NO_VERSIONS, VersionSet
 
-_PROBED_FOR = frozenset({*IMPORT_FAILURES, "AttributeError", "NameError"})
-_CATCH_ALL = frozenset({"Exception", "BaseException"})
 _EXITS = ("exit", "_exit", "abort", "skip", "skipTest")
 
 
-class _Branch(NamedTuple):
-    start: VersionSet
-    end: VersionSet
-    bindings: Bindings | None
-    """`None` if it never gets to its end."""
-
-
-def observe(
-    parsed: Parsed, library: Stdlib, *, is_snippet: bool, local_modules: Container[str]
-) -> Observations:
-    flow = Flow(library, parsed.text, is_snippet=is_snippet)
-    _Statements(parsed, flow, local_modules).run()
+def observe(parsed: Parsed, libraries: Libraries, options: Options) -> Observations:
+    flow = Flow(parsed, libraries, options)
+    _Statements(flow, Resolver(flow, libraries.packages)).run()
+    for event in flow.seen.events:
+        event.versions = tuple(flow.stdlib.versions_in(event.reachable))
+    flow.seen.events = [event for event in flow.seen.events if event.versions]
+    flow.seen.needs_compiler |= "__debug__" in parsed.text
     return flow.seen
 
 
 class _Statements:
     """A visitor that returns true has left its block, as `return` does."""
 
-    def __init__(self, parsed: Parsed, flow: Flow, local_modules: Container[str]) -> None:
-        self._parsed = parsed
-        self._lazy_imports = {
-            (line, column) for f, line, column in parsed.features if f is features.LAZY_IMPORT
-        }
+    def __init__(self, flow: Flow, resolver: Resolver) -> None:
         self._flow = flow
-        self._local_modules = local_modules
-        self._resolver = Resolver(flow)
-        self._expressions = Expressions(flow, self._resolver)
-        self._definitions = Definitions(flow, self._resolver, self._expressions, self._block)
+        self._resolver = resolver
+        self._expressions = Expressions(flow, resolver)
+        self._assign = self._expressions.assignments.assign
+        self._narrowing = self._expressions.narrowing
+        self._definitions = Definitions(flow, resolver, self._expressions, self._block)
+        imports = Imports(flow, resolver)
         self._visitors: dict[type, Callable[[Any], bool | None]] = {
             ast.Expr: self._expression,
             ast.Assign: self._assignment,
             ast.AugAssign: self._augmented_assignment,
             ast.AnnAssign: self._definitions.annotated_assignment,
             ast.Delete: self._deletion,
-            ast.Import: self._import,
-            ast.ImportFrom: self._import_from,
+            ast.Import: imports.import_,
+            ast.ImportFrom: imports.import_from,
             ast.FunctionDef: self._definitions.function,
             ast.AsyncFunctionDef: self._definitions.function,
             ast.ClassDef: self._definitions.class_,
@@ -66,6 +61,7 @@ class _Statements:
             ast.Match: self._match,
             ast.Return: self._return,
             ast.Raise: self._raise,
+            **dict.fromkeys((ast.Global, ast.Nonlocal), self._declaration),
             **dict.fromkeys((ast.Break, ast.Continue), self._jump),
             **dict.fromkeys((ast.For, ast.AsyncFor, ast.While), self._loop),
             **dict.fromkeys((ast.With, ast.AsyncWith), self._with),
@@ -73,35 +69,42 @@ class _Statements:
         }
 
     def run(self) -> None:
-        self._block(self._parsed.tree.body)
+        self._block(self._flow.parsed.tree.body)
         self._definitions.finish()
 
     def _block(self, statements: list[ast.stmt]) -> bool:
         has_left = False
+        checkpoint = self._flow.options.checkpoint
         for statement in statements:
+            checkpoint()
             visit = self._visitors.get(type(statement))
             if visit and visit(statement):
                 has_left = True
         return has_left
 
-    def _branch(self, reach: VersionSet, statements: list[ast.stmt]) -> _Branch:
-        self._enter(reach)
-        return self._leave(reach, self._block(statements))
+    def _branch(
+        self, versions: VersionSet, statements: list[ast.stmt], narrowed: Narrowed | None = None
+    ) -> Branch:
+        self._enter(versions)
+        if narrowed:
+            self._narrowing.assume(narrowed)
+        return self._leave(versions, self._block(statements))
 
-    def _enter(self, reach: VersionSet) -> None:
-        self._flow.reach = reach
+    def _enter(self, versions: VersionSet) -> None:
+        self._flow.reachable = versions
         self._flow.scope.layers.append({})
 
-    def _leave(self, start: VersionSet, has_left: bool) -> _Branch:
+    def _leave(self, start: VersionSet, has_left: bool) -> Branch:
         bindings = self._flow.scope.layers.pop()
-        return _Branch(start, NO_VERSIONS, None) if has_left else _Branch(start, self._flow.reach, bindings)
+        return Branch(start, NO_VERSIONS, None) if has_left else Branch(start, self._flow.reachable, bindings)
 
-    def _rejoin(self, before: VersionSet, branches: list[_Branch], *, by_version: bool = False) -> bool:
+    def _rejoin(self, before: VersionSet, branches: list[Branch], *, by_probe: bool = False) -> bool:
         """Continues after whichever of `branches` was taken. True if none gets that far."""
-        open_ends = [branch.bindings for branch in branches if branch.bindings is not None]
-        self._flow.scope.merge(open_ends, by_version=by_version)
-        is_narrowed = len(open_ends) < len(branches) or any(b.start != b.end for b in branches)
-        self._flow.reach = reduce(or_, (b.end for b in branches)) if is_narrowed and open_ends else before
+        open_ends = [branch for branch in branches if branch.bindings is not None]
+        self._flow.scope.merge(open_ends, by_probe=by_probe)
+        is_narrowed = len(open_ends) < len(branches) or any(each.start != each.end for each in branches)
+        ends = (branch.end for branch in open_ends)
+        self._flow.reachable = reduce(or_, ends) if is_narrowed and open_ends else before
         return not open_ends
 
     def _expression(self, node: ast.Expr) -> bool:
@@ -111,83 +114,79 @@ class _Statements:
     def _assignment(self, node: ast.Assign) -> None:
         value = self._expressions.evaluate(node.value)
         for target in node.targets:
-            self._expressions.assign(target, value)
+            self._assign(target, value, node.value)
 
     def _augmented_assignment(self, node: ast.AugAssign) -> None:
-        self._expressions.evaluate(node.value)
-        self._expressions.assign(node.target, None)
+        is_name = isinstance(node.target, ast.Name)
+        operands = (
+            self._expressions.evaluate(node.target) if is_name else None,
+            self._expressions.evaluate(node.value),
+        )
+        self._flow.notify("operator", node, *operands)
+        self._assign(node.target, None)
 
     def _deletion(self, node: ast.Delete) -> None:
         for target in node.targets:
-            self._expressions.assign(target, None)
+            self._assign(target, None)
 
-    def _import(self, node: ast.Import) -> None:
-        self._check_laziness(node)
-        for alias in node.names:
-            top = alias.name.partition(".")[0]
-            module = self._resolver.module(alias, alias.name, self._local_modules)
-            is_whole = alias.asname or top == alias.name
-            self._flow.bind(alias.asname or top, module if is_whole else self._resolver.package_of(module))
-
-    def _import_from(self, node: ast.ImportFrom) -> None:
-        self._check_laziness(node)
-        module = self._resolver.module(node, "." * node.level + (node.module or ""), self._local_modules)
-        for alias in node.names:
-            if alias.name == "*":
-                if self._flow.scope.kind != "module":
-                    self._flow.reject(alias, "import * only allowed at module level")
-                self._resolver.import_all(module)
-                continue
-            value = self._resolver.member(alias, module, alias.name, "ImportError")
-            self._flow.bind(alias.asname or alias.name, value)
-            if isinstance(module, StdlibValue) and (module.name, alias.name) == ("__future__", "annotations"):
-                self._definitions.evaluates_annotations = NO_VERSIONS
-
-    def _check_laziness(self, node: ast.Import | ast.ImportFrom) -> None:
-        flow = self._flow
-        if self._lazy_imports and self._parsed.position(*position_of(node)) in self._lazy_imports:
-            is_in_try = any(attempt.is_try for attempt in flow.attempts)
-            if flow.scope.kind != "module" or is_in_try or node.names[0].name == "*":
-                flow.reject(node, "lazy import not allowed in a function, a class or a try block, or with *")
+    def _declaration(self, _: ast.Global | ast.Nonlocal) -> None:
+        self._flow.seen.needs_compiler = True
 
     def _if(self, node: ast.If) -> bool:
         flow = self._flow
-        before = remaining = flow.reach
-        branches: list[_Branch] = []
-        by_version = False
+        before = remaining = flow.reachable
+        was_for_type_checkers = flow.is_for_type_checkers
+        branches: list[Branch] = []
+        ruled_out: Narrowed = []
+        by_probe = False
         # Each `elif` nests in the one before, and a loop follows them at no cost in depth.
         rest: list[ast.stmt] = [node]
         while len(rest) == 1 and isinstance(current := rest[0], ast.If):
-            flow.reach = remaining
+            flow.reachable = remaining
             test = self._expressions.condition(current.test)
-            by_version = by_version or test.depends_on_version
-            branches.append(self._branch(remaining & test.true, current.body))
+            by_probe = (
+                by_probe or test.depends_on_version or not (test.true & test.false & INSTALLED_PACKAGES)
+            )
+            narrowed = ruled_out + self._narrowing.implied_by(current.test, holds=True)
+            flow.is_for_type_checkers = was_for_type_checkers or test is guards.ONLY_FOR_TYPE_CHECKERS
+            branches.append(self._branch(remaining & test.true, current.body, narrowed))
+            flow.is_for_type_checkers = was_for_type_checkers
+            ruled_out += self._narrowing.implied_by(current.test, holds=False)
             remaining, rest = remaining & test.false, current.orelse
-        branches.append(self._branch(remaining, rest))
-        return self._rejoin(before, branches, by_version=by_version)
+        branches.append(self._branch(remaining, rest, ruled_out))
+        return self._rejoin(before, branches, by_probe=by_probe)
 
     def _assert(self, node: ast.Assert) -> None:
         test = self._expressions.condition(node.test)
         if node.msg:
             self._expressions.evaluate_in(test.false, node.msg)
-        self._flow.reach &= test.true
+        self._flow.reachable &= test.true
+        self._narrowing.assume(self._narrowing.implied_by(node.test, holds=True))
 
     def _match(self, node: ast.Match) -> bool:
         flow, expressions = self._flow, self._expressions
-        before = flow.reach
+        flow.seen.needs_compiler = True
+        before = flow.reachable
         subject = guards.as_condition(node.subject, expressions.evaluate(node.subject))
-        expressions.forget_type(node.subject)
-        reach = before & subject.true & subject.false
-        branches = [_Branch(reach, reach, {})]
+        self._narrowing.forget(node.subject)
+        versions = before & subject.true & subject.false
+        branches = [Branch(versions, versions, {})]
         for case in node.cases:
-            self._enter(reach)
+            self._enter(versions)
             for part in ast.walk(case.pattern):
                 if isinstance(part, ast.MatchValue | ast.MatchClass):
-                    expressions.evaluate(part.value if isinstance(part, ast.MatchValue) else part.cls)
+                    value = expressions.evaluate(part.value if isinstance(part, ast.MatchValue) else part.cls)
+                    if part is case.pattern and isinstance(part, ast.MatchClass):
+                        self._narrowing.note_class_test(part, node.subject, value)
+                        self._narrowing.assume(self._narrowing.implied_by(part, holds=True))
                 elif captured := getattr(part, "name", None) or getattr(part, "rest", None):
                     flow.bind(captured, None)
-            start = flow.reach = reach & (expressions.condition(case.guard).true if case.guard else reach)
-            branches.append(self._leave(start, self._block(case.body)))
+            if case.guard:
+                flow.reachable &= expressions.condition(case.guard).true
+            start, has_left = flow.reachable, self._block(case.body)
+            if isinstance(node.subject, ast.Name) and node.subject.id in flow.scope.layers[-1]:
+                flow.scope.layers[-1][node.subject.id] = UNKNOWN_BINDING
+            branches.append(self._leave(start, has_left))
         return self._rejoin(before, branches)
 
     def _return(self, node: ast.Return) -> bool:
@@ -201,28 +200,35 @@ class _Statements:
 
     def _jump(self, node: ast.Break | ast.Continue) -> bool:
         scope = self._flow.scope
-        if not scope.open_loops and not (self._flow.is_snippet and scope.kind == "module"):
+        if not scope.open_loops and not (self._flow.options.is_snippet and scope.kind == "module"):
             self._flow.reject(node, f"'{type(node).__name__.lower()}' outside loop")
         return True
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
         flow, expressions = self._flow, self._expressions
-        before = flow.reach
+        before = flow.reachable
+        item = None
         if isinstance(node, ast.AsyncFor):
             flow.require_function(node, "async for", is_async=True)
-        if not isinstance(node, ast.While):
             expressions.evaluate(node.iter)
+        elif isinstance(node, ast.For):
+            item = expressions.item_of(node.iter)
         # A later round starts with what an earlier one has bound, and the loop may end after any statement.
         for name in names_bound_in(node.body):
             flow.bind(name, None)
         if isinstance(node, ast.While):
-            flow.reach &= expressions.condition(node.test).true
+            versions = flow.reachable & expressions.condition(node.test).true
+            self._enter(versions)
+            self._narrowing.assume(self._narrowing.implied_by(node.test, holds=True))
         else:
-            expressions.assign(node.target, None)
+            for name in names_bound_in([node.target]):
+                flow.bind(name, None)
+            self._enter(flow.reachable)
+            self._assign(node.target, item)
         flow.scope.open_loops += 1
-        self._branch(flow.reach, node.body)
+        self._leave(before, self._block(node.body))
         flow.scope.open_loops -= 1
-        self._rejoin(before, [self._branch(before, node.orelse), _Branch(before, before, {})])
+        self._rejoin(before, [self._branch(before, node.orelse), Branch(before, before, {})])
 
     def _with(self, node: ast.With | ast.AsyncWith) -> bool:
         flow = self._flow
@@ -232,77 +238,83 @@ class _Statements:
         expected: set[str] = set()
         for item in node.items:
             manager = self._expressions.evaluate(item.context_expr)
+            flow.notify("with", item.context_expr, manager)
+            entered = self._resolver.entered(item.context_expr, manager, is_async=is_async)
             if item.optional_vars:
-                entered = self._resolver.result_of(manager, "__aenter__" if is_async else "__enter__")
-                self._expressions.assign(item.optional_vars, entered)
-            call = item.context_expr
-            name = guards.last_name(call).lower()
-            if isinstance(call, ast.Call) and (name == "suppress" or "raises" in name):
-                expected.update(name for argument in call.args for name in _exception_names(argument))
+                self._assign(item.optional_vars, entered)
+            expected |= handlers.expected_by(item.context_expr)
         if not expected:
             return self._block(node.body)
-        before = flow.reach
-        flow.attempts.append(TryBlock(frozenset(expected), not _CATCH_ALL.isdisjoint(expected)))
+        if expected == {"Warning"}:
+            flow.try_blocks.append(TryBlock(frozenset(expected), catches_all=False))
+            has_left = self._block(node.body)
+            flow.try_blocks.pop()
+            return has_left
+        before = flow.reachable
+        flow.try_blocks.append(TryBlock(frozenset(expected), catches_all=bool(expected & handlers.CATCH_ALL)))
         body = self._branch(before, node.body)
-        attempt = flow.attempts.pop()
-        return self._rejoin(before, [body, _Branch(before, before, {})], by_version=bool(attempt.failing))
+        block = flow.try_blocks.pop()
+        cut_short = block.failing or before
+        return self._rejoin(before, [body, Branch(cut_short, cut_short, {})], by_probe=bool(block.failing))
 
     def _try(self, node: ast.Try | ast.TryStar) -> bool:
         flow = self._flow
-        before = flow.reach
-        caught = [frozenset(_exception_names(handler.type)) for handler in node.handlers]
+        before = flow.reachable
+        flow.notify("try", node)
+        if isinstance(node, ast.TryStar):
+            flow.note_syntax(features.EXCEPT_STAR, node.handlers[0])
+        if isinstance(node, ast.TryStar) or not all(handler.type for handler in node.handlers[:-1]):
+            flow.seen.needs_compiler = True
+        caught = [handlers.exception_names(handler.type) for handler in node.handlers]
         catches_all = any(
-            names & _CATCH_ALL and not isinstance(handler.body[-1], ast.Raise)
+            names & handlers.CATCH_ALL and not isinstance(handler.body[-1], ast.Raise)
             for names, handler in zip(caught, node.handlers, strict=True)
         )
-        attempt = TryBlock(frozenset[str]().union(*caught), catches_all, is_try=True)
-        flow.attempts.append(attempt)
+        block = TryBlock(frozenset[str]().union(*caught), catches_all, is_try=True)
+        flow.try_blocks.append(block)
         self._enter(before)
         has_left = self._block(node.body)
-        flow.attempts.pop()
-        half_done = dict.fromkeys(flow.scope.layers[-1])
+        flow.try_blocks.pop()
+        half_done = dict.fromkeys(flow.scope.layers[-1], UNKNOWN_BINDING)
         branches = [self._leave(before, self._block(node.orelse) or has_left)]
         # A handler may start after any statement of the body.
         flow.scope.layers.append(half_done)
         for names, handler in zip(caught, node.handlers, strict=True):
-            branches.append(self._handler(handler, before & _handler_reach(names, attempt)))
+            branches.append(self._handler(handler, before & handlers.versions_reaching(names, block)))
         flow.scope.layers.pop()
-        if isinstance(node, ast.TryStar):
-            flow.note_syntax(features.EXCEPT_STAR, node.handlers[0])
-        has_left = self._rejoin(before, branches, by_version=bool(attempt.failing))
+        is_probe = (block.probes_stdlib or block.imports_package) and not block.imports_unknown
+        has_left = self._rejoin(before, branches, by_probe=bool(block.failing) or is_probe)
         if node.finalbody:
-            after = flow.reach
+            after = flow.reachable
             self._enter(before)
             flow.scope.layers[-1].update(half_done)
             self._leave(before, self._block(node.finalbody))
             for name in names_bound_in(node.finalbody):
                 flow.bind(name, None)
-            flow.reach = after
+            flow.reachable = after
         return has_left
 
-    def _handler(self, handler: ast.ExceptHandler, reach: VersionSet) -> _Branch:
-        self._enter(reach)
+    def _handler(self, handler: ast.ExceptHandler, versions: VersionSet) -> Branch:
+        flow = self._flow
+        self._enter(versions)
         caught = handler.type and self._expressions.evaluate(handler.type)
+        listed = list(handlers.listed_exceptions(handler.type)) if handler.type else []
+        flow.notify("except", handler, *map(flow.seen.values.get, listed))
         if handler.name:
-            self._flow.bind(handler.name, self._resolver.declared(caught))
-        return self._leave(reach, self._block(handler.body))
+            flow.bind(handler.name, self._resolver.declared(caught))
+        if isinstance(handler.type, ast.BinOp) and self._is_python2_target(handler, handler.type.right):
+            flow.note_syntax(features.EXCEPT_COMMA_TARGET, handler)
+        return self._leave(versions, self._block(handler.body))
 
-
-def _handler_reach(caught: frozenset[str], attempt: TryBlock) -> VersionSet:
-    """A fallback for a missing name runs only where the name is missing."""
-    if caught <= _PROBED_FOR and attempt.probes_library and not attempt.imports_other:
-        return attempt.failing | KNOWN_PLATFORM
-    if attempt.failing and not attempt.imports_other and caught & {*_PROBED_FOR, *_CATCH_ALL, "TypeError"}:
-        return attempt.failing | KNOWN_PLATFORM
-    # It may be a fallback for Python 2, whose names we never saw.
-    return ~KNOWN_PLATFORM if caught & _PROBED_FOR else ALL_VERSIONS
-
-
-def _exception_names(node: ast.expr | None) -> Iterator[str]:
-    """`A, B` without parentheses has been respelled as `A | B`."""
-    if node is None:
-        yield "BaseException"
-        return
-    for part in ast.walk(node):
-        if isinstance(part, ast.Name | ast.Attribute):
-            yield guards.last_name(part)
+    def _is_python2_target(self, handler: ast.ExceptHandler, last: ast.expr) -> bool:
+        """`except A, e` names a variable, while 3.14's `except A, B` names a second class."""
+        parsed, value = self._flow.parsed, self._flow.seen.values.get(last)
+        if (features.BARE_EXCEPT_LIST, *parsed.position(*position_of(handler))) not in parsed.features:
+            return False
+        is_class = isinstance(value, StdlibValue | UserValue) and not is_instance(value)
+        if not isinstance(last, ast.Name) or not last.id.lstrip("_").islower() or is_class:
+            return False
+        is_read = any(
+            isinstance(each, ast.Name) and each.id == last.id for s in handler.body for each in ast.walk(s)
+        )
+        return is_read or self._flow.scope.find(last.id) is None

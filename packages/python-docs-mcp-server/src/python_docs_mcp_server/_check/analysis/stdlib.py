@@ -1,94 +1,117 @@
 """The history of the standard library, in the form that the analysis asks for it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from encodings import normalize_encoding
 
 from docs_index_core import Version
-from docs_index_core.history import Change, History, Life, Symbol
+from docs_index_core.api import Signature
+from docs_index_core.history import History, Lifespan, Symbol, enforced_signature
 
-VersionSet = int
-"""The interpreters on which some code runs: one bit for each known version, and `KNOWN_PLATFORM`."""
-ALL_VERSIONS: VersionSet = -1
-NO_VERSIONS: VersionSet = 0
-KNOWN_PLATFORM: VersionSet = 1
-"""Cleared under a test of the platform or implementation, which may have names that we never saw."""
+from .versions import NO_VERSIONS, VersionSet, version_bit
 
-_ALTERATION = re.compile(
-    r"\b(previously|no longer|instead of|now (raises|returns)|^raises an? \w+Error)\b", re.IGNORECASE
-)
-_SIDE_ISSUE = re.compile(
-    r"\b(Windows|macOS|Speed|internal|(environment|global) variable|special cases|undocumented"
-    r"|can now|now correctly|[Nn]o longer (limited|incorrectly|attempts))\b"
-)
+_MAX_ENCODING_NAME = 64
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Availability:
     """Where a name, or one keyword of a call, gives trouble."""
 
     symbol: Symbol
-    life: Life
+    keyword: str | None
+    life: Lifespan
     absent: VersionSet
     deprecated: VersionSet = NO_VERSIONS
     backported: VersionSet = NO_VERSIONS
     """The versions whose first micro releases lack it."""
-    changes: tuple[Change, ...] = ()
-    """The notes by which an unchanged call behaves differently."""
+    signatures: tuple[tuple[VersionSet, Signature], ...] = ()
+    """Its signatures, if versions differ in them."""
+
+    @property
+    def is_python2(self) -> bool:
+        return self.life.removed == "3.0"
 
     @property
     def is_notable(self) -> bool:
-        return bool(self.absent or self.deprecated or self.backported or self.changes)
+        return bool(self.absent or self.deprecated or self.backported)
 
 
 class Stdlib:
     def __init__(self, history: History) -> None:
         self.history = history
         self.versions = history.versions
-        self._facts: dict[tuple[str, str | None], Availability | None] = {}
+        self._found: dict[tuple[str, str | None], Availability | None] = {}
 
     def where(self, holds: Callable[[str], object]) -> VersionSet:
-        return sum(2 << place for place, version in enumerate(self.versions) if holds(version))
+        return sum(version_bit(place) for place, version in enumerate(self.versions) if holds(version))
 
     def before(self, release: str) -> VersionSet:
         return self.where(lambda version: not Version(version).includes(release))
 
-    def versions_in(self, reach: VersionSet) -> list[str]:
-        return [version for place, version in enumerate(self.versions) if reach & 2 << place]
+    def versions_in(self, versions: VersionSet) -> list[str]:
+        return [version for place, version in enumerate(self.versions) if versions & version_bit(place)]
 
-    def fact(self, name: str, keyword: str | None = None) -> Availability | None:
+    def lookup(self, name: str, keyword: str | None = None) -> Availability | None:
         key = name, keyword
-        if key not in self._facts:
+        if key not in self._found:
             symbol = self.history.symbol(name)
-            self._facts[key] = symbol and self._read(symbol, keyword)
-        return self._facts[key]
+            self._found[key] = symbol and self._read(symbol, keyword)
+        return self._found[key]
+
+    def encoding(self, name: str) -> Availability | None:
+        """None for a name that no version has, since code may register it."""
+        normal = normalize_encoding(name[:_MAX_ENCODING_NAME].lower())
+        found = (self.history.symbol(each, "encoding") for each in (normal, normal.replace(".", "_")))
+        symbol = next(filter(None, found), None)
+        return symbol and self._read(symbol, None)
+
+    def hashing(self, class_name: str) -> Availability | None:
+        """Where a class's instances can be hashed, if that is so in only some versions."""
+        found = self.lookup(class_name)
+        if not (found and found.symbol.unhashable):
+            return None
+        life = Lifespan(found.life.present - found.symbol.unhashable, found.symbol.unhashable)
+        absent = self.where(life.absent.__contains__)
+        return (
+            Availability(Symbol(class_name, "method", life, places=found.symbol.places), None, life, absent)
+            if life.present
+            else None
+        )
+
+    def is_module(self, name: str) -> bool:
+        found = self.lookup(name)
+        return found is not None and found.symbol.kind == "module"
+
+    def may_have(self, class_name: str, member: str) -> bool:
+        is_marker = class_name in ("object", "abc.ABC", "typing.Generic", "typing.Protocol")
+        return not is_marker and not self.history.never_existed(f"{class_name}.{member}")
+
+    def other_names(self, name: str) -> list[str]:
+        """The names that it is an alias of or is documented under, and a class's ancestors."""
+        if not (found := self.lookup(name)):
+            return []
+        symbol = found.symbol
+        return [*symbol.documented_as, *(related.name for related in (*symbol.aliases, *symbol.bases))]
 
     def _read(self, symbol: Symbol, keyword: str | None) -> Availability:
         if keyword is None:
-            life, concerned = symbol.life, ()
+            life = symbol.life
             absent = self.where(lambda version: symbol.exists(version) is False)
         else:
             parameter = symbol.parameter(keyword)
-            life, concerned = parameter.life if parameter else Life(), (keyword,)
+            life = parameter.life if parameter else Lifespan()
             absent = self.where(lambda version: symbol.accepts(keyword, version) is False)
-        changes = tuple(
-            change
-            for change in symbol.changes
-            if (change.kind, change.parameters) == ("changed", concerned)
-            and not Version(self.versions[0]).includes(change.version)
-            and _alters_calls(symbol, change)
-        )
-        deprecated = (
-            self.where(life.is_deprecated) if life.deprecated and not life.undeprecated else NO_VERSIONS
-        )
+        is_deprecated = life.deprecated and not life.undeprecated
+        deprecated = self.where(life.is_deprecated) if is_deprecated else NO_VERSIONS
         backported = self.where(life.backport) if life.backports else NO_VERSIONS
-        return Availability(symbol, life, absent, deprecated & ~absent, backported & ~absent, changes)
+        signatures = self._signatures(symbol) if keyword is None and len(symbol.signatures) > 1 else ()
+        return Availability(
+            symbol, keyword, life, absent, deprecated & ~absent, backported & ~absent, signatures
+        )
 
-
-def _alters_calls(symbol: Symbol, change: Change) -> bool:
-    """Most "Changed in" notes add something, mend a bug, or concern one platform or one rare argument."""
-    if symbol.kind not in ("function", "method") or _SIDE_ISSUE.search(change.text):
-        return False
-    words = set(re.findall(r"\w+", change.text))
-    is_about_others = not change.parameters and any(each.name in words for each in symbol.parameters)
-    return not is_about_others and bool(_ALTERATION.search(change.text))
+    def _signatures(self, symbol: Symbol) -> tuple[tuple[VersionSet, Signature], ...]:
+        return tuple(
+            (self.where(each.versions.__contains__), signature)
+            for each in symbol.signatures
+            if each.versions and (signature := enforced_signature(symbol, min(each.versions)))
+        )

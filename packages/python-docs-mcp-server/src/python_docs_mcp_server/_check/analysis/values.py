@@ -1,12 +1,20 @@
-"""What the analysis can know of a value. `None` is the usual case: nothing."""
+"""What the analysis can know of a value. `None` is the usual case: nothing.
 
+Values are never changed. They are not frozen only because frozen records take three times as long to make.
+"""
+
+import ast
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from .stdlib import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, VersionSet
+from docs_index_core.api import ApiObject, Instance
+
+from .versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
+
+_MAX_ANCESTORS = 50
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class StdlibValue:
     """A module, class or function of the standard library, or an instance of such a class."""
 
@@ -18,16 +26,104 @@ class StdlibValue:
     """Elsewhere, getting it has failed already, and its uses add nothing to that."""
     deprecated: VersionSet = NO_VERSIONS
     """Where getting it has drawn a warning already."""
+    is_optional: bool = False
+    """Whether the code holds None in its place where it does not exist."""
+    held_by: str | None = None
+    """For an instance: the constant or attribute that it was read from."""
+    item: "Value" = None
+    """What iterating over it gives."""
+    parts: "tuple[Value, ...]" = ()
+    """For a tuple of fixed length: its items."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True)
+class PackageValue:
+    """Something that an installed package defines, or an instance of such a class."""
+
+    target: ApiObject | Instance
+    receiver: ApiObject | Instance | None = None
+    """What it was taken from."""
+    subclass: "UserValue | None" = None
+    """The code's own class or instance through which it was reached."""
+    is_declared: bool = False
+    """Whether only the code's word, such as an annotation, says what it is."""
+    is_guessed: bool = False
+    """Whether a snippet names it without an import, so that it may as well be a variable."""
+
+    @property
+    def definition(self) -> ApiObject:
+        return self.target.of if isinstance(self.target, Instance) else self.target
+
+
+@dataclass(slots=True)
+class UnknownImport:
+    """Something from a module that is neither standard nor installed. Only its name is known."""
+
+    name: str
+
+
+@dataclass(slots=True, eq=False)
 class UserClass:
-    """A class that the code defines, or an instance of it."""
+    """A class that the code defines."""
 
-    base: "Value"
-    members: "dict[str, Value]" = field(default_factory=dict)
+    node: ast.ClassDef
+    bases: "list[Value]"
+    members: "dict[str, Binding]" = field(default_factory=dict)
     declared: set[str] = field(default_factory=set[str])
     """The members that the class body annotates. Their type holds whatever is assigned."""
+    classes: "list[UserClass]" = field(init=False)
+    """Itself and its ancestors in the code."""
+    foreign_bases: "list[Value]" = field(init=False)
+    """The bases of those that come from elsewhere, with None for each unknown one."""
+
+    def __post_init__(self) -> None:
+        self.classes, self.foreign_bases = [self], []
+        for base in self.bases:
+            if isinstance(base, UserValue):
+                self.classes += base.of.classes
+                self.foreign_bases += base.of.foreign_bases
+            else:
+                self.foreign_bases.append(base)
+        if len(self.classes) + len(self.foreign_bases) > _MAX_ANCESTORS:
+            self.classes, self.foreign_bases = [self], [None]
+
+    def defines(self, name: str) -> bool:
+        return any(name in class_.members for class_ in self.classes)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing but the class statements decides its members and how it is constructed."""
+        has_hook = any(map(self.defines, ("__getattr__", "__getattribute__", "__new__")))
+        return not has_hook and not any(
+            each.node.decorator_list or any(keyword.arg == "metaclass" for keyword in each.node.keywords)
+            for each in self.classes
+        )
+
+
+@dataclass(slots=True)
+class UserValue:
+    """A class that the code defines, or an instance of it."""
+
+    of: UserClass
+    is_instance: bool = False
+    is_exact: bool = True
+    """False if it may be of a subclass, as `self` may."""
+    is_super: bool = False
+    """Whether it is `super()`, which skips the class's own members."""
+
+    def own_member(self, name: str) -> "Binding | None":
+        """The member, if one of the code's own classes defines it."""
+        for class_ in self.of.classes[1:] if self.is_super else self.of.classes:
+            if name in class_.members:
+                return class_.members[name]
+        return None
+
+
+@dataclass(slots=True)
+class UserFunction:
+    node: ast.FunctionDef | ast.AsyncFunctionDef
+    result: "Value"
+    """What its annotation says that it returns."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,17 +139,17 @@ class Condition:
     @property
     def depends_on_version(self) -> bool:
         goes_either_way = self.true & self.false
-        return (goes_either_way | KNOWN_PLATFORM) != ALL_VERSIONS
+        return (goes_either_way | ASSUMPTIONS) != ALL_VERSIONS
 
 
 @dataclass(frozen=True, slots=True)
 class SystemInfo:
-    """Something that describes the interpreter, such as `sys.version_info[:2]` or `os.name`."""
+    """Something that describes where code runs: `sys.version_info[:2]`, `os.name`, `numpy.__version__`."""
 
-    reach: VersionSet
-    """What to check of code under a test of it that cannot be worked out."""
+    unaffected: VersionSet
+    """What is checked in both branches of a test of it, even one that cannot be worked out."""
     samples: tuple[tuple[VersionSet, Any], ...] = ()
-    """Its value on an early and a late micro release of each version, if that is known."""
+    """Its values, if they are known. Python's version has an early and a late micro release of each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +159,30 @@ class Flag:
     value: bool | None
 
 
-Value: TypeAlias = StdlibValue | UserClass | Condition | SystemInfo | Flag | None
+Value: TypeAlias = (
+    StdlibValue
+    | PackageValue
+    | UnknownImport
+    | UserValue
+    | UserFunction
+    | Condition
+    | SystemInfo
+    | Flag
+    | None
+)
 
+
+@dataclass(slots=True)
+class Binding:
+    """What a name holds."""
+
+    value: Value = None
+    origin: ast.expr | None = None
+    """The expression that made the value."""
+
+
+UNKNOWN_BINDING = Binding()
+NONE = Flag(None)
 UNDECIDED = Condition(ALL_VERSIONS, ALL_VERSIONS)
 UNKNOWN_GUARD = Condition(NO_VERSIONS, NO_VERSIONS)
 """A test that depends on the version in a way that we cannot follow. Neither branch is checked."""
@@ -72,12 +190,48 @@ UNKNOWN_GUARD = Condition(NO_VERSIONS, NO_VERSIONS)
 
 def join(first: Value, second: Value) -> Value:
     """What is known of a name that holds either value."""
-    if first == second:
+    if first is second:
         return first
-    if isinstance(first, Condition) or isinstance(second, Condition):
-        return UNKNOWN_GUARD
-    if isinstance(first, StdlibValue) and isinstance(second, StdlibValue):
-        same = (first.name, first.is_instance) == (second.name, second.is_instance)
-        is_exact = first.is_exact and second.is_exact
-        return replace(first, is_exact=is_exact, exists=first.exists & second.exists) if same else None
-    return None
+    match first, second:
+        case Condition(), _ if first == second:
+            return first
+        case (Condition(), _) | (_, Condition()):
+            return UNKNOWN_GUARD
+        # Code that uses a value has ruled out None.
+        case (Flag(None), StdlibValue() | PackageValue() as other) | (
+            StdlibValue() | PackageValue() as other,
+            Flag(None),
+        ):
+            return other
+        case StdlibValue() as one, StdlibValue() as other if one != other:
+            if (one.name, one.is_instance) != (other.name, other.is_instance):
+                return None
+            return StdlibValue(
+                one.name,
+                one.is_instance,
+                is_exact=one.is_exact and other.is_exact,
+                exists=one.exists & other.exists,
+                deprecated=one.deprecated,
+                is_optional=one.is_optional or other.is_optional,
+            )
+        case PackageValue(Instance() as one) as value, PackageValue(Instance() as other) as rival:
+            if one.of.path != other.of.path:
+                return None
+            instance = replace(one, is_exact=one.is_exact and other.is_exact)
+            return PackageValue(instance, is_declared=value.is_declared or rival.is_declared)
+        case _:
+            return first if first == second else None
+
+
+def join_bindings(first: Binding, second: Binding) -> Binding:
+    if first is second:
+        return first
+    value = join(first.value, second.value)
+    origin = first.origin if first.origin is second.origin else None
+    return Binding(value, origin) if value or origin else UNKNOWN_BINDING
+
+
+def is_instance(value: Value) -> bool:
+    if isinstance(value, PackageValue):
+        return isinstance(value.target, Instance)
+    return isinstance(value, StdlibValue | UserValue) and value.is_instance

@@ -1,0 +1,95 @@
+"""Calls, among them the few functions whose meaning the analysis knows: `hasattr`, `isinstance`, `sorted`."""
+
+import ast
+
+from . import guards
+from .assignments import Assignments
+from .flow import Flow
+from .narrowing import Narrowing
+from .resolver import Resolver
+from .stdlib_resolver import iterable_of
+from .values import PackageValue, StdlibValue, SystemInfo, UserValue, Value
+from .versions import NO_VERSIONS
+
+_CLASS_TESTS = ("isinstance", "type", "assertIsInstance")
+_KEEP_ITEMS = ("frozenset", "iter", "list", "reversed", "set", "sorted", "tuple")
+_VERSION_QUERY = "importlib.metadata.version"
+_SPECIAL = frozenset({
+    *_CLASS_TESTS, "getattr", "hasattr", "setattr", "hash", "super", "version",
+    "find_spec", "importorskip", "dir", "vars", "signature", "getfullargspec",
+})  # fmt: skip
+
+
+class Calls:
+    def __init__(
+        self, flow: Flow, resolver: Resolver, assignments: Assignments, narrowing: Narrowing
+    ) -> None:
+        self._flow = flow
+        self._resolver = resolver
+        self._assignments = assignments
+        self._narrowing = narrowing
+
+    def result(self, node: ast.Call, name: str, function: Value, arguments: list[Value]) -> Value:
+        """Checks a call whose parts have been evaluated. `name` is the last part of what is called."""
+        flow = self._flow
+        if isinstance(node.func, ast.Attribute):
+            flow.notify_member("call", node, flow.seen.values.get(node.func.value), name, member=function)
+        elif function:
+            flow.notify("call", node, function)
+        if name in _SPECIAL and (known := self._special(node, name, function, arguments)):
+            return known
+        result = function and self._resolver.call(node, function)
+        for value in (function, *arguments):
+            if isinstance(value, SystemInfo):
+                return guards.called(node, value)
+        if arguments and arguments[0] and isinstance(function, StdlibValue):
+            return self._with_items(node, function.name, arguments[0], result)
+        return result
+
+    def _special(self, node: ast.Call, name: str, function: Value, arguments: list[Value]) -> Value:
+        flow, resolver = self._flow, self._resolver
+        if name in _CLASS_TESTS and node.args:
+            self._narrowing.forget(node.args[0])
+        match name, arguments, node.args:
+            case "isinstance", [_, class_], [subject, _]:
+                self._narrowing.note_class_test(node, subject, class_)
+            case "getattr", [StdlibValue() | PackageValue() as owner, _], [_, ast.Constant(str(member))]:
+                return (
+                    resolver.member(node, owner, member, "AttributeError") if member.isidentifier() else None
+                )
+            case "hasattr" | "getattr", [owner, *_], [_, ast.Constant(str(member)), *_]:
+                return resolver.has_member(owner, member)
+            case "setattr", [owner, *_], [_, ast.Constant(str(member)), *_]:
+                self._assignments.provide(owner, member, None)
+            case "hash", [value], [argument]:
+                resolver.hashed(argument, value)
+            case "super", _, []:
+                this = flow.scope.find("self")
+                if this and isinstance(this.value, UserValue):
+                    return UserValue(this.value.of, is_instance=True, is_exact=False, is_super=True)
+            case "find_spec", _, [ast.Constant(str(module))]:
+                return resolver.has_module(module)
+            case "importorskip", _, [ast.Constant(str(module)), *_] if found := flow.stdlib.lookup(module):
+                flow.reachable &= ~found.absent
+            case "version", _, [ast.Constant(str(distribution))] if resolver.packages:
+                if isinstance(function, StdlibValue) and function.name == _VERSION_QUERY:
+                    package = resolver.packages.packages.package(distribution)
+                    return guards.package_version(package.version) if package else guards.ANY_PACKAGES
+            case "dir" | "vars" | "signature" | "getfullargspec", [
+                StdlibValue() | PackageValue() as subject
+            ], _:
+                return guards.ANY_VERSION if isinstance(subject, StdlibValue) else guards.ANY_PACKAGES
+            case _:
+                pass
+        return None
+
+    def _with_items(self, node: ast.Call, function: str, first: Value, result: Value) -> Value:
+        """The built-ins that pass on the items of their first argument."""
+        if function not in (*_KEEP_ITEMS, "enumerate", "next"):
+            return result
+        item = self._resolver.item_of(node.args[0], first)
+        if function == "next":
+            return item if len(node.args) == 1 else None
+        if function == "enumerate":
+            item = item and StdlibValue("tuple", is_instance=True, exists=NO_VERSIONS, parts=(None, item))
+        return iterable_of(item, like=result if isinstance(result, StdlibValue) else None)

@@ -1,0 +1,50 @@
+"""Which versions reach the handlers of a `try`."""
+
+import ast
+from collections.abc import Iterator
+
+from . import guards
+from .flow import IMPORT_FAILURES, TryBlock
+from .versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, VersionSet
+
+CATCH_ALL = frozenset({"Exception", "BaseException"})
+_PROBED_FOR = frozenset({*IMPORT_FAILURES, "AttributeError", "NameError"})
+_MAY_MEAN_FALLBACK = frozenset({*_PROBED_FOR, *CATCH_ALL, "TypeError"})
+
+
+def versions_reaching(caught: frozenset[str], block: TryBlock) -> VersionSet:
+    """A fallback for a missing name runs only where the name is missing."""
+    if not caught & _MAY_MEAN_FALLBACK or block.fails_in_package:
+        return ALL_VERSIONS
+    is_about_stdlib = not block.imports_package and not block.imports_unknown
+    if is_about_stdlib and (block.failing or (block.probes_stdlib and caught <= _PROBED_FOR)):
+        return block.failing | ASSUMPTIONS
+    # It may be a fallback for other versions of a package or, after a missing name, for Python 2.
+    return ~ASSUMPTIONS if caught & _PROBED_FOR else ~INSTALLED_PACKAGES
+
+
+def exception_names(node: ast.expr | None) -> frozenset[str]:
+    return frozenset(map(guards.last_name, listed_exceptions(node))) if node else frozenset({"BaseException"})
+
+
+def listed_exceptions(node: ast.expr) -> Iterator[ast.expr]:
+    """`A, B` without parentheses has been respelled as `A | B`."""
+    pending = [node]
+    while pending:
+        match node := pending.pop():
+            case ast.Tuple(items):
+                pending += reversed(items)
+            case ast.BinOp(left, _, right):
+                pending += (right, left)
+            case _:
+                yield node
+
+
+def expected_by(manager: ast.expr) -> set[str]:
+    """The exceptions that `suppress`, `pytest.raises` and their like expect."""
+    name = guards.last_name(manager).lower()
+    if not isinstance(manager, ast.Call):
+        return set()
+    if name == "suppress" or "raises" in name:
+        return {each for argument in manager.args for each in exception_names(argument)}
+    return {"Warning"} if "warn" in name or name == "deprecated_call" else set()

@@ -1,0 +1,75 @@
+"""Import statements."""
+
+import __future__
+
+import ast
+
+from docs_index_core.syntax import features
+
+from .flow import Flow
+from .resolver import Resolver
+from .uses import position_of
+
+
+class Imports:
+    def __init__(self, flow: Flow, resolver: Resolver) -> None:
+        self._flow = flow
+        self._resolver = resolver
+        self._lazy_positions = {
+            (line, column)
+            for feature, line, column in flow.parsed.features
+            if feature is features.LAZY_IMPORT
+        }
+
+    def import_(self, node: ast.Import) -> None:
+        self._check_laziness(node)
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            module = self._resolver.module(alias, alias.name)
+            if not alias.asname and top != alias.name:
+                module = self._resolver.top_level_module(top)
+            self._flow.bind(alias.asname or top, module)
+
+    def import_from(self, node: ast.ImportFrom) -> None:
+        flow = self._flow
+        self._check_laziness(node)
+        name = "." * node.level + (node.module or "")
+        if name == "__future__":
+            return self._future(node)
+        module = self._resolver.module(node, name)
+        for alias in node.names:
+            if alias.name == "*":
+                if flow.scope.kind != "module":
+                    flow.reject(alias, "import * only allowed at module level")
+                self._resolver.import_all(module)
+                continue
+            value = self._resolver.member(alias, module, alias.name, "ImportError")
+            flow.notify_member("read", alias, module, alias.name, member=value)
+            flow.bind(alias.asname or alias.name, value)
+        return None
+
+    def _future(self, node: ast.ImportFrom) -> None:
+        flow = self._flow
+        flow.seen.needs_compiler |= node not in flow.parsed.tree.body[:1] and not self._follows_docstring(
+            node
+        )
+        for alias in node.names:
+            flow.bind(alias.asname or alias.name, None)
+            if alias.name == "annotations":
+                flow.seen.postpones_annotations = True
+            elif alias.name not in __future__.all_feature_names:
+                flow.reject(alias, f"future feature {alias.name} is not defined")
+
+    def _follows_docstring(self, node: ast.ImportFrom) -> bool:
+        tree = self._flow.parsed.tree
+        return node in tree.body[1:2] and ast.get_docstring(tree, clean=False) is not None
+
+    def _check_laziness(self, node: ast.Import | ast.ImportFrom) -> None:
+        flow = self._flow
+        if not self._lazy_positions or flow.parsed.position(*position_of(node)) not in self._lazy_positions:
+            return
+        is_in_try = any(block.is_try for block in flow.try_blocks)
+        if flow.scope.kind != "module" or is_in_try or node.names[0].name == "*":
+            flow.reject(node, "lazy import not allowed in a function, a class or a try block, or with *")
+        elif getattr(node, "module", None) == "__future__":
+            flow.reject(node, "lazy from __future__ import is not allowed")

@@ -1,0 +1,48 @@
+"""Chooses among a function's overloads, where the arguments leave no doubt."""
+
+import ast
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from docs_index_core.api import Signature
+
+from .arguments import Mismatch, bind_arguments, is_unpacking
+from .observations import UNKNOWN
+
+_Result = TypeVar("_Result")
+_ONLY_LITERALS = re.compile(r"(?:\w+\.)*Literal\[([^\[\]]*)\]|(None)")
+
+
+def chosen_result(
+    overloads: Sequence[tuple[Signature, _Result]], call: ast.Call, literal_of: Callable[[ast.expr], object]
+) -> _Result | None:
+    """The result of the first overload that fits, unless a later one may fit instead and gives another."""
+    if not overloads or is_unpacking(call):
+        return None
+    fitting: list[tuple[dict[ast.expr, str], _Result]] = []
+    for signature, result in overloads:
+        bound = bind_arguments(signature, call)
+        if isinstance(bound, Mismatch):
+            continue
+        annotations = {each.name: each.annotation for each in signature.parameters}
+        matches = {
+            name: _matches(literal_of(argument), annotations[name]) for name, argument in bound.items()
+        }
+        if False not in matches.values():
+            in_doubt = {bound[name]: annotations[name] for name, match in matches.items() if match is None}
+            fitting.append((in_doubt, result))
+    if not fitting:
+        return None
+    (in_doubt, result), *later = fitting
+    # An argument that is annotated alike in both cannot be what decides between two overloads.
+    is_settled = all(other == result or in_doubt.items() <= rival.items() for rival, other in later)
+    return result if is_settled else None
+
+
+def _matches(literal: object, annotation: str) -> bool | None:
+    """Whether a literal is among those that an annotation lists. None if either says nothing."""
+    listed = _ONLY_LITERALS.fullmatch(annotation)
+    if literal is UNKNOWN or not listed:
+        return None
+    return repr(literal) in (each.strip().replace('"', "'") for each in (listed[1] or listed[2]).split(","))

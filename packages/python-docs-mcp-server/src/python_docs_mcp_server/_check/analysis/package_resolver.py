@@ -1,0 +1,292 @@
+"""Follows names into the installed packages, and records the uses that may give trouble."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import replace
+
+from docs_index_core.api import ApiObject, Call, Instance, Missing, Packages
+from docs_index_core.history import spelt_like
+
+from . import guards
+from .arguments import Mismatch, bind_arguments
+from .flow import Flow
+from .overloads import chosen_result
+from .stdlib_resolver import StdlibResolver
+from .uses import (
+    DeprecatedInPackage,
+    Failure,
+    MissingFromPackage,
+    PackageProblem,
+    RefusedByPackage,
+    Use,
+    position_of,
+)
+from .values import PackageValue, StdlibValue, UserValue, Value
+from .versions import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS
+
+_MIN_MEMBERS_OF_DECLARED = 10
+"""A class with fewer is often only a mark for a framework, such as pydantic's `EmailStr` on a plain `str`."""
+_NEARLY_EQUAL = 0.97
+
+
+class PackageResolver:
+    def __init__(self, flow: Flow, packages: Packages, stdlib: StdlibResolver) -> None:
+        self._flow = flow
+        self._stdlib = stdlib
+        self.packages = packages
+
+    def module(self, node: ast.AST, name: str) -> Value:
+        found = self.packages.module(name)
+        if isinstance(found, Missing):
+            self._missing(node, PackageValue(found.owner), found, "ModuleNotFoundError")
+        return self._value_of(node, found, None) if isinstance(found, ApiObject) else None
+
+    def top_level_module(self, name: str, *, is_guessed: bool = False) -> Value:
+        found = self.packages.module(name)
+        return PackageValue(found, is_guessed=is_guessed) if isinstance(found, ApiObject) else None
+
+    def member(
+        self, node: ast.AST, owner: PackageValue, name: str, failure: Failure, *, is_called: bool
+    ) -> Value:
+        found = self._look_up(owner, name)
+        if isinstance(found, StdlibValue):
+            return self._stdlib.member(node, found, name, failure)
+        if isinstance(found, Missing):
+            self._missing(node, owner, found, failure, is_called=is_called)
+        value = self._value_of(node, found, owner) if isinstance(found, ApiObject) else None
+        if name == "__version__" and owner.definition.kind == "module":
+            return guards.package_version(owner.definition.package.version)
+        return value
+
+    def inherited(self, node: ast.AST, owner: UserValue, name: str, *, is_called: bool) -> Value:
+        """A member that the code's own class does not define."""
+        present: list[tuple[PackageValue, ApiObject | StdlibValue]] = []
+        lacking: list[tuple[PackageValue, Missing]] = []
+        for base in owner.of.foreign_bases:
+            if isinstance(base, StdlibValue) and not self._flow.stdlib.may_have(base.name, name):
+                continue
+            found = None
+            if isinstance(base, PackageValue) and base.definition.kind == "class":
+                target = Instance(base.definition, is_exact=True) if owner.is_instance else base.definition
+                base = PackageValue(target, subclass=owner)
+                found = self._look_up(base, name)
+                if isinstance(found, Missing):
+                    lacking.append((base, found))
+                elif found:
+                    present.append((base, found))
+            # A base that we know nothing of hides those after it.
+            if found is None and not present:
+                return None
+        if not present:
+            is_complete = owner.of.is_plain and all(each.completeness != "open" for _, each in lacking)
+            if is_called and is_complete:
+                self._missing_from_subclass(node, owner, lacking)
+            return None
+        # Where two bases differ in it, only Python's full order of classes would tell which counts.
+        if len({found.path if isinstance(found, ApiObject) else "" for _, found in present}) > 1:
+            return None
+        return self.member(node, present[0][0], name, "AttributeError", is_called=is_called)
+
+    def _look_up(self, owner: PackageValue, name: str) -> ApiObject | StdlibValue | Missing | None:
+        """The member, or else the standard class that it is inherited from. None if that is unknown."""
+        if owner.definition.kind not in ("module", "class"):
+            return None
+        found = self.packages.member(owner.target, name)
+        if not isinstance(found, Missing):
+            return found
+        bases = [base.removeprefix("builtins.") for base in found.foreign_bases]
+        for base in bases:
+            if self._flow.stdlib.lookup(f"{base}.{name}"):
+                return StdlibValue(base, is_exact=False, exists=~KNOWN_PLATFORM)
+        return None if any(self._flow.stdlib.may_have(base, name) for base in bases) else found
+
+    def _value_of(self, node: ast.AST, found: ApiObject, owner: PackageValue | None) -> Value:
+        """Reports a name that warns when it is merely read, and gives its value."""
+        is_held = found.kind in ("property", "attribute")
+        name = found.name.rpartition(".")[2]
+        if found.deprecation and (is_held or found.kind == "module" or found.deprecation.when == "accessed"):
+            self._report(node, found.name, DeprecatedInPackage(found, found.deprecation), "Warning")
+            found = replace(found, deprecation=None)
+        if owner is None:
+            return PackageValue(found)
+        value = PackageValue(found, owner.target, owner.subclass, is_guessed=owner.is_guessed)
+        if not is_held:
+            return value
+        # What the code assigns to an attribute need not be of the class that the package gives it.
+        held = None if self._flow.attribute_assignments[name] else self.packages.value(found, owner.target)
+        return self._instance(held, value) if held else value
+
+    def _missing(
+        self,
+        node: ast.AST,
+        owner: PackageValue,
+        missing: Missing,
+        failure: Failure,
+        *,
+        is_called: bool = False,
+    ) -> None:
+        if self._is_surely_missing(owner, missing, is_called=is_called):
+            is_overridable = owner.subclass or (
+                isinstance(owner.target, Instance) and not owner.target.is_exact
+            )
+            unless = (f".{missing.name}", f".{missing.name}()") if is_overridable else (f".{missing.name}",)
+            name = f"{missing.owner.name}.{missing.name}"
+            self._report(node, name, MissingFromPackage(missing, owner.target), failure, unless)
+
+    def _missing_from_subclass(
+        self, node: ast.AST, owner: UserValue, lacking: list[tuple[PackageValue, Missing]]
+    ) -> None:
+        """For a method that is called, and that no base of the code's own class has."""
+        for base, missing in lacking:
+            # `self` may be of a further subclass that has it, but hardly under so nearly a base's name.
+            names = self.packages.member_names(base.target)
+            if owner.is_exact or missing.explanation or spelt_like(missing.name, names, _NEARLY_EQUAL):
+                return self._missing(node, base, missing, "AttributeError", is_called=True)
+        return None
+
+    def check_inherited_constructor(self, node: ast.Call, base: ApiObject) -> None:
+        if call := self.packages.call(base):
+            self._arguments(node, PackageValue(base), call)
+
+    def call(self, node: ast.Call, function: PackageValue) -> Value:
+        """Checks the arguments of a call, and gives its result."""
+        if isinstance(function.target, Instance):
+            method = self.packages.member(function.target, "__call__")
+            if not isinstance(method, ApiObject):
+                return None
+            function = PackageValue(method, function.target, function.subclass)
+        callee = function.definition
+        self.warn_of_call(node.func, function)
+        if call := self.packages.call(callee, function.receiver):
+            self._arguments(node, function, call)
+        return self.result(node, function)
+
+    def warn_of_call(self, node: ast.AST, function: PackageValue) -> None:
+        """For a call, and for a use as a decorator or a base class."""
+        callee = function.target
+        if isinstance(callee, ApiObject) and callee.deprecation:
+            self._report(node, callee.name, DeprecatedInPackage(callee, callee.deprecation), "Warning")
+
+    def result(self, node: ast.Call | None, function: PackageValue, *, awaited: bool = False) -> Value:
+        callee, receiver = function.definition, function.receiver
+        result = self.packages.result(callee, receiver, awaited=awaited)
+        if result is None and node and callee.kind != "class":
+            result = chosen_result(self.packages.overloads(callee, receiver), node, self._flow.seen.literal)
+        if isinstance(result, tuple):
+            parts = tuple(part and PackageValue(part) for part in result)
+            return StdlibValue("tuple", is_instance=True, is_exact=False, exists=NO_VERSIONS, parts=parts)
+        return result and self._instance(result, function)
+
+    def special_method(self, owner: PackageValue, name: str) -> Value:
+        """What a method that Python calls, such as `__enter__`, gives."""
+        method = self.packages.member(owner.target, name)
+        if not isinstance(method, ApiObject):
+            return None
+        return self.result(
+            None, PackageValue(method, owner.target, owner.subclass), awaited=name == "__aenter__"
+        )
+
+    def declared(self, class_: PackageValue) -> Value:
+        target = class_.target
+        if not isinstance(target, ApiObject) or target.kind != "class":
+            return None
+        # In a class body, an annotation with a descriptor's class does not say what instances hold.
+        if isinstance(self.packages.member(target, "__get__"), ApiObject):
+            return None
+        return PackageValue(Instance(target), is_declared=True)
+
+    def probed(self, owner: PackageValue | None, name: str) -> Value:
+        """Whether `owner` has the member `name`; with no owner, whether there is such a module."""
+        found = self._look_up(owner, name) if owner else self.packages.module(name)
+        return (
+            guards.TRUE_AS_INSTALLED if isinstance(found, ApiObject) else guards.TRUE_AS_INSTALLED.negated()
+        )
+
+    def _instance(self, instance: Instance, source: PackageValue) -> Value:
+        """Through the code's own subclass, what a method says is of its class is of that subclass."""
+        if source.subclass and source.receiver:
+            receiver = PackageValue(source.receiver).definition
+            if instance.of.path == receiver.path:
+                return UserValue(source.subclass.of, is_instance=True, is_exact=False)
+        return PackageValue(instance, is_guessed=source.is_guessed)
+
+    def _is_surely_missing(self, owner: PackageValue, missing: Missing, *, is_called: bool) -> bool:
+        is_instance = isinstance(owner.target, Instance)
+        if missing.completeness == "open":
+            return False
+        if missing.explanation and missing.completeness == "complete":
+            return True
+        # Python and frameworks give classes and modules special and private names that no source shows.
+        is_special = missing.name.startswith("__") and missing.name != "__version__"
+        if owner.is_guessed or is_special or (missing.name[0] == "_" and missing.owner.kind != "module"):
+            return False
+        if owner.is_declared:
+            is_mark = len(self.packages.member_names(owner.target)) < _MIN_MEMBERS_OF_DECLARED
+            return is_called and not is_mark
+        if missing.completeness == "getattr":
+            return is_called and is_instance
+        return True
+
+    def _arguments(self, node: ast.Call, function: PackageValue, call: Call) -> None:
+        callee = function.definition
+        results = [bind_arguments(signature, node) for signature in call.signatures]
+        given = next((result for result in results if not isinstance(result, Mismatch)), {})
+        given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
+        unless = (f".{callee.name.rpartition('.')[2]}",)
+        old_names = [each for each in call.deprecated_arguments if each.name in given]
+        for argument in old_names:
+            if not self._is_default(given[argument.name], argument.name, call):
+                problem = DeprecatedInPackage(callee, argument.deprecation, argument.name)
+                self._report(_keyword(node, argument.name), callee.name, problem, "Warning", unless)
+        mismatches = [result for result in results if isinstance(result, Mismatch)]
+        # A decorator that takes an old keyword passes it on under a name that we do not know.
+        is_renamed = any(each.name not in _parameter_names(call) for each in old_names)
+        if call.is_certain and mismatches and len(mismatches) == len(results) and not is_renamed:
+            place = _most_telling(mismatches)
+            problem = RefusedByPackage(callee, call.signatures[place], mismatches[place])
+            if isinstance(function.receiver, Instance) and not function.receiver.is_exact:
+                unless += (f"{unless[0]}()",)
+            self._report(
+                _keyword(node, mismatches[place].parameter), callee.name, problem, "TypeError", unless
+            )
+
+    def _is_default(self, argument: ast.expr, name: str, call: Call) -> bool:
+        """A function cannot tell its default from no argument, so it does not warn of it."""
+        defaults = {
+            each.default
+            for signature in call.signatures
+            for each in signature.parameters
+            if each.name == name
+        }
+        return repr(self._flow.seen.literal(argument)) in defaults
+
+    def _report(
+        self,
+        node: ast.AST,
+        name: str,
+        problem: PackageProblem,
+        failure: Failure,
+        unless: tuple[str, ...] = (),
+    ) -> None:
+        flow = self._flow
+        use = Use(position_of(node), name, problem, flow.reachable, unless=unless)
+        if not use.is_as_installed:
+            return
+        is_warning = failure == "Warning"
+        if not is_warning and (block := flow.block_expecting(failure)):
+            block.fails_in_package = True
+        flow.record(use, failure, NO_VERSIONS if is_warning else ALL_VERSIONS)
+
+
+def _parameter_names(call: Call) -> set[str]:
+    return {each.name for signature in call.signatures for each in signature.parameters}
+
+
+def _keyword(call: ast.Call, name: str) -> ast.AST:
+    """The keyword of that name, or else what is called."""
+    return next((keyword for keyword in call.keywords if keyword.arg == name), call.func)
+
+
+def _most_telling(mismatches: Sequence[Mismatch]) -> int:
+    """Which overload's complaint to give: the last of those that most of them make."""
+    return max(reversed(range(len(mismatches))), key=lambda place: mismatches.count(mismatches[place]))

@@ -1,0 +1,82 @@
+"""Findings about installed packages."""
+
+from collections.abc import Sequence
+
+from docs_index_core.api import ApiObject, Instance, Missing, Packages
+from docs_index_core.history import spelt_like
+
+from ..analysis.uses import DeprecatedInPackage, MissingFromPackage, PackageProblem, RefusedByPackage, Use
+from ..findings import Finding
+from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted, softened
+
+_SHORTEST_STEM = 4
+_MAX_NEAR = 3
+
+
+class PackageJudge:
+    """Judges one piece of code."""
+
+    def __init__(self, packages: Packages) -> None:
+        self._packages = packages
+        self._suggestions_left = MAX_SUGGESTIONS
+
+    def use(self, use: Use, problem: PackageProblem) -> Finding:
+        match problem:
+            case MissingFromPackage():
+                return softened(self.missing(problem.missing, problem.owner), use)
+            case RefusedByPackage():
+                return softened(self._refused(problem), use)
+            case DeprecatedInPackage():
+                return self._deprecated(problem)
+
+    def missing(self, missing: Missing, owner: ApiObject | Instance) -> Finding:
+        entry = self._packages.public_name(missing.owner)
+        name = f"{missing.owner.name if missing.owner.kind == 'module' else entry}.{missing.name}"
+        message = f"{name} does not exist in {_release(missing.owner)}."
+        if missing.explanation:
+            return Finding(0, 0, name, "error", message, quoted(missing.explanation), entry)
+        self._suggestions_left -= 1
+        names = self._packages.member_names(owner) if self._suggestions_left >= 0 else ()
+        near = _near(missing.name, names)
+        return Finding(
+            0, 0, name, "error", message, did_you_mean(near), f"{entry}.{near[0]}" if near else entry
+        )
+
+    def _refused(self, problem: RefusedByPackage) -> Finding:
+        name, mismatch = self._packages.public_name(problem.callee), problem.mismatch
+        what, remedy = complaint(mismatch)
+        symbol = f"{name}()"
+        if mismatch.kind == "unknown keyword":
+            parameters = problem.signature.parameters
+            keywords = [each.name for each in parameters if each.kind in ("positional", "keyword-only")]
+            listed = quoted(f"Its keywords are {', '.join(keywords)}.") if keywords else None
+            symbol, remedy = (
+                f"{name}({mismatch.parameter}=)",
+                did_you_mean(_near(mismatch.parameter, keywords)) or listed,
+            )
+        return Finding(0, 0, symbol, "error", f"{name}() {what} in {_release(problem.callee)}.", remedy, name)
+
+    def _deprecated(self, problem: DeprecatedInPackage) -> Finding:
+        found, deprecation = problem.found, problem.deprecation
+        entry = self._packages.public_name(found)
+        # It may be only this name for the object that is deprecated.
+        name = found.name if deprecation.when == "accessed" and found.kind != "property" else entry
+        symbol = f"{entry}({problem.argument}=)" if problem.argument else name
+        since = f" (since {deprecation.since})" if deprecation.since else ""
+        message = f"{symbol} is deprecated in {_release(found)}{since}."
+        return Finding(0, 0, symbol, "warning", message, quoted(deprecation.advice) or None, entry)
+
+
+def _release(found: ApiObject) -> str:
+    return f"{found.package.name} {found.package.version}"
+
+
+def _near(name: str, names: Sequence[str]) -> list[str]:
+    """Names that are spelt alike, or are the same with more or fewer words: `items` for `iteritems`."""
+    related = [
+        other
+        for other in names
+        if min(len(name), len(other)) >= _SHORTEST_STEM
+        and (other.startswith(name[:-1]) or name.endswith(other))
+    ]
+    return list(dict.fromkeys([*spelt_like(name, names, 0.8), *sorted(related, key=len)]))[:_MAX_NEAR]

@@ -1,0 +1,184 @@
+"""Findings about Python's syntax and its standard library."""
+
+from dataclasses import replace
+
+from docs_index_core import Version
+from docs_index_core.history import Place, Replacement
+from docs_index_core.syntax import Feature, RetiredFeature
+
+from ..analysis.stdlib import Availability, Stdlib
+from ..analysis.uses import NeverExisted, PythonProblem, Use, WrongArguments
+from ..analysis.versions import KNOWN_PLATFORM, NO_VERSIONS, VersionSet
+from ..findings import Finding, Severity, Targets, span
+from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted, softened
+
+# How code uses a special method.
+_SPECIAL_USES = {
+    "__class_getitem__": "{}[...]",
+    "__getitem__": "{}()[...]",
+    "__iter__": "iterating over {}",
+    "__hash__": "hashing {}",
+    "__enter__": "with {}()",
+    "__aenter__": "async with {}()",
+}
+
+
+class PythonJudge:
+    """Judges one piece of code."""
+
+    def __init__(self, stdlib: Stdlib, targets: Targets) -> None:
+        self._stdlib = stdlib
+        self._targets = stdlib.where(targets.__contains__)
+        self._too_old: VersionSet = NO_VERSIONS
+        self._verdicts: dict[tuple[object, ...], Finding | None] = {}
+        self._said_once: set[Finding | None] = set()
+        """Warnings with no deadline, which are not worth repeating."""
+        self._suggestions_left = MAX_SUGGESTIONS
+
+    @property
+    def min_version(self) -> str | None:
+        known, too_old = self._stdlib.versions, self._stdlib.versions_in(self._too_old)
+        return known[known.index(too_old[-1]) + 1] if too_old and too_old[-1] != known[-1] else None
+
+    def is_reached(self, versions: VersionSet) -> bool:
+        return bool(versions & self._targets)
+
+    def syntax(self, feature: Feature | RetiredFeature, reachable: VersionSet) -> Finding | None:
+        if isinstance(feature, Feature):
+            since, failing = feature.added, reachable & self._stdlib.before(feature.added)
+            self._too_old |= failing
+            severity, message = "error", f"Syntax new in {since}: {feature.name}"
+        else:
+            since, failing = feature.since, reachable & ~self._stdlib.before(feature.since)
+            severity, message = "warning" if feature.only_warns else "error", feature.message
+            if not reachable & KNOWN_PLATFORM:
+                return None
+        if not self.is_reached(failing):
+            return None
+        message += self._fails_on(failing) if severity == "error" else "."
+        docs = self._stdlib.history.indexed
+        is_documented = docs and Version(docs[-1]).includes(since)
+        place = Place(docs[-1], feature.slug, feature.anchor) if is_documented else None
+        return _finding(feature.name, severity, message, feature.replacement, place)
+
+    def use(self, use: Use, problem: PythonProblem) -> Finding | None:
+        key = use.name, problem, use.reachable, use.warned
+        if key not in self._verdicts:
+            self._verdicts[key] = self._judge(use, problem)
+        elif self._verdicts[key] in self._said_once:
+            return None
+        finding = self._verdicts[key]
+        return finding and softened(finding, use)
+
+    def _judge(self, use: Use, problem: PythonProblem) -> Finding | None:
+        match problem:
+            case NeverExisted():
+                return self._made_up(use)
+            case WrongArguments():
+                return self._wrong_arguments(use, problem)
+            case Availability():
+                return self._known(use, problem)
+
+    def _made_up(self, use: Use) -> Finding | None:
+        if not (self.is_reached(use.reachable) and use.reachable & KNOWN_PLATFORM):
+            return None
+        self._suggestions_left -= 1
+        near = self._stdlib.history.near(use.name) if self._suggestions_left >= 0 else ()
+        nearest = self._stdlib.lookup(near[0] if near else use.name.rpartition(".")[0])
+        place = nearest and nearest.symbol.place(self._reached(use.reachable)[-1])
+        known = self._stdlib.versions
+        message = f"{use.name} does not exist in any version from {known[0]} to {known[-1]}."
+        return _finding(use.name, "error", message, did_you_mean(near), place)
+
+    def _wrong_arguments(self, use: Use, problem: WrongArguments) -> Finding | None:
+        failing = use.reachable & self._stdlib.where(problem.mismatches.__contains__)
+        accepting = [each for each in self._stdlib.versions if each not in problem.mismatches]
+        self._too_old |= failing & self._stdlib.before(accepting[0])
+        if not self.is_reached(failing):
+            return None
+        version = self._reached(failing)[-1]
+        later = next((each for each in accepting if not Version(version).includes(each)), None)
+        what, remedy = complaint(problem.mismatches[version])
+        when = f"before {later}" if later else f"since {min(problem.mismatches, key=Version)}"
+        message = f"{use.name}() {what} {when}{self._fails_on(failing)}"
+        return _finding(f"{use.name}()", "error", message, remedy, problem.symbol.place(version))
+
+    def _known(self, use: Use, found: Availability) -> Finding | None:
+        reached, subject = use.reachable & self._targets, _subject(use, found)
+        may_exist = self._stdlib.where(lambda version: found.symbol.exists(version) is not False)
+        having = self._stdlib.versions_in(may_exist & ~found.absent)
+        if having:
+            self._too_old |= use.reachable & found.absent & self._stdlib.before(having[0])
+        if reached & found.absent:
+            return self._absent(use, found, having)
+        if warned := reached & found.deprecated & ~use.warned:
+            return self._deprecated(subject, found, self._reached(warned)[-1])
+        if backported := self._reached(reached & found.backported):
+            releases = ", ".join(filter(None, map(found.life.backport, backported)))
+            message = f"{subject} came in a micro release: {releases}."
+            return _finding(subject, "warning", message, None, found.symbol.place(backported[-1]))
+        return None
+
+    def _deprecated(self, subject: str, found: Availability, version: str) -> Finding:
+        life, advice = found.life, _advice(found, version)
+        end = life.removed or life.removal
+        plan = f" and {'removed' if life.removed else 'due to be removed'} in {end}" if end else ""
+        message = f"{subject} is deprecated since {life.deprecated}{plan}."
+        place = found.symbol.place(version) or (advice and advice.source)
+        finding = _finding(subject, "warning", message, advice and quoted(advice.text), place)
+        if not end and Version(self._stdlib.versions[0]).includes(life.deprecated):
+            self._said_once.add(finding)
+        return finding
+
+    def _absent(self, use: Use, found: Availability, having: list[str]) -> Finding:
+        symbol, life, keyword, subject = found.symbol, found.life, found.keyword, _subject(use, found)
+        failing = use.reachable & found.absent
+        version = self._reached(failing)[0]
+        parameter = symbol.parameter(keyword) if keyword else None
+        later = next((each for each in having if not Version(version).includes(each)), None)
+        advice = _advice(found, version)
+        replacement, place = advice and quoted(advice.text), symbol.place(later or version)
+        if parameter and version in parameter.positional_only:
+            history = "cannot be given as a keyword" + (f" before {later}" if later else "")
+            replacement = "Pass it by position."
+        elif later:
+            is_dated = life.added and not Version(version).includes(life.added)
+            history = f"was added in {life.added if is_dated else later}"
+        elif keyword and not life.present and not life.removed:
+            keywords = [each.name for each in symbol.parameters if symbol.accepts(each.name, version)]
+            where = self._fails_on(failing) if self.is_reached(use.reachable & ~failing) else "."
+            message = f"{symbol.name}() takes no keyword argument {keyword}{where}"
+            hint = quoted(f"Its keywords are {', '.join(keywords)}.") if keywords else None
+            return _finding(subject, "error", message, hint, place)
+        else:
+            history = f"was removed in {life.removed}" if life.removed else "is no longer there"
+            history = "exists only in Python 2" if found.is_python2 else history
+            place = (advice and advice.source) or place
+        return _finding(subject, "error", f"{subject} {history}{self._fails_on(failing)}", replacement, place)
+
+    def _reached(self, versions: VersionSet) -> list[str]:
+        return self._stdlib.versions_in(versions & self._targets)
+
+    def _fails_on(self, versions: VersionSet) -> str:
+        return f"; fails on {span(self._reached(versions), self._stdlib.versions)}."
+
+
+def _subject(use: Use, found: Availability) -> str:
+    if found.keyword:
+        return f"{use.name}({found.keyword}=)"
+    owner, _, member = use.name.rpartition(".")
+    return _SPECIAL_USES[member].format(owner) if member in _SPECIAL_USES else use.name
+
+
+def _advice(found: Availability, version: str) -> Replacement | None:
+    described = found.symbol.parameter(found.keyword) if found.keyword else found.symbol
+    return described and described.advice(version)
+
+
+def _finding(
+    symbol: str, severity: Severity, message: str, replacement: str | None, place: Place | None
+) -> Finding:
+    finding = Finding(0, 0, symbol, severity, message, replacement)
+    if place is None:
+        return finding
+    return replace(finding, slug=place.slug, anchor=place.anchor, docs_version=place.version)
