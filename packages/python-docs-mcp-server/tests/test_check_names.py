@@ -1,6 +1,7 @@
 """What check_code says of names, through imports, scopes, types and guards.
 
-In check_cases/, a comment marks each line that must get a finding: `# error: SYMBOL`.
+In check_cases/, a comment marks each line that must get a finding: `# error: SYMBOL`, with the first
+word of the symbol.
 """
 
 import re
@@ -64,7 +65,7 @@ def test_findings_are_on_the_marked_lines(checker, name):
         if (mark := re.search(r"# (error|warning): (\S+)$", line))
     ]
     findings = checker.check(code, ALL, is_snippet=True).findings
-    found = [(each.line, each.severity, each.symbol) for each in findings]
+    found = [(each.line, each.severity, each.symbol.split()[0]) for each in findings]
     # The miniature docs decide what is deprecated, so only a case about a warning looks at warnings.
     assert [each for each in found if each[1] == "error" or "# warning" in code] == expected
 
@@ -98,3 +99,32 @@ def test_a_guard_counts_only_if_it_keeps_the_old_versions_out(checker, test):
 
 def test_a_local_module_hides_the_library(checker):
     assert not checker.check("import cgi\ncgi.mine", ALL, is_snippet=False, own_modules={"cgi"}).findings
+
+
+def test_unknown_imports_are_named(checker):
+    code = """
+import os, mine, stranger.tools
+from . import sibling
+from other import thing
+if TYPE_CHECKING: import _typeshed
+"""
+    report = checker.check(code, ALL, own_modules={"mine"})
+    assert (report.findings, report.not_checked) == ((), ("stranger", "other"))
+
+
+def test_a_stub_only_has_to_parse(checker):
+    assert not checker.check(
+        "from typing import Self\ndef f() -> A: ...\nclass A: ...", ALL, is_stub=True
+    ).findings
+    assert checker.check("def f(:", ALL, is_stub=True).findings
+
+
+def test_a_notebook_may_await_but_not_return(checker):
+    code = "await a\nfrom __future__ import annotations\nreturn"
+    assert [each.line for each in checker.check(code, ALL, is_notebook=True).findings] == [3]
+
+
+def test_a_checkpoint_stops_the_check(checker):
+    calls = iter(range(3))
+    with pytest.raises(StopIteration):
+        checker.check("def f():\n" + "  a = 1\n" * 10, ALL, checkpoint=lambda: next(calls))

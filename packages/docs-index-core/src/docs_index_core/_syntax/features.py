@@ -61,6 +61,13 @@ F_STRING_NESTING = _in_f_string("third level of format fields", "Compute the for
 TYPE_PARAMETER_DEFAULT = Feature(
     "type parameter default", "3.13", "Use typing_extensions.TypeVar(default=...).", _COMPOUND, "type-params"
 )
+GLOBAL_IN_HANDLER = Feature(
+    "global declaration in an except block, of a name that the else block uses",
+    "3.13",
+    "Declare it before the try.",
+    _SIMPLE,
+    "global",
+)
 T_STRING = Feature(
     "t-string", "3.14", "Use an f-string, or pass the values separately.", _LEXICAL, "t-strings"
 )
@@ -115,6 +122,14 @@ INVALID_ESCAPE = RetiredFeature(
     _LEXICAL,
     "escape-sequences",
     only_warns=True,
+)
+F_STRING_GENERATOR = RetiredFeature(
+    "bare generator in an f-string field",
+    "3.12",
+    "A generator in an f-string field needs parentheses since 3.12",
+    "Put it in parentheses.",
+    _LEXICAL,
+    "f-strings",
 )
 EFFECT_IN_ANNOTATION = RetiredFeature(
     "yield, await or := in an annotation",

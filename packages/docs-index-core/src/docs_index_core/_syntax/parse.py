@@ -57,6 +57,10 @@ class Parsed:
             self._character_ends[line] = list(accumulate(len(c.encode()) for c in self._lines[line - 1]))
         return line - self.added_lines, bisect_right(self._character_ends[line], byte_offset) + 1
 
+    def character_at(self, node: ast.expr) -> str:
+        line, column = self.position(node.lineno, node.col_offset)
+        return self._lines[line + self.added_lines - 1][column - 1 : column]
+
     @cached_property
     def _lines(self) -> list[str]:
         return self.text.split("\n")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pytokens import TokenType
 
 from docs_index_core._syntax import features
-from docs_index_core._syntax.features import Feature
+from docs_index_core._syntax.features import Feature, RetiredFeature
 from docs_index_core._syntax.tokens import LITERAL_TEXT, Token, TokenizedSource
 
 _STRINGS = {TokenType.string, TokenType.fstring_start, TokenType.tstring_start}
@@ -111,7 +111,7 @@ def _is_well_formed(source: str, string: Token) -> bool:
     )
 
 
-def _new_uses(source: str, string: Token) -> Iterator[tuple[Feature, int]]:
+def _new_uses(source: str, string: Token) -> Iterator[tuple[Feature | RetiredFeature, int]]:
     quote = string.text.lstrip("fFrR")
     for field, expression_end, depth in _fields(string):
         expression = source[field.start : expression_end]
@@ -122,6 +122,7 @@ def _new_uses(source: str, string: Token) -> Iterator[tuple[Feature, int]]:
             (features.F_STRING_LINE_BREAK, len(quote) == 1 and "\n" in expression),
             (features.F_STRING_SPACE, re.match(r"(=\s*)?![rsa]\s", source[expression_end : field.end])),
             (features.F_STRING_NESTING, depth > 2),
+            (features.F_STRING_GENERATOR, any(token.text == "for" for token in field.inside)),
         )
         yield from ((feature, field.start) for feature, holds in tests if holds)
 

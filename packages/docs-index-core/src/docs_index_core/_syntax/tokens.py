@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytokens
 from pytokens import TokenType
 
-from docs_index_core._syntax.features import Feature
+from docs_index_core._syntax.features import Feature, RetiredFeature
 from docs_index_core._syntax.limits import MAX_DEPTH, TOO_DEEP, RefusedError
 
 OPENING = {
@@ -43,7 +43,7 @@ class Token:
 class TokenizedSource:
     def __init__(self, source: str) -> None:
         self.original = source
-        self.features: list[tuple[Feature, int]] = []
+        self.features: list[tuple[Feature | RetiredFeature, int]] = []
         """Each use of newer syntax, with its offset."""
         self.extracts: list[tuple[int, str]] = []
         """Code that was blanked for want of an older spelling, with its offset. It must still parse."""
@@ -88,7 +88,7 @@ class TokenizedSource:
                     unclosed.append((row[-1], row))
                     row = []
 
-    def note(self, feature: Feature, offset: int) -> None:
+    def note(self, feature: Feature | RetiredFeature, offset: int) -> None:
         self.features.append((feature, offset))
 
     def write(self, offset: int, text: str) -> None:

@@ -9,8 +9,8 @@ from docs_index_core.history import History
 from docs_index_core.syntax import TOO_DEEP, Parsed, RefusedError, features, parse, python2_advice
 
 from .analysis import Libraries, Observations, Options, Stdlib, Watchlist, observe
-from .analysis.uses import PackageProblem
-from .analysis.versions import ALL_VERSIONS
+from .analysis.records.uses import PackageProblem
+from .analysis.records.versions import ALL_VERSIONS
 from .findings import Finding, Report, Targets
 from .verdicts import PackageJudge, PythonJudge
 
@@ -74,7 +74,7 @@ class Checker:
         self, parsed: Parsed, seen: Observations, judge: PythonJudge, accepted_lines: set[int]
     ) -> Iterator[_Placed]:
         packages = self._libraries.packages
-        package_judge = packages and PackageJudge(packages)
+        package_judge = PackageJudge(packages) if packages else None
         for use in sorted(seen.uses, key=lambda use: use.position):
             if not seen.provided.isdisjoint(use.unless):
                 continue
@@ -104,8 +104,12 @@ def _compiler_error(parsed: Parsed, seen: Observations, options: Options) -> Fin
     error = parsed.compiler_error(allows_top_level_await=is_fragment)
     if error is None or (is_fragment and _NEEDS_SURROUNDINGS.search(error.msg)):
         return None
-    # Only newer compilers mind this, and the walk has reported it for their versions.
+    # Only some versions' compilers mind these, and the walk has reported them for those versions.
     if "within an annotation" in error.msg and not seen.postpones_annotations:
+        return None
+    if "global declaration" in error.msg and any(
+        use.feature is features.GLOBAL_IN_HANDLER for use in seen.syntax
+    ):
         return None
     return _from_exception(error)
 

@@ -8,8 +8,8 @@ from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
 
 from .analysis import Stdlib
-from .analysis.uses import NeverExisted, Use
-from .analysis.versions import ALL_VERSIONS
+from .analysis.records.uses import NeverExisted, Use
+from .analysis.records.versions import ALL_VERSIONS
 from .findings import Finding, Report, Targets, span
 from .verdicts import PythonJudge
 

@@ -1,14 +1,15 @@
 """One walk over a tree, which finds the uses of libraries and the versions that reach each.
 
-`statements` and `expressions` drive it, `resolver` says what names stand for, and `guards` what tests mean.
+`walking` drives it, `resolving` says what names stand for, `guards` what tests mean, and `flow` where it is.
 It gives `Observations`: uses that may give trouble, and events for the behaviour rules.
 """
 
-from .events import ANY_SUBJECT, Action, Event, Watchlist
 from .flow import Libraries, Options
-from .observations import UNKNOWN, Observations, Operand
-from .statements import observe
-from .stdlib import Stdlib
+from .records.events import ANY_SUBJECT, Action, Event, Watchlist
+from .records.observations import UNKNOWN, Observations, Operand
+from .records.stdlib import Stdlib
+from .records.uses import position_of
+from .walking.statements import observe
 
 __all__ = [
     "ANY_SUBJECT",
@@ -22,4 +23,5 @@ __all__ = [
     "Stdlib",
     "Watchlist",
     "observe",
+    "position_of",
 ]

@@ -9,13 +9,13 @@ from functools import cached_property
 from docs_index_core.api import Packages
 from docs_index_core.syntax import Feature, Parsed, RetiredFeature
 
-from .events import ANY_SUBJECT, Action, Event, Parent, Watchlist
-from .observations import Observations
+from .records.events import ANY_SUBJECT, Action, Event, Parent, Watchlist
+from .records.observations import Observations
+from .records.stdlib import Stdlib
+from .records.uses import Failure, SyntaxUse, Use, position_of
+from .records.values import UNKNOWN_BINDING, Binding, Value
+from .records.versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 from .scopes import Scope, attribute_assignments, volatile_names
-from .stdlib import Stdlib
-from .uses import Failure, SyntaxUse, Use, position_of
-from .values import UNKNOWN_BINDING, Binding, Value
-from .versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 
 IMPORT_FAILURES = ("ModuleNotFoundError", "ImportError")
 
@@ -45,7 +45,6 @@ class TryBlock:
 
     expected: frozenset[str]
     catches_all: bool
-    is_try: bool = False
     failing: VersionSet = NO_VERSIONS
     """Where an expected failure is certain."""
     probes_stdlib: bool = False

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from docs_index_core import Version
 
-from .stdlib import Stdlib
-from .values import NONE, UNDECIDED, UNKNOWN_GUARD, Condition, StdlibValue, SystemInfo, Value
-from .versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, KNOWN_PLATFORM, NO_VERSIONS
+from .records.stdlib import Stdlib
+from .records.values import NONE, UNDECIDED, UNKNOWN_GUARD, Condition, StdlibValue, SystemInfo, Value
+from .records.versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, KNOWN_PLATFORM, NO_VERSIONS
 
 ANY_VERSION = SystemInfo(NO_VERSIONS)
 ANY_PLATFORM = SystemInfo(~KNOWN_PLATFORM)

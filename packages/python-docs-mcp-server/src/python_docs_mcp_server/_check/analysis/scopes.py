@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Literal, NamedTuple
 
-from .values import (
+from .records.values import (
     UNKNOWN_BINDING,
     UNKNOWN_GUARD,
     Binding,
@@ -18,7 +18,7 @@ from .values import (
     StdlibValue,
     join_bindings,
 )
-from .versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
+from .records.versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
 
 Bindings = dict[str, Binding]
 ScopeKind = Literal["module", "class", "function", "async function"]
@@ -44,6 +44,7 @@ class Scope:
         self.is_class_body = kind == "class" and not is_comprehension
         self.parent = parent
         self.open_loops = 0
+        self.open_tries = 0
         self.layers: list[Bindings] = [{}]
         """The bindings so far, with a layer for each branch that has been entered."""
         self.settled: Bindings = {}

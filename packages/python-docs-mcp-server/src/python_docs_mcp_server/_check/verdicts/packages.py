@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from docs_index_core.api import ApiObject, Instance, Missing, Packages
 from docs_index_core.history import spelt_like
 
-from ..analysis.uses import DeprecatedInPackage, MissingFromPackage, PackageProblem, RefusedByPackage, Use
+from ..analysis.records.uses import (
+    DeprecatedInPackage,
+    MissingFromPackage,
+    PackageProblem,
+    RefusedByPackage,
+    Use,
+)
 from ..findings import Finding
 from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted, softened
 

@@ -6,9 +6,9 @@ from docs_index_core import Version
 from docs_index_core.history import Place, Replacement
 from docs_index_core.syntax import Feature, RetiredFeature
 
-from ..analysis.stdlib import Availability, Stdlib
-from ..analysis.uses import NeverExisted, PythonProblem, Use, WrongArguments
-from ..analysis.versions import KNOWN_PLATFORM, NO_VERSIONS, VersionSet
+from ..analysis.records.stdlib import Availability, Stdlib
+from ..analysis.records.uses import NeverExisted, PythonProblem, Use, WrongArguments
+from ..analysis.records.versions import KNOWN_PLATFORM, NO_VERSIONS, VersionSet
 from ..findings import Finding, Severity, Targets, span
 from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted, softened
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from textwrap import shorten
 
-from ..analysis.arguments import Mismatch
-from ..analysis.uses import Use
+from ..analysis.records.arguments import Mismatch
+from ..analysis.records.uses import Use
 from ..findings import Finding
 
 MAX_SUGGESTIONS = 50

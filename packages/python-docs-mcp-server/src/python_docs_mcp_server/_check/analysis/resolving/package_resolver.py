@@ -7,12 +7,10 @@ from dataclasses import replace
 from docs_index_core.api import ApiObject, Call, Instance, Missing, Packages
 from docs_index_core.history import spelt_like
 
-from . import guards
-from .arguments import Mismatch, bind_arguments
-from .flow import Flow
-from .overloads import chosen_result
-from .stdlib_resolver import StdlibResolver
-from .uses import (
+from .. import guards
+from ..flow import Flow
+from ..records.arguments import Mismatch, bind_arguments
+from ..records.uses import (
     DeprecatedInPackage,
     Failure,
     MissingFromPackage,
@@ -21,8 +19,10 @@ from .uses import (
     Use,
     position_of,
 )
-from .values import PackageValue, StdlibValue, UserValue, Value
-from .versions import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS
+from ..records.values import PackageValue, StdlibValue, UserValue, Value
+from ..records.versions import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS
+from .overloads import chosen_result
+from .stdlib_resolver import StdlibResolver
 
 _MIN_MEMBERS_OF_DECLARED = 10
 """A class with fewer is often only a mark for a framework, such as pydantic's `EmailStr` on a plain `str`."""

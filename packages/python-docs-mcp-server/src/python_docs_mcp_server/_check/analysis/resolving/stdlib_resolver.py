@@ -3,13 +3,13 @@
 import ast
 from dataclasses import replace
 
-from . import guards
-from .arguments import Mismatch, bind_arguments
-from .flow import Flow
-from .stdlib import Availability
-from .uses import Failure, NeverExisted, Use, WrongArguments, position_of
-from .values import StdlibValue, Value
-from .versions import ALL_VERSIONS, KNOWN_PLATFORM, VersionSet
+from .. import guards
+from ..flow import Flow
+from ..records.arguments import Mismatch, bind_arguments
+from ..records.stdlib import Availability
+from ..records.uses import Failure, NeverExisted, Use, WrongArguments, position_of
+from ..records.values import StdlibValue, Value
+from ..records.versions import ALL_VERSIONS, KNOWN_PLATFORM, VersionSet
 
 # A value that is declared as one of these is rarely of a subclass with members of its own.
 _PLAIN_CLASSES = frozenset({

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from docs_index_core.api import Instance
 
-from . import guards
-from .flow import Flow
-from .stdlib_resolver import instance_of
-from .values import (
+from .. import guards
+from ..flow import Flow
+from ..records.values import (
     UNKNOWN_BINDING,
     Binding,
     Condition,
@@ -19,6 +18,7 @@ from .values import (
     UserValue,
     Value,
 )
+from ..resolving.stdlib_resolver import instance_of
 
 
 class Assignments:

@@ -8,16 +8,16 @@ from typing import Any
 
 from docs_index_core.syntax import MAX_DEPTH, TOO_DEEP, RefusedError, features, respelled_string
 
-from . import guards
+from .. import guards
+from ..flow import Flow
+from ..records.values import NONE, UNDECIDED, Condition, Flag, StdlibValue, SystemInfo, Value, join
+from ..records.versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
+from ..resolving.resolver import Resolver
+from ..resolving.stdlib_resolver import instance_of, iterable_of, lenient
+from ..scopes import Scope
 from .assignments import Assignments
 from .calls import Calls
-from .flow import Flow
 from .narrowing import Narrowed, Narrowing
-from .resolver import Resolver
-from .scopes import Scope
-from .stdlib_resolver import instance_of, iterable_of, lenient
-from .values import NONE, UNDECIDED, Condition, Flag, StdlibValue, SystemInfo, Value, join
-from .versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -182,6 +182,9 @@ class Expressions:
         value = self.evaluate(node.value)
         self.evaluate_all([node.format_spec])
         self._flow.notify("format", node, value)
+        # The parser of 3.11 takes the field's braces for a generator's parentheses.
+        if isinstance(node.value, ast.GeneratorExp) and self._flow.parsed.character_at(node.value) == "{":
+            self._flow.note_syntax(features.F_STRING_GENERATOR, node.value)
         return value if isinstance(value, SystemInfo) else None
 
     def _attribute(self, node: ast.Attribute) -> Value:
@@ -278,7 +281,6 @@ class Expressions:
         return None if test != UNDECIDED and NONE in values else join(*values)
 
     def _walrus(self, node: ast.NamedExpr) -> Value:
-        self._flow.seen.needs_compiler |= bool(self._comprehensions)
         value = self.evaluate(node.value)
         self.assignments.assign(node.target, None)
         return value
@@ -308,7 +310,6 @@ class Expressions:
 
     def _comprehension(self, node: _Comprehension) -> Value:
         flow = self._flow
-        flow.seen.needs_compiler |= any(type(each.iter) is ast.NamedExpr for each in node.generators)
         item = self.item_of(node.generators[0].iter)
         outer = flow.scope, flow.reachable
         flow.scope = Scope(flow.scope.kind, flow.scope, is_comprehension=True)

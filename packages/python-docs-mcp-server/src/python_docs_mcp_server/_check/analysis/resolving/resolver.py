@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from docs_index_core.api import ApiObject, Instance, Packages
 
-from . import guards
-from .flow import Flow
-from .package_resolver import PackageResolver
-from .stdlib_resolver import StdlibResolver, lenient
-from .uses import Failure
-from .values import (
+from .. import guards
+from ..flow import Flow
+from ..records.uses import Failure
+from ..records.values import (
     Condition,
     PackageValue,
     StdlibValue,
@@ -21,7 +19,9 @@ from .values import (
     Value,
     is_instance,
 )
-from .versions import KNOWN_PLATFORM
+from ..records.versions import KNOWN_PLATFORM
+from .package_resolver import PackageResolver
+from .stdlib_resolver import StdlibResolver, lenient
 
 CUSTOMARY_ALIASES = {
     "np": "numpy",
@@ -40,7 +40,7 @@ class Resolver:
     def __init__(self, flow: Flow, packages: Packages | None) -> None:
         self._flow = flow
         self.stdlib = StdlibResolver(flow)
-        self.packages = packages and PackageResolver(flow, packages, self.stdlib)
+        self.packages = PackageResolver(flow, packages, self.stdlib) if packages else None
         self._star_imports: list[Value] = []
         self.narrowed_attributes: set[str] = set()
         """Those whose class the code has tested, and whose declaration may so be too wide."""

@@ -5,16 +5,11 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from . import guards
-from .annotations import Annotations
-from .events import Event, Parent
-from .expressions import Expressions, parameters_of
-from .flow import Flow
-from .resolver import Resolver
-from .scopes import Scope
-from .stdlib_resolver import iterable_of
-from .uses import Use
-from .values import (
+from .. import guards
+from ..flow import Flow
+from ..records.events import Event, Parent
+from ..records.uses import Use
+from ..records.values import (
     UNKNOWN_BINDING,
     Binding,
     Condition,
@@ -27,7 +22,12 @@ from .values import (
     Value,
     is_instance,
 )
-from .versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
+from ..records.versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
+from ..resolving.resolver import Resolver
+from ..resolving.stdlib_resolver import iterable_of
+from ..scopes import Scope
+from .annotations import Annotations
+from .expressions import Expressions, parameters_of
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 

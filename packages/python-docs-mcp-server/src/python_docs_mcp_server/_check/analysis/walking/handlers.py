@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from . import guards
-from .flow import IMPORT_FAILURES, TryBlock
-from .versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, VersionSet
+from .. import guards
+from ..flow import IMPORT_FAILURES, TryBlock
+from ..records.versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, VersionSet
 
 CATCH_ALL = frozenset({"Exception", "BaseException"})
 _PROBED_FOR = frozenset({*IMPORT_FAILURES, "AttributeError", "NameError"})
@@ -38,6 +38,19 @@ def listed_exceptions(node: ast.expr) -> Iterator[ast.expr]:
                 pending += (right, left)
             case _:
                 yield node
+
+
+def late_global(node: ast.Try | ast.TryStar) -> ast.Global | None:
+    """Before 3.13 the compiler read `else` before the handlers, and so met the use before the declaration."""
+    declarations = [
+        each for handler in node.handlers for each in handler.body if isinstance(each, ast.Global)
+    ]
+    if not declarations:
+        return None
+    used = {
+        each.id for statement in node.orelse for each in ast.walk(statement) if isinstance(each, ast.Name)
+    }
+    return next((each for each in declarations if used.intersection(each.names)), None)
 
 
 def expected_by(manager: ast.expr) -> set[str]:

@@ -2,14 +2,14 @@
 
 import ast
 
-from . import guards
+from .. import guards
+from ..flow import Flow
+from ..records.values import PackageValue, StdlibValue, SystemInfo, UserValue, Value
+from ..records.versions import NO_VERSIONS
+from ..resolving.resolver import Resolver
+from ..resolving.stdlib_resolver import iterable_of
 from .assignments import Assignments
-from .flow import Flow
 from .narrowing import Narrowing
-from .resolver import Resolver
-from .stdlib_resolver import iterable_of
-from .values import PackageValue, StdlibValue, SystemInfo, UserValue, Value
-from .versions import NO_VERSIONS
 
 _CLASS_TESTS = ("isinstance", "type", "assertIsInstance")
 _KEEP_ITEMS = ("frozenset", "iter", "list", "reversed", "set", "sorted", "tuple")

@@ -8,18 +8,19 @@ from typing import Any
 
 from docs_index_core.syntax import Parsed, features
 
-from . import guards, handlers
+from .. import guards
+from ..flow import Flow, Libraries, Options, TryBlock
+from ..records.observations import Observations
+from ..records.uses import position_of
+from ..records.values import UNKNOWN_BINDING, StdlibValue, UserValue, is_instance
+from ..records.versions import INSTALLED_PACKAGES, NO_VERSIONS, VersionSet
+from ..resolving.resolver import Resolver
+from ..scopes import Branch, names_bound_in
+from . import handlers
 from .definitions import Definitions
 from .expressions import Expressions
-from .flow import Flow, Libraries, Options, TryBlock
 from .imports import Imports
 from .narrowing import Narrowed
-from .observations import Observations
-from .resolver import Resolver
-from .scopes import Branch, names_bound_in
-from .uses import position_of
-from .values import UNKNOWN_BINDING, StdlibValue, UserValue, is_instance
-from .versions import INSTALLED_PACKAGES, NO_VERSIONS, VersionSet
 
 _EXITS = ("exit", "_exit", "abort", "skip", "skipTest")
 
@@ -30,7 +31,8 @@ def observe(parsed: Parsed, libraries: Libraries, options: Options) -> Observati
     for event in flow.seen.events:
         event.versions = tuple(flow.stdlib.versions_in(event.reachable))
     flow.seen.events = [event for event in flow.seen.events if event.versions]
-    flow.seen.needs_compiler |= "__debug__" in parsed.text
+    # Volatile names come from `global`, `nonlocal` and `:=`, whose rules only the compiler knows.
+    flow.seen.needs_compiler |= bool(flow.volatile) or "__debug__" in parsed.text
     return flow.seen
 
 
@@ -61,7 +63,6 @@ class _Statements:
             ast.Match: self._match,
             ast.Return: self._return,
             ast.Raise: self._raise,
-            **dict.fromkeys((ast.Global, ast.Nonlocal), self._declaration),
             **dict.fromkeys((ast.Break, ast.Continue), self._jump),
             **dict.fromkeys((ast.For, ast.AsyncFor, ast.While), self._loop),
             **dict.fromkeys((ast.With, ast.AsyncWith), self._with),
@@ -128,9 +129,6 @@ class _Statements:
     def _deletion(self, node: ast.Delete) -> None:
         for target in node.targets:
             self._assign(target, None)
-
-    def _declaration(self, _: ast.Global | ast.Nonlocal) -> None:
-        self._flow.seen.needs_compiler = True
 
     def _if(self, node: ast.If) -> bool:
         flow = self._flow
@@ -265,12 +263,15 @@ class _Statements:
             flow.note_syntax(features.EXCEPT_STAR, node.handlers[0])
         if isinstance(node, ast.TryStar) or not all(handler.type for handler in node.handlers[:-1]):
             flow.seen.needs_compiler = True
+        if node.orelse and (declaration := handlers.late_global(node)):
+            flow.note_syntax(features.GLOBAL_IN_HANDLER, declaration)
         caught = [handlers.exception_names(handler.type) for handler in node.handlers]
         catches_all = any(
             names & handlers.CATCH_ALL and not isinstance(handler.body[-1], ast.Raise)
             for names, handler in zip(caught, node.handlers, strict=True)
         )
-        block = TryBlock(frozenset[str]().union(*caught), catches_all, is_try=True)
+        block = TryBlock(frozenset[str]().union(*caught), catches_all)
+        flow.scope.open_tries += 1
         flow.try_blocks.append(block)
         self._enter(before)
         has_left = self._block(node.body)
@@ -292,6 +293,7 @@ class _Statements:
             for name in names_bound_in(node.finalbody):
                 flow.bind(name, None)
             flow.reachable = after
+        flow.scope.open_tries -= 1
         return has_left
 
     def _handler(self, handler: ast.ExceptHandler, versions: VersionSet) -> Branch:

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterable
 
-from .flow import Flow
-from .resolver import Resolver
-from .values import UNKNOWN_BINDING, Binding, Value, is_instance
+from ..flow import Flow
+from ..records.values import UNKNOWN_BINDING, Binding, Value, is_instance
+from ..resolving.resolver import Resolver
 
 Narrowed = list[tuple[str, Value]]
 

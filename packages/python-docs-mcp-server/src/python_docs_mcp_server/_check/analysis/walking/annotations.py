@@ -5,13 +5,13 @@ import re
 
 from docs_index_core.syntax import features
 
-from . import guards
+from .. import guards
+from ..flow import Flow
+from ..records.values import StdlibValue, Value
+from ..records.versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
+from ..resolving.resolver import Resolver
+from ..resolving.stdlib_resolver import iterable_of
 from .expressions import Expressions
-from .flow import Flow
-from .resolver import Resolver
-from .stdlib_resolver import iterable_of
-from .values import StdlibValue, Value
-from .versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
 
 _TRANSPARENT = ("Optional", "Final", "ClassVar", "Annotated")
 _OF_ONE_ITEM = frozenset({
@@ -38,9 +38,11 @@ class Annotations:
         if isinstance(node, ast.Starred):
             flow.note_syntax(features.STARRED_ANNOTATION, node)
             node = node.value
-        if isinstance(node, _WITH_EFFECTS):
-            flow.note_syntax(features.EFFECT_IN_ANNOTATION, node)
-            flow.seen.needs_compiler |= flow.seen.postpones_annotations
+        parts = _parts_of(node)
+        for part in parts:
+            if isinstance(part, _WITH_EFFECTS):
+                flow.note_syntax(features.EFFECT_IN_ANNOTATION, part)
+                flow.seen.needs_compiler = True
         if flow.seen.postpones_annotations or not versions & flow.reachable:
             return
         outer = flow.reachable
@@ -48,7 +50,7 @@ class Annotations:
         self._expressions.evaluate(node)
         flow.notify("annotation", node)
         if not flow.try_blocks:
-            for name in _names_in(node):
+            for name in (part for part in parts if isinstance(part, ast.Name)):
                 if flow.scope.find(name.id) is None:
                     self._unbound.append((name, flow.reachable))
                 elif name.id in flow.bound_for_type_checkers:
@@ -112,14 +114,14 @@ def _first(index: ast.expr) -> ast.expr:
     return index.elts[0] if isinstance(index, ast.Tuple) and index.elts else index
 
 
-def _names_in(annotation: ast.expr) -> list[ast.Name]:
-    """Those that evaluating it surely reads."""
-    names: list[ast.Name] = []
+def _parts_of(annotation: ast.expr) -> list[ast.expr]:
+    """What evaluating it surely evaluates, inside its attributes, subscripts, operators and lists."""
+    parts: list[ast.expr] = []
     pending = [annotation]
     while pending:
         match node := pending.pop():
             case ast.Name():
-                names.append(node)
+                parts.append(node)
             case ast.Attribute(owner):
                 pending.append(owner)
             case ast.Subscript(first, second) | ast.BinOp(first, _, second):
@@ -127,5 +129,5 @@ def _names_in(annotation: ast.expr) -> list[ast.Name]:
             case ast.Tuple(items) | ast.List(items):
                 pending += items
             case _:
-                pass
-    return names
+                parts.append(node)
+    return parts

@@ -6,9 +6,9 @@ import ast
 
 from docs_index_core.syntax import features
 
-from .flow import Flow
-from .resolver import Resolver
-from .uses import position_of
+from ..flow import Flow
+from ..records.uses import position_of
+from ..resolving.resolver import Resolver
 
 
 class Imports:
@@ -68,8 +68,7 @@ class Imports:
         flow = self._flow
         if not self._lazy_positions or flow.parsed.position(*position_of(node)) not in self._lazy_positions:
             return
-        is_in_try = any(block.is_try for block in flow.try_blocks)
-        if flow.scope.kind != "module" or is_in_try or node.names[0].name == "*":
+        if flow.scope.kind != "module" or flow.scope.open_tries or node.names[0].name == "*":
             flow.reject(node, "lazy import not allowed in a function, a class or a try block, or with *")
         elif getattr(node, "module", None) == "__future__":
             flow.reject(node, "lazy from __future__ import is not allowed")

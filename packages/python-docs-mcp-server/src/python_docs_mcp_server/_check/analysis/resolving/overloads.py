@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from docs_index_core.api import Signature
 
-from .arguments import Mismatch, bind_arguments, is_unpacking
-from .observations import UNKNOWN
+from ..records.arguments import Mismatch, bind_arguments, is_unpacking
+from ..records.observations import UNKNOWN
 
 _Result = TypeVar("_Result")
 _ONLY_LITERALS = re.compile(r"(?:\w+\.)*Literal\[([^\[\]]*)\]|(None)")

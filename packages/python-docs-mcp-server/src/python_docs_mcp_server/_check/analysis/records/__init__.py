@@ -1,0 +1,1 @@
+"""What the analysis knows and reports. Nothing here walks a tree."""
