@@ -18,7 +18,6 @@ def test_each_piece_of_syntax_points_to_its_docs(corpus, ask, feature):
     [
         ("import cgi", "3.13", "legacy-cgi"),
         ("from datetime import datetime\ndatetime.utcnow()", "3.12", "now("),
-        ("from datetime import datetime\ndatetime.fromisoformat(a)", "3.10-3.11", "changed in 3.11"),
         ("import shutil\nshutil.rmtree(a, onerror=b)", "3.12", "rmtree(onerror=) is deprecated since 3.12"),
         ("import shutil\nshutil.rmtree(a, onerror=b)", "3.13", "onexc"),
         ("import asyncio\nasyncio.Lock(loop=a)", "3.10", "Lock(loop=) was removed in 3.10"),

@@ -1,4 +1,6 @@
-"""Syntax of every version, on whichever Python runs the tests. Each expectation holds on the real ones."""
+"""Syntax of every version, on whichever Python runs the tests."""
+
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -10,76 +12,106 @@ from python_docs_mcp_server._check import Checker, RefusedError
 
 ALL = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")
 
-FIRST_VERSIONS = {
-    "3.10": [
-        "x[(*a,)]",
-        "type = 1; type[a] = 2; lazy = 3; type(x)",
-        "f\"{a['x']} {'#'} {b!r:>{w}} {{ }} \\n {c!=d} {e:#x}\"",
-        'f"""{a["x"]}"""',
-        "match x:\n case 1+2j if +y: pass",
-        "f(*a, [b for b in c])",
-        "async def f(): [(await y, [x async for x in y]) for y in z]",
-        "def f(): (await x for x in y)",
-        "'\\d'",
-        "class A:\n def f(self) -> 'A': ...",
-    ],
-    "3.11": [
-        "try: pass\nexcept* A: pass",
-        "x[*a]",
-        "def f(*a: *Ts): pass",
-        "async def f(): [[x async for x in y] for y in z]",
-        "async def f(): [[await x for x in y] for y in z]",
-    ],
-    "3.12": [
-        "type X = int",
-        "if a: type X[\n T\n] = list[T]; b = 1",
-        "class A[T: int](B): pass\nclass C[T]: pass",
-        "async def f[T, *Ts, **P] (x): pass",
-        'f"{a["x"]}"',
-        'x = "a" f"{d["k"]:>{w}} {e=!r}" "z"',
-        'f"{f"{f"{1}"}"}"',
-        "f\"{'\\n'.join(a)}\"",
-        'f"""{a # why\n}"""',
-        'f"{a\n}"',
-        'f"{a!r }"',
-        'f"{a:{b:{c}}}"',
-    ],
-    "3.13": ["def f[\n T: int, # why\n *Ts = *tuple[int],\n](x): pass", "type X[T = int] = T"],
-    "3.14": [
-        't""',
-        'def f(): t"{yield}{yield a, b!r}{yield from c}"',
-        'x = (t"a{b!r:{c}}"\n     Rt"{d[1:2]} {e == 1} {f(g=1)}")',
-        't"' + "{a}" * 500 + '"',
-        "try: pass\nexcept A, B: pass",
-        "try: pass\nexcept* A,: pass",
-        "class A:\n def f(self) -> A: ...",
-    ],
-    "3.15": [
-        "lazy import json",
-        "lazy from os import path",
-        "[*a for a in b], {**a for a in b}, f(*a for a in b)",
-        "match x:\n case {+1: [+2]}: pass",
-    ],
-}
+COMPILED = [
+    (line[len(ALL) + 1 :].replace("⏎", "\n"), line[: len(ALL)])
+    for line in Path(__file__).with_name("syntax_cases.txt").read_text(encoding="utf-8").splitlines()
+    if not line.startswith("#")
+]
 
 
 @pytest.fixture(scope="module")
-def errors(built_index):
+def checker(built_index):
     with Index.open(built_index) as index:
-        checker = Checker(index.history)
+        yield Checker(index.history)
 
-        def find(code, targets=ALL, *, is_snippet=False):
-            findings = checker.check(code, targets, is_snippet=is_snippet).findings
-            return [(each.line, each.column, each.symbol) for each in findings if each.severity == "error"]
 
-        yield find
+@pytest.fixture(scope="module")
+def errors(checker):
+    def find(code, targets=ALL, *, is_snippet=False):
+        findings = checker.check(code, targets, is_snippet=is_snippet).findings
+        return [(each.line, each.column, each.symbol) for each in findings if each.severity == "error"]
+
+    return find
+
+
+@pytest.mark.parametrize(("code", "accepted"), COMPILED)
+def test_each_target_gets_the_verdict_of_its_compiler(errors, code, accepted):
+    assert "".join("-" if errors(code, (version,)) else "+" for version in ALL) == accepted
+
+
+def test_a_template_may_have_many_fields(errors):
+    assert errors('t"' + "{a}" * 500 + '"', ("3.14",)) == []
 
 
 @pytest.mark.parametrize(
-    ("first", "code"), [(first, code) for first, codes in FIRST_VERSIONS.items() for code in codes]
+    ("code", "is_forward"),
+    [
+        ("class A:\n def f(self) -> A: ...", True),
+        ("def f(a: list[Alias]): ...\nAlias = int", True),
+        ("def f():\n class A:\n  b: A", True),
+        ("class A:\n def f(self) -> 'A': ...", False),
+        ("def f():\n a: A\nclass A: ...", False),
+        ("class A:\n date: date = None", False),
+        ("def f(a: int): ...\nint = str", False),
+    ],
 )
-def test_syntax_fails_before_its_first_version(errors, first, code):
-    assert tuple(version for version in ALL if not errors(code, (version,))) == ALL[ALL.index(first) :]
+def test_annotations_are_evaluated_before_3_14(errors, code, is_forward):
+    assert bool(errors(code, ("3.13",))) == is_forward
+    assert not errors(code, ("3.14",))
+
+
+def test_a_type_parameter_is_no_forward_reference(errors):
+    assert not errors("def f[T](a: T): ...\nT = 1", ("3.12",))
+
+
+@pytest.mark.parametrize(
+    ("code", "fix"),
+    [
+        ("try: pass\nexcept ValueError, e: print(e)", "except A as e"),
+        ("try: pass\nexcept (KeyError, ValueError), error: pass", "except A as e"),
+        ("e = 1\ntry: pass\nexcept ValueError, e: print(e)", "except A as e"),
+        ("print 'a', b", "print(...)"),
+        ("import sys\nprint >>sys.stderr, 'a'", "file=file"),
+        ("if a: exec code in names", "exec(code, namespace)"),
+        ("raise ValueError, 'why'", "raise Error(message)"),
+        ("def f(a, (b, c)): pass", "unpack it"),
+        ("a <> b", "!="),
+        ("a = `b`", "repr(x)"),
+        ("mode = 0755", "0o777"),
+        ("big = 10L", "Leave out the L"),
+        ("ur'a'", 'r"..."'),
+    ],
+)
+@pytest.mark.parametrize("version", ["3.13", "3.14"])
+def test_python_2_gets_its_real_fix(checker, code, fix, version):
+    (finding,) = checker.check(code, (version,)).findings
+    assert finding.severity == "error"
+    assert "Python 2" in finding.advice
+    assert fix in finding.replacement
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from socket import error\ntry: pass\nexcept ValueError, error: pass",
+        "from mine import failure\ntry: pass\nexcept ValueError, failure: pass",
+        "import sys\nif sys.version_info < (3,): print >>sys.stderr, 'a'",
+    ],
+)
+def test_what_only_looks_like_python_2_passes(errors, code):
+    assert errors(code, ("3.14",)) == []
+
+
+def test_an_invalid_escape_draws_a_warning_from_3_12(checker):
+    code = "a = 1\nb = '''\n \\d'''"
+    assert not checker.check(code, ("3.11",)).findings
+    (finding,) = checker.check(code, ("3.12",)).findings
+    assert (finding.line, finding.column, finding.severity) == (3, 2, "warning")
+
+
+@pytest.mark.parametrize("code", ["nonlocal a\na = 1", "  a = [(b := c) for c in await d]\n  return a"])
+def test_a_snippet_is_not_blamed_for_its_missing_surroundings(errors, code):
+    assert errors(code, is_snippet=True) == []
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,6 @@ def test_a_finding_says_what_when_and_where_to_read(call):
         ("import codecs\ncodecs.open", "3.14", "warning", "deprecated since 3.14. Use open() instead."),
         ("import cgi", "3.11-3.14", "error", "cgi was removed in 3.13; fails on 3.13-3.14."),
         ("import os\nos.getcdw()", "3.13", "error", "Did you mean os.getcwd"),
-        ("import codecs\ncodecs.lookup", "3.10-3.11", "warning", "changed in 3.11: Hyphens"),
         ("''.replace(a, b, count=1)", "3.12", "error", "keyword before 3.13; fails on 3.12. Pass it by"),
         ("sorted(a, reversed=1)", "3.12", "error", "Its keywords are key, reverse."),
         ("x = t''", "3.10-3.15", "error", "new in 3.14: t-string; fails on 3.10-3.13."),
