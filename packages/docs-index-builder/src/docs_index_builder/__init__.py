@@ -14,17 +14,29 @@ if TYPE_CHECKING:
     from docs_index_builder._providers.cpython.sources.from_source import (
         source_build_problems as source_build_problems,
     )
+    from docs_index_builder._providers.installed.environment.distribution import Distribution as Distribution
+    from docs_index_builder._providers.installed.environment.environment import Environment as Environment
+    from docs_index_builder._providers.installed.indexing.provider import (
+        index_distribution as index_distribution,
+    )
+    from docs_index_builder._providers.installed.packages import InstalledPackages as InstalledPackages
+    from docs_index_builder._providers.installed.reading import PackageEntry as PackageEntry
 
 __version__ = "0.1.0"
 
 # Each name is imported at its first use, so that a look-up does not pay for the libraries of a build.
 _MODULES = {
     "BuildError": "_errors",
+    "Distribution": "_providers.installed.environment.distribution",
     "DocsSource": "_fetch.source",
+    "Environment": "_providers.installed.environment.environment",
     "IndexBuild": "_build",
+    "InstalledPackages": "_providers.installed.packages",
     "NotSphinxDocsError": "_errors",
+    "PackageEntry": "_providers.installed.reading",
     "SourceError": "_errors",
     "build_index": "_build",
+    "index_distribution": "_providers.installed.indexing.provider",
     "is_python": "_providers.cpython.provider",
     "source_build_problems": "_providers.cpython.sources.from_source",
 }

@@ -1,0 +1,1 @@
+"""Finds an environment's distributions and their files, from metadata alone."""

@@ -1,0 +1,111 @@
+"""Joins the deprecations that decorators, bodies and docstrings declare."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from docs_index_builder._providers.installed.facts.decorators import Decorator, decorators, kind_of
+from docs_index_builder._providers.installed.knowledge import ArgumentRule, knowledge
+from docs_index_builder._providers.installed.resolving.choosing import twins
+from docs_index_builder._providers.installed.resolving.constants import Constants, Value, as_text
+from docs_index_builder._providers.installed.resolving.nodes import Node
+from docs_index_builder._providers.installed.resolving.resolver import Resolver
+from docs_index_builder._providers.installed.summaries.records import Trait, Warned
+from docs_index_builder._providers.installed.summaries.warned import advice_from
+from docs_index_builder._providers.installed.text import one_line, shortened
+from docs_index_core.api import ArgumentDeprecation, Deprecation
+
+_DEPRECATES = re.compile(
+    r"_*deprecated?(?:_?(?:func|function|method|class|api|property|\d+))?", re.IGNORECASE
+)
+_ABOUT_ARGUMENTS = re.compile(r"arg|param|kw")
+_VERSION = re.compile(r"v?\d+(?:\.\w+)+")
+_MAX_ADVICE = 600
+
+
+def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
+    if node.deprecation:
+        return replace(node.deprecation, advice=_plain(node.deprecation.advice))
+    if node.is_ambiguous and node.kind != "class":
+        return None
+    definitions = twins(node)
+    if node.kind == "class":
+        # A subclass may well be the replacement, so only the class's own constructor counts.
+        own = (
+            resolver.member(node, name) for name in ("__init__", "__new__") if name in node.binding.members
+        )
+        definitions += [each for each in own if isinstance(each, Node)]
+    found = [each for definition in definitions for each in _declared(resolver, definition)]
+    if not found:
+        return None
+    found.sort(key=lambda each: not each.warns)
+    return Deprecation(
+        next(filter(None, (_plain(each.advice) for each in found)), ""),
+        one_line(next((each.since for each in found if each.since), "")),
+        "accessed" if kind_of(node) in ("module", "property", "attribute") else "called",
+        found[0].warns,
+    )
+
+
+def argument_deprecations(resolver: Resolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
+    found = [each for each in function.binding.warned if each.argument]
+    for decorator in decorators(function):
+        if rule := knowledge().argument_decorators.get(decorator.name):
+            found += _by_rule(rule, *_arguments(resolver, function, decorator))
+    by_name = {each.argument: each for each in sorted(found, key=lambda each: each.warns)}
+    return tuple(
+        ArgumentDeprecation(name, Deprecation(_plain(each.advice), one_line(each.since), warns=each.warns))
+        for name, each in by_name.items()
+    )
+
+
+def _declared(resolver: Resolver, node: Node) -> Iterator[Warned]:
+    binding = node.binding
+    yield from (
+        each for each in (binding.warned if node.qualname else node.summary.warned) if not each.argument
+    )
+    # One deprecated overload says nothing of the others.
+    is_partial = binding.traits & Trait.OVERLOADS_ONLY and not all(
+        any("deprecated" in text for text in each.decorators) for each in binding.overloads
+    )
+    for decorator in [] if is_partial else decorators(node):
+        if _DEPRECATES.fullmatch(decorator.name) or decorator.name in knowledge().deprecating_decorators:
+            positional, named = _arguments(resolver, node, decorator)
+            texts = {key: as_text(value) for key, value in named.items() if isinstance(key, str)}
+            if named.get("pending") is not True and not any(map(_ABOUT_ARGUMENTS.search, texts)):
+                words = list(map(as_text, positional))
+                since = next(filter(_VERSION.fullmatch, [*words, *texts.values()]), "")
+                yield Warned("", advice_from(words, texts), since)
+
+
+def _arguments(
+    resolver: Resolver, node: Node, decorator: Decorator
+) -> tuple[list[Value], dict[Value, Value]]:
+    call = decorator.expression
+    if not isinstance(call, ast.Call):
+        return [], {}
+    constants = Constants(resolver, node)
+    return constants.items(call.args), constants.keywords(call)
+
+
+def _by_rule(rule: ArgumentRule, positional: list[Value], named: dict[Value, Value]) -> list[Warned]:
+    if not rule.argument:
+        pairs = {name: pair for name, pair in named.items() if isinstance(pair, list) and len(pair) == 2}
+        return [Warned(name, as_text(advice), as_text(since)) for name, (since, advice) in pairs.items()]
+    # Some releases put the warning's class first.
+    texts = [each for each in positional if isinstance(each, str) or each is None]
+    given: dict[int | str, Value] = {**dict(enumerate(texts)), **named}
+
+    def pick(places: list[int | str] | None) -> str:
+        return next((given[place] for place in places or () if isinstance(given.get(place), str)), "")
+
+    argument, replacement = pick(rule.argument), pick(rule.replacement) or pick(["alternative"])
+    advice = f"Use `{replacement}` instead." if replacement else pick(["addendum", "message"])
+    is_firm = argument not in ("", replacement) and named.get("pending") is not True
+    return [Warned(argument, advice, pick(rule.since))] if is_firm else []
+
+
+def _plain(advice: str) -> str:
+    advice = re.sub(r":(?:\w+:)?\w+:`[~.]*", "`", advice).replace("``", "`")
+    return shortened(advice, _MAX_ADVICE) if re.search(r"\w", advice) else ""

@@ -1,0 +1,74 @@
+"""The facts that take reading a whole distribution. Its index holds them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docs_index_builder._providers.installed.environment.distribution import Distribution
+from docs_index_builder._providers.installed.resolving.nodes import Node
+from docs_index_builder._providers.installed.resolving.resolver import Resolver
+from docs_index_builder._providers.installed.summaries.records import Trait
+from docs_index_builder._providers.installed.summaries.source import parse_expression
+
+_TESTS = re.compile(r"\.(?:tests(?:\.|$)|test_\w+$|conftest$|__main__$)")
+
+
+class Overview(NamedTuple):
+    subclasses: dict[str, list[str]]
+    """The direct subclasses of each class, all by path."""
+    assigned: list[str]
+    """The attributes that any code sets on an object other than `self`."""
+    patched: list[str]
+    """The paths of the classes and modules that other code gives computed names."""
+    problems: dict[str, str]
+    """Each file that could not be read, with the reason."""
+
+
+def overview(resolver: Resolver, distribution: Distribution) -> Overview:
+    def compute() -> Overview:
+        stored = resolver.modules.stored(distribution, "overview")
+        return Overview(*stored) if stored else _survey(resolver, distribution)
+
+    return resolver.once(("overview", distribution.key), compute, Overview({}, [], [], {}))
+
+
+def own_modules(resolver: Resolver, distribution: Distribution) -> list[Node]:
+    """Without the tests, which in many packages are half of the source."""
+    names = sorted(name for name in distribution.files.modules if not _TESTS.search(name))
+    return [module for module in map(resolver.module, names) if module]
+
+
+def _survey(resolver: Resolver, distribution: Distribution) -> Overview:
+    subclasses: dict[str, list[str]] = {}
+    assigned: set[str] = set()
+    patched: set[str] = set()
+    problems: dict[str, str] = {}
+    for module in own_modules(resolver, distribution):
+        for summary in module.module.summaries:
+            if summary.problem:
+                problems[summary.file] = summary.problem
+            assigned.update(summary.assigned)
+            classes = [
+                Node(module.module, summary, name, binding)
+                for name, bindings in summary.names.items()
+                for binding in bindings
+                if binding.kind == "class"
+            ]
+            patched.update(each.path for each in _patched(resolver, Node(module.module, summary), classes))
+            for cls in classes:
+                for base in resolver.bases(cls):
+                    if isinstance(base, Node):
+                        subclasses.setdefault(base.path, []).append(cls.path)
+    return Overview(subclasses, sorted(assigned), sorted(patched), problems)
+
+
+def _patched(resolver: Resolver, at: Node, classes: list[Node]) -> Iterator[Node]:
+    names = list(at.summary.patched)
+    for callee, *arguments in at.summary.calls:
+        function = resolver.expression(parse_expression(callee), at) if arguments else None
+        if isinstance(function, Node) and function.summary.traits & Trait.SETS_ATTRIBUTES:
+            names += arguments
+    if "*" in names:
+        yield from classes
+    found = (resolver.expression(parse_expression(name), at) for name in names)
+    yield from (each for each in found if isinstance(each, Node))

@@ -1,0 +1,1 @@
+"""Reads a whole distribution, and hands it to the writer."""

@@ -1,0 +1,195 @@
+"""Lists a distribution's public objects, each once, under the name that users import."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from docs_index_builder._providers.installed.environment.distribution import Distribution
+from docs_index_builder._providers.installed.facts.overview import own_modules
+from docs_index_builder._providers.installed.knowledge import knowledge
+from docs_index_builder._providers.installed.naming import (
+    Standing,
+    is_internal_module,
+    is_private,
+    keeps_members,
+    offered_names,
+    standing,
+)
+from docs_index_builder._providers.installed.outline import has_entry, member_names
+from docs_index_builder._providers.installed.resolving.nodes import Node, Unread
+from docs_index_builder._providers.installed.resolving.resolver import Resolver
+from docs_index_builder._providers.installed.summaries.records import Scope, Trait
+
+MAX_ENTRIES = 60_000
+MAX_NAMES_IN_SCOPE = 5_000
+"""Of one module or class. Generated code can have far more, which can still be read by name."""
+_MAX_NESTING = 3
+_MENTION = re.compile(r"[.`](\w{2,})")
+
+
+@dataclass(slots=True)
+class Item:
+    """An object that gets an entry."""
+
+    name: str
+    node: Node | Unread
+    module: str
+    """The module that its name is in, and so its page."""
+    is_internal: bool
+    is_exported: bool = False
+    """A package imports it from a submodule, or an `__all__` lists it. A member goes by its class."""
+    mentions: int = 0
+    """How many of the package's docstrings mention the last part of its name."""
+    other_names: list[str] = field(default_factory=list[str])
+    members: list["Item"] = field(default_factory=list["Item"])
+
+
+class Catalog:
+    def __init__(self, resolver: Resolver, distribution: Distribution) -> None:
+        self._resolver = resolver
+        self._distribution = distribution
+        self.all_modules = own_modules(resolver, distribution)
+        self._mentions = self._count_mentions()
+        self.modules = {
+            module.path: Item(module.path, module, module.path, is_internal_module(module.path))
+            for module in self.all_modules
+            if not is_private(module.path) and module.module.distribution is distribution
+        }
+        """The public modules, each with its objects as members."""
+        self.by_path: dict[str, Item] = {}
+        self._standings: dict[str, Standing] = {}
+        self._add_top_level_objects()
+        classes = [
+            item
+            for item in self.by_path.values()
+            if isinstance(item.node, Node) and item.node.kind == "class"
+        ]
+        # The best-known classes choose first among the members of the bases that they share.
+        for item in sorted(classes, key=self._fame):
+            self._add_members(item, self._standing(item), _MAX_NESTING)
+
+    def items(self) -> Iterator[Item]:
+        yield from self.modules.values()
+        yield from self.by_path.values()
+
+    def _standing(self, item: Item) -> Standing:
+        return self._standings[path_of(item.node)]
+
+    def _fame(self, item: Item) -> tuple[object, ...]:
+        rank = self._standing(item)
+        is_main = item.name in knowledge().main_classes
+        return rank.is_deprecated, rank.is_internal, rank.is_aside, rank.distance, not is_main, -item.mentions
+
+    def _add_top_level_objects(self) -> None:
+        choices: dict[str, list[tuple[Standing, Node | Unread]]] = {}
+        for page in self.modules.values():
+            module = page.node
+            assert isinstance(module, Node)
+            for name in offered_names(self._resolver, module)[:MAX_NAMES_IN_SCOPE]:
+                found = self._resolver.global_name(module, name)
+                if found and self._is_listed(module, name, found):
+                    choices.setdefault(path_of(found), []).append(
+                        (standing(self._resolver, module, name, found), found)
+                    )
+        ranked = (sorted(each, key=lambda choice: choice[0]) for each in choices.values())
+        for (best, found), *others in sorted(ranked, key=lambda each: each[0][0])[:MAX_ENTRIES]:
+            page = self.modules[best.module]
+            assert isinstance(page.node, Node)
+            item = Item(
+                best.name,
+                found,
+                best.module,
+                best.is_internal,
+                mentions=self._mentions[best.name.rpartition(".")[2]],
+            )
+            item.is_exported = not best.is_internal and (
+                not best.is_defined_here or self._resolver.exports(page.node) is not None
+            )
+            item.other_names = [other.name for other, _ in others]
+            self._standings[path_of(found)] = best
+            self.by_path[path_of(found)] = item
+            page.members.append(item)
+
+    def _is_listed(self, module: Node, name: str, found: Node | Unread) -> bool:
+        if isinstance(found, Node) and found.kind == "module":
+            return False
+        if f"{module.path}.{name}" in self.modules and isinstance(found, Unread):
+            return False
+        is_exported = self._resolver.exports(module) is not None and name in self._resolver.star_names(module)
+        if isinstance(found, Unread):
+            return bool(
+                self._distribution in self._resolver.modules.providers(found.dotted.rpartition(".")[0])
+            )
+        if found.module.distribution is not self._distribution:
+            return is_exported or any(
+                each.traits & Trait.RE_EXPORTED for each in module.summary.names.get(name, ())
+            )
+        if found.kind != "value" or is_exported or found.binding.doc:
+            return True
+        # Not the loggers, loop variables and type variables that modules leave lying about.
+        is_named_for_users = (
+            name[0].isupper() or found.module is not module.module or "(" in found.binding.text
+        )
+        return is_named_for_users and not re.match(
+            r"[\w.]*(?:TypeVar|ParamSpec|get_?[lL]ogger)\(", found.binding.text
+        )
+
+    def _add_members(self, item: Item, rank: Standing, depth: int) -> None:
+        cls = item.node
+        assert isinstance(cls, Node)
+        claimed = [
+            each
+            for each in self._resolver.lineage(cls)
+            if each is cls
+            or each.path == cls.path
+            or (
+                each.module.distribution is cls.module.distribution
+                and not keeps_members(self._standings.get(each.path), rank)
+            )
+        ]
+        for name in member_names(claimed)[:MAX_NAMES_IN_SCOPE]:
+            member = self._resolver.member(cls, name)
+            if len(self.by_path) >= MAX_ENTRIES:
+                return
+            if not isinstance(member, Node) or not has_entry(member) or not member.owner:
+                continue
+            if known := self.by_path.get(member.path):
+                known.other_names += [f"{item.name}.{name}"] if known.name.rpartition(".")[2] != name else []
+            elif any(member.owner.path == each.path for each in claimed):
+                # `b = a` in a class leads to `a`, which has the entry unless it is private.
+                own_name = member.name if member.name[0] != "_" else name
+                child = Item(
+                    f"{item.name}.{own_name}",
+                    member,
+                    item.module,
+                    item.is_internal,
+                    item.is_exported,
+                    self._mentions[own_name],
+                )
+                if own_name == name or self._resolver.member(cls, own_name) is not None:
+                    self.by_path[member.path] = child
+                    item.members.append(child)
+                    if member.kind == "class" and depth:
+                        self._add_members(child, rank, depth - 1)
+
+    def _count_mentions(self) -> Counter[str]:
+        mentions: Counter[str] = Counter()
+
+        def count(scope: Scope) -> None:
+            for bindings in scope.values():
+                for binding in bindings:
+                    if binding.doc:
+                        mentions.update(set(_MENTION.findall(binding.doc)))
+                    if binding.members:
+                        count(binding.members)
+
+        for module in self.all_modules:
+            for summary in module.module.summaries:
+                count(summary.names)
+        mentions.update(_MENTION.findall(self._distribution.readme()[0]))
+        return mentions
+
+
+def path_of(node: Node | Unread) -> str:
+    return node.path if isinstance(node, Node) else node.dotted

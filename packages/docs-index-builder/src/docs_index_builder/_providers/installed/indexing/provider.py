@@ -1,0 +1,114 @@
+"""Hands one installed distribution to the index writer."""
+
+import os
+from collections.abc import Iterator
+
+from docs_index_builder._errors import BuildError
+from docs_index_builder._providers.base import Provider, write_index
+from docs_index_builder._providers.installed.environment.distribution import Distribution
+from docs_index_builder._providers.installed.environment.environment import Environment
+from docs_index_builder._providers.installed.facts.decorators import kind_of
+from docs_index_builder._providers.installed.facts.overview import overview
+from docs_index_builder._providers.installed.indexing.catalog import Catalog, Item
+from docs_index_builder._providers.installed.indexing.priors import prior
+from docs_index_builder._providers.installed.outline import other_names
+from docs_index_builder._providers.installed.rendering.entries import EntryWriter, version_notes
+from docs_index_builder._providers.installed.rendering.guides import guide_pages
+from docs_index_builder._providers.installed.resolving import make_resolver
+from docs_index_builder._providers.installed.resolving.modules import Modules
+from docs_index_builder._providers.installed.resolving.nodes import Node
+from docs_index_builder._providers.installed.summaries.records import pack, without_docs
+from docs_index_core import CHILD_MARK, Docs, DocsIndexError, Entry, Hints, Name, Page, Release
+
+
+def index_distribution(
+    environment: Environment, distribution: Distribution, output: str | os.PathLike[str]
+) -> Release:
+    """Replaces `output` with the index of one installed distribution. None of its code runs."""
+    provider = InstalledProvider(environment, distribution)
+    try:
+        write_index(provider, output)
+    except DocsIndexError as error:
+        raise BuildError(str(error)) from error
+    return provider.release
+
+
+class InstalledProvider(Provider):
+    def __init__(self, environment: Environment, distribution: Distribution) -> None:
+        self._distribution = distribution
+        self._resolver = make_resolver(Modules(environment))
+        self._writer = EntryWriter(self._resolver)
+        self._catalog = Catalog(self._resolver, distribution)
+        self._priors: dict[str, float] = {}
+        self._pages = [*guide_pages(distribution), *map(self._page, self._catalog.modules.values())]
+        self.release = Release(
+            distribution.version, distribution.version, distribution.name, source="the installed package"
+        )
+
+    def docs(self) -> Iterator[Docs]:
+        yield Docs(self.release, tuple(self._pages))
+
+    def hints(self) -> Hints:
+        return Hints(priors=self._priors, subject=f"{self._distribution.name} {self._distribution.version}")
+
+    def attachments(self) -> Iterator[tuple[str, bytes]]:
+        """With these, resolving a name parses no file."""
+        yield "overview", pack(overview(self._resolver, self._distribution))
+        entries: dict[str, dict[str, tuple[str, str]]] = {}
+        for item in self._catalog.by_path.values():
+            if isinstance(item.node, Node):
+                entries.setdefault(item.node.module.name, {})[item.node.qualname] = item.module, item.name
+        for node in self._catalog.all_modules:
+            if node.module.distribution is self._distribution:
+                yield f"module:{node.path}", pack(list(map(without_docs, node.module.summaries)))
+                yield f"entries:{node.path}", pack(entries.get(node.path, {}))
+
+    def _page(self, module: Item) -> Page:
+        entries: list[Entry] = []
+        self._add_entries(module, None, entries)
+        return Page(module.name, tuple(entries))
+
+    def _add_entries(self, item: Item, parent: int | None, entries: list[Entry]) -> None:
+        text = self._writer.write(item.name, item.node)
+        blocks = [text.markdown]
+        if isinstance(item.node, Node) and item.node.kind in ("module", "class"):
+            blocks += other_names(
+                self._resolver, item.node, {each.name.rpartition(".")[2] for each in item.members}
+            )
+        if isinstance(item.node, Node) and (home := item.node.module.distribution) is not self._distribution:
+            blocks.append(f"It is defined in {home.name} {home.version}.")
+        self._priors[item.name] = prior(
+            item, is_deprecated=text.is_deprecated, is_documented=bool(text.summary)
+        )
+        aliases = {name.rpartition(".")[2] for name in item.other_names} - {item.name.rpartition(".")[2]}
+        place = len(entries)
+        entries.append(
+            Entry(
+                item.name,
+                "section" if parent is None else "definition",
+                item.name,
+                "\n\n".join([*blocks, *[CHILD_MARK] * len(item.members)]),
+                parent,
+                signatures=(text.signature,) if text.signature else (),
+                summary=text.summary,
+                names=(Name(item.name, "py", self._role(item), item.name),),
+                notes=version_notes(text.markdown),
+                index_terms=tuple(sorted(aliases)),
+                inbound_links=item.mentions,
+            )
+        )
+        for member in item.members:
+            self._add_entries(member, place, entries)
+
+    def _role(self, item: Item) -> str:
+        """As Sphinx calls it."""
+        if not isinstance(node := item.node, Node) or (node.kind == "value" and not node.owner):
+            return "data"
+        if node.kind == "class":
+            bases = (base for each in self._resolver.lineage(node) for base in self._resolver.bases(each))
+            if any(
+                base and not isinstance(base, Node) and base.name.endswith(("Error", "Exception", "Warning"))
+                for base in bases
+            ):
+                return "exception"
+        return kind_of(node)

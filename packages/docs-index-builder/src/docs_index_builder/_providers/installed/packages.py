@@ -1,0 +1,229 @@
+"""The public face of an environment's packages: their entries, and the facts that a checker asks for."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import wraps
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from docs_index_builder._providers.installed.environment.distribution import Distribution
+from docs_index_builder._providers.installed.environment.environment import Environment
+from docs_index_builder._providers.installed.facts import completeness
+from docs_index_builder._providers.installed.facts.calls import call_of
+from docs_index_builder._providers.installed.facts.decorators import kind_of
+from docs_index_builder._providers.installed.facts.deprecations import deprecation_of
+from docs_index_builder._providers.installed.facts.signatures import is_bound, signature
+from docs_index_builder._providers.installed.facts.types import Result, Typed, Types, typed_twin
+from docs_index_builder._providers.installed.naming import offered_names
+from docs_index_builder._providers.installed.outline import member_names
+from docs_index_builder._providers.installed.reading import EntryReader, PackageEntry, unread_files
+from docs_index_builder._providers.installed.resolving import make_resolver
+from docs_index_builder._providers.installed.resolving.modules import IndexPath, Modules
+from docs_index_builder._providers.installed.resolving.nodes import Node
+from docs_index_core.api import ApiObject, Call, Instance, Items, Missing, Package, Signature
+
+MAX_MEMORY = 20 << 20
+"""Past this estimate of the bytes in use, what has been read is dropped before the next call."""
+
+Owner = ApiObject | Instance
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _locked(
+    method: Callable[Concatenate["InstalledPackages", P], T],
+) -> Callable[Concatenate["InstalledPackages", P], T]:
+    @wraps(method)
+    def call(self: "InstalledPackages", *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return call
+
+
+class InstalledPackages:
+    """Implements `docs_index_core.api.Packages` by reading source. Threads may share it.
+
+    `index_path` says where a distribution's index is, if it has one. That makes answers quicker.
+    """
+
+    def __init__(self, environment: Environment, index_path: IndexPath | None = None) -> None:
+        self.environment = environment
+        self._index_path = index_path
+        self._lock = threading.RLock()
+        self._fingerprints: dict[str, str] | None = None
+        self._start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _start(self) -> None:
+        self._from_source = make_resolver(Modules(self.environment))
+        self._resolver = make_resolver(Modules(self.environment, self._index_path, self._from_source.modules))
+        self._reader = EntryReader(self._resolver, self._from_source)
+        self._nodes: dict[str, Node] = {}
+
+    @_locked
+    def refresh(self) -> None:
+        """Takes in new indexes and edits to editable installs, and frees memory. Call it before each job."""
+        editable = [each for each in self.environment.distributions() if each.is_editable]
+        fingerprints = {each.key: each.fingerprint() for each in editable}
+        if editable and fingerprints != self._fingerprints:
+            self.close()
+            self.environment.forget_import_names()
+            self._start()
+        self._fingerprints = fingerprints
+        self._resolver.modules.look_for_new_indexes()
+        if self._resolver.modules.memory + self._from_source.modules.memory > MAX_MEMORY:
+            self._resolver.forget()
+            self._from_source.forget()
+            self._nodes.clear()
+
+    @_locked
+    def close(self) -> None:
+        """Closes the indexes. They are opened again when needed."""
+        self._resolver.modules.close()
+
+    @_locked
+    def read(self, name: str) -> PackageEntry:
+        """The entry of any dotted name, or of a distribution's name. Raises `NotFoundError`."""
+        return self._reader.read(name)
+
+    @_locked
+    def unread_files(self, distribution: Distribution) -> dict[str, str]:
+        """Each file that a distribution's index lacks, with the words that complete a sentence about it."""
+        return unread_files(self._resolver, distribution)
+
+    @_locked
+    def package(self, module: str) -> Package | None:
+        is_installed = self._resolver.modules.providers(module.partition(".")[0])
+        owner = self.environment.owner(module) if is_installed else None
+        return owner and owner.package
+
+    @_locked
+    def find(self, name: str) -> ApiObject | Missing | None:
+        first, *rest = name.split(".")
+        found = self.module(first)
+        for part in rest:
+            if isinstance(found, ApiObject):
+                found = self.member(self.value(found) or found, part)
+        return found
+
+    @_locked
+    def module(self, name: str) -> ApiObject | Missing | None:
+        if node := self._resolver.module(name):
+            return self._object(name, node)
+        parent_name, _, last = name.rpartition(".")
+        parent = self.module(parent_name) if parent_name and name.count(".") < 50 else None
+        if not isinstance(parent, ApiObject) or not (node := self._resolver.module(parent_name)):
+            return parent if isinstance(parent, Missing) else None
+        return Missing(parent, last, *completeness.absence_of_submodule(self._resolver, node, last))
+
+    @_locked
+    def member(self, owner: Owner, name: str) -> ApiObject | Missing | None:
+        holder = _holder(owner)
+        node = self._node(holder)
+        if node is None or node.kind not in ("module", "class"):
+            return None
+        if found := self._resolver.attribute(node, name):
+            return self._object(f"{holder.name}.{name}", found) if isinstance(found, Node) else None
+        if node.kind == "module":
+            return Missing(holder, name, *completeness.absence_in_module(self._resolver, node, name))
+        is_instance = isinstance(owner, Instance)
+        absence = completeness.absence_in_class(
+            self._resolver, node, name, is_instance=is_instance, is_exact=not is_instance or owner.is_exact
+        )
+        return Missing(holder, name, *absence)
+
+    @_locked
+    def member_names(self, owner: Owner) -> Sequence[str]:
+        resolver, node = self._resolver, self._node(_holder(owner))
+        if node and node.kind == "module":
+            # Finding out which of these are deprecated would take reading every module that they are from.
+            submodules = [name for name in resolver.modules.children(node.path) if name[0] != "_"]
+            return list(dict.fromkeys(offered_names(resolver, node) + submodules))
+        names = member_names(resolver.lineage(node)) if node and node.kind == "class" else []
+        members = ((name, resolver.attribute(node, name)) for name in names if name[0] != "_")
+        return [
+            name for name, each in members if not (isinstance(each, Node) and deprecation_of(resolver, each))
+        ]
+
+    @_locked
+    def call(self, callee: ApiObject, receiver: Owner | None = None) -> Call | None:
+        if not (node := self._node(callee)):
+            return None
+        on_instance = isinstance(receiver, Instance)
+        key = ("call", node.path, node.binding.line, node.is_ambiguous, on_instance)
+        return self._resolver.once(key, lambda: call_of(self._resolver, node, on_instance=on_instance), None)
+
+    @_locked
+    def result(
+        self, callee: ApiObject, receiver: Owner | None = None, *, awaited: bool = False
+    ) -> Instance | Items | None:
+        node = self._node(callee)
+        if node is None or (node.is_ambiguous and node.kind != "class") or callee.kind == "property":
+            return None
+        if node.kind == "class":
+            made = self._types(receiver).result(node, awaited=awaited)
+            return Instance(callee, made.is_exact) if isinstance(made, Typed) else None
+        return self._result(self._types(receiver).result(node, awaited=awaited))
+
+    @_locked
+    def overloads(
+        self, callee: ApiObject, receiver: Owner | None = None
+    ) -> Sequence[tuple[Signature, Instance | Items | None]]:
+        node = self._node(callee)
+        if node is None or node.kind != "function" or node.is_ambiguous:
+            return ()
+        types, bound = self._types(receiver), is_bound(node, on_instance=isinstance(receiver, Instance))
+        return [
+            (signature(each.text, is_bound=bound), self._result(types.returned(node, each)))
+            for each in typed_twin(node).binding.overloads
+        ]
+
+    @_locked
+    def value(self, held: ApiObject, receiver: Owner | None = None) -> Instance | None:
+        node = self._node(held)
+        is_on_class = isinstance(receiver, ApiObject) and receiver.kind == "class"
+        if node is None or (held.kind == "property" and is_on_class):
+            return None
+        return self._instance(self._types(receiver).value(node))
+
+    @_locked
+    def public_name(self, found: ApiObject) -> str:
+        node = self._node(found)
+        return found.name if node is None or node.deprecation else self._reader.place(node, found.name)[1]
+
+    def _object(self, name: str, node: Node) -> ApiObject:
+        self._nodes[f"{name} {node.path}"] = node
+        self._resolver.modules.memory += 100
+        key = ("deprecation", node.path, node.binding.line, node.is_ambiguous, node.deprecation)
+        deprecation = self._resolver.once(key, lambda: deprecation_of(self._resolver, node), None)
+        return ApiObject(name, kind_of(node), node.module.distribution.package, node.path, deprecation)
+
+    def _node(self, found: ApiObject) -> Node | None:
+        """Two names for one object can differ in how sure they are, so the name counts too."""
+        if node := self._nodes.get(f"{found.name} {found.path}"):
+            return node
+        choices = (self._resolver.find(name) for name in (found.name, found.path))
+        return next((each for each in choices if isinstance(each, Node) and each.path == found.path), None)
+
+    def _types(self, receiver: Owner | None) -> Types:
+        cls = self._node(_holder(receiver)) if receiver else None
+        return Types(self._resolver, Typed(cls) if cls and cls.kind == "class" else None)
+
+    def _instance(self, typed: Typed | None) -> Instance | None:
+        if typed is None:
+            return None
+        cls = replace(typed.cls, deprecation=None) if typed.cls.deprecation else typed.cls
+        return Instance(self._object(cls.dotted, cls), typed.is_exact)
+
+    def _result(self, result: Result) -> Instance | Items | None:
+        return tuple(map(self._instance, result)) if isinstance(result, list) else self._instance(result)
+
+
+def _holder(owner: Owner) -> ApiObject:
+    return owner.of if isinstance(owner, Instance) else owner

@@ -1,0 +1,1 @@
+"""Writes an object's entry, and a package's guides, as Markdown."""

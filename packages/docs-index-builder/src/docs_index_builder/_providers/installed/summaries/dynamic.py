@@ -1,0 +1,86 @@
+"""Finds the places where a file makes names at run time.
+
+Searching the text is many times quicker than walking every expression. A match in a string or a comment
+can only make a namespace count as open, which is the safe side.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+_TARGET = rb"\s*([\w.]+|type\(self\)|)"
+_SETATTR = re.compile(rb"setattr(?:__)?\(" + _TARGET + rb"""(?:\s*,\s*["'](\w+)["']\s*,)?""")
+_DICT_WRITE = re.compile(
+    rb"""\.__dict__(?:\[["'](\w+)["']\]\s*=(?!=)|\[[^\n=]*\]\s*=(?!=)|\.update|\.setdefault|\s*=(?!=)| *\n)"""
+)
+_NAMESPACES = [re.compile(name + rb"\((\w*)\)") for name in (b"globals", b"locals", b"vars")]
+_READ_AFTER = re.compile(rb"\[[^\n=]*\](?![^\n=(,]*=[^=])|\.(?:get|keys|items|values|copy|pop)\b")
+_READ_BEFORE = re.compile(rb"(?:\bin |\b(?:list|set|sorted|tuple|dict)\(|__import__\(.*|\*\*|% )$")
+_OWN_MODULE = re.compile(rb"modules(?:\[|\.get\()__name__")
+_EXEC = re.compile(rb"exec\(")
+_MODULE_EDITS = [
+    re.compile(pattern)
+    for pattern in (
+        rb"sys\.modules(?:\[|\.setdefault|\.update)",
+        rb"meta_path",
+        rb"f_globals",
+        rb"__path__ *\+?=",
+    )
+]
+
+
+class Site(NamedTuple):
+    offset: int
+    kind: Literal["attribute", "globals", "locals", "modules"]
+    """What is changed: an attribute of `target`, the module's names, the scope's names, or other modules."""
+    target: str = ""
+    name: str = ""
+    """The attribute, unless it is computed."""
+
+
+class Sites:
+    def __init__(self, data: bytes) -> None:
+        self.all = sorted(site for site in _find(data) if not _is_comment_or_example(data, site.offset))
+
+    def between(self, start: int, end: int) -> list[Site]:
+        return self.all[bisect_left(self.all, (start,)) : bisect_left(self.all, (end,))]
+
+
+def _find(data: bytes) -> Iterator[Site]:
+    for found in _SETATTR.finditer(data):
+        if not (before := _line_before(data, found.start())).endswith(b"def __"):
+            is_own = before.endswith((b").__", b"self.__"))  # super().__setattr__(name, value)
+            target = "self" if is_own else found[1].decode()
+            yield Site(found.start(), "attribute", target, "" if is_own else (found[2] or b"").decode())
+    for found in _DICT_WRITE.finditer(data):
+        target = re.split(rb"[^\w.]", _line_before(data, found.start()))[-1]
+        yield Site(found.start(), "attribute", target.decode(), (found[1] or b"").decode())
+    for pattern in _NAMESPACES:
+        for found in pattern.finditer(data):
+            if _may_write(data, found):
+                kind = "attribute" if found[1] else "globals" if found[0].startswith(b"g") else "locals"
+                yield Site(found.start(), kind, found[1].decode())
+    yield from (Site(found.start(), "globals") for found in _OWN_MODULE.finditer(data))
+    yield from (Site(found.start(), "locals") for found in _EXEC.finditer(data))
+    for pattern in _MODULE_EDITS:
+        yield from (Site(found.start(), "modules") for found in pattern.finditer(data))
+
+
+def _may_write(data: bytes, found: re.Match[bytes]) -> bool:
+    """Whether a namespace's dictionary is written to, or handed to code that might."""
+    before = _line_before(data, found.start())
+    if re.search(rb"[\w.]$", before[-1:]) or _READ_BEFORE.search(before):
+        return False
+    if alias := re.fullmatch(rb"\s*(\w+) = ", before):
+        uses = re.compile(rb"\b" + alias[1] + rb"\b").finditer(data, found.end(), found.end() + 100_000)
+        return not all(_READ_AFTER.match(data, use.end()) for use in uses)
+    return not _READ_AFTER.match(data, found.end())
+
+
+def _is_comment_or_example(data: bytes, offset: int) -> bool:
+    return _line_before(data, offset).lstrip().startswith((b"#", b">>>"))
+
+
+def _line_before(data: bytes, offset: int) -> bytes:
+    return data[max(offset - 200, 0) : offset].rpartition(b"\n")[2]

@@ -1,0 +1,264 @@
+"""Walks the statements of a module and of its classes."""
+
+import ast
+import re
+from importlib.util import decode_source
+
+from docs_index_builder._providers.installed.knowledge import knowledge
+from docs_index_builder._providers.installed.summaries import conditions, cython
+from docs_index_builder._providers.installed.summaries.definitions import FunctionReader, assignments
+from docs_index_builder._providers.installed.summaries.dynamic import Site, Sites
+from docs_index_builder._providers.installed.summaries.records import Binding, Summary, Trait
+from docs_index_builder._providers.installed.summaries.scopes import Block, ScopeWriter
+from docs_index_builder._providers.installed.summaries.source import (
+    Function,
+    Source,
+    absolute_module,
+    blocks,
+    dotted,
+    last_name,
+    string,
+)
+from docs_index_builder._providers.installed.summaries.warned import warned_in_body, warned_in_docstring
+from docs_index_core.syntax import RefusedError
+
+_MAX_VALUE_CHARS = 100_000
+_UPDATES = {
+    "append": "[*{0}, {1}]",
+    "add": "[*{0}, {1}]",
+    "extend": "[*{0}, *({1})]",
+    "update": "{0} | ({1})",
+}
+"""A change to a list, set or dictionary is recorded as a new value made from the old."""
+_COPYING_METHODS = re.compile(r"__(?:set|del|get)(?:attr|state|item)?__|.*(?:copy|clone).*|__finalize__")
+"""They set only the attributes that exist already, or that the caller's own code names."""
+_OWN = ("self", "cls", "type(self)", "self.__class__")
+
+
+def summarise(module: str, file: str, data: bytes) -> Summary:
+    """A file that cannot be parsed gives a summary that says so."""
+    try:
+        text = decode_source(data)
+        source = Source(cython.as_python(text) if file.endswith((".pyx", ".pxi")) else text)
+        return _ModuleReader(Summary(module, file), source).read()
+    except SyntaxError as error:
+        return Summary(module, file, f"does not parse (line {error.lineno or 1}: {error.msg})")
+    except (UnicodeError, LookupError):
+        return Summary(module, file, "is not text in the encoding that it declares")
+    except (RefusedError, RecursionError):
+        return Summary(module, file, "nests too deeply to be read")
+
+
+class _ModuleReader:
+    def __init__(self, empty: Summary, source: Source) -> None:
+        self._empty = empty
+        self._source = source
+        self._sites = Sites(source.data)
+        self._functions = FunctionReader(source, self._sites)
+        self._top = ScopeWriter()
+        self._stars: list[str] = []
+        self._deleted: dict[str, int] = {}
+        self._calls: list[list[str]] = []
+        self._attached_docs: dict[str, str] = {}
+        self._function_of: dict[Site, str] = {}
+        self._in_class: set[Site] = set()
+        self._typing_only = 0
+
+    def read(self) -> Summary:
+        body = self._source.tree.body
+        self._read_block(body, self._top, (), None)
+        for name, line in self._functions.globals.items():
+            self._top.bind(name, Binding("value", line, ""), (-1,))
+        names = self._top.names
+        doc = string(body[0]) if body else ""
+        computed = [site for site in self._sites.all if site.kind == "attribute" and not site.name]
+        return self._empty._replace(
+            traits=self._module_traits(computed),
+            stars=self._stars,
+            deleted=[
+                name for name, line in self._deleted.items() if name in names and names[name][-1].line < line
+            ],
+            calls=self._calls,
+            patched=sorted({self._patched(site) for site in computed} - {""}),
+            assigned=sorted(self._functions.assigned | {site.name for site in self._sites.all if site.name}),
+            warned=[*warned_in_body(body), *warned_in_docstring(doc, self._empty.module.rpartition(".")[2])],
+            doc=doc,
+            attached_docs=self._attached_docs,
+            names=names,
+        )
+
+    def _module_traits(self, computed: list[Site]) -> int:
+        traits = Trait.SETS_ATTRIBUTES if any(site.target != "self" for site in computed) else Trait.NONE
+        for site in self._sites.all:
+            function = self._function_of.get(site)
+            # A module's `__getattr__` stores only what it has just found.
+            is_global = site.kind == "globals" and function not in ("__getattr__", "__dir__")
+            if is_global or (site.kind == "locals" and function is None and site not in self._in_class):
+                traits |= Trait.MAKES_NAMES
+            elif site.kind == "modules":
+                traits |= Trait.EDITS_MODULES
+        changes = re.finditer(rb"__all__\.(?:append|extend)", self._source.data)
+        if sum(1 for _ in changes) >= max(len(self._top.names.get("__all__", ())), 1):
+            traits |= Trait.CHANGES_ALL
+        return traits
+
+    def _patched(self, site: Site) -> str:
+        binding = self._top.last(site.target.partition(".")[0])
+        if binding and binding.kind in ("class", "import"):
+            return site.target
+        return "" if site in self._function_of else "*"
+
+    def _read_block(
+        self, body: list[ast.stmt], scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
+    ) -> None:
+        """`fields` gathers the instance attributes of a class, and is None in a module."""
+        for place, statement in enumerate(body):
+            match statement:
+                case ast.FunctionDef() | ast.AsyncFunctionDef():
+                    self._read_function(statement, scope, block, fields)
+                case ast.ClassDef(name):
+                    scope.bind(name, self._read_class(statement), block)
+                case ast.Import() | ast.ImportFrom():
+                    self._read_import(statement, scope, block)
+                case ast.Assign() | ast.AnnAssign():
+                    doc = string(body[place + 1]) if place + 1 < len(body) else ""
+                    self._read_assignment(statement, doc, scope, block)
+                case ast.AugAssign(ast.Name(name), operator, value):
+                    sign = {ast.Add: "+", ast.BitOr: "|"}.get(type(operator))
+                    self._update(
+                        name,
+                        f"{name} {sign} ({self._source.text(value)})" if sign else "",
+                        statement,
+                        scope,
+                        block,
+                    )
+                case ast.AugAssign(ast.Attribute(owner, "__doc__"), _, value):
+                    earlier = self._attached_docs.get(dotted(owner), f"{dotted(owner)}.__doc__")
+                    self._attached_docs[dotted(owner)] = f"({earlier}) + ({self._source.text(value)})"
+                case ast.Expr(ast.Call() as call):
+                    self._read_call(call, statement, scope, block)
+                case ast.Delete(targets) if scope is self._top:
+                    self._deleted |= dict.fromkeys(map(dotted, targets), statement.lineno)
+                case ast.If(test) if (holds := conditions.outcome(test)) is not None:
+                    self._read_block(statement.body if holds else statement.orelse, scope, block, fields)
+                case _:
+                    self._read_compound(statement, scope, block, fields)
+
+    def _read_compound(
+        self, statement: ast.stmt, scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
+    ) -> None:
+        self._read_assignment(statement, "", scope, block)
+        typing_branch = conditions.typing_branch(statement) if isinstance(statement, ast.If) else None
+        outer = self._typing_only
+        for inner in filter(None, blocks(statement)):
+            self._typing_only = Trait.TYPING_ONLY if inner is typing_branch else outer
+            self._read_block(inner, scope, (*block, inner[0].lineno), fields)
+        self._typing_only = outer
+
+    def _read_function(
+        self, function: Function, scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
+    ) -> None:
+        for site in self._sites.between(self._source.start(function), self._source.end(function)):
+            self._function_of[site] = function.name
+        binding = self._functions.read(function, fields)
+        decorators = set(map(last_name, function.decorator_list))
+        # `@name.setter` and its like add to what the name holds already.
+        extends = any(dotted(each).startswith(f"{function.name}.") for each in function.decorator_list)
+        if extends and function.name in scope.names:
+            return
+        binding = binding._replace(traits=binding.traits | self._typing_only)
+        scope.bind_function(function.name, binding, block, is_overload="overload" in decorators)
+
+    def _read_class(self, node: ast.ClassDef) -> Binding:
+        source, scope = self._source, ScopeWriter()
+        fields: dict[str, list[Binding]] = {}
+        self._read_block(node.body, scope, (), fields)
+        for name, bindings in fields.items():
+            alternatives = [each._replace(traits=Trait.ALTERNATIVE) for each in bindings]
+            scope.names.setdefault(name, []).extend(alternatives)
+        for slots in scope.names.get("__slots__", ())[-1:]:
+            for name in re.findall(r"""["'](\w+)["']""", slots.text):
+                scope.names.setdefault(name, [Binding("instance", slots.line, "")])
+        doc = string(node.body[0])
+        return Binding(
+            "class",
+            node.lineno,
+            source.header(node),
+            self._class_traits(node) | self._typing_only,
+            decorators=[source.text(each) for each in node.decorator_list],
+            warned=list(warned_in_docstring(doc, node.name)),
+            doc=doc,
+            members=scope.names,
+        )
+
+    def _class_traits(self, node: ast.ClassDef) -> int:
+        traits = Trait.NONE
+        for site in self._sites.between(self._source.start(node), self._source.end(node)):
+            self._in_class.add(site)
+            method = self._function_of.get(site)
+            if site.kind == "locals" and method is None:
+                traits |= Trait.MAKES_NAMES
+            elif site.kind == "attribute" and not site.name and not _COPYING_METHODS.fullmatch(method or ""):
+                is_data = site.target not in _OWN or (site.target == "self" and method and method[0] != "_")
+                traits |= Trait.STORES_DATA if is_data else Trait.MAKES_NAMES
+        return traits
+
+    def _read_import(self, statement: ast.Import | ast.ImportFrom, scope: ScopeWriter, block: Block) -> None:
+        for alias in statement.names:
+            name = alias.asname or alias.name.partition(".")[0]
+            if isinstance(statement, ast.Import):
+                target = alias.name if alias.asname else name
+            else:
+                module = absolute_module(statement, self._empty.package)
+                if name == "*":
+                    self._stars.append(module)
+                    continue
+                target = f"{module}:{alias.name}"
+            traits = self._typing_only | (Trait.RE_EXPORTED if alias.asname == alias.name else 0)
+            scope.bind(name, Binding("import", statement.lineno, target, traits), block)
+
+    def _read_assignment(self, statement: ast.stmt, doc: str, scope: ScopeWriter, block: Block) -> None:
+        source = self._source
+        for target, value in assignments(statement):
+            text = source.text(value)
+            text = text if len(text) <= _MAX_VALUE_CHARS else ""
+            annotation = source.text(statement.annotation) if isinstance(statement, ast.AnnAssign) else ""
+            binding = Binding("value", statement.lineno, text, self._typing_only, annotation)
+            match target:
+                case ast.Name(name):
+                    scope.bind(name, binding._replace(doc=doc or source.comment_doc(statement)), block)
+                case ast.Attribute(owner, "__doc__"):
+                    self._attached_docs[dotted(owner).removesuffix(".__func__")] = text
+                case ast.Attribute(owner, name):
+                    self._functions.assigned.add(name)
+                    known = self._top.last(dotted(owner))
+                    if known and known.kind == "class" and isinstance(known.members, dict):
+                        known.members.setdefault(name, []).append(binding)
+                case ast.Subscript(ast.Name(name), key):
+                    self._update(
+                        name, f"{{**{name}, {source.text(key)}: ({text or '...'})}}", statement, scope, block
+                    )
+
+    def _read_call(self, call: ast.Call, statement: ast.stmt, scope: ScopeWriter, block: Block) -> None:
+        callee = dotted(call.func)
+        owner, _, method = callee.rpartition(".")
+        if method in _UPDATES and owner in scope.names:
+            text = _UPDATES[method].format(owner, self._source.text(call.args[0])) if call.args else ""
+            self._update(owner, text, statement, scope, block)
+        elif (owner := knowledge().documenting_calls.get(method)) is not None:
+            self._attach_doc(call, owner)
+        elif callee and scope is self._top:
+            self._calls.append([callee, *filter(None, map(dotted, call.args))])
+
+    def _attach_doc(self, call: ast.Call, owner: str) -> None:
+        """`add_newdoc("numpy", "ndarray", ("flags", "The text"))`"""
+        arguments = [
+            item for each in call.args for item in (each.elts if isinstance(each, ast.Tuple) else [each])
+        ]
+        parts = [string(each) or dotted(each) for each in arguments[:-1]]
+        if name := ".".join(part for part in (owner, *parts) if re.fullmatch(r"[\w.]+", part)):
+            self._attached_docs[name] = self._source.text(arguments[-1]) if arguments else ""
+
+    def _update(self, name: str, text: str, statement: ast.stmt, scope: ScopeWriter, block: Block) -> None:
+        if (last := scope.last(name)) and (last.kind == "value" or name == "__all__"):
+            scope.bind(name, last._replace(kind="value", line=statement.lineno, text=text, traits=0), block)

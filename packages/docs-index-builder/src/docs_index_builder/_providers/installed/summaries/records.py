@@ -1,0 +1,160 @@
+"""What is kept of a source file, and its form in an index."""
+
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+
+class Trait:
+    """What the source of a module, class or function shows about it, as bits. `IntFlag` is far slower."""
+
+    NONE = 0
+    ALTERNATIVE = 1 << 0
+    """It is bound under a condition, so the name's earlier bindings may hold instead."""
+    TYPING_ONLY = 1 << 1
+    """It is bound under `if TYPE_CHECKING`."""
+    RE_EXPORTED = 1 << 2
+    """It is imported as `x as x`."""
+    OVERLOADS_ONLY = 1 << 3
+    GENERATOR = 1 << 4
+    DECORATOR = 1 << 5
+    """Given a function, it returns one that takes the same arguments."""
+    DECORATOR_FACTORY = 1 << 6
+    """It returns such a decorator."""
+    RETURNS_ARGUMENT = 1 << 7
+    """As a decorator or a factory of one, it returns the very object that it was given."""
+    MAKES_NAMES = 1 << 8
+    """A module or class that gives itself or its instances names that are computed at run time."""
+    STORES_DATA = 1 << 9
+    """A class with a public method that sets attributes which the caller names."""
+    SETS_ATTRIBUTES = 1 << 10
+    """It sets attributes with computed names on other objects."""
+    EDITS_MODULES = 1 << 11
+    """It reaches into `sys.modules`, the import system or its caller's globals."""
+    CHANGES_ALL = 1 << 12
+    """A module whose functions change its `__all__`."""
+
+
+class Warned(NamedTuple):
+    """A deprecation that a body warns of, or that a docstring announces."""
+
+    argument: str
+    """Empty if it concerns the whole object."""
+    advice: str
+    since: str = ""
+    warns: bool = True
+
+
+class Binding(NamedTuple):
+    """One statement's giving a name its meaning."""
+
+    kind: Literal["import", "value", "instance", "function", "class"]
+    line: int
+    text: str
+    """`module` or `module:name` for an import, the header of a definition, or the assigned expression."""
+    traits: int = 0
+    annotation: str = ""
+    """For a function without one, the expression that it always returns."""
+    decorators: Sequence[str] = ()
+    warned: Sequence[Warned] = ()
+    body: str = ""
+    """The whole source of a `__getattr__`, or of a function that may serve as one."""
+    doc: str = ""
+    overloads: Sequence["Binding"] = ()
+    members: Mapping[str, Sequence["Binding"]] = {}
+
+
+Scope = Mapping[str, Sequence[Binding]]
+
+
+class Summary(NamedTuple):
+    module: str
+    file: str
+    problem: str = ""
+    """Why the file could not be read. It completes a sentence that starts with the file's name."""
+    traits: int = 0
+    stars: Sequence[str] = ()
+    """The modules that it imports `*` from."""
+    deleted: Sequence[str] = ()
+    calls: Sequence[Sequence[str]] = ()
+    """Each call that is a statement of the module: the function, and the arguments that are names."""
+    patched: Sequence[str] = ()
+    """The names on which it sets computed attributes; `*` stands for any of its classes."""
+    assigned: Sequence[str] = ()
+    """The attributes that it sets on objects other than `self`."""
+    warned: Sequence[Warned] = ()
+    doc: str = ""
+    attached_docs: Mapping[str, str] = {}
+    """Docstrings that statements give to objects: each dotted name with an expression."""
+    names: Mapping[str, Sequence[Binding]] = {}
+
+    @property
+    def is_stub(self) -> bool:
+        return self.file.endswith(".pyi")
+
+    @property
+    def package(self) -> str:
+        """What its relative imports start from."""
+        return self.module if "/__init__." in self.file else self.module.rpartition(".")[0]
+
+
+def pack(value: object) -> bytes:
+    return zlib.compress(json.dumps(value, separators=(",", ":"), check_circular=False).encode(), 3)
+
+
+def unpack(data: bytes) -> Any:
+    """None if the data is damaged."""
+    try:
+        return json.loads(zlib.decompress(data))
+    except zlib.error:
+        return None
+
+
+def without_docs(summary: Summary) -> Summary:
+    """An index has the docstrings already, in its entries."""
+    return summary._replace(doc="", attached_docs={}, names=_scope_without_docs(summary.names))
+
+
+def summary_from_row(row: list[Any]) -> Summary:
+    summary = Summary(*row)
+    return summary._replace(warned=[Warned(*each) for each in summary.warned], names=_Rows(row[-1]))
+
+
+def _scope_without_docs(scope: Scope) -> Scope:
+    return {name: [_binding_without_docs(each) for each in bindings] for name, bindings in scope.items()}
+
+
+def _binding_without_docs(binding: Binding) -> Binding:
+    if not (binding.doc or binding.members or binding.overloads):
+        return binding
+    overloads = [_binding_without_docs(each) for each in binding.overloads]
+    return binding._replace(doc="", overloads=overloads, members=_scope_without_docs(binding.members))
+
+
+class _Rows(Mapping[str, Sequence[Binding]]):
+    """A scope from an index. Most of its names are never asked for, so records are made on demand."""
+
+    def __init__(self, rows: dict[str, list[list[Any]]]) -> None:
+        self._rows = rows
+
+    def __getitem__(self, name: str) -> Sequence[Binding]:
+        return [_binding_from_row(row) for row in self._rows[name]]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._rows
+
+    def __iter__(self) -> Any:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+
+def _binding_from_row(row: list[Any]) -> Binding:
+    binding = Binding(*row)
+    return binding._replace(
+        warned=[Warned(*each) for each in binding.warned],
+        overloads=[_binding_from_row(each) for each in row[-2]],
+        members=_Rows(row[-1]),
+    )

@@ -1,0 +1,162 @@
+"""Reads deprecations from the warnings in a body and from the directives in a docstring."""
+
+import ast
+import inspect
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from docs_index_builder._providers.installed.summaries.records import Warned
+from docs_index_builder._providers.installed.summaries.source import (
+    Function,
+    dotted,
+    last_name,
+    parameters,
+    statements,
+    string,
+)
+from docs_index_builder._providers.installed.text import GAP
+
+_WARNS = re.compile(r"(?!\w*(?:maybe|check|_if|suppress|ignore|filter))(?:\w*warn\w*|_*deprecate)")
+_CATEGORY = re.compile(r"Deprecat|RemovedIn|MovedIn|Pandas\d")
+_DIRECTIVE = re.compile(r"^( *)\.\. deprecated:: *(v?\d\S*)?(.*(?:\n+\1 +.*)*)", re.MULTILINE)
+_PARAMETER = re.compile(r" *(?::param (?:[^:]* )?(\w+):|(\w+)(?: ?:| \(|$))")
+_ABOUT_A_PART = re.compile(
+    r"\b(?:parameters?|arguments?|keywords?|kwargs?|options?|values?|passing|support|default|behaviou?r"
+    r"|dtypes?|inputs?|positional|attributes?|setting|specifying|calling|using|strings?|returning)\b",
+    re.IGNORECASE,
+)
+_ABOUT_THE_WHOLE = re.compile(r"(?:This|The) (?:function|method|class|property|module|attribute)\b")
+
+
+def warned_in_body(body: list[ast.stmt], function: Function | None = None) -> Iterator[Warned]:
+    """The warnings that every run of a body draws, and those that passing one argument draws."""
+    texts: dict[str, str] = {}
+    defaults = {each.arg: default for each, default in parameters(function)} if function else {}
+    for statement in body:
+        if (advice := _advice(statement, texts)) is not None:
+            yield Warned("", advice)
+        elif function and isinstance(statement, ast.If):
+            yield from _warned_for_argument(statement, function, defaults, texts)
+        for inner in statements([statement]):
+            if isinstance(inner, ast.Return):
+                return
+            if isinstance(inner, ast.Assign):
+                # From here on, a test of the parameter says nothing about what was passed.
+                for target in inner.targets:
+                    defaults.pop(dotted(target), None)
+
+
+def warns_of_deprecation(call: ast.Call, message: str) -> bool:
+    """Whether a call warns of a deprecation."""
+    name = last_name(call.func)
+    if not _WARNS.fullmatch(name):
+        return False
+    arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+    categories = " ".join(map(last_name, arguments))
+    if "Pending" in categories or any(keyword.arg == "pending" for keyword in call.keywords):
+        return False
+    # A helper that is given no words may be deciding by itself whether to warn.
+    is_helper = "deprecat" in name and (message.strip(f"{GAP} ") or any(map(string, arguments)))
+    return bool(
+        is_helper
+        or _CATEGORY.search(categories)
+        or re.search(r"\b(?:is|are|was|been) deprecated|will be removed", message)
+    )
+
+
+def warned_in_docstring(doc: str, name: str) -> Iterator[Warned]:
+    """`.. deprecated:: 1.2`, at the margin for the whole object, or indented under a parameter."""
+    if ".. deprecated::" not in doc:
+        return
+    doc = inspect.cleandoc(doc)
+    for found in _DIRECTIVE.finditer(doc):
+        indent, since, advice = len(found[1]), (found[2] or "").rstrip(".:,"), " ".join(found[3].split())
+        first_sentence = advice.partition(". ")[0]
+        subject = re.split(r"\b(?:is|are|was|has|have|will)\b", first_sentence)[0]
+        if not indent:
+            is_whole = _ABOUT_THE_WHOLE.match(advice) or re.match(r"Use\b|$", advice)
+            names_another = "`" in subject and subject != first_sentence and name not in subject
+            if is_whole or not (_ABOUT_A_PART.search(subject) or names_another):
+                yield Warned("", advice, since, warns=False)
+        elif argument := _parameter_above(doc[: found.start()], indent):
+            is_whole = re.match(
+                r"Use\b|$|Th(?:is|e) (?:parameter|argument|keyword|option) (?:is|will|has)", advice
+            )
+            if is_whole or re.fullmatch(
+                rf"(?:The )?\W*{argument}\W*(?:parameter|argument|keyword)? ?", subject
+            ):
+                yield Warned(argument, advice, since, warns=False)
+
+
+def _parameter_above(before: str, indent: int) -> str:
+    for line in reversed(before[-4000:].split("\n")):
+        if line.strip() and len(line) - len(line.lstrip()) < indent:
+            found = _PARAMETER.match(line)
+            return (found[1] or found[2]) if found else ""
+    return ""
+
+
+def _warned_for_argument(
+    branch: ast.If, function: Function, defaults: Mapping[str, ast.expr | None], texts: dict[str, str]
+) -> Iterator[Warned]:
+    test = branch.test
+    tests = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
+    keywords = function.args.kwarg.arg if function.args.kwarg else ""
+    for each in tests:
+        for holds, body in ((True, branch.body), (False, branch.orelse if len(tests) == 1 else [])):
+            if body and (argument := _passed_argument(each, holds, defaults, keywords)):
+                advices = (_advice(statement, texts) for statement in body)
+                yield from [Warned(argument, advice) for advice in advices if advice is not None][:1]
+
+
+def _passed_argument(
+    test: ast.expr, holds: bool, defaults: Mapping[str, ast.expr | None], keywords: str
+) -> str:
+    """The argument that was passed if, and all but only if, the test comes out as `holds`."""
+    match test:
+        case ast.Compare(ast.Constant(str(name)), [ast.In()], [ast.Name(container)]) if holds:
+            return name if container == keywords else ""
+        case ast.Compare(ast.Name(name), [operator], [other]) if default := defaults.get(name):
+            differs = isinstance(operator, ast.IsNot | ast.NotEq if holds else ast.Is | ast.Eq)
+            return name if differs and ast.dump(other) == ast.dump(default) else ""
+        case ast.Name(name) if holds:
+            default = defaults.get(name)
+            return name if isinstance(default, ast.Constant) and not default.value else ""
+    return ""
+
+
+def _advice(statement: ast.stmt, texts: dict[str, str]) -> str | None:
+    """The message, if the statement warns of a deprecation. Strings that it assigns go into `texts`."""
+    match statement:
+        case ast.Assign([ast.Name(name)], value):
+            texts[name] = _text(value, texts)
+        case ast.Expr(ast.Call() as call):
+            named = {each.arg or "": _text(each.value, texts) for each in call.keywords}
+            message = advice_from([_text(each, texts) for each in call.args], named)
+            if warns_of_deprecation(call, message):
+                return message
+    return None
+
+
+def advice_from(positional: Sequence[str], named: Mapping[str, str]) -> str:
+    """The words among the arguments of a call that deprecates something, whatever the package calls them."""
+    texts = [*positional, *(text for key, text in named.items() if key not in ("name", "obj_type"))]
+    replacement = next((named[key] for key in named if re.match("alternative|replace|instead|new", key)), "")
+    prose = [text for text in texts if " " in text.strip(f"{GAP} ") and text != replacement]
+    advice = " ".join(prose) + (f" Use {replacement} instead." if replacement.strip(GAP) else "")
+    return " ".join(advice.split())
+
+
+def _text(node: ast.expr, texts: Mapping[str, str]) -> str:
+    match node:
+        case ast.JoinedStr(parts):
+            return "".join(string(part) or GAP for part in parts)
+        case ast.BinOp(left, ast.Add(), right):
+            return _text(left, texts) + _text(right, texts)
+        case ast.BinOp(template, ast.Mod()) | ast.Call(ast.Attribute(template, "format")):
+            return re.sub(r"%(?:\(\w+\))?[srd]|\{[\w!]*\}", GAP, _text(template, texts))
+        case ast.Call(args=[first, *_]):  # DeprecationWarning("..."), dedent("...")
+            return _text(first, texts)
+        case ast.Name(name):
+            return texts.get(name, GAP)
+    return string(node) or GAP
