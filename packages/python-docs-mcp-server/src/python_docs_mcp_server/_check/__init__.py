@@ -8,6 +8,7 @@ from docs_index_core.syntax import RefusedError
 from .checker import Checker, syntax_error
 from .findings import Finding, Report, Targets, span, tally
 from .names import check_names, listed_names
+from .package_errors import explain_package_error
 
 __all__ = [
     "Checker",
@@ -16,6 +17,7 @@ __all__ = [
     "Report",
     "Targets",
     "check_names",
+    "explain_package_error",
     "listed_names",
     "span",
     "syntax_error",

@@ -31,7 +31,7 @@ class PackageJudge:
             case MissingFromPackage():
                 return softened(self.missing(problem.missing, problem.owner), use)
             case RefusedByPackage():
-                return softened(self._refused(problem), use)
+                return softened(self.refused(problem), use)
             case DeprecatedInPackage():
                 return self._deprecated(problem)
 
@@ -48,7 +48,7 @@ class PackageJudge:
             0, 0, name, "error", message, did_you_mean(near), f"{entry}.{near[0]}" if near else entry
         )
 
-    def _refused(self, problem: RefusedByPackage) -> Finding:
+    def refused(self, problem: RefusedByPackage) -> Finding:
         name, mismatch = self._packages.public_name(problem.callee), problem.mismatch
         what, remedy = complaint(mismatch)
         symbol = f"{name}()"
