@@ -33,6 +33,8 @@ def joined_call(fact: Fact, stubs: list[list[str]]) -> list[str]:
         return list(dict.fromkeys([*keywords, "**"]))
     if real is None:
         call = stub
+    elif "..." in real:
+        call = [*real, *(name for name in keywords if name != "**")]
     elif "**" in real:
         named = [name for name in real if name != "**"]
         # The stub dates the keywords that it lists, but may leave some out (`tkinter.Misc.configure`).
@@ -72,13 +74,26 @@ def join_stubs(real: Facts, stubs: dict[str, Facts]) -> Facts:
         if target == own_name or target.rpartition(".")[2] == attr:
             annotate(facts.get(target, {}), [stubs[platform][name] for platform in platforms], real)
             if stub.get("deprecated") and target == own_name:
-                facts[target]["deprecated"] = stub["deprecated"]
-    for fact in facts.values():
+                facts[target]["deprecated_in_stub"] = stub["deprecated"]
+    for name, fact in facts.items():
+        if fact["kind"] == "class":
+            fact["yields"] = item_class(name, facts)
         if any(facts.get(base, {}).get("dynamic") for base in fact.get("bases", ())):
             fact["closed"] = False
+        if "makes" in fact:
+            fact["returns"] = fact["makes"]
         if "hidden_by" in fact:
             fact |= {"kind": "class", "alias": fact["hidden_by"]}
     return facts
+
+
+def item_class(name: str, facts: Facts) -> str | None:
+    """What iterating over an instance of a class gives."""
+    for owner in (name, *facts[name].get("bases", ())):
+        if iterator := facts.get(f"{owner}.__iter__"):
+            item = iterator.get("yields") or facts.get(f"{owner}.__next__", {}).get("returns")
+            return name if item == "Self" else item
+    return None
 
 
 def annotate(fact: Fact, stubs: list[Fact], real: Facts) -> None:
@@ -89,8 +104,9 @@ def annotate(fact: Fact, stubs: list[Fact], real: Facts) -> None:
         fact["call"] = joined_call(fact, [each.get("call") or [] for each in stubs])
     is_called = fact.get("kind") in ("function", "method")
     same_use = fact.get("kind") != "class" and is_called == (stub["kind"] in ("function", "method"))
-    if (returns := stub.get("returns")) and same_use and all(s.get("returns") == returns for s in stubs):
-        fact["returns"] = home(real, returns)
+    for key in ("returns", "yields", "enters"):
+        if same_use and (cls := stub.get(key)) and all(each.get(key) == cls for each in stubs):
+            fact[key] = home(real, cls)
 
 
 def settle(by_version: Facts) -> tuple[Facts, list[str]]:

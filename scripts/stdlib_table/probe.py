@@ -7,7 +7,7 @@ The candidates are names to try in each module, since `dir` misses what a module
 
 import ast
 import contextlib
-import ctypes
+import encodings.aliases
 import enum
 import importlib
 import inspect
@@ -19,8 +19,12 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
+
+# Isolated mode leaves a script's own folder off the path.
+sys.path.append(str(Path(__file__).parent))
+from probe_calls import describe_call
 
 Fact = dict[str, Any]
 
@@ -28,10 +32,22 @@ Fact = dict[str, Any]
 NEVER_IMPORTED = {"antigravity", "this", "idlelib", "turtledemo", "test", "__phello__"}
 # Tables and plug-ins, whose members nobody names.
 NOT_DESCRIBED = ("encodings.", "lib2to3.fixes.", "pydoc_data.", "_pyrepl.")
-METH_KEYWORDS = 2
 # These gain constants when `initscr` is called.
 GROWING = {"curses", "_curses"}
 TESTS = {"test", "tests", "__main__"}
+# Functions that stand for a class, which stubs pass off as the class or leave vague. Each is safe to call.
+FACTORIES = {
+    **{f"threading.{name}": () for name in ("Lock", "RLock")},
+    **{f"multiprocessing.{name}": () for name in ("Lock", "RLock", "Semaphore", "BoundedSemaphore")},
+    **{
+        f"multiprocessing.{name}": ()
+        for name in ("Condition", "Event", "Queue", "JoinableQueue", "SimpleQueue")
+    },
+    "multiprocessing.Barrier": (1,),
+    "multiprocessing.Pool": (1,),
+    "contextvars.copy_context": (),
+    "decimal.getcontext": (),
+}
 BOILERPLATE = {
     *("__module__", "__dict__", "__weakref__", "__slots__", "__firstlineno__", "__static_attributes__"),
     *("__abstractmethods__", "_abc_impl", "__annotations__", "__annotate_func__", "__annotations_cache__"),
@@ -69,38 +85,6 @@ def read_members(module: ModuleType, candidates: list[str]) -> dict[str, Any]:
         with contextlib.suppress(AttributeError, ImportError):
             members[name] = getattr(module, name)
     return members
-
-
-def signature(target: Any, drop_first: bool = False) -> list[str] | None:
-    """Parameter names, with `/` after the positional-only ones and `**` if it takes any keyword."""
-    if isinstance(target, type):
-        maker = next(c for c in target.__mro__ if {"__init__", "__new__"} & vars(c).keys())
-        in_python = any(inspect.isfunction(getattr(maker, name)) for name in ("__init__", "__new__"))
-        if not in_python and not getattr(maker, "__text_signature__", None):
-            return None  # `inspect` would give a base class's signature.
-    try:
-        # A wrapper with parameters of its own may still take an old keyword (`importlib.resources.files`).
-        forwards = not inspect.isfunction(target) or bool(target.__code__.co_flags & inspect.CO_VARARGS)
-        parameters = list(inspect.signature(target, follow_wrapped=forwards).parameters.values())
-    except (ValueError, TypeError, AttributeError, NameError):
-        return None
-    if drop_first and parameters and parameters[0].kind != inspect.Parameter.VAR_POSITIONAL:
-        del parameters[0]
-    positional = [p.name for p in parameters if p.kind == p.POSITIONAL_ONLY]
-    named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
-    rest = ["**" for p in parameters if p.kind == p.VAR_KEYWORD]
-    return [*positional, *(["/"] if positional else []), *named, *rest]
-
-
-def takes_keywords(function: Any) -> bool | None:
-    """For a C function, its `METH_KEYWORDS` flag. Stubs often get that wrong, and Python does not show it."""
-    # Between the object's header and its `PyMethodDef`, a descriptor has three pointers.
-    pointers = {BuiltinFunctionType: 0, MethodDescriptorType: 3}.get(type(function))
-    if pointers is None:
-        return None
-    word = ctypes.sizeof(ctypes.c_void_p)
-    definition = ctypes.c_size_t.from_address(id(function) + object.__basicsize__ + pointers * word).value
-    return bool(ctypes.c_int.from_address(definition + 2 * word).value & METH_KEYWORDS)
 
 
 def assigned_attributes(module: ModuleType) -> dict[str, set[str]]:
@@ -178,6 +162,15 @@ class Library:
                 if isinstance(namesake, type):  # `unittest.main` is a class that hides a module.
                     yield name, {"kind": "module", "hidden_by": self.homes[id(namesake)]}
 
+    def made_by_factories(self) -> Iterator[tuple[str, str]]:
+        """Each factory's name, and the class of what it returns."""
+        for name, arguments in FACTORIES.items():
+            with contextlib.suppress(AttributeError, ImportError):
+                factory = pkgutil.resolve_name(name)
+                made = type(factory(*arguments))
+                if not isinstance(factory, type) and id(made) in self.homes:
+                    yield self.homes.get(id(factory), name), self.homes[id(made)]
+
     def _describe(self, name: str, value: Any) -> Iterator[tuple[str, Fact]]:
         kind = "class" if isinstance(value, type) else "function" if inspect.isroutine(value) else "data"
         if isinstance(value, ModuleType):
@@ -189,8 +182,7 @@ class Library:
             self.homes[id(value)] = name
             yield from self._describe_class(name, value)
         elif kind == "function":
-            call = {"call": signature(value), "keywords": takes_keywords(value)}
-            yield name, {"kind": kind, "native": not inspect.isfunction(value), **call}
+            yield name, {"kind": kind, "native": not inspect.isfunction(value), **describe_call(value)}
         else:
             yield name, {"kind": kind, "native": isinstance(value, int)}
             if id(type(value)) not in self.homes and not is_private(name):  # Such as `sys.flags`.
@@ -201,8 +193,17 @@ class Library:
         bases = [self.homes[id(base)] for base in (*cls.__mro__[1:], *metaclasses) if id(base) in self.homes]
         dynamic = any("__getattr__" in vars(c) or "*" in self._assigned(c) for c in cls.__mro__)
         # A call of an enumeration goes to its metaclass, whatever its signature says.
-        call = {"opaque": True} if isinstance(cls, enum.EnumMeta) else {"call": signature(cls)}
-        yield name, {"kind": "class", "bases": bases, "closed": not dynamic, **call}
+        call = {"opaque": True} if isinstance(cls, enum.EnumMeta) else describe_call(cls)
+        yield (
+            name,
+            {
+                "kind": "class",
+                "bases": bases,
+                "closed": not dynamic,
+                "unhashable": cls.__hash__ is None,
+                **call,
+            },
+        )
         # A base without a name, such as an inline named tuple, gives its members to the class.
         # So does such a metaclass, to the first class that has it (`ctypes.c_int.from_address`).
         introduced = [
@@ -229,13 +230,18 @@ class Library:
         elif isinstance(value, staticmethod | classmethod) or (inspect.isroutine(value) and callable(value)):
             bound = getattr(cls, attr, None)
             unbound = bound is value and not isinstance(value, BuiltinFunctionType | MethodType)
-            call = {"call": signature(bound, drop_first=unbound), "keywords": takes_keywords(bound)}
-            yield name, {"kind": "method", **call}
+            yield name, {"kind": "method", **describe_call(bound, cls, drop_first=unbound)}
         else:
             yield name, {"kind": "attribute", "returns": self.homes[id(cls)] if type(value) is cls else None}
 
     def _assigned(self, cls: type) -> set[str]:
         return self.assigned.get((cls.__module__, cls.__name__), set())
+
+
+def encoding_names() -> list[str]:
+    """Those of all platforms, as `encodings.normalize_encoding` spells them."""
+    modules = {module.name for module in pkgutil.iter_modules(encodings.__path__)} - {"aliases"}
+    return sorted(name.lower() for name in modules.union(encodings.aliases.aliases) if name[0] != "_")
 
 
 def main() -> None:
@@ -247,7 +253,11 @@ def main() -> None:
     site.sethelper()
     library = Library(json.loads(candidates.read_bytes()))
     release = ".".join(map(str, sys.version_info[:3]))
-    output.write_text(json.dumps({"release": release, "facts": dict(library.facts())}), encoding="utf-8")
+    facts = dict(library.facts())
+    for name, made in library.made_by_factories():
+        facts[name]["makes"] = made
+    report = {"release": release, "facts": facts, "encodings": encoding_names()}
+    output.write_text(json.dumps(report), encoding="utf-8")
 
 
 if __name__ == "__main__":

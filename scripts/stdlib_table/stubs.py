@@ -17,6 +17,9 @@ FICTIONS = ("_typeshed", "typing_extensions", "mypy_extensions", "sys._", "__mai
 # A value of such a type has more members than the type lists.
 VAGUE = ("typing.", "_collections_abc.", "_typeshed.", "builtins.object", "builtins.type", "abc.")
 WRAPPERS = {"Final", "ClassVar"}
+# Generic classes whose first argument is the class of their items, or of what `with` gives.
+COLLECTIONS = {"Iterator", "Iterable", "Generator", "Sequence", "list", "set", "frozenset", "AbstractSet"}
+CONTEXT_MANAGERS = {"AbstractContextManager", "_GeneratorContextManager"}
 DEPRECATED_SINCE = re.compile(r"deprecated (?:since|in|as of) (?:Python )?(\d\.\d+)", re.IGNORECASE)
 
 # Each version and platform would otherwise parse every file again.
@@ -103,6 +106,12 @@ class Stubs:
             certain = len(results) == 1 and (isinstance(node, ast.FunctionDef) or node.name == "__aenter__")
             certain &= not decorator(node, "contextmanager")
             fact = {"returns": results.pop() if certain else None, "deprecated": deprecation(overloads)}
+            if isinstance(node, ast.FunctionDef):
+                fact |= self._contents(
+                    module, [each.returns for each in ([node] if is_property else overloads)]
+                )
+                if decorator(node, "contextmanager"):
+                    fact["enters"] = fact.pop("yields")
             if is_property:
                 yield name, {"kind": value, **fact}
             else:
@@ -113,7 +122,41 @@ class Stubs:
                 returns = method[0] if fact.get("returns") == "Self" else fact.get("returns")
                 yield name, {"kind": "function", "returns": returns}
         else:
-            yield name, {"kind": value, "returns": self._class(module, getattr(node, "annotation", None))}
+            annotation = getattr(node, "annotation", None)
+            yield (
+                name,
+                {
+                    "kind": value,
+                    "returns": self._class(module, annotation),
+                    **self._contents(module, [annotation]),
+                },
+            )
+
+    def _contents(self, module: str, annotations: list[ast.expr | None]) -> Fact:
+        """What iteration and `with` give for a value, where all its annotations agree."""
+        found = {
+            "yields": {
+                self._argument(module, each, COLLECTIONS) or self._next(module, each) for each in annotations
+            },
+            "enters": {self._argument(module, each, CONTEXT_MANAGERS) for each in annotations},
+        }
+        return {key: classes.pop() if len(classes) == 1 else None for key, classes in found.items()}
+
+    def _argument(self, module: str, annotation: ast.expr | None, generics: set[str]) -> str | None:
+        match annotation:
+            case ast.Subscript(ast.Name(generic), argument) if generic in generics:
+                return self._class(module, argument.elts[0] if isinstance(argument, ast.Tuple) else argument)
+        return None
+
+    def _next(self, module: str, annotation: ast.expr | None) -> str | None:
+        """The items of an iterator whose class has no public name, as that of `os.scandir`."""
+        named = annotation.value if isinstance(annotation, ast.Subscript) else annotation
+        found = isinstance(named, ast.Name) and self.resolver.get_name(self._path(module), named.id)
+        if isinstance(found, NameInfo) and found.name.startswith("_"):
+            methods = (found.child_nodes or {}).get("__next__")
+            if methods and isinstance(methods.ast, ast.FunctionDef):
+                return self._class(module, methods.ast.returns)
+        return None
 
     def _class_method(self, module: str, node: ast.AST) -> tuple[str, NameInfo] | None:
         """The class and the method in `open = TarFile.open`."""

@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from docs_index_builder._errors import NotSphinxDocsError as NotSphinxDocsError
     from docs_index_builder._errors import SourceError as SourceError
     from docs_index_builder._fetch.source import DocsSource as DocsSource
+    from docs_index_builder._providers.cpython.advice import python_backports as python_backports
     from docs_index_builder._providers.cpython.provider import is_python as is_python
     from docs_index_builder._providers.cpython.sources.from_source import (
         source_build_problems as source_build_problems,
     )
+    from docs_index_builder._providers.cpython.standard_library import python_history as python_history
     from docs_index_builder._providers.installed.environment.distribution import Distribution as Distribution
     from docs_index_builder._providers.installed.environment.environment import Environment as Environment
     from docs_index_builder._providers.installed.indexing.provider import (
@@ -38,6 +40,8 @@ _MODULES = {
     "build_index": "_build",
     "index_distribution": "_providers.installed.indexing.provider",
     "is_python": "_providers.cpython.provider",
+    "python_backports": "_providers.cpython.advice",
+    "python_history": "_providers.cpython.standard_library",
     "source_build_problems": "_providers.cpython.sources.from_source",
 }
 __all__ = sorted(_MODULES)  # pyright: ignore[reportUnsupportedDunderAll]

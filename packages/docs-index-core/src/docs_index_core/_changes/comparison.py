@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from docs_index_core._changes.diff import section_diff, see_also
-from docs_index_core._errors import InvalidArgumentError, NotFoundError
+from docs_index_core._errors import InvalidArgumentError, NotFoundError, VersionNotIndexedError
 from docs_index_core._history import signatures, wording
 from docs_index_core._history.history import History
 from docs_index_core._history.signatures import SignatureDelta
@@ -45,7 +45,8 @@ class Comparison:
 
 def compare(store: Store, history: History, name: str, one: str, other: str) -> Comparison:
     for version in (one, other):
-        store.release_id(version)
+        if version not in history.versions:
+            raise VersionNotIndexedError(version, history.indexed)
     old, new = sorted((one, other), key=history.versions.index)
     return _Pair(store, history, _find(history, name, new), old, new).compare()
 

@@ -1,6 +1,7 @@
 """Answers questions about names from what is known of them in each version."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 
 from docs_index_core._history import wording
@@ -19,15 +20,19 @@ _CACHED = 2048
 class History:
     """When each name was added, changed and removed. Threads may share it."""
 
-    def __init__(self, source: SymbolSource) -> None:
-        self.source = source
+    def __init__(self, source: SymbolSource, links: "History | None" = None) -> None:
+        """`links` supplies the places in the docs, for a source that has none."""
+        self._source, self._links = source, links
         self._settings = settings = source.settings
         self.versions: tuple[str, ...] = tuple(settings.versions)
         """Every version that it covers, indexed or not, oldest first."""
-        self.indexed: tuple[str, ...] = tuple(v for v in self.versions if v in settings.indexed)
+        self.indexed: tuple[str, ...] = (
+            links.indexed if links else tuple(v for v in self.versions if v in settings.indexed)
+        )
         """Those that have docs, oldest first."""
         self._stored = lru_cache(_CACHED)(source.symbol)
         self._resolver = NameResolver(self._stored, self.versions, settings.top_level_module)
+        self._linked = lru_cache(_CACHED)(self._with_links)
         self._members = lru_cache(256)(self._find_members)
         self._near = lru_cache(256)(self._find_near)
 
@@ -35,7 +40,9 @@ class History:
         """The symbol with this full name, through aliases and base classes; `None` if none is known."""
         if len(name) > MAX_NAME:
             return None
-        return self._resolver.symbol(name) if domain == PYTHON else self._stored(name, domain)
+        if domain != PYTHON:
+            return self._stored(name, domain)
+        return self._linked(name) if self._links else self._resolver.symbol(name)
 
     def candidates(self, name: str) -> tuple[Symbol, ...]:
         """What a name may mean, best first: in any domain, or without its module, as in `PosixPath.walk`."""
@@ -43,16 +50,22 @@ class History:
             return ()
         for domain in (PYTHON, *_OTHER_DOMAINS):
             if found := self.symbol(name, domain):
-                return (found,)
+                # A bare `reduce` or `Queue` far likelier means today's than the one that is long gone.
+                is_long_gone = "." not in name and not found.life.present and found.life.removed
+                return (is_long_gone and self._without_module(name)) or (found,)
+        return self._without_module(name)
+
+    def _without_module(self, name: str) -> tuple[Symbol, ...]:
         head, dot, rest = name.partition(".")
         # `json.parse` is a mistake about the module json, and not about some class that is called json.
-        owners = [] if dot and self.symbol(head) else self._ending_in(head)
+        top = self.symbol(head) if dot else None
+        owners = [] if top and top.life.present else self._ending_in(head)
         distinct: dict[str, Symbol] = {}
         for found in filter(None, (self.symbol(f"{owner}{dot}{rest}") for owner in owners)):
             distinct.setdefault(
                 (*found.documented_as, *(link.name for link in found.aliases), found.name)[0], found
             )
-        documented = [found for found in distinct.values() if found.places]
+        documented = [found for found in distinct.values() if found.documented_as]
         return tuple(documented or distinct.values())
 
     def meanings(self, name: str) -> tuple[Symbol, ...]:
@@ -75,7 +88,7 @@ class History:
 
     def members_gained(self, name: str, without: str, having: str) -> tuple[str, ...]:
         """The documented members that one version lacks and another has."""
-        documented = (member for member in self.source.members(name) if member.is_documented)
+        documented = (member for member in self._source.members(name) if member.is_documented)
         return tuple(each.name for each in documented if without in each.absent and having in each.present)
 
     def never_existed(self, name: str) -> bool:
@@ -110,6 +123,16 @@ class History:
         elif status := wording.status(symbol, self.versions):
             message += f" Status: {status}."
         return Miss("undocumented", name, message, symbol=symbol)
+
+    def _with_links(self, name: str) -> Symbol | None:
+        symbol = self._resolver.symbol(name)
+        documented = self._links.symbol(name) if symbol and self._links else None
+        if symbol is None or documented is None:
+            return symbol
+        advice = cited = documented.replacement
+        if symbol.replacement:
+            advice = replace(cited or symbol.replacement, text=symbol.replacement.text, is_quoted=False)
+        return replace(symbol, places=documented.places, replacement=advice)
 
     def _is_documented(self, symbol: Symbol, version: str) -> bool:
         if symbol.exists(version) is False:
@@ -147,7 +170,7 @@ class History:
         return (self.symbol(name) or next(owners, None)) if name else None
 
     def _ending_in(self, member: str) -> list[str]:
-        rows = self.source.ending_in(member)
+        rows = self._source.ending_in(member)
         rows.sort(key=lambda row: (not row[1], "._" in f".{row[0]}", row[0].count("."), row[0]))
         return [name for name, _ in rows]
 
@@ -157,7 +180,7 @@ class History:
             owners = [""]
         else:
             owners = [name, *(each.name for each in self._resolver.namespaces(name))]
-        members = (member for owner in dict.fromkeys(owners) for member in self.source.members(owner))
+        members = (member for owner in dict.fromkeys(owners) for member in self._source.members(owner))
         return dict(
             sorted((each.name, each.is_documented) for each in members if not each.name.startswith("_"))
         )
@@ -166,7 +189,7 @@ class History:
         owner, _, member = name.rpartition(".")
         if not owner:
             others = (
-                [] if name.islower() else self.source.starting_with(name[:_SHARED_PREFIX], ("c", "envvar"))
+                [] if name.islower() else self._source.starting_with(name[:_SHARED_PREFIX], ("c", "envvar"))
             )
             return _first([*spelt_like(name, self._members(""), 0.8), *spelt_like(name, others, 0.85)])
         if found := self._owner(owner):

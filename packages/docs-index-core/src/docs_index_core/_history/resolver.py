@@ -83,6 +83,8 @@ class NameResolver:
                 Relation(target.name, versions) for target, versions in targets if target.name != name
             ),
             bases=own.bases,
+            replacement=own.replacement or newest.replacement,
+            fallback=own.fallback or newest.fallback,
             signatures=tuple(
                 Relation(each.name, versions & each.versions)
                 for target, versions in targets
@@ -103,7 +105,7 @@ class NameResolver:
             bare = self.symbol(name.removeprefix(self._top_level))
             return bare if bare and bare.kind != "module" else None
         own = self._fetch(name)
-        found = own if own and own.places else self._with_docs(self.definition(name))
+        found = own if own and name in own.documented_as else self._with_docs(self.definition(name))
         # The docs' names may pass through one that is made up: `aifc.aifc.close`.
         while found and (name := name.rpartition(".")[0]):
             if owner := self.symbol(name):
@@ -121,15 +123,17 @@ class NameResolver:
         # A name that outlives the documented one (`_imp.acquire_lock`) does not share its fate.
         same = [each for each in self._documented(names) if symbol.life.removed or not each.life.removed]
         if same:
-            newest = max(same, key=lambda each: Version(each.places[-1].version))
+            newest = max(same, key=lambda each: max(map(Version, each.life.present), default=Version("")))
             life = with_versions(newest.life, symbol.life.present, symbol.life.absent, self._versions)
             parameters = newest.parameters if newest.life.present >= life.present else symbol.parameters
+            is_own_advice = symbol.replacement and not symbol.replacement.is_quoted
             symbol = replace(
                 symbol,
                 life=life,
                 parameters=parameters,
                 changes=newest.changes,
-                replacement=newest.replacement,
+                replacement=symbol.replacement if is_own_advice else newest.replacement,
+                fallback=symbol.fallback or newest.fallback,
             )
         owner, _, member = symbol.name.rpartition(".")
         above = (
@@ -147,7 +151,7 @@ class NameResolver:
     def _documented(self, names: list[str]) -> list[Symbol]:
         stored = (symbol for name in dict.fromkeys(names) if (symbol := self._fetch(name)))
         entries = (self._fetch(name) for symbol in stored for name in symbol.documented_as)
-        return [entry for entry in entries if entry and entry.places]
+        return [entry for entry in entries if entry and entry.name in entry.documented_as]
 
     def _find_suppliers(self, name: str) -> tuple[Supplier, ...]:
         own = self._fetch(name)
@@ -225,12 +229,14 @@ def _as_member(symbol: Symbol, owner: Symbol) -> Symbol:
             removal=above.removal,
             undeprecated=above.undeprecated,
         )
-    replacement = symbol.replacement or (owner.replacement if life.removed == above.removed else None)
-    platforms = symbol.platforms or owner.platforms
-    returns = symbol.returns
-    if returns == "Self":
-        returns = owner.name if owner.kind == "class" else owner.returns
-    shared = (life, replacement, platforms, returns)
-    if shared == (symbol.life, symbol.replacement, symbol.platforms, symbol.returns):
-        return symbol
-    return replace(symbol, life=life, replacement=replacement, platforms=platforms, returns=returns)
+    cls = owner.name if owner.kind == "class" else owner.returns
+    shared = {
+        "life": life,
+        "replacement": symbol.replacement or (owner.replacement if life.removed == above.removed else None),
+        "fallback": symbol.fallback or (owner.fallback if life.added == above.added else None),
+        "platforms": symbol.platforms or owner.platforms,
+        "returns": cls if symbol.returns == "Self" else symbol.returns,
+        "yields": cls if symbol.yields == "Self" else symbol.yields,
+    }
+    is_same = all(getattr(symbol, field) == value for field, value in shared.items())
+    return symbol if is_same else replace(symbol, **shared)

@@ -35,7 +35,7 @@ def status(symbol: Symbol, versions: Sequence[str]) -> str | None:
 
 def when_added(symbol: Symbol, versions: Sequence[str]) -> str | None:
     life = symbol.life
-    micros = [release for release in life.backports if release != life.added]
+    micros = [release for release in life.backports if release != life.added and not release.endswith(".x")]
     if life.added and (not Version(versions[0]).includes(life.added) or life.added in life.backports):
         return f"added in {life.added}" + (f" (and {', '.join(micros)})" if micros else "")
     dated = micros or [change.version for change in symbol.changes if change.kind == "added" and change.whole]

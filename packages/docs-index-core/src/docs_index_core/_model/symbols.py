@@ -34,7 +34,7 @@ class Lifespan:
     undeprecated: str | None = None
     """The first version known to have withdrawn the deprecation."""
     backports: tuple[str, ...] = ()
-    """The micro releases that brought it to their branches, such as `3.13.10`, oldest first."""
+    """The micro releases that brought it to their branches, such as `3.13.10`, or `3.11.x` if unknown."""
 
     def exists(self, version: str) -> bool | None:
         """Whether the latest micro release of `version` has it; `None` if that is unknown."""

@@ -1,15 +1,37 @@
 """The provider for Python's own docs, which brings a vocabulary and the table of names."""
 
 import tomllib
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from docs_index_builder._notes import KnownNames
-from docs_index_builder._providers.cpython.table import load_table
+from docs_index_builder._providers.cpython.standard_library import (
+    NAME_SYNONYMS,
+    SUBJECT,
+    TOP_LEVEL_MODULE,
+    StandardLibrary,
+)
 from docs_index_builder._providers.sphinx.provider import SphinxProvider
-from docs_index_core import Hints, Release, Version
+from docs_index_core import Docs, Hints, Release, Version
+from docs_index_core.history import Symbol
 
 _DATA = Path(__file__).parent
+# The docs describe these classes' members under a variable's name.
+_REAL_OWNERS = {
+    "_thread.lock": "_thread.LockType",
+    "agen": "types.AsyncGeneratorType",
+    "asyncio.loop": "asyncio.BaseEventLoop",
+    "codeobject": "types.CodeType",
+    "coroutine": "types.CoroutineType",
+    "frame": "types.FrameType",
+    "function": "types.FunctionType",
+    "generator": "types.GeneratorType",
+    "genericalias": "types.GenericAlias",
+    "method": "types.MethodType",
+    "traceback": "types.TracebackType",
+    "xml.parsers.expat.xmlparser": "xml.parsers.expat.XMLParserType",
+}
 
 
 def is_python(release: Release) -> bool:
@@ -20,6 +42,10 @@ def is_python(release: Release) -> bool:
 class CPythonProvider(SphinxProvider):
     serves = staticmethod(is_python)
 
+    def __init__(self, docs: Iterable[Docs]) -> None:
+        self._library = StandardLibrary()
+        super().__init__(docs)
+
     @staticmethod
     def published(release: Release) -> Release:
         version = ".".join(map(str, Version(release.version).numbers[:2])) or release.version
@@ -27,14 +53,44 @@ class CPythonProvider(SphinxProvider):
         return replace(release, version=version, base_url=f"https://docs.python.org/{language}{version}/")
 
     def known_names(self) -> KnownNames:
-        return load_table()
+        # Which names are documented is for these docs to say.
+        symbols = (
+            replace(each, documented_as=()) if each.documented_as else each for each in self._library.names
+        )
+        return known_names(self._library.settings.versions, symbols)
+
+    def symbols(self, all_docs: Sequence[Docs]) -> Iterable[Symbol]:
+        symbols = super().symbols(all_docs)
+        if all(docs.release.version in self._known.versions for docs in all_docs):
+            symbols = map(self._with_known_dates, symbols)
+        return self._library.with_advice(symbols)
+
+    def _with_known_dates(self, symbol: Symbol) -> Symbol:
+        """The table was dated from several versions' docs. So it decides, whichever of those are indexed."""
+        known = self._known.symbols.get(symbol.name, symbol) if symbol.domain == "py" else symbol
+        if (known.life, known.parameters) == (symbol.life, symbol.parameters):
+            return symbol
+        advice = {each.name: each.replacement for each in symbol.parameters}
+        parameters = tuple(replace(each, replacement=advice.get(each.name)) for each in known.parameters)
+        return replace(symbol, life=known.life, parameters=parameters)
 
     def hints(self) -> Hints:
         return load_hints()
 
 
+def known_names(versions: Sequence[str], symbols: Iterable[Symbol]) -> KnownNames:
+    by_name = {symbol.name: symbol for symbol in symbols}
+    return KnownNames(tuple(versions), by_name, _REAL_OWNERS, shared_entries={"frozenset": "set"})
+
+
 def load_hints() -> Hints:
-    return Hints(phrases=_vocabulary(), **tomllib.loads((_DATA / "hints.toml").read_text("utf-8")))
+    return Hints(
+        subject=SUBJECT,
+        top_level_module=TOP_LEVEL_MODULE,
+        name_synonyms=NAME_SYNONYMS,
+        phrases=_vocabulary(),
+        **tomllib.loads((_DATA / "hints.toml").read_text("utf-8")),
+    )
 
 
 def _vocabulary() -> dict[str, list[str]]:
