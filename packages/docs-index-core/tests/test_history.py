@@ -151,6 +151,11 @@ def test_a_comparison_names_releases_that_are_not_indexed(index):
     assert index.compare("steam", "1.0", "2.0").new_in == "1.5"
 
 
+def test_a_known_version_needs_no_docs_to_be_compared(index):
+    comparison = index.compare("kitchen.Fridge", "1.0", "1.5")
+    assert (comparison.change, comparison.removed_in) == ("removed", "1.5")
+
+
 def test_leaving_the_docs_proves_no_removal(index):
     assert index.compare("kitchen.microwave", "1.0", "2.0").change == "unknown"
 
@@ -161,7 +166,7 @@ def test_a_module_lists_the_members_that_it_gained(index):
 
 def test_a_comparison_refuses_what_it_cannot_answer(index):
     with pytest.raises(VersionNotIndexedError):
-        index.compare("kitchen.boil", "1.0", "1.5")
+        index.compare("kitchen.boil", "1.0", "1.7")
     with pytest.raises(NotFoundError, match=r"Near names: kitchen\.boil"):
         index.compare("kitchen.biol", "1.0", "2.0")
     with pytest.raises(NotFoundError, match="not in the kitchen"):

@@ -12,7 +12,7 @@ def test_a_finding_says_what_when_and_where_to_read(call):
     assert reply.text.splitlines() == [
         "1 error for Python 3.12. Needs 3.13 or later.",
         "2:28 error: itertools.batched(strict=) was added in 3.13; fails on 3.12. "
-        "[library/itertools#itertools.batched in 3.13]",
+        "Check the length of each batch yourself. [library/itertools#itertools.batched in 3.13]",
     ]
     assert reply.data["min_version"] == "3.13"
     (finding,) = reply.data["findings"]
@@ -23,7 +23,7 @@ def test_a_finding_says_what_when_and_where_to_read(call):
 @pytest.mark.parametrize(
     ("code", "version", "severity", "says"),
     [
-        ("import codecs\ncodecs.open", "3.14", "warning", "deprecated since 3.14. Use open() instead."),
+        ("import codecs\ncodecs.open", "3.14", "warning", "deprecated since 3.14. Use open(), which"),
         ("import cgi", "3.11-3.14", "error", "cgi was removed in 3.13; fails on 3.13-3.14."),
         ("import os\nos.getcdw()", "3.13", "error", "Did you mean os.getcwd"),
         ("''.replace(a, b, count=1)", "3.12", "error", "keyword before 3.13; fails on 3.12. Pass it by"),

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from docs_index_core import Docs, DocsIndexError, Entry, IndexWriter, Page, Release
-from docs_index_core.history import Change, Life, Place, Replacement, Symbol, WhatsNewHeading
+from docs_index_core.history import Change, Lifespan, Place, Replacement, Symbol, WhatsNewHeading
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
@@ -38,7 +38,7 @@ def call(home):
     symbol = Symbol(
         "m.f",
         "function",
-        Life(frozenset({"3.11", "3.12", "3.13"}), deprecated="3.12"),
+        Lifespan(frozenset({"3.11", "3.12", "3.13"}), deprecated="3.12"),
         changes=(Change("changed", "3.12", "Added x.", ("x",)),),
         replacement=Replacement("Use g() instead.", places[1]),
         places=places,
@@ -83,7 +83,7 @@ def test_a_comparison_stands_alone_as_data_and_as_text(call):
     ("tool", "arguments", "words"),
     [
         ("compare_versions", {"symbol": "requests.get", "v1": "3.11", "v2": "3.13"}, "lookup_package_docs"),
-        ("compare_versions", {"symbol": "m.f", "v1": "3.12", "v2": "3.13"}, "Indexed: 3.11, 3.13"),
+        ("compare_versions", {"symbol": "m.f", "v1": "3.9", "v2": "3.13"}, "Indexed: 3.11, 3.13"),
         ("compare_versions", {"symbol": "m.f", "v1": "3.11", "v2": "soon"}, "v2 'soon'"),
         ("whatsnew_for_version", {"version": "3.14"}, "build-index --add --versions 3.14"),
         ("whatsnew_for_version", {"version": "3.12", "start_index": 27}, "use 0 to 26"),

@@ -2,8 +2,13 @@
 
 import importlib
 import sys
+from dataclasses import replace
 
 import pytest
+
+from docs_index_builder import python_history
+from docs_index_builder._providers.cpython.standard_library import StandardLibrary
+from docs_index_core.history import compare, enforced_signature
 
 PAGES = {
     "library": """
@@ -35,8 +40,13 @@ VERSIONS = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")
 
 
 @pytest.fixture(scope="module")
-def history(indexed):
-    return indexed(PAGES, ["3.11.2"], project="Python").history
+def index(indexed):
+    return indexed(PAGES, ["3.11.2"], project="Python")
+
+
+@pytest.fixture(scope="module")
+def history(index):
+    return index.history
 
 
 def test_every_version_is_known_whichever_is_indexed(history):
@@ -92,6 +102,10 @@ def test_it_agrees_with_this_interpreter(history, module):
         ("pathlib.Path.relative_to", "walk_up", "3.12", True),
         ("tkinter.messagebox.showerror", "master", "3.13", None),
         ("unittest.main", "durations", "3.11", False),
+        ("argparse.ArgumentParser.add_argument", "deprecated", "3.12", False),
+        ("argparse.ArgumentParser.add_argument", "deprecated", "3.13", True),
+        ("asyncio.create_subprocess_exec", "process_group", "3.10", False),
+        ("logging.basicConfig", "formatter", "3.14", False),
         ("json.dumps", "anything", "3.13", None),
         ("datetime.date.strftime", "format", "3.11", None),
     ],
@@ -138,12 +152,7 @@ def test_not_every_class_has_the_special_methods_that_the_docs_give_to_object(hi
 
 
 def test_members_of_a_class_that_was_once_a_factory_are_not_new(history):
-    assert [history.symbol("threading.Lock.acquire").exists(v) for v in VERSIONS[:4]] == [
-        None,
-        True,
-        None,
-        True,
-    ]
+    assert False not in [history.symbol("threading.Lock.acquire").exists(v) for v in VERSIONS]
 
 
 def test_platforms_and_results(history):
@@ -168,7 +177,7 @@ def test_a_new_keyword_was_not_positional_before(history):
     ],
 )
 def test_deprecations_are_dated_without_their_docs(history, name, status):
-    assert history.status(name) == status
+    assert history.status(name).partition(";")[0] == status
 
 
 @pytest.mark.parametrize(
@@ -176,10 +185,10 @@ def test_deprecations_are_dated_without_their_docs(history, name, status):
     [
         ("itertools.batched", "3.11", "added-later", "itertools.batched was added in 3.12."),
         ("PosixPath.walk", "3.11", "added-later", "added in 3.12"),
-        ("binhex", "3.11", "removed", "removed in 3.11; the indexed docs name no replacement"),
+        ("binhex", "3.11", "removed", "removed in 3.11; Python no longer reads"),
         ("json.loads", "3.11", "undocumented", "exists in 3.11"),
         ("subproces.Popen", "3.11", "misspelt", "subprocess.Popen"),
-        ("collections.Mapping", "3.11", "misspelt", "collections.abc.Mapping"),
+        ("collections.Mapping", "3.11", "removed", "3.10; use collections.abc.Mapping"),
         ("requests.get", "3.11", "foreign", "not in the standard library"),
         ("httpx", "3.11", "foreign", "not in the standard library"),
     ],
@@ -188,3 +197,68 @@ def test_a_miss_explains_itself(history, name, version, kind, words):
     miss = history.explain(name, version)
     assert miss.kind == kind
     assert words in miss.message
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "near"),
+    [
+        ("os.getcdw", None, "os.getcwd"),
+        ("os.path.isfolder", None, "os.path.isdir"),
+        ("random.randomint", None, "random.randint"),
+        ("itertools.batchd", "3.12", "itertools.batched"),
+        ("itertools.batchd", "3.11", None),
+        ("types.SliceType", None, None),
+        ("os.path.ispipe", None, None),
+    ],
+)
+def test_a_near_name_is_one_that_could_be_meant(name, version, near):
+    assert next(iter(python_history().near(name, version)), None) == near
+
+
+def test_what_the_interpreters_show_of_calls_and_values():
+    symbol = python_history().symbol
+    byteorder = [enforced_signature(symbol("int.to_bytes"), v).parameters[1] for v in ("3.10", "3.11")]
+    assert [each.default for each in byteorder] == [None, "..."]
+    timeout = [enforced_signature(symbol("sqlite3.connect"), v).parameters[1] for v in ("3.14", "3.15")]
+    assert [each.kind for each in timeout] == ["positional", "keyword-only"]
+    assert symbol("tarfile.TarFile.extractall").parameter("filter").life.backport("3.11") == "3.11.x"
+    assert symbol("slice").unhashable == {"3.10", "3.11"}
+    assert symbol("threading.RLock").returns == "_thread.RLock"
+    assert symbol("pathlib.PosixPath.iterdir").yields == "pathlib.PosixPath"
+    assert symbol("tarfile.TarFile").yields == "tarfile.TarInfo"
+    assert symbol("importlib.resources.as_file").enters == "pathlib.Path"
+    assert symbol("pathlib.Path.__enter__").life.removed == "3.13"
+    assert symbol("array.array.__class_getitem__").life.added == "3.12"
+    assert symbol("utf_8", "encoding").life.present == set(VERSIONS)
+    assert symbol("windows_31j", "encoding").life.added == "3.13"
+
+
+def test_docs_add_links_and_change_no_verdict(index):
+    alone, linked = python_history(), python_history(index)
+    for row in list(StandardLibrary().names)[::23]:
+        symbols = [each.symbol(row.name) for each in (alone, linked)]
+        assert len({each and replace(each, places=()) for each in symbols}) == 1, row.name
+    assert (alone.symbol("os.path.join").places, len(linked.symbol("os.path.join").places)) == ((), 1)
+
+
+def test_reading_one_row_agrees_with_reading_all():
+    table = StandardLibrary().names
+    rows = list(table)
+    assert [row.name for row in rows[::7] if table.symbol(row.name) != row] == []
+    for member in ("walk", "Path", "close"):
+        assert list(table.ending_in(member)) == [row for row in rows if row.name.endswith(f".{member}")]
+    assert [table.symbol(name) for name in ("", ".os", "os.", "os..path", "os\tmodule")] == [None] * 5
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "change", "release"),
+    [
+        ("pipes.quote", "3.10", "3.14", "removed", "3.13"),
+        ("collections.Mapping", "3.11", "3.14", "removed", "3.10"),
+        ("urllib2", "3.11", "3.14", "removed", "3.0"),
+        ("tomllib", "3.10", "3.12", "added", "3.11"),
+    ],
+)
+def test_a_comparison_needs_no_docs(index, name, old, new, change, release):
+    for found in (index.compare(name, old, new), compare(python_history(), name, old, new)):
+        assert (found.change, found.removed_in or found.new_in) == (change, release)

@@ -111,8 +111,8 @@ class Index:
         return self._searcher.search(query, self._store.release_id(version), kind, max_results, all_versions)
 
     def compare(self, symbol: str, v1: str, v2: str) -> Comparison:
-        """What happened to a symbol between two versions, which may come in either order."""
-        return compare(self._store, self.history, symbol, v1, v2)
+        """What happened to a symbol between two versions of `history`, which may come in either order."""
+        return compare(self.history, symbol, v1, v2, self._store)
 
     def whats_new(self, release: str, kind: str | None = None, start_index: int = 0) -> WhatsNew:
         """The sections of a release's What's New page, from its own docs or else from newer ones."""

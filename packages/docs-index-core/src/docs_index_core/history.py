@@ -1,5 +1,6 @@
 """What is known of each name in each version, for tools that check code and for builders."""
 
+from docs_index_core._changes.comparison import compare
 from docs_index_core._history import History
 from docs_index_core._history.calls import enforced_signature
 from docs_index_core._history.resolver import NameResolver, added_in, removed_in
@@ -23,13 +24,10 @@ from docs_index_core._model.symbols import (
     WhatsNewKind,
 )
 
-Life = Lifespan
-
 __all__ = [
     "Change",
     "History",
     "HistorySettings",
-    "Life",
     "Lifespan",
     "Member",
     "NameResolver",
@@ -47,6 +45,7 @@ __all__ = [
     "WhatsNewHeading",
     "WhatsNewKind",
     "added_in",
+    "compare",
     "enforced_signature",
     "parameter_names",
     "removed_in",

@@ -43,10 +43,11 @@ class Comparison:
     note: str | None = None
 
 
-def compare(store: Store, history: History, name: str, one: str, other: str) -> Comparison:
+def compare(history: History, name: str, one: str, other: str, store: Store | None = None) -> Comparison:
+    """What happened to a symbol between two versions of a history, which may come in either order."""
     for version in (one, other):
         if version not in history.versions:
-            raise VersionNotIndexedError(version, history.indexed)
+            raise VersionNotIndexedError(version, history.indexed or history.versions)
     old, new = sorted((one, other), key=history.versions.index)
     return _Pair(store, history, _find(history, name, new), old, new).compare()
 
@@ -67,7 +68,7 @@ def _find(history: History, text: str, version: str) -> Symbol:
 
 
 class _Pair:
-    def __init__(self, store: Store, history: History, symbol: Symbol, old: str, new: str) -> None:
+    def __init__(self, store: Store | None, history: History, symbol: Symbol, old: str, new: str) -> None:
         self._store, self._history, self._symbol = store, history, symbol
         self._old, self._new = old, new
         versions = history.versions
@@ -99,6 +100,8 @@ class _Pair:
             result = replace(
                 result, change="removed", removed_in=self._release_of_change(life, life.removed, to=False)
             )
+        elif before is False and after is False and not life.present and life.removed:
+            result = replace(result, change="removed", removed_in=life.removed)
         notes = self._remarks(before, after, is_outdated)
         return replace(result, note=" ".join(filter(None, notes)) or None)
 
@@ -127,7 +130,7 @@ class _Pair:
             changed_in=max(filter(None, dates), key=Version, default=None),
             signature_delta=delta,
         )
-        if not old_entry or not new_entry or old_entry.content == new_entry.content:
+        if not self._store or not old_entry or not new_entry or old_entry.content == new_entry.content:
             return result
         old_text, new_text = (self._store.body(entry).with_context for entry in (old_entry, new_entry))
         old_links, new_links = see_also(old_text), see_also(new_text)
@@ -140,7 +143,7 @@ class _Pair:
 
     def _entry(self, version: str) -> StoredEntry | None:
         place = self._symbol.place(version)
-        if not place or place.version != version:
+        if not self._store or not place or place.version != version:
             return None
         page = self._store.page_ids(place.slug).get(self._store.release_id(version))
         return None if page is None else self._store.entry_at(page, place.anchor)
@@ -175,14 +178,15 @@ class _Pair:
         versions = self._history.versions
         if before is False and after is False:
             yield f"Neither {old} nor {new} has it."
-            yield wording.sentence(
-                wording.when_added(symbol, [old]) or wording.when_deprecated_or_removed(life, versions[-1])
-            )
+            ending = wording.when_deprecated_or_removed(life, versions[-1])
+            yield wording.sentence(wording.when_added(symbol, [old]) or ending)
             return
         if unsure := [version for version, exists in ((old, before), (new, after)) if exists is None]:
             yield f"Nothing settles whether {' or '.join(unsure)} has it: those docs have no entry for it."
+        if before and after and not any(Version(each).includes(new) for each in self._history.indexed):
+            yield f"No docs of {new} or later are indexed, so changes of behaviour may be missing."
         if not symbol.places:
-            yield "The indexed docs have no entry for it."
+            yield "The indexed docs have no entry for it." if self._history.indexed else None
         elif symbol.name != symbol.documented_as[0]:
             yield f"Documented as {symbol.documented_as[0]}."
         is_dated_later = any(
@@ -192,6 +196,8 @@ class _Pair:
             yield wording.sentence(wording.when_added(symbol, versions))
         if after and (is_outdated or self._is_between(life.undeprecated) or life.removed):
             yield wording.sentence(wording.when_deprecated_or_removed(life, versions[-1]))
+        if before is False and after and symbol.fallback:
+            yield f"On {old}: {symbol.fallback}"
         if is_outdated and not symbol.replacement:
             yield wording.sentence(wording.NO_REPLACEMENT)
         if before and after and symbol.kind in ("module", "class"):

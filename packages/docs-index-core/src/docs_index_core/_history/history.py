@@ -99,9 +99,12 @@ class History:
         owner = self.symbol(owner_name)
         return owner is not None and owner.closed
 
-    def near(self, name: str) -> tuple[str, ...]:
-        """Real names that a wrong one may stand for, best first."""
-        return self._near(name) if len(name) <= MAX_NAME else ()
+    def near(self, name: str, version: str | None = None) -> tuple[str, ...]:
+        """Real names that a wrong one may stand for, best first, without those that `version` lacks."""
+        found = self._near(name) if len(name) <= MAX_NAME else ()
+        if version:
+            found = [each for each in found if not self._lacks(each, version)]
+        return tuple(found[:MAX_NEAR])
 
     def explain(self, name: str, version: str) -> Miss | None:
         """Why the docs of `version` have no entry for a name; `None` if they have one."""
@@ -109,7 +112,7 @@ class History:
         if any(self._is_documented(symbol, version) for symbol in found):
             return None
         if not found:
-            return self._unknown(name)
+            return self._unknown(name, version)
         symbol = found[0]
         if symbol.exists(version) is False:
             is_later, message = wording.why_absent(symbol, version, self.versions)
@@ -139,10 +142,14 @@ class History:
             return False
         return any(place.version == version or version not in self.indexed for place in symbol.places)
 
-    def _unknown(self, name: str) -> Miss:
+    def _lacks(self, name: str, version: str) -> bool:
+        symbol = self.symbol(name)
+        return symbol is not None and symbol.exists(version) is False
+
+    def _unknown(self, name: str, version: str) -> Miss:
         if len(name) > MAX_NAME:
             return Miss("foreign", name, f"{name[:MAX_NAME]}… is not in {self._settings.subject}.")
-        near = self.near(name)
+        near = self.near(name, version)
         hint = f" Near names: {', '.join(near)}." if near else ""
         owner_name, _, member = name.rpartition(".")
         if found := self._owner(owner_name):
@@ -191,10 +198,10 @@ class History:
             others = (
                 [] if name.islower() else self._source.starting_with(name[:_SHARED_PREFIX], ("c", "envvar"))
             )
-            return _first([*spelt_like(name, self._members(""), 0.8), *spelt_like(name, others, 0.85)])
+            return _distinct([*spelt_like(name, self._members(""), 0.8), *spelt_like(name, others, 0.85)])
         if found := self._owner(owner):
-            return _first(self._near_members(found, member))
-        return _first(mended for other in self._near(owner) if self.symbol(mended := f"{other}.{member}"))
+            return _distinct(self._near_members(found, member))
+        return _distinct(mended for other in self._near(owner) if self.symbol(mended := f"{other}.{member}"))
 
     def _near_members(self, owner: Symbol, member: str) -> list[str]:
         package = owner.name.partition(".")[0]
@@ -225,5 +232,5 @@ class History:
         return found if len(found) <= 2 else []
 
 
-def _first(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(names))[:MAX_NEAR]
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
