@@ -1,17 +1,20 @@
 """Connects the stages: parse, observe, judge."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
+from docs_index_core import Version
 from docs_index_core.api import Packages
 from docs_index_core.history import History
 from docs_index_core.syntax import TOO_DEEP, Parsed, RefusedError, features, parse, python2_advice
 
 from .analysis import Libraries, Observations, Options, Stdlib, Watchlist, observe
-from .analysis.records.uses import PackageProblem
+from .analysis.records.uses import PackageProblem, position_of
 from .analysis.records.versions import ALL_VERSIONS
 from .findings import Finding, Report, Targets
+from .rules import Match, Rules
 from .verdicts import PackageJudge, PythonJudge
 
 # With such a comment the author says that a name is missing on purpose, for a reason that we cannot see.
@@ -28,7 +31,8 @@ class Checker:
 
     def __init__(self, history: History, packages: Packages | None = None) -> None:
         stdlib = Stdlib(history)
-        self._libraries = Libraries(stdlib, packages, Watchlist((), stdlib, packages))
+        self._rules = Rules(history, packages)
+        self._libraries = Libraries(stdlib, packages, Watchlist(self._rules.watched, stdlib, packages))
 
     def check(
         self,
@@ -61,14 +65,20 @@ class Checker:
 
         judge = PythonJudge(self._libraries.stdlib, targets)
         accepted_lines = _accepted_lines(parsed.text)
-        verdicts = [*_syntax(parsed, seen, judge), *self._uses(parsed, seen, judge, accepted_lines)]
+        matches = list(self._rules.matches(seen, parsed.text, targets, accepted_lines))
+        uses = _unless_explained(self._uses(parsed, seen, judge, accepted_lines), matches)
+        verdicts = [*_syntax(parsed, seen, judge), *uses]
+        verdicts += ((match.finding, parsed.position(*position_of(match.node))) for match in matches)
         findings = [
             replace(finding, line=line, column=column) for finding, (line, column) in verdicts if finding
         ]
         findings += filter(None, [compiler_error])
         findings.sort(key=lambda finding: (finding.line, finding.column))
         not_checked = (name for name, versions in seen.unknown_imports.items() if judge.is_reached(versions))
-        return Report(tuple(dict.fromkeys(findings)), judge.min_version, tuple(not_checked))
+        needed = filter(None, [judge.min_version, *(match.min_version for match in matches)])
+        return Report(
+            tuple(dict.fromkeys(findings)), max(needed, key=Version, default=None), tuple(not_checked)
+        )
 
     def _uses(
         self, parsed: Parsed, seen: Observations, judge: PythonJudge, accepted_lines: set[int]
@@ -94,6 +104,17 @@ def _syntax(parsed: Parsed, seen: Observations, judge: PythonJudge) -> Iterator[
             yield judge.syntax(feature, ALL_VERSIONS), (line, column)
     yield from ((judge.syntax(feature, reachable), place) for feature, reachable, place in noted)
     yield from ((syntax_error(message), parsed.position(*at)) for message, at in seen.syntax_errors)
+
+
+def _unless_explained(uses: Iterator[_Placed], matches: list[Match]) -> Iterator[_Placed]:
+    """Where a rule and the table of names find the same failure, the rule says more about it."""
+    failing: defaultdict[int, list[str]] = defaultdict(list)
+    for match in matches:
+        for line in match.failing_lines:
+            failing[line].append(match.finding.symbol)
+    for finding, place in uses:
+        if finding and not any(f"{symbol}(" in finding.symbol for symbol in failing.get(place[0], ())):
+            yield finding, place
 
 
 def _compiler_error(parsed: Parsed, seen: Observations, options: Options) -> Finding | None:

@@ -1,0 +1,115 @@
+"""One file's syntax tree, with the ways through it that `ast` lacks. Each is worked out on first use."""
+
+import ast
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from ..analysis import Event, Observations, Operand
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+_NOTHING_KNOWN = Operand(ast.Constant(None))
+
+
+class Code:
+    event: Event
+    """The one that is being matched."""
+
+    def __init__(self, seen: Observations, text: str) -> None:
+        self.tree = seen.tree
+        self.postpones_annotations = seen.postpones_annotations
+        self._seen = seen
+        self._text = text
+        self._operands: dict[ast.AST, Operand] = {}
+        self._parents: dict[ast.AST, ast.AST] = {}
+        self._descendants: dict[ast.AST, list[ast.AST]] = {}
+        self._words: dict[str, bool] = {}
+
+    def describe(self, node: ast.AST) -> Operand:
+        if node not in self._operands:
+            self._operands[node] = self._seen.describe(node) if isinstance(node, ast.expr) else _NOTHING_KNOWN
+        return self._operands[node]
+
+    def origin(self, node: ast.AST) -> ast.AST:
+        """The expression that made a variable's value. Any other node is its own origin."""
+        return self._seen.origins.get(node, node)
+
+    def mentions(self, word: str) -> bool:
+        if word not in self._words:
+            # A pattern that starts with its word is searched many times faster than one that starts with \b.
+            self._words[word] = word in self._text and bool(re.search(rf"{word}\b(?<!\w{word})", self._text))
+        return self._words[word]
+
+    def descendants(self, node: ast.AST) -> list[ast.AST]:
+        """The node and all below it."""
+        if node not in self._descendants:
+            found = self._descendants[node] = [node]
+            for parent in found:
+                for child in ast.iter_child_nodes(parent):
+                    # Contexts and operators are shared objects, with no one parent.
+                    if child._fields or isinstance(child, ast.stmt):
+                        self._parents[child] = parent
+                        found.append(child)
+        return self._descendants[node]
+
+    def parent(self, node: ast.AST) -> ast.AST | None:
+        # Most questions stay within the event's own function, which is quicker to walk than the file.
+        for scope in (*reversed(self.event.parents), self.tree):
+            if node in self._parents:
+                break
+            self.descendants(scope)
+        return self._parents.get(node)
+
+    def ancestors(self, node: ast.AST) -> list[ast.AST]:
+        found: list[ast.AST] = []
+        while parent := self.parent(found[-1] if found else node):
+            found.append(parent)
+        return found
+
+    def definitions_around(self, node: ast.AST) -> list[ast.AST]:
+        """Innermost first."""
+        if node is self.event.node:
+            return [each for each in reversed(self.event.parents) if each is not node]
+        return [each for each in self.ancestors(node) if isinstance(each, Definition | ast.Lambda)]
+
+    @cached_property
+    def readers(self) -> dict[ast.AST, list[ast.AST]]:
+        """For an expression, the variables that are read while they hold its value."""
+        readers: defaultdict[ast.AST, list[ast.AST]] = defaultdict(list)
+        for variable, origin in self._seen.origins.items():
+            if variable is not origin:
+                readers[origin].append(variable)
+        return readers
+
+    @cached_property
+    def reads(self) -> dict[str, list[ast.AST]]:
+        """The names and attributes that are read, by identifier."""
+        reads: defaultdict[str, list[ast.AST]] = defaultdict(list)
+        for node in self.descendants(self.tree):
+            if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
+                reads[identifier(node)].append(node)
+        return reads
+
+    @cached_property
+    def classes(self) -> list[ast.AST]:
+        """Classes are statements, so no expression has to be walked to find them."""
+        statements: list[ast.AST] = [self.tree]
+        for statement in statements:
+            for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+                statements += getattr(statement, block, ())
+        return [statement for statement in statements if isinstance(statement, ast.ClassDef)]
+
+
+def identifier(node: ast.AST) -> str:
+    """The last name by which a node is spelled, or which it binds. Empty if it has none."""
+    match node:
+        case ast.Name(name) | ast.Attribute(attr=name) | ast.arg(name) | ast.keyword(str(name)):
+            return name
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+            return name
+        case ast.Assign([target, *_]) | ast.AnnAssign(target):
+            return identifier(target)
+        case _:
+            return ""

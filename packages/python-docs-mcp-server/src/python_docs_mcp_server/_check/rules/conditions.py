@@ -1,0 +1,111 @@
+"""Turns a rule's condition, such as `argument(1, "mode").matches("U")`, into a function.
+
+A condition is spelled as a Python expression, but is never run as one. It starts at one node. Each matcher
+in a chain maps the nodes so far to other nodes, and the condition holds if some are left at the end.
+"""
+
+import ast
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from .code import Code
+from .matchers import STEPS, TESTS
+
+Nodes = Sequence[ast.AST]
+Condition = Callable[[Code, ast.AST], Nodes]
+
+_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.Gt: operator.gt,
+    ast.In: lambda count, counts: count in counts,
+}
+
+
+@cache
+def compile_condition(text: str) -> Condition:
+    """Raises ValueError or SyntaxError if `text` is no condition."""
+    return _condition(ast.parse(f"({text})", mode="eval").body)
+
+
+def _condition(syntax: ast.expr) -> Condition:
+    match syntax:
+        case ast.BoolOp(joiner, parts):
+            return _joined([_condition(part) for part in parts], stop_if_found=isinstance(joiner, ast.Or))
+        case ast.UnaryOp(ast.Not(), operand):
+            negated = _condition(operand)
+            return lambda code, node: () if negated(code, node) else (node,)
+        case ast.Compare(left, [comparison], [right]):
+            holds, first, second = _COMPARISONS[type(comparison)], _number(left), _number(right)
+            return lambda code, node: (node,) if holds(first(code, node), second(code, node)) else ()
+        case ast.Name(name):
+            return _matcher(name, [])
+        case ast.Call(ast.Name(name), arguments):
+            return _matcher(name, arguments)
+        case ast.Attribute(earlier, "first" | "last" as end):
+            nodes, part = _condition(earlier), slice(1) if end == "first" else slice(-1, None)
+            return lambda code, node: nodes(code, node)[part]
+        case ast.Attribute(earlier, name):
+            return _chained(_condition(earlier), _matcher(name, []))
+        case ast.Call(ast.Attribute(earlier, "other_than"), [excluded]):
+            return _without(_condition(earlier), _condition(excluded))
+        case ast.Call(ast.Attribute(earlier, name), arguments):
+            return _chained(_condition(earlier), _matcher(name, arguments))
+        case _:
+            raise ValueError(f"{ast.unparse(syntax)} is not a condition")
+
+
+def _number(syntax: ast.expr) -> Callable[[Code, ast.AST], object]:
+    if isinstance(syntax, ast.Attribute) and syntax.attr == "count":
+        counted = _condition(syntax.value)
+        return lambda code, node: len(counted(code, node))
+    constant = ast.literal_eval(syntax)
+    return lambda code, node: constant
+
+
+def _matcher(name: str, arguments: list[ast.expr]) -> Condition:
+    if name in ("where", "unless"):
+        inner, wanted = _condition(arguments[0]), name == "where"
+        return lambda code, node: (node,) if bool(inner(code, node)) == wanted else ()
+    constants = [ast.literal_eval(argument) for argument in arguments]
+    if step := STEPS.get(name):
+        return lambda code, node: step(code, node, *constants)
+    if test := TESTS.get(name):
+        return lambda code, node: (node,) if test(code, node, *constants) else ()
+    raise ValueError(f"There is no matcher {name}")
+
+
+def _chained(earlier: Condition, later: Condition) -> Condition:
+    def chained(code: Code, node: ast.AST) -> Nodes:
+        found: list[ast.AST] = []
+        for each in earlier(code, node):
+            found += later(code, each)
+        # Many nodes can lead to one, such as their parent, which the next step should not see many times.
+        return list(dict.fromkeys(found)) if len(found) > 1 else found
+
+    return chained
+
+
+def _joined(parts: list[Condition], *, stop_if_found: bool) -> Condition:
+    """As Python's `and` and `or` do, it gives the part that decided."""
+
+    def joined(code: Code, node: ast.AST) -> Nodes:
+        found: Nodes = ()
+        for part in parts:
+            found = part(code, node)
+            if bool(found) == stop_if_found:
+                break
+        return found
+
+    return joined
+
+
+def _without(kept: Condition, excluded: Condition) -> Condition:
+    def without(code: Code, node: ast.AST) -> Nodes:
+        origins = set(map(code.origin, excluded(code, node)))
+        return [each for each in kept(code, node) if code.origin(each) not in origins]
+
+    return without

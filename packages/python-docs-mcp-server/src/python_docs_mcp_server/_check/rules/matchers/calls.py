@@ -1,0 +1,68 @@
+"""Calls and their arguments. A class statement has keywords too."""
+
+import ast
+
+from ..code import Code
+from .registry import Nodes, step, test
+from .values import names
+
+
+def _keywords(node: ast.AST) -> list[ast.keyword]:
+    return node.keywords if isinstance(node, ast.Call | ast.ClassDef) else []
+
+
+@step
+def callee(code: Code, node: ast.AST) -> Nodes:
+    return [node.func] if isinstance(node, ast.Call) else ()
+
+
+@step
+def positionals(code: Code, node: ast.AST) -> Nodes:
+    return node.args if isinstance(node, ast.Call) else ()
+
+
+@step
+def keywords(code: Code, node: ast.AST) -> Nodes:
+    """The values that are passed by name."""
+    return [each.value for each in _keywords(node) if each.arg]
+
+
+@step
+def keyword(code: Code, node: ast.AST, *wanted: str) -> Nodes:
+    return [each.value for each in _keywords(node) if each.arg in wanted]
+
+
+@step
+def arguments(code: Code, node: ast.AST) -> Nodes:
+    return [*positionals(code, node), *(each.value for each in _keywords(node))]
+
+
+@step
+def argument(code: Code, node: ast.AST, position: int, *spellings: str) -> Nodes:
+    """The argument at a position, from 0, or under one of these keywords."""
+    leading = positionals(code, node)[: position + 1]
+    if len(leading) > position and not any(isinstance(each, ast.Starred) for each in leading):
+        return [leading[position]]
+    return keyword(code, node, *spellings)
+
+
+@test
+def lacks(code: Code, node: ast.AST, *places: int | str) -> bool:
+    """The call surely has no argument at these positions or keywords, not even through `*` or `**`."""
+    given = positionals(code, node)
+    is_unpacked = any(isinstance(each, ast.Starred) for each in given)
+    passed = {each.arg for each in _keywords(node)}
+    return not any(
+        is_unpacked or place < len(given) if isinstance(place, int) else passed & {place, None}
+        for place in places
+    )
+
+
+@test
+def is_argument(code: Code, node: ast.AST, position: int, *callees: str) -> bool:
+    call = code.parent(node)
+    return (
+        isinstance(call, ast.Call)
+        and node in argument(code, call, position)
+        and names(code, call.func, *callees)
+    )

@@ -1,0 +1,243 @@
+"""Where a node stands, and what the code does with its value."""
+
+import ast
+from itertools import pairwise
+
+from ..code import Code, Function, identifier
+from .calls import argument, is_argument
+from .registry import Nodes, field, step, test
+from .values import index, left, right, syntax
+
+_CATCH_ALL = frozenset({"Exception", "BaseException"})
+
+
+@step
+def parent(code: Code, node: ast.AST) -> Nodes:
+    found = code.parent(node)
+    return [found] if found else ()
+
+
+@step
+def ancestors(code: Code, node: ast.AST) -> Nodes:
+    return code.ancestors(node)
+
+
+@step
+def descendants(code: Code, node: ast.AST) -> Nodes:
+    """The node and all below it."""
+    return code.descendants(node)
+
+
+@step
+def body(code: Code, node: ast.AST) -> Nodes:
+    return field(node, "body")
+
+
+@step
+def contexts(code: Code, node: ast.AST) -> Nodes:
+    """The context managers of a `with` statement."""
+    return [item.context_expr for item in node.items] if isinstance(node, ast.With | ast.AsyncWith) else ()
+
+
+@step
+def module(code: Code, node: ast.AST) -> Nodes:
+    return [code.tree]
+
+
+@step
+def function(code: Code, node: ast.AST) -> Nodes:
+    """The innermost one around it."""
+    return [each for each in code.definitions_around(node) if isinstance(each, Function)][:1]
+
+
+@step
+def enclosing_class(code: Code, node: ast.AST) -> Nodes:
+    return [each for each in code.definitions_around(node) if isinstance(each, ast.ClassDef)][:1]
+
+
+@step
+def scope(code: Code, node: ast.AST) -> Nodes:
+    return function(code, node) or [code.tree]
+
+
+@test
+def is_in_coroutine(code: Code, node: ast.AST) -> bool:
+    return any(isinstance(each, ast.AsyncFunctionDef) for each in code.definitions_around(node))
+
+
+@test
+def mentions(code: Code, node: ast.AST, *words: str) -> bool:
+    """The file has one of these words."""
+    return any(map(code.mentions, words))
+
+
+@test
+def has_future_annotations(code: Code, node: ast.AST) -> bool:
+    return code.postpones_annotations
+
+
+def _block_around(code: Code, node: ast.AST) -> tuple[list[ast.AST], int]:
+    """The block that holds the node's statement or handler, and its place there."""
+    statement: ast.AST | None = node
+    while statement and not isinstance(statement, ast.stmt | ast.ExceptHandler):
+        statement = code.parent(statement)
+    owner = statement and code.parent(statement)
+    for name in ("body", "orelse", "finalbody", "handlers"):
+        if owner and statement in (block := field(owner, name)):
+            return block, block.index(statement)
+    return [], 0
+
+
+@step
+def earlier(code: Code, node: ast.AST) -> Nodes:
+    """The statements before its own, in the same block."""
+    block, place = _block_around(code, node)
+    return block[:place]
+
+
+@step
+def later(code: Code, node: ast.AST) -> Nodes:
+    block, place = _block_around(code, node)
+    return block[place + 1 :]
+
+
+@step
+def handlers(code: Code, node: ast.AST) -> Nodes:
+    """Those of a `try` statement, or of the ones that guard an expression, innermost first."""
+    if isinstance(node, ast.Try):
+        return node.handlers
+    if not code.event.caught:
+        return ()
+    path = [node, *code.ancestors(node)]
+    tries = (outer for inner, outer in pairwise(path) if inner in field(outer, "body"))
+    return [handler for each in tries for handler in field(each, "handlers")]
+
+
+@step
+def caught(code: Code, node: ast.AST) -> Nodes:
+    """The classes that a handler names."""
+    named = field(node, "type")
+    return named[0].elts if named and isinstance(named[0], ast.Tuple) else named
+
+
+@test
+def catches(code: Code, node: ast.AST, *exceptions: str) -> bool:
+    """A `try` statement, or one around the event, names one of these classes, and has no catch-all."""
+    expected = code.event.caught
+    if isinstance(node, ast.Try):
+        expected = {identifier(each) for handler in node.handlers for each in caught(code, handler)}
+        expected |= {"BaseException" for handler in node.handlers if not handler.type}
+    return not expected.isdisjoint(exceptions) and expected.isdisjoint(_CATCH_ALL)
+
+
+@step
+def uses(code: Code, node: ast.AST) -> Nodes:
+    """The expression, and each variable that is read while it holds the expression's value."""
+    found = [node, *code.readers.get(node, ())]
+    item = code.parent(node)
+    if isinstance(item, ast.withitem) and isinstance(item.optional_vars, ast.Name):
+        inside = (each for statement in parent(code, item) for each in code.descendants(statement))
+        found += [each for each in inside if isinstance(each, ast.Name) and each.id == item.optional_vars.id]
+    return found
+
+
+@step
+def references(code: Code, node: ast.AST) -> Nodes:
+    """Each name or attribute in the file that is spelled as the one that a statement defines."""
+    return code.reads.get(identifier(node), ())
+
+
+@step
+def attribute(code: Code, node: ast.AST, *wanted: str) -> Nodes:
+    """The `x.name` around `x`."""
+    return [each for each in parent(code, node) if isinstance(each, ast.Attribute) and each.attr in wanted]
+
+
+@step
+def looked_up(code: Code, node: ast.AST) -> Nodes:
+    """The key that is read from it: by a subscript, by get() and its like, or by `in`."""
+    outer = code.parent(node)
+    if isinstance(outer, ast.Subscript) and outer.value is node and is_read(code, outer):
+        return index(code, outer)
+    if outer and syntax(code, outer, "In", "NotIn") and node in right(code, outer):
+        return left(code, outer)
+    methods = attribute(code, node, "get", "pop", "setdefault")
+    return [key for method in methods for call in parent(code, method) for key in argument(code, call, 0)]
+
+
+@test
+def is_read(code: Code, node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Load)
+
+
+@test
+def is_assigned(code: Code, node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+@test
+def is_result_used(code: Code, node: ast.AST) -> bool:
+    return not isinstance(code.parent(node), ast.Expr | ast.Lambda | ast.Return)
+
+
+def _stands_in(code: Code, node: ast.AST, *fields: str) -> bool:
+    return any(node in field(outer, name) for outer in parent(code, node) for name in fields)
+
+
+@test
+def is_tested(code: Code, node: ast.AST) -> bool:
+    """Its truth is asked for."""
+    outer = code.parent(node)
+    if isinstance(outer, ast.BoolOp):
+        return node is not outer.values[-1] or is_tested(code, outer)
+    is_negated = outer is not None and syntax(code, outer, "Not")
+    return is_negated or _stands_in(code, node, "test", "ifs") or is_argument(code, node, 0, "bool")
+
+
+@test
+def is_iterated(code: Code, node: ast.AST) -> bool:
+    return _stands_in(code, node, "iter") or is_argument(code, node, 0, "list", "tuple", "sorted")
+
+
+@test
+def is_iterated_asynchronously(code: Code, node: ast.AST) -> bool:
+    loop = code.parent(node)
+    return isinstance(loop, ast.AsyncFor) or (isinstance(loop, ast.comprehension) and bool(loop.is_async))
+
+
+@test
+def is_decorator(code: Code, node: ast.AST) -> bool:
+    return _stands_in(code, node, "decorator_list")
+
+
+@test
+def is_key(code: Code, node: ast.AST) -> bool:
+    """It is hashed, as a key of a dict or an item of a set."""
+    outer = code.parent(node)
+    if isinstance(outer, ast.Subscript) and outer.slice is node:
+        return isinstance(code.origin(outer.value), ast.Dict | ast.DictComp)
+    return isinstance(outer, ast.Set | ast.SetComp) or _stands_in(code, node, "keys", "key")
+
+
+@test
+def is_text(code: Code, node: ast.AST) -> bool:
+    """It is turned into a string."""
+    return isinstance(code.parent(node), ast.FormattedValue) or is_argument(
+        code, node, 0, "str", "repr", "print"
+    )
+
+
+@test
+def is_under_main_guard(code: Code, node: ast.AST) -> bool:
+    tests = (each.test for each in code.ancestors(node) if isinstance(each, ast.If))
+    return any(identifier(part) == "__name__" for each in tests for part in code.descendants(each))
+
+
+@test
+def is_in_comprehension(code: Code, node: ast.AST) -> bool:
+    """It runs in the scope of a list, set or dict comprehension, which the first iterable does not."""
+    path = [node, *code.ancestors(node)]
+    return any(
+        isinstance(outer, ast.ListComp | ast.SetComp | ast.DictComp) and outer.generators[0].iter not in path
+        for outer in path
+    )

@@ -1,0 +1,122 @@
+"""Shapes of code that the general matchers cannot spell out."""
+
+import ast
+import re
+from functools import cache
+
+from ..code import Code, Definition, identifier
+from .calls import argument, keyword, lacks
+from .context import earlier, function, is_under_main_guard
+from .registry import Nodes, field, step, test
+from .values import receiver, value
+
+_NODE_FIELD = re.compile(r"(\w+)([?*]*) (\w+)")
+_POSITION_FIELDS = ("lineno", "col_offset", "end_lineno", "end_col_offset")
+_NEWER_FIELDS = ("type_params", "default_value", "is_lazy")
+"""The Python that runs us may not know these."""
+_MUTATORS = ("append", "extend", "update", "add", "setdefault", "insert")
+_MAX_COMPARED_STATEMENTS = 50
+
+
+@test
+def is_repeated(code: Code, node: ast.AST) -> bool:
+    """An earlier statement of the block makes this call too, with the same receiver and first argument."""
+
+    def key(call: ast.AST) -> list[object]:
+        parts = [code.origin(each) for each in (*receiver(code, call), *argument(code, call, 0))]
+        return [
+            *map(identifier, field(call, "func")),
+            *(getattr(each, "value", each) if isinstance(each, ast.Constant) else each for each in parts),
+        ]
+
+    statements = earlier(code, node)[-_MAX_COMPARED_STATEMENTS:]
+    calls = (call for each in statements for call in field(each, "value") if isinstance(call, ast.Call))
+    return key(node) in map(key, calls)
+
+
+@test
+def has_equal_keywords(code: Code, node: ast.AST, *keywords: str) -> bool:
+    texts = [code.describe(each).literal for each in keyword(code, node, *keywords)]
+    return any(isinstance(text, str) and texts.count(text) > 1 for text in texts)
+
+
+@test
+def follows_lower_value(code: Code, node: ast.AST) -> bool:
+    """The last number that the block assigned before this statement is not the highest."""
+    assigned = [
+        code.describe(each).literal for statement in earlier(code, node) for each in value(code, statement)
+    ]
+    numbers = [each for each in assigned if isinstance(each, int)]
+    return bool(numbers) and numbers[-1] < max(numbers)
+
+
+@step
+def jumps_out_of_finally(code: Code, node: ast.AST) -> Nodes:
+    """The `return`, `break` and `continue` statements that leave a `try` statement's `finally` block."""
+    found: list[ast.AST] = []
+    pending = [(statement, False) for statement in field(node, "finalbody")]
+    for statement, is_in_loop in pending:
+        if isinstance(statement, ast.Return) or (
+            isinstance(statement, ast.Break | ast.Continue) and not is_in_loop
+        ):
+            found.append(statement)
+        elif not isinstance(statement, Definition):
+            is_loop = isinstance(statement, ast.For | ast.AsyncFor | ast.While)
+            for block in ("body", "orelse", "handlers", "cases"):
+                pending += [
+                    (each, is_in_loop or (is_loop and block == "body")) for each in field(statement, block)
+                ]
+    return found
+
+
+@test
+def reads_global_set_at_run_time(code: Code, node: ast.AST) -> bool:
+    """A function reads a global that the main guard, or another function, assigns or fills."""
+    inside = code.descendants(node)
+    local = {identifier(each) for each in inside if isinstance(each, ast.arg) or _is_bound(each)}
+    read = {each.id for each in inside if isinstance(each, ast.Name)} - local
+    for each in code.descendants(code.tree):
+        if isinstance(each, ast.Global) and read.intersection(each.names) and each not in inside:
+            return True
+        is_changed = (
+            isinstance(each, ast.Name) and each.id in read and (_is_bound(each) or _is_filled(code, each))
+        )
+        if is_changed and not function(code, each) and is_under_main_guard(code, each):
+            return True
+    return False
+
+
+def _is_bound(node: ast.AST) -> bool:
+    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+
+
+def _is_filled(code: Code, variable: ast.Name) -> bool:
+    outer = code.parent(variable)
+    if not isinstance(outer, ast.Attribute | ast.Subscript) or outer.value is not variable:
+        return False
+    return isinstance(outer.ctx, ast.Store) or identifier(outer) in _MUTATORS
+
+
+@cache
+def _node_fields(class_name: str | None) -> dict[str, str]:
+    """Each field of a class of `ast`, in order, with its kind. Its docstring is its grammar."""
+    grammar = getattr(ast, (class_name or "").removeprefix("ast."), ast.Pass).__doc__ or ""
+    kinds = {"": "required", "?": "optional"}
+    return {
+        name: "context" if type_ == "expr_context" else kinds.get(mark, "list")
+        for type_, mark, name in _NODE_FIELD.findall(grammar)
+        if name not in _NEWER_FIELDS
+    }
+
+
+@test
+def omits_node_field(code: Code, node: ast.AST, kind: str) -> bool:
+    """The call makes an AST node without one of its fields of a kind: required, list or context."""
+    fields = _node_fields(code.describe(node).made_by)
+    return any(fields[name] == kind and lacks(code, node, place, name) for place, name in enumerate(fields))
+
+
+@test
+def passes_unknown_node_field(code: Code, node: ast.AST) -> bool:
+    known = (None, *_node_fields(code.describe(node).made_by), *_POSITION_FIELDS, *_NEWER_FIELDS)
+    return isinstance(node, ast.Call) and any(each.arg not in known for each in node.keywords)

@@ -1,0 +1,199 @@
+"""What an expression is, and its parts."""
+
+import ast
+import fnmatch
+import re
+
+from ...analysis import UNKNOWN
+from ..code import Code, identifier
+from .registry import Nodes, field, step, test
+
+_CONTAINER_CALLS = ("list", "tuple", "set", "frozenset", "sorted")
+
+
+def is_among(name: str | None, patterns: tuple[str, ...]) -> bool:
+    """The patterns are dotted names, with the shell's wildcards."""
+    return name is not None and (name in patterns or any(_fits(name, each) for each in patterns))
+
+
+def _fits(name: str, pattern: str) -> bool:
+    return ("*" in pattern or "[" in pattern) and fnmatch.fnmatchcase(name, pattern)
+
+
+@test
+def names(code: Code, node: ast.AST, *patterns: str) -> bool:
+    """It is one of these modules, classes, functions or constants, however it was imported."""
+    return is_among(code.describe(node).name, patterns)
+
+
+@test
+def is_a(code: Code, node: ast.AST, *patterns: str) -> bool:
+    """It is an instance of one of these classes, or of the code's own subclass of one."""
+    operand = code.describe(node)
+    if isinstance(operand.origin, ast.GeneratorExp):
+        return "generator" in patterns
+    classes = (operand.class_name, *operand.bases) if operand.is_instance else ()
+    return any(is_among(each, patterns) for each in classes)
+
+
+@test
+def made_by(code: Code, node: ast.AST, *patterns: str) -> bool:
+    """It is the result of calling one of these."""
+    return is_among(code.describe(node).made_by, patterns)
+
+
+@test
+def is_instance(code: Code, node: ast.AST) -> bool:
+    return code.describe(node).is_instance
+
+
+@test
+def is_literal(code: Code, node: ast.AST) -> bool:
+    return code.describe(node).literal is not UNKNOWN
+
+
+@test
+def is_unknown(code: Code, node: ast.AST) -> bool:
+    operand = code.describe(node)
+    return not (operand.name or operand.class_name or operand.definition)
+
+
+@test
+def equals(code: Code, node: ast.AST, *constants: object) -> bool:
+    return code.describe(node).literal in constants
+
+
+@test
+def is_nan(code: Code, node: ast.AST) -> bool:
+    is_converted = made_by(code, node, "float") and spelled(code, code.origin(node), r"(?i).*['\"]nan")
+    return is_converted or names(code, node, "math.nan", "numpy.nan")
+
+
+@test
+def named(code: Code, node: ast.AST, *identifiers: str) -> bool:
+    """Its last name in the source is one of these, whatever that stands for."""
+    return identifier(node) in identifiers
+
+
+@test
+def syntax(code: Code, node: ast.AST, *kinds: str) -> bool:
+    """Its class in `ast`, or that of its operator, is one of these."""
+    if type(node).__name__ in kinds:
+        return True
+    if isinstance(node, ast.Compare):
+        return any(type(each).__name__ in kinds for each in node.ops)
+    return hasattr(node, "op") and type(field(node, "op")[0]).__name__ in kinds
+
+
+@test
+def spelled(code: Code, node: ast.AST, pattern: str) -> bool:
+    """Its source, as `ast.unparse` writes it, starts with a match. That of a definition lacks the body."""
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        source = f"def {node.name}({ast.unparse(node.args)})"
+    else:
+        source = f"class {node.name}" if isinstance(node, ast.ClassDef) else ast.unparse(node)
+    return bool(re.match(pattern, source))
+
+
+@step
+def this(code: Code, node: ast.AST) -> Nodes:
+    return [node]
+
+
+@step
+def origin(code: Code, node: ast.AST) -> Nodes:
+    """The expression that made a variable's value, or else the node itself."""
+    return [code.origin(node)]
+
+
+@step
+def receiver(code: Code, node: ast.AST) -> Nodes:
+    """The `x` of `x.name`, `x.name()` and `x[key]`."""
+    taken = node.func if isinstance(node, ast.Call) else node
+    return [taken.value] if isinstance(taken, ast.Attribute | ast.Subscript) else ()
+
+
+@step
+def index(code: Code, node: ast.AST) -> Nodes:
+    """What stands between the commas of a subscript."""
+    if not isinstance(node, ast.Subscript):
+        return ()
+    return node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+
+
+@step
+def left(code: Code, node: ast.AST) -> Nodes:
+    return field(node, "left") or field(node, "target")
+
+
+@step
+def right(code: Code, node: ast.AST) -> Nodes:
+    if isinstance(node, ast.AugAssign):
+        return [node.value]
+    return field(node, "right") or field(node, "comparators") or field(node, "operand")
+
+
+@step
+def operands(code: Code, node: ast.AST) -> Nodes:
+    return [*left(code, node), *right(code, node)]
+
+
+@step
+def value(code: Code, node: ast.AST) -> Nodes:
+    """What is assigned, returned, unpacked or formatted, or a parameter's default."""
+    if isinstance(node, ast.Attribute | ast.Subscript):
+        statement = code.parent(node) if isinstance(node.ctx, ast.Store) else None
+        return field(statement, "value") if statement else ()
+    if isinstance(node, ast.arg) and isinstance(signature := code.parent(node), ast.arguments):
+        positional = reversed([*signature.posonlyargs, *signature.args])
+        pairs = [*zip(positional, reversed(signature.defaults), strict=False)]
+        pairs += zip(signature.kwonlyargs, signature.kw_defaults, strict=True)
+        return [default for parameter, default in pairs if parameter is node and default]
+    return field(node, "value")
+
+
+@step
+def items(code: Code, node: ast.AST) -> Nodes:
+    """What a list, tuple, set or comprehension is made of, with what the code appends to it."""
+    found: list[ast.AST] = []
+    containers = [code.origin(node)]
+    for container in containers:
+        match container:
+            case ast.List(parts) | ast.Tuple(parts) | ast.Set(parts):
+                found += parts or _appended(code, container)
+            case ast.ListComp(item) | ast.SetComp(item) | ast.GeneratorExp(item):
+                found.append(item)
+            case ast.BinOp(repeated, ast.Mult()):
+                containers.append(code.origin(repeated))
+            case ast.Call(_, [inner]) if made_by(code, container, *_CONTAINER_CALLS):
+                containers.append(code.origin(inner))
+            case _:
+                pass
+    return found
+
+
+def _appended(code: Code, container: ast.AST) -> Nodes:
+    methods = [code.parent(variable) for variable in code.readers.get(container, ())]
+    calls = [code.parent(each) for each in methods if each and identifier(each) in ("append", "add")]
+    return [argument for call in calls if call for argument in field(call, "args")]
+
+
+@step
+def keys(code: Code, node: ast.AST) -> Nodes:
+    return field(code.origin(node), "keys")
+
+
+@step
+def values(code: Code, node: ast.AST) -> Nodes:
+    display = code.origin(node)
+    return display.values if isinstance(display, ast.Dict) else ()
+
+
+@step
+def entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
+    """What a dict display holds under these keys."""
+    display = code.origin(node)
+    if not isinstance(display, ast.Dict):
+        return ()
+    pairs = zip(display.keys, display.values, strict=True)
+    return [held for key, held in pairs if key and equals(code, key, *wanted)]

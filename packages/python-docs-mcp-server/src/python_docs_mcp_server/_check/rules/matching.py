@@ -1,0 +1,164 @@
+"""Holds what the analysis saw to the rules, and words the findings."""
+
+import ast
+import builtins
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from docs_index_core.api import Packages
+from docs_index_core.history import History
+
+from ..analysis import ANY_SUBJECT, Event, Observations
+from ..findings import Finding, Severity, Targets, span
+from .code import Code, Definition
+from .conditions import compile_condition
+from .rule import Rule, first_of, includes, load_rules
+
+_CATCH_ALL = frozenset({"Exception", "BaseException"})
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    finding: Finding
+    """It has no position yet."""
+    node: ast.AST
+    min_version: str | None
+    """If the code surely fails on the oldest versions: the first on which it does not."""
+
+    @property
+    def failing_lines(self) -> range:
+        is_error = self.finding.severity == "error" and isinstance(self.node, ast.expr)
+        return _lines(self.node) if is_error else range(0)
+
+
+class Rules:
+    def __init__(self, history: History, packages: Packages | None = None) -> None:
+        self._history = history
+        self._known = history.versions
+        self._packages = packages
+        self._watchers: defaultdict[tuple[str, str], list[Rule]] = defaultdict(list)
+        for rule in load_rules():
+            if packages or not rule.package:
+                for action, subjects in rule.on.items():
+                    for subject in subjects:
+                        self._watchers[action, ANY_SUBJECT if subject == "*" else subject].append(rule)
+        self.watched = self._watchers.keys()
+
+    def matches(
+        self, seen: Observations, text: str, targets: Targets, accepted_lines: Container[int]
+    ) -> Iterator[Match]:
+        """A failure on one of `accepted_lines` is only a warning."""
+        code = Code(seen, text)
+        relevant: dict[tuple[str, str], list[Rule]] = {}
+        matched: set[tuple[Rule, ast.AST]] = set()
+        for event in seen.events:
+            code.event = event
+            key = event.action, event.subject
+            if key not in relevant:
+                relevant[key] = [
+                    rule for rule in self._watchers[key] if self._is_relevant(rule, code, targets)
+                ]
+            for rule in relevant[key]:
+                sure = compile_condition(rule.when)(code, event.node) if rule.when else ()
+                found = sure or (compile_condition(rule.may)(code, event.node) if rule.may else ())
+                if not found or (rule, event.node) in matched:
+                    continue
+                matched.add((rule, event.node))
+                for node in _places(event, found):
+                    is_sure = bool(sure) and _lines(node).start not in accepted_lines
+                    if match := self._match(rule, event, node, targets, is_sure=is_sure):
+                        yield match
+
+    def _versions(self, rule: Rule, pythons: Sequence[str]) -> Sequence[str]:
+        """Those of the rule's product that the code runs on."""
+        if not rule.package:
+            return pythons
+        package = self._packages.package(rule.package) if self._packages and pythons else None
+        return [package.version] if package else []
+
+    def _is_relevant(self, rule: Rule, code: Code, targets: Targets) -> bool:
+        if rule.mentions and not any(map(code.mentions, rule.mentions)):
+            return False
+        versions = self._versions(rule, targets)
+        return bool(_affected(rule, versions) or _within(rule.deprecated, versions))
+
+    def _match(
+        self, rule: Rule, event: Event, node: ast.AST, targets: Targets, *, is_sure: bool
+    ) -> Match | None:
+        pythons = [each for each in event.versions if each in targets]
+        verdict = self._verdict(rule, event, self._versions(rule, pythons), is_sure=is_sure)
+        if not verdict or (rule.package and not event.is_as_installed):
+            return None
+        slug, _, anchor = rule.docs.partition("#")
+        finding = Finding(0, 0, _symbol(event), *verdict, rule.fix, slug or None, anchor or None)
+        # Pages move between versions, and the history knows where a name is in the docs that are indexed.
+        symbol = None if rule.package else self._history.symbol(anchor)
+        if place := symbol and symbol.place(pythons[-1]):
+            finding = replace(finding, slug=place.slug, anchor=place.anchor, docs_version=place.version)
+        is_too_new = finding.severity == "error" and not rule.package and includes(rule.fails, self._known[0])
+        working = (each for each in self._known if is_too_new and not includes(rule.fails, each))
+        return Match(finding, node, next(working, None))
+
+    def _verdict(
+        self, rule: Rule, event: Event, versions: Sequence[str], *, is_sure: bool
+    ) -> tuple[Severity, str] | None:
+        statement = rule.statement(self._known[0])
+        affected = _affected(rule, versions)
+        if not affected:
+            if not _within(rule.deprecated, versions):
+                return None
+            since = f"This is deprecated since {first_of(rule.deprecated)}. " * bool(rule.affected)
+            return "warning", f"{since}{statement}."
+        where = f"{rule.package} {affected[0]}" if rule.package else span(affected, self._known)
+        if not rule.fails:
+            effect = "the result depends on the version" if rule.changes else f"affects {where}"
+            return "warning", f"{statement}; {effect}."
+        exception = rule.errors[0].partition(":")[0]
+        if _is_expected(exception, event.caught):
+            return None
+        if is_sure and event.caught.isdisjoint(_CATCH_ALL):
+            return "error", f"{statement}; fails on {where} with {_short_name(exception)}."
+        return "warning", f"{statement}; may fail on {where} with {_short_name(exception)}."
+
+
+def _within(range_: str, versions: Sequence[str]) -> list[str]:
+    return [version for version in versions if includes(range_, version)]
+
+
+def _affected(rule: Rule, versions: Sequence[str]) -> list[str]:
+    """Where neither result is the wrong one, only code that runs on both sides of the change is affected."""
+    affected = _within(rule.affected, versions)
+    return [] if rule.changes and len(affected) == len(versions) else affected
+
+
+def _short_name(exception: str) -> str:
+    """`re.error` says nothing without its module."""
+    name = exception.rpartition(".")[2]
+    return exception if name.lower() == "error" else name
+
+
+def _is_expected(exception: str, caught: frozenset[str]) -> bool:
+    """Whether a handler names the exception, or a base class that is narrower than Exception."""
+    if class_ := getattr(builtins, exception, None):
+        return any(base.__name__ in caught - _CATCH_ALL for base in class_.__mro__)
+    # Catching the built-in TimeoutError does not catch a library's class of that name.
+    name = exception.rpartition(".")[2]
+    return name in caught and not hasattr(builtins, name)
+
+
+def _lines(node: ast.AST) -> range:
+    return range(getattr(node, "lineno", 0), getattr(node, "end_lineno", -1) + 1)
+
+
+def _places(event: Event, found: Sequence[ast.AST]) -> Sequence[ast.AST]:
+    """In something as long as a class, a finding points at the parts that the condition found."""
+    if event.action not in ("class", "try", "annotation"):
+        return [event.node]
+    return [part for part in found if _lines(part).start in _lines(event.node)] or [event.node]
+
+
+def _symbol(event: Event) -> str:
+    if isinstance(event.node, Definition):
+        return event.node.name
+    return event.subject.lstrip(".") or event.action

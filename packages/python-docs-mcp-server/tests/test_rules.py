@@ -1,0 +1,93 @@
+"""Holds the rules to what their examples did on real interpreters. `scripts/rules update` records that."""
+
+import importlib
+import sys
+from pathlib import Path
+
+import pytest
+
+from docs_index_core import Index
+from python_docs_mcp_server._check import Checker
+from python_docs_mcp_server._check.rules import rules_for_error
+from python_docs_mcp_server._check.rules.conditions import compile_condition
+from python_docs_mcp_server._check.rules.rule import PACKED_ROWS, includes, load_rules
+
+sys.path.append(str(Path(__file__).parents[3] / "scripts/rules"))
+rows, record, ledger = map(importlib.import_module, ("rows", "record", "ledger"))
+
+ROWS = {row["id"]: row for row in rows.read_rows()}
+RECORD = record.read_record()
+RULES = load_rules()
+PYTHON_RULES = [rule for rule in RULES if not rule.package]
+
+
+def each(rules):
+    return pytest.mark.parametrize("rule", rules, ids=lambda rule: rule.id)
+
+
+def outcomes(rule, example):
+    """By version, for those on which the examples mean something."""
+    usable = ROWS[rule.id].get("examples_run_on", "0+")
+    recorded = RECORD[rule.id][example]
+    return {version: each for each in recorded for version in each["on"] if includes(usable, version)}
+
+
+@pytest.fixture(scope="module")
+def checker(built_index):
+    with Index.open(built_index) as index:
+        yield Checker(index.history)
+
+
+def test_the_packed_rows_and_the_record_are_up_to_date():
+    assert len(ROWS) == len(RULES), "two rows have one id"
+    assert PACKED_ROWS.read_text(encoding="utf-8") == rows.packed(list(ROWS.values()))
+    digests = {name: record.digest(row) for name, row in ROWS.items()}
+    assert {name: entry["digest"] for name, entry in RECORD.items()} == digests
+
+
+def test_the_ledger_gives_only_rules_and_reasons():
+    verdicts = {verdict for verdicts in ledger.read_ledger().values() for verdict in verdicts}
+    assert verdicts - ROWS.keys() == ledger.REASONS.keys()
+
+
+@each(RULES)
+def test_a_row_says_what_its_examples_did(rule):
+    assert [compile_condition(text) for text in (rule.when, rule.may) if text]
+    failing, safe = outcomes(rule, "failing"), outcomes(rule, "safe")
+    assert not [outcome for outcome in safe.values() if "raises" in outcome]
+    assert any(includes(rule.affected or rule.deprecated, version) for version in failing)
+    for version, outcome in failing.items():
+        assert ("raises" in outcome) == includes(rule.fails, version)
+        if includes(rule.deprecated, version) or includes(rule.warns, version):
+            assert "warns" in outcome
+    if rule.misbehaves or rule.changes:
+        printed = {True: set(), False: set()}
+        for version, outcome in failing.items():
+            printed[includes(rule.affected, version)].add(outcome.get("prints"))
+        assert printed[True].isdisjoint(printed[False])
+        assert len({outcome.get("prints") for outcome in safe.values()}) == 1
+
+
+@each(PYTHON_RULES)
+def test_the_checker_reports_a_failing_example_where_it_went_wrong(rule, checker):
+    source, failing = rows.program(ROWS[rule.id], "failing"), outcomes(rule, "failing")
+    for version, outcome in failing.items():
+        findings = checker.check(source, (version,)).findings
+        is_affected = includes(rule.affected, version) and not rule.changes
+        reported = [finding for finding in findings if rule.change in finding.message]
+        assert len(reported) == (is_affected or includes(rule.deprecated, version)), version
+        assert "raises" in outcome or all(finding.severity == "warning" for finding in findings), version
+    assert any(rule.change in finding.message for finding in checker.check(source, tuple(failing)).findings)
+
+
+@each(PYTHON_RULES)
+def test_the_checker_passes_a_safe_example(rule, checker):
+    findings = checker.check(rows.program(ROWS[rule.id], "safe"), tuple(outcomes(rule, "safe"))).findings
+    # The aliases in typing have been deprecated since before the oldest version, with no end in sight.
+    assert [finding.message for finding in findings if "since 3.9" not in finding.message] == []
+
+
+@each([rule for rule in RULES if rule.fails and not rule.error_is_common])
+def test_the_error_that_python_printed_finds_the_rule(rule):
+    errors = {outcome["raises"] for outcome in outcomes(rule, "failing").values() if "raises" in outcome}
+    assert [error for error in errors if rule not in rules_for_error(error)] == []
