@@ -78,11 +78,14 @@ def _release(found: ApiObject) -> str:
 
 
 def _near(name: str, names: Sequence[str]) -> list[str]:
-    """Names that are spelt alike, or are the same with more or fewer words: `items` for `iteritems`."""
-    related = [
-        other
-        for other in names
-        if min(len(name), len(other)) >= _SHORTEST_STEM
-        and (other.startswith(name[:-1]) or name.endswith(other))
-    ]
-    return list(dict.fromkeys([*spelt_like(name, names, 0.8), *sorted(related, key=len)]))[:_MAX_NEAR]
+    related = sorted((other for other in names if _is_related(name, other)), key=len)
+    return list(dict.fromkeys([*spelt_like(name, names, 0.8), *related]))[:_MAX_NEAR]
+
+
+def _is_related(name: str, other: str) -> bool:
+    """`strip_chars` for `strip`, `trapezoid` for `trapz`, and `items` for `iteritems`."""
+    if min(len(name), len(other)) < _SHORTEST_STEM:
+        return False
+    is_spelt_out = other.startswith(name[:-1]) and len(other) <= len(name) + _SHORTEST_STEM
+    is_main_part = name.endswith(other) and len(other) * 2 > len(name)
+    return other.startswith(f"{name}_") or is_spelt_out or is_main_part

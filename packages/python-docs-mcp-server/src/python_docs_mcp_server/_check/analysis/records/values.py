@@ -48,7 +48,7 @@ class PackageValue:
     is_declared: bool = False
     """Whether only the code's word, such as an annotation, says what it is."""
     is_guessed: bool = False
-    """Whether a snippet names it without an import, so that it may as well be a variable."""
+    """Whether it may be something with other members, as a module that a snippet does not import may."""
 
     @property
     def definition(self) -> ApiObject:

@@ -36,10 +36,17 @@ class PackageResolver:
         self.packages = packages
 
     def module(self, node: ast.AST, name: str) -> Value:
-        found = self.packages.module(name)
-        if isinstance(found, Missing):
-            self._missing(node, PackageValue(found.owner), found, "ModuleNotFoundError")
-        return self._value_of(node, found, None) if isinstance(found, ApiObject) else None
+        """Imports `name`, one package after the other, as Python does."""
+        parts = name.split(".")
+        value = None
+        for end in range(1, len(parts) + 1):
+            found = self.packages.module(".".join(parts[:end]))
+            if isinstance(found, Missing):
+                self._missing(node, PackageValue(found.owner), found, "ModuleNotFoundError")
+            if not isinstance(found, ApiObject):
+                return None
+            value = self._value_of(node, found, None)
+        return value
 
     def top_level_module(self, name: str, *, is_guessed: bool = False) -> Value:
         found = self.packages.module(name)
@@ -172,6 +179,9 @@ class PackageResolver:
         result = self.packages.result(callee, receiver, awaited=awaited)
         if result is None and node and callee.kind != "class":
             result = chosen_result(self.packages.overloads(callee, receiver), node, self._flow.seen.literal)
+        if isinstance(result, ApiObject):
+            # It is said to give that class, and may give a subclass.
+            return PackageValue(result, is_guessed=True)
         if isinstance(result, tuple):
             parts = tuple(part and PackageValue(part) for part in result)
             return StdlibValue("tuple", is_instance=True, is_exact=False, exists=NO_VERSIONS, parts=parts)
