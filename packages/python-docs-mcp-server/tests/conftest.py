@@ -14,7 +14,7 @@ from docs_index_builder._providers.cpython.sources.installed import usual_folder
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import KNOWN_VERSIONS
-from python_docs_mcp_server._shelf import Shelf
+from python_docs_mcp_server._shelf import Shelf, process
 
 RELEASES = {"3.11": "3.11.2", "3.13": "3.13.1", "3.14": "3.14.0"}
 NOT_THE_USERS = ("CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS", "VIRTUAL_ENV", "CONDA_PREFIX")
@@ -122,6 +122,21 @@ def mirror(home, archives, monkeypatch):
             pass
         server.shutdown()
         thread.join()
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The builds' processes."""
+    processes, real = [], subprocess.Popen
+
+    def recording(*arguments, **options):
+        processes.append(real(*arguments, **options))
+        return processes[-1]
+
+    monkeypatch.setattr(process, "Popen", recording)
+    yield processes
+    for each in processes:
+        each.wait()
 
 
 class Wire:

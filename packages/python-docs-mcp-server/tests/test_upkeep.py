@@ -3,7 +3,6 @@
 import os
 import signal
 import sqlite3
-import subprocess
 import sys
 import time
 from contextlib import closing
@@ -20,21 +19,6 @@ from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._service import Service
 from python_docs_mcp_server._shelf import Shelf, process
-
-
-@pytest.fixture
-def started(monkeypatch):
-    """The builds' processes."""
-    processes, real = [], subprocess.Popen
-
-    def recording(*arguments, **options):
-        processes.append(real(*arguments, **options))
-        return processes[-1]
-
-    monkeypatch.setattr(process, "Popen", recording)
-    yield processes
-    for each in processes:
-        each.wait()
 
 
 @pytest.fixture

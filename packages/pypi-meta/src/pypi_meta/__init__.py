@@ -12,6 +12,7 @@ from ._errors import (
     UnavailableError,
 )
 from ._lookup import lookup
+from ._metadata import documentation_sources
 from ._package import Package, Source, SourceKind
 from ._version import __version__ as __version__
 
@@ -28,5 +29,6 @@ __all__ = [
     "Source",
     "SourceKind",
     "UnavailableError",
+    "documentation_sources",
     "lookup",
 ]

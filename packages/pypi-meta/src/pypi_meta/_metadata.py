@@ -1,7 +1,7 @@
 """Read the JSON API's answer. Anyone can publish a package, so no field is trusted."""
 
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, get_args
 from urllib.parse import urlsplit
 
@@ -66,25 +66,34 @@ def read_package(body: bytes, *, metadata_url: str, page_url: str) -> Package:
         version=one_line(info.version, 60),
         summary=one_line(info.summary, 300) or None,
         requires_python=one_line(info.requires_python, 120) or None,
-        sources=(*_best_sources(info, page), page),
+        sources=(*_best_sources(_declared_sources(info), page.url), page),
         metadata_url=metadata_url,
     )
 
 
-def _best_sources(info: _Info, page: Source) -> Iterator[Source]:
-    declared = [source for source in _declared_sources(info) if _is_web_url(source.url)]
-    seen = {page.url.rstrip("/")}
+def documentation_sources(project_urls: Mapping[str, str]) -> tuple[Source, ...]:
+    """Return the links that `lookup` would give from these `Project-URL` fields. It makes no request."""
+    return tuple(_best_sources(_labelled_sources(project_urls)))
+
+
+def _best_sources(declared: Iterable[Source], *known_urls: str) -> Iterator[Source]:
+    usable = [source for source in declared if _is_web_url(source.url)]
+    seen = {url.rstrip("/") for url in known_urls}
     for kind in get_args(SourceKind):
-        for source in [source for source in declared if source.kind == kind][:_MAX_SOURCES_OF_A_KIND]:
+        for source in [source for source in usable if source.kind == kind][:_MAX_SOURCES_OF_A_KIND]:
             if (place := source.url.rstrip("/")) not in seen:
                 seen.add(place)
                 yield source
 
 
-def _declared_sources(info: _Info) -> Iterator[Source]:
-    for label, url in (info.project_urls or {}).items():
+def _labelled_sources(project_urls: Mapping[str, str]) -> Iterator[Source]:
+    for label, url in project_urls.items():
         if kind := _KINDS.get(label.translate(_LABEL_NOISE).lower()):
             yield Source(one_line(label, 32), url.strip(), kind, "project_urls")
+
+
+def _declared_sources(info: _Info) -> Iterator[Source]:
+    yield from _labelled_sources(info.project_urls or {})
     yield Source("Documentation", info.docs_url.strip(), "documentation", "docs_url")
     yield Source("Homepage", info.home_page.strip(), "homepage", "home_page")
 

@@ -11,11 +11,12 @@ from python_docs_mcp_server import __version__
 # Only the chosen command's module is imported, so that a look-up loads neither the SDK nor the builder.
 COMMANDS = {
     "serve": ("serve", "serve MCP on stdio (the default)"),
-    "build-index": ("build", "download or read Python docs, and index them"),
+    "build-index": ("build", "download Python's docs or read any project's, and index them"),
     "search": ("search", "search the docs by task, name, operator or error"),
     "show": ("show", "print an entry or a page"),
     "compare": ("compare", "say how a name changed between two versions"),
     "whatsnew": ("whats_new", "print a release's What's New"),
+    "links": ("links", "print the documentation links that a package declares"),
     "check": ("check", "find names and syntax that the target Pythons lack"),
     "doctor": ("doctor", "check this machine, and give the fix for each failure"),
     "validate-corpus": ("validate", "check that the index is whole"),

@@ -40,9 +40,13 @@ class Service:
         with suppress(UserError, DocsIndexError), Session(self._shelf, client) as session:
             try:
                 with python.borrow() as opened:
+                    opened.index.check_file()
                     python.complete(opened.index, session.wanted_version)
             except (IndexMissingError, IndexDamagedError):
                 python.rebuild(session.wanted_version, stamp)
+            finally:
+                if session.project.environment:
+                    session.installed.start_indexing()
 
     def close(self) -> None:
         self._shelf.close()
@@ -67,10 +71,14 @@ class Service:
 
 
 def _run(tool: Tool, session: Session) -> Reply:
+    """Raises IndexDamagedError only if Python's index is the damaged one."""
     try:
         return tool(session)
-    except (LookupError, TypeError, ValueError) as error:
-        # Damage that SQLite cannot see surfaces as what looks like a bug.
+    # Damage that SQLite cannot see surfaces as what looks like a bug.
+    except (IndexDamagedError, LookupError, TypeError, ValueError) as error:
+        if session.discard_damaged_packages():
+            session.return_indexes()
+            return tool(session)
         if (index := session.index_if_any) and (problems := index.verify()):
             raise IndexDamagedError(problems[0]) from error
         raise

@@ -1,16 +1,25 @@
 """What one call of a tool works with: the index, the project, and the version that follows from both."""
 
+import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from docs_index_core import DocsIndexError, Index, VersionNotIndexedError
+from docs_index_core.history import History
 from python_docs_mcp_server import _settings
 from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import Project, detect_project, parse_version
 from python_docs_mcp_server._shelf import OpenIndex, Shelf, by_nearness
+
+if TYPE_CHECKING:
+    from docs_index_builder import Distribution
+    from docs_index_core.api import Packages
+    from python_docs_mcp_server._packages import ProjectPackages
+
+PATH_REMEDY = "To be sure, give a version, add a .python-version file or set PYTHON_DOCS_PROJECT."
 
 
 class VersionChoice(NamedTuple):
@@ -75,9 +84,59 @@ class Session:
         except DocsIndexError:
             return None
 
+    @property
+    def history(self) -> History:
+        """When each of Python's names came and went. It needs no index, and never waits for one."""
+        return self.shelf.python.history(self.index_if_any)
+
+    @property
+    def has_packages(self) -> bool:
+        """Whether there is an environment, or guides added by hand. Unlike `installed`, it loads nothing."""
+        return bool(self.project.environment or self.shelf.guides.names())
+
+    @cached_property
+    def installed(self) -> "ProjectPackages":
+        """The project's packages and their docs."""
+        return self.installed_for(self.project)
+
+    def installed_for(self, project: Project) -> "ProjectPackages":
+        # Imported late: a look-up in Python's docs should not pay for the reader of packages.
+        from python_docs_mcp_server._packages import ProjectPackages
+
+        return ProjectPackages(project, self.shelf, self.waiter, self._borrowed)
+
+    def packages_for(self, project: Project) -> "Packages | None":
+        """What the checker may ask about a project's packages; None if it has no environment."""
+        if project.environment is None:
+            return None
+        return (
+            self.installed if project.environment == self.project.environment else self.installed_for(project)
+        ).api
+
+    def requirement_note(self, distribution: "Distribution") -> str | None:
+        """Says so if the project's own requirement rules out the installed version."""
+        if not (unmet := self.project.unmet_requirement(distribution.key, distribution.version)):
+            return None
+        installed = f"{distribution.name} {distribution.version}"
+        brief = f"{installed} is installed, but {unmet.source.name} requires {unmet.specifier}."
+        return self.standing_note(f"{brief} These docs are {installed}'s; update the environment.", brief)
+
+    def is_standard_library(self, name: str, version: str | None = None) -> bool:
+        """Whether a top-level name is Python's own, and so hides any package's."""
+        # The index's own history is open already.
+        history = index.history if (index := self.index_if_any) else self.history
+        if not (symbol := history.symbol(name)):
+            return name in sys.stdlib_module_names
+        version = version or self.wanted_version
+        return version is None or symbol.exists(version) is not False
+
+    def discard_damaged_packages(self) -> bool:
+        return "installed" in vars(self) and self.installed.discard_damaged()
+
     def return_indexes(self) -> None:
         """Lets a build replace them. Whatever is used after this is opened anew."""
-        vars(self).pop("opened", None)
+        for name in ("opened", "installed"):
+            vars(self).pop(name, None)
         self._borrowed.close()
 
     @cached_property
@@ -137,17 +196,13 @@ class Session:
             f"Indexed: {', '.join(indexed)}."
         )
 
-    def project_notes(self, project: Project) -> list[str]:
-        """What a reply must say if it depends on the version of `project`."""
+    def project_notes(self, project: Project, *, uses_version: bool = True) -> list[str]:
+        """What a reply must say if it depends on `project`."""
         unreadable = "A project file or setting is unusable; see detect_python_version."
         notes = [self.standing_note(problem, unreadable) for problem in project.problems]
-        if project.is_from_path:
+        if uses_version and project.is_from_path:
             brief = f"Python {project.version} is a guess from PATH."
-            full = (
-                f"{brief} No project file names a version: pass one, add a .python-version file, "
-                "or set PYTHON_DOCS_PROJECT to the project's folder."
-            )
-            notes.append(self.standing_note(full, brief))
+            notes.append(self.standing_note(f"{brief} {PATH_REMEDY}", brief))
         return list(dict.fromkeys(notes))
 
     def _users_version(self) -> str | None:
@@ -167,8 +222,11 @@ class Session:
         version = self.default_version()
         if wanted and version != wanted:
             whose = "PYTHON_DOCS_VERSION" if is_pinned else "The project's Python"
-            full = f"{whose} is {wanted}, which is not indexed; {version} serves instead."
-            reason = self.shelf.python.why_missing(self.index, wanted)
+            subject = (
+                f"{whose} is {wanted}, which" if is_pinned or _names_its_python(self.project) else wanted
+            )
+            full = f"{subject} is not indexed; {version} serves instead."
+            reason = self.shelf.python.why_missing(self.index, wanted, in_full=False)
             brief = f"{wanted} is not indexed; {version} serves."
             notes.append(self.standing_note(f"{full} {reason}" if reason else full, brief))
         return VersionChoice(version, " ".join(notes) or None)

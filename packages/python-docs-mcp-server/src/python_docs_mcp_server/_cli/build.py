@@ -13,7 +13,7 @@ from python_docs_mcp_server._cli.terminal import say
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import parse_version
 from python_docs_mcp_server._settings import DEFAULT_VERSIONS
-from python_docs_mcp_server._shelf import Shelf, guide_name
+from python_docs_mcp_server._shelf import Shelf, package_key
 from python_docs_mcp_server._shelf.python_build import PythonBuild, changing_python_index
 from python_docs_mcp_server._timestamps import timestamp
 
@@ -99,7 +99,7 @@ def _read_given(
 
     def place_for(release: Release) -> _Given:
         given = (
-            python if is_python(release) and not package else guides[guide_name(package or release.project)]
+            python if is_python(release) and not package else guides[package_key(package or release.project)]
         )
         given.versions.add(release.version)
         return given

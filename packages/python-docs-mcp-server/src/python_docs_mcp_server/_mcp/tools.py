@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from python_docs_mcp_server._session import Session
 
 INSTRUCTIONS = (
-    "Official Python docs for the project's exact version. Start with search_docs; a hit marked complete "
-    "needs no get_docs. After writing Python, run check_code to catch names and syntax that the project's "
-    "versions lack. Leave version out to use the project's."
+    "Docs for the project's exact Python and its installed packages. Start with search_docs; a hit marked "
+    "complete needs no get_docs. After writing Python, run check_code to catch what breaks on the project's "
+    "versions. Leave version out to use the project's."
 )
 
-_Version = Annotated[Text | None, Field(description="Such as 3.13; default: the project's")]
+_Version = Annotated[Text | None, Field(description="Python's, such as 3.13; default: the project's")]
 _StartIndex = Annotated[int, Field(ge=0, description="A reply's next_start_index"), NOT_BOOLEAN]
 _NewsKind = Literal["new_module", "new_feature", "deprecation", "removal", "performance", "syntax", "other"]
 
@@ -45,11 +45,11 @@ class SearchDocs(ToolCall):
 
 
 class GetDocs(ToolCall):
-    """Read one entry of the Python docs, or a whole page, as Markdown."""
+    """Read one entry or page of the docs of Python or an installed package, as Markdown."""
 
     name = "get_docs"
     title = "Read the docs"
-    slug: Text = Field(description="A page (library/json), a name (json.loads) or a docs URL")
+    slug: Text = Field(description="A page (library/json), a name (json.loads, pandas.merge) or a docs URL")
     anchor: Text | None = Field(default=None, description="The entry on that page")
     version: _Version = None
     max_chars: Annotated[int, Field(ge=100, le=50_000), NOT_BOOLEAN] = DEFAULT_CHARS
@@ -69,8 +69,8 @@ class GetDocs(ToolCall):
 
 
 class CheckCode(ToolCall):
-    """Find standard-library names, arguments and syntax in Python code that are too new, removed,
-    deprecated or made up. Never runs the code."""
+    """Find what breaks in Python code on the project's Python versions and installed packages: names,
+    arguments, syntax and behaviour that are too new, removed, deprecated or made up. Never runs the code."""
 
     name = "check_code"
     title = "Check code"
@@ -122,7 +122,7 @@ class WhatsNew(ToolCall):
 
 
 class ListVersions(ToolCall):
-    """List the indexed Python versions and the default."""
+    """List the indexed Python versions, the default, and the project's packages."""
 
     name = "list_versions"
     title = "List versions"
@@ -134,7 +134,7 @@ class ListVersions(ToolCall):
 
 
 class DetectPythonVersion(ToolCall):
-    """Find a project's Python version and supported range."""
+    """Find a project's Python version, supported range and environment."""
 
     name = "detect_python_version"
     title = "Detect the project's Python"
@@ -149,7 +149,7 @@ class DetectPythonVersion(ToolCall):
 
 
 class LookupPackageDocs(ToolCall):
-    """Get the documentation links that a third-party package declares on PyPI."""
+    """Get the documentation links that a package declares on PyPI, installed or not."""
 
     name = "lookup_package_docs"
     title = "Find a package's links"

@@ -18,12 +18,13 @@ class BuildProcess:
         self.started_at = time.time()
         self.last_words = ""
         """The last line of its standard error, once it has ended."""
-        self._has_failed = False
+        self.has_failed = False
+        self._process: Popen[bytes] | None = None
         self._ended_at: float | None = None
         try:
             # A file and not a pipe: the build goes on writing when the server has gone.
             errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed by _follow)
-            process = Popen(
+            self._process = Popen(
                 [*_PYTHON, f"{__package__}.{module}", *arguments],
                 stdin=DEVNULL,
                 stdout=DEVNULL,
@@ -34,7 +35,7 @@ class BuildProcess:
         except OSError as error:
             self._end(f"Its process did not start: {error}.", has_failed=True)
         else:
-            threading.Thread(target=self._follow, args=(process, errors), daemon=True).start()
+            threading.Thread(target=self._follow, args=(self._process, errors), daemon=True).start()
 
     @property
     def is_running(self) -> bool:
@@ -45,7 +46,12 @@ class BuildProcess:
         """A failure stands for a while, so that a run of calls does not start a run of builds."""
         if self._ended_at is None:
             return False
-        return not self._has_failed or time.monotonic() - self._ended_at > _RETRY_SECONDS
+        return not self.has_failed or time.monotonic() - self._ended_at > _RETRY_SECONDS
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
 
     def _follow(self, process: Popen[bytes], errors: IO[bytes]) -> None:
         with errors:
@@ -55,5 +61,5 @@ class BuildProcess:
         self._end(last_line if code > 0 and last_line else "It was stopped.", has_failed=code != 0)
 
     def _end(self, last_words: str, *, has_failed: bool) -> None:
-        self.last_words, self._has_failed = last_words, has_failed
+        self.last_words, self.has_failed = last_words, has_failed
         self._ended_at = time.monotonic()

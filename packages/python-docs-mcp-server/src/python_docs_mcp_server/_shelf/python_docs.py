@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docs_index_core import Index, IndexFileError
+from docs_index_core.history import History
 from python_docs_mcp_server._settings import BUILD_COMMAND, is_offline
 
 from .index_file import IndexFile
@@ -27,7 +28,16 @@ class PythonDocs(IndexFile):
         super().__init__(path)
         self._is_serving = is_serving
         self._builds: dict[tuple[str | None, str | None], BuildProcess] = {}
+        self._history: tuple[Index | None, History] | None = None
         self._starting = threading.Lock()
+
+    def history(self, index: Index | None) -> History:
+        """The history that ships with the program, with links into `index`. It is kept between calls."""
+        from docs_index_builder import python_history
+
+        if (kept := self._history) is None or kept[0] is not index:
+            kept = self._history = index, python_history(index)
+        return kept[1]
 
     def record(self) -> BuildRecord:
         return BuildRecord.load(self.path)
@@ -77,16 +87,19 @@ class PythonDocs(IndexFile):
         """The versions that the index lacks, and may fetch without asking the user."""
         return Contents.of(index).missing(wanted)
 
-    def why_missing(self, index: Index, version: str) -> str | None:
+    def why_missing(self, index: Index, version: str, *, in_full: bool = True) -> str | None:
         """Why an index that should have a version lacks it, and what happens next."""
         if version not in self.missing(index, version):
             return None
-        remedy = f"`{BUILD_COMMAND} --add --versions {version}`"
         if failure := self.record().failures.get(version):
-            return f"Fetching {version} failed. {failure.summary} It will be tried again; {remedy} tries now."
-        if is_offline():
-            return f"PYTHON_DOCS_OFFLINE forbids fetching {version}; {remedy} adds it, given `--from PATH`."
-        return f"{version} is still to be fetched; {remedy} does it now."
+            if not in_full:
+                return f"Fetching {version} failed ({failure.gist}), and will be tried again."
+            cause = f"Fetching {version} failed, and will be tried again. {failure.summary}"
+        elif is_offline():
+            return f"PYTHON_DOCS_OFFLINE forbids fetching {version}."
+        else:
+            cause = f"{version} is still to be fetched."
+        return f"{cause} `{BUILD_COMMAND} --add --versions {version}` tries now." if in_full else cause
 
     def why_outdated(self) -> str:
         if not self._is_writable():

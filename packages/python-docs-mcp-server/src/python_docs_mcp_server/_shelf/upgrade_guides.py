@@ -1,10 +1,9 @@
-"""The background process that upgrades indexes of guides. Its arguments are their paths."""
+"""The background process that upgrades an index of guides. Its argument is the index's path."""
 
 import sys
 
 from docs_index_builder import IndexBuild
 
 if __name__ == "__main__":
-    for path in sys.argv[1:]:
-        with IndexBuild(path) as build:
-            build.upgrade()
+    with IndexBuild(sys.argv[1]) as build:
+        build.upgrade()

@@ -1,6 +1,7 @@
 """Which versions Python's index should hold, which of them it lacks, and why."""
 
 import json
+import re
 import textwrap
 import time
 from collections.abc import Mapping
@@ -52,8 +53,16 @@ class Failure:
 
     @property
     def summary(self) -> str:
-        """The reason as one sentence, short enough for a note."""
-        return f"{textwrap.shorten(self.reason, 300, placeholder=' …').rstrip('.')}."
+        """The whole reason on one line. The builder gives each source's on a line of its own."""
+        heading, *sources = (line.strip().rstrip(".") for line in self.reason.splitlines() or [""])
+        return f"{heading} {'; '.join(sources)}".strip() + "."
+
+    @property
+    def gist(self) -> str:
+        """The first source's last word on it, such as `HTTP 404`: short enough for a note."""
+        heading, *sources = self.reason.splitlines() or [""]
+        cause = re.sub(r"^.*https?://\S+: |^ +[\w ]+: ", "", sources[0]) if sources else heading
+        return textwrap.shorten(cause, 120, placeholder=" …").rstrip(".")
 
     @property
     def is_stale(self) -> bool:

@@ -2,21 +2,22 @@
 
 from typing import Any
 
-from docs_index_builder import python_history
 from docs_index_core import Comparison, NotFoundError
 from docs_index_core.history import Change, Replacement, SignatureDelta, compare
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, present
+from python_docs_mcp_server._tools.read_package import refuse_to_compare
 
 _MAX_NOTE = 400
 
 
 def compare_versions(session: Session, *, symbol: str, v1: str, v2: str) -> Reply:
+    refuse_to_compare(session, symbol)
     versions = session.spelled(v1, "v1"), session.spelled(v2, "v2")
     index = session.index_if_any
     try:
-        found = index.compare(symbol, *versions) if index else compare(python_history(), symbol, *versions)
+        found = index.compare(symbol, *versions) if index else compare(session.history, symbol, *versions)
     except NotFoundError as error:
         raise UserError(
             f"{error} Find a name with search_docs; for a third-party package, use lookup_package_docs."

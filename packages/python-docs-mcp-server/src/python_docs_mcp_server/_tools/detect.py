@@ -6,7 +6,7 @@ from pathlib import Path
 from docs_index_core import DocsIndexError
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._project import detect_project
-from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._session import PATH_REMEDY, Session
 from python_docs_mcp_server._shelf import by_nearness
 from python_docs_mcp_server._tools.base import Reply, one_line, present
 
@@ -22,6 +22,8 @@ def detect_python_version(session: Session, *, project_dir: str | None = None) -
     except (DocsIndexError, UserError) as error:
         # The project's version is worth knowing with no index, or with a bad PYTHON_DOCS_VERSION.
         docs_note = explain(error)
+    # A path that is not valid UTF-8 would make the reply impossible to send.
+    environment = project.environment and str(project.environment).encode(errors="replace").decode()
     is_default = version is not None and version == default
     data = {
         "detected_version": version,
@@ -30,7 +32,8 @@ def detect_python_version(session: Session, *, project_dir: str | None = None) -
         **present(
             matched_index_version=version in indexed and version,
             supported=project.supported,
-            note=one_line(docs_note, *project.problems),
+            environment=environment,
+            note=one_line(docs_note, *project.problems, PATH_REMEDY if project.is_from_path else None),
         ),
     }
     text = one_line(
@@ -38,6 +41,7 @@ def detect_python_version(session: Session, *, project_dir: str | None = None) -
         if version
         else "No Python version was found; a .python-version file sets one.",
         project.supported and f"Supports {project.supported}.",
+        environment and f"Packages are read from {environment}.",
         "Its docs are indexed and are the default." if is_default else None,
         data.get("note"),
     )

@@ -3,10 +3,12 @@
 import re
 from typing import Any
 
-from docs_index_core import Passage
+from docs_index_core import NotFoundError, Passage
 from python_docs_mcp_server import __version__
+from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._tools.base import Reply, present
+from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.read_package import Request, not_installed, read_package
 
 _VERSION_IN_URL = re.compile(r"docs\.python\.org/(?:[a-z-]+/)?(\d\.\d+|2)[.\d]*/")
 
@@ -14,31 +16,34 @@ _VERSION_IN_URL = re.compile(r"docs\.python\.org/(?:[a-z-]+/)?(\d\.\d+|2)[.\d]*/
 def get_docs(
     session: Session, *, slug: str, anchor: str | None, version: str | None, max_chars: int, start_index: int
 ) -> Reply:
+    request = Request(slug, anchor, max_chars, start_index)
+    if found := read_package(session, request, version):
+        data = {"package": found.package, **_fields(found.passage)}
+        return _reply(data, f"{found.package} {data['version']} ({found.origin}).", found.note)
     in_url = _VERSION_IN_URL.search(slug)
     choice = session.version(version or (in_url and {"2": "2.7"}.get(in_url[1], in_url[1])))
     index = session.index
-    data = session.shelf.results.fetch(
-        (
-            choice.version,
-            slug,
-            anchor,
-            max_chars,
-            start_index,
-            str(index.path),
-            session.opened.stamp,
-            __version__,
-        ),
-        lambda: _fields(
-            index.read(slug, anchor, choice.version, max_chars=max_chars, start_index=start_index)
-        ),
-    )
-    parts = [choice.note, f"Source: {data['url']}", data["content"].strip("\n")]
+    try:
+        data = session.shelf.results.fetch(
+            (choice.version, *request, str(index.path), session.opened.stamp, __version__),
+            lambda: _fields(request.read(index, choice.version)),
+        )
+    except NotFoundError as error:
+        if absence := not_installed(session, request, choice.version):
+            raise UserError(absence) from error
+        # The version may be the cause, if it is not the project's own.
+        raise NotFoundError(one_line(str(error), choice.note)) from error
+    return _reply(data, None, choice.note)
+
+
+def _reply(data: dict[str, Any], origin: str | None, note: str | None) -> Reply:
+    parts = [note, one_line(origin, f"Source: {data['url']}"), data["content"].strip("\n")]
     if data["truncated"]:
         next_start = data["next_start_index"]
         parts.append(
             f"[Cut at {next_start} of {data['char_count']} characters; go on with start_index={next_start}]"
         )
-    return Reply(data | present(note=choice.note), "\n\n".join(filter(None, parts)))
+    return Reply(data | present(note=note), "\n\n".join(filter(None, parts)))
 
 
 def _fields(passage: Passage) -> dict[str, Any]:

@@ -28,4 +28,18 @@ def list_versions(session: Session) -> Reply:
     note = one_line(
         default.note, f"Not fetched yet: {', '.join(missing)}; doctor says why." if missing else None
     )
-    return Reply({"versions": versions, **present(note=note)}, "\n".join(filter(None, [*lines, note])))
+    packages = _packages(session)
+    listed = ", ".join(f"{each['name']} {each['version']}".strip() for each in packages)
+    text = "\n".join(filter(None, [*lines, listed and f"Packages: {listed}", note]))
+    return Reply({"versions": versions, **present(packages=packages, note=note)}, text)
+
+
+def _packages(session: Session) -> list[dict[str, str]]:
+    """The direct dependencies, and the guides added by hand."""
+    if not session.has_packages:
+        return []
+    found = [(each.name, each.version) for each in session.installed.direct]
+    added = filter(None, map(session.installed.guides, session.shelf.guides.names()))
+    names = {name for name, _ in found}
+    found += [(each.package, each.version) for each in added if each.package not in names]
+    return [{"name": name, "version": version} for name, version in found]

@@ -1,0 +1,80 @@
+"""Keeps environments open between calls, and follows them when packages are installed or removed."""
+
+import re
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from pathlib import Path
+
+from docs_index_builder import Distribution, Environment, InstalledPackages
+
+from .guides import package_key
+
+_MAX_OPEN = 2
+_INSTALLING_NANOSECONDS = 2 * 10**9
+"""For this long after a change, an installer may still be writing files that the stamp does not show."""
+_INSTALLERS = ("pip", "setuptools", "wheel", "uv")
+"""Environments come with these, so they say nothing about the project."""
+
+IndexFinder = Callable[[Environment, Distribution], Path | None]
+
+
+class OpenEnvironment:
+    """An environment, with what has been read from it."""
+
+    def __init__(self, folder: Path, python: str | None, find_index: IndexFinder) -> None:
+        self.environment = Environment(folder, python)
+        self.python = python
+        self.api = InstalledPackages(self.environment, partial(find_index, self.environment))
+        self._stamp: tuple[int, ...] | None = self.environment.stamp()
+        if 0 <= time.time_ns() - max(self._stamp) < _INSTALLING_NANOSECONDS:
+            self.expire()
+
+    @property
+    def is_current(self) -> bool:
+        return self.environment.stamp() == self._stamp
+
+    def expire(self) -> None:
+        self._stamp = None
+
+    @cached_property
+    def not_required(self) -> list[Distribution]:
+        """The distributions that no other one needs."""
+        installed = self.environment.distributions()
+        required = {name for each in installed for name in _required_names(each.requirements)}
+        return [each for each in installed if each.key not in required and each.key not in _INSTALLERS]
+
+
+def _required_names(requirements: Iterable[str]) -> Iterator[str]:
+    for text in requirements:
+        requirement, _, marker = text.partition(";")
+        if "extra" not in marker:
+            yield package_key(re.split(r"[^\w.-]", requirement.strip())[0])
+
+
+class Environments:
+    def __init__(self, find_index: IndexFinder) -> None:
+        self._find_index = find_index
+        self._open: OrderedDict[tuple[Path, str | None], OpenEnvironment] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def open(self, folder: Path, python: str | None) -> OpenEnvironment:
+        """The environment as it is now. Raises SourceError if it has no folder of packages."""
+        with self._lock:
+            opened = self._open.pop((folder, python), None)
+            if opened is None or not opened.is_current:
+                if opened:
+                    opened.api.close()
+                opened = OpenEnvironment(folder, python, self._find_index)
+            self._open[folder, python] = opened
+            if len(self._open) > _MAX_OPEN:
+                self._open.popitem(last=False)[1].api.close()
+        opened.api.refresh()
+        return opened
+
+    def close(self) -> None:
+        with self._lock:
+            for opened in self._open.values():
+                opened.api.close()

@@ -1,0 +1,109 @@
+"""The background process that indexes installed distributions, and keeps their folder within its bound."""
+
+import argparse
+import gc
+import os
+import sys
+import time
+from collections.abc import Callable, Container
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from docs_index_builder import Distribution, Environment, index_distribution
+from docs_index_core import IndexWriter
+
+from .packages import index_name, name_prefix
+
+MAX_BYTES = 1_000_000_000
+_ABANDONED_SECONDS = 24 * 3600
+
+
+def index_all(folder: Path, open_environment: Callable[[], Environment], keys: list[str]) -> list[str]:
+    """Returns a sentence for each failure. Any number of these processes may share the folder."""
+    environment = open_environment()
+    queue = [(each, False) for key in keys if (each := environment.distribution(key))]
+    names = {index_name(environment, each) for each, _ in queue}
+    failures: list[str] = []
+    # What another process is at work on goes to the back, and is waited for there in case that one dies.
+    while queue:
+        distribution, waits = queue.pop(0)
+        try:
+            with FileLock(folder / f".{distribution.key}.lock", blocking=waits):
+                _index(folder, environment, distribution, open_environment)
+        except Timeout:
+            queue.append((distribution, True))
+        # Anyone can publish a package, and an odd one must not cost the others their indexes.
+        except Exception as error:
+            failures.append(f"{distribution.name}: {str(error).rstrip('.') or type(error).__name__}.")
+        gc.collect()
+    evict(folder, keep=names)
+    return failures
+
+
+def _index(
+    folder: Path, environment: Environment, distribution: Distribution, reopen: Callable[[], Environment]
+) -> None:
+    path = folder / index_name(environment, distribution)
+    if path.exists():
+        return
+    # It takes its name only if that is still true: an installer or an editor may be at work meanwhile.
+    unnamed = folder / f".{distribution.key}.new"
+    IndexWriter.clear_leftovers(unnamed)
+    index_distribution(environment, distribution, unnamed)
+    now = reopen().distribution(distribution.key)
+    if now is None or index_name(environment, now) != path.name:
+        unnamed.unlink()
+        return
+    unnamed.replace(path)
+    if distribution.is_editable:
+        for older in folder.glob(f"{name_prefix(environment, distribution)}*.db"):
+            if older != path:
+                _remove(older)
+
+
+def evict(folder: Path, keep: Container[str]) -> None:
+    """Removes the indexes that were used longest ago, and what killed builds left."""
+    indexes: list[tuple[float, int, Path]] = []
+    for path in folder.iterdir():
+        with suppress(OSError):
+            status = path.stat()
+            if path.suffix == ".db":
+                indexes.append((status.st_mtime, status.st_size, path))
+            elif path.suffix != ".lock" and time.time() - status.st_mtime > _ABANDONED_SECONDS:
+                _remove(path)
+    total = sum(size for _, size, _ in indexes)
+    for _, size, path in sorted(indexes):
+        if total > MAX_BYTES and path.name not in keep:
+            _remove(path)
+            total -= size
+
+
+def _remove(path: Path) -> None:
+    # Windows refuses while a server has the file open. It goes another time.
+    with suppress(OSError):
+        path.unlink()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("environment", type=Path)
+    parser.add_argument("keys", nargs="+")
+    parser.add_argument("--python")
+    parser.add_argument("--gently", action="store_true")
+    given = parser.parse_args()
+    # Indexing makes millions of objects. Their cycles are collected between packages.
+    gc.disable()
+    if given.gently and sys.platform != "win32":
+        os.nice(5)
+    if failures := index_all(
+        given.folder, partial(Environment, given.environment, given.python or None), given.keys
+    ):
+        sys.exit(" ".join(" ".join(failures).split()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+"""One index for each installed distribution, named by its content and shared by every project."""
+
+import os
+import shutil
+import tempfile
+import threading
+import time
+import zlib
+from collections import OrderedDict
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from docs_index_builder import Distribution, Environment
+
+from .environments import Environments, OpenEnvironment
+from .index_file import IndexFile
+from .process import BuildProcess
+
+MAX_OPEN_INDEXES = 64
+_DAY = 24 * 3600
+
+
+def index_name(environment: Environment, distribution: Distribution) -> str:
+    return f"{name_prefix(environment, distribution)}{distribution.fingerprint()}.db"
+
+
+def name_prefix(environment: Environment, distribution: Distribution) -> str:
+    """An editable install's names include its environment, so that each edit's index replaces the last."""
+    place = f".{zlib.crc32(os.fsencode(environment.folder)):08x}" if distribution.is_editable else ""
+    return f"{distribution.key}{place}."
+
+
+class PackageShelf:
+    """If `folder` cannot be written, new indexes go to a temporary one, which lasts until `close`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._temporary: Path | None = None
+        self.environments = Environments(lambda environment, each: self.find(index_name(environment, each)))
+        self._files: OrderedDict[Path, IndexFile] = OrderedDict()
+        self._builds: dict[tuple[str, bool], BuildProcess] = {}
+        self._damaged: set[tuple[Path, str]] = set()
+        self._lock = threading.Lock()
+
+    def find(self, name: str) -> Path | None:
+        """Where the index of this `index_name` is, if it has been built."""
+        for path in (folder / name for folder in (self._temporary, self._folder) if folder):
+            with suppress(OSError):
+                status = path.stat()
+                if self._damaged and (path, IndexFile(path).stamp()) in self._damaged:
+                    continue
+                if time.time() - status.st_mtime > _DAY and os.access(path, os.W_OK):
+                    # Eviction goes by this time, so it has to show use.
+                    path.touch()
+                return path
+        return None
+
+    def file(self, path: Path) -> IndexFile:
+        with self._lock:
+            file = self._files[path] = self._files.pop(path, None) or IndexFile(path)
+            if len(self._files) > MAX_OPEN_INDEXES:
+                self._files.popitem(last=False)[1].close()
+            return file
+
+    def discard(self, path: Path) -> None:
+        """Gives up a damaged index, so that it is built again."""
+        file = self.file(path)
+        file.close()
+        self._damaged.add((path, file.stamp()))
+        with suppress(OSError):
+            path.unlink()
+
+    def build(
+        self, opened: OpenEnvironment, names: Mapping[str, str], *, is_urgent: bool
+    ) -> dict[str, BuildProcess]:
+        """Takes each distribution's `index_name` by its key, and gives the process that is building it.
+
+        A call's needs are urgent: they get a process of their own, and do not queue behind the launch's.
+        """
+        with self._lock:
+            self._builds = {task: each for task, each in self._builds.items() if not each.may_be_repeated}
+            if keys := [key for key, name in names.items() if (name, is_urgent) not in self._builds]:
+                options = [f"--python={opened.python or ''}", *([] if is_urgent else ["--gently"])]
+                folders = [str(self._writable_folder()), str(opened.environment.folder)]
+                process = BuildProcess("index_packages", *options, *folders, *keys)
+                self._builds |= {(names[key], is_urgent): process for key in keys}
+            return {key: self._builds[name, is_urgent] for key, name in names.items()}
+
+    def close(self) -> None:
+        self.environments.close()
+        with self._lock:
+            for file in self._files.values():
+                file.close()
+            if self._temporary:
+                for process in self._builds.values():
+                    process.stop()
+                shutil.rmtree(self._temporary, ignore_errors=True)
+                self._temporary = None
+
+    def _writable_folder(self) -> Path:
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=self._folder):
+                return self._folder
+        self._temporary = self._temporary or Path(tempfile.mkdtemp(prefix="python-docs-"))
+        return self._temporary

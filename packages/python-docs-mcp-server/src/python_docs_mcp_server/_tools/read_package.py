@@ -1,0 +1,176 @@
+"""get_docs for what is not Python's: an installed package's names and guides, and guides added by hand."""
+
+import re
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, NamedTuple
+
+from docs_index_core import Index, InvalidArgumentError, NotFoundError, Passage, truncate
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._project import parse_version
+from python_docs_mcp_server._session import Session
+
+if TYPE_CHECKING:
+    from docs_index_builder import Distribution
+    from python_docs_mcp_server._packages import PackageIndex
+
+_PYTHON_FOLDER = re.compile(
+    r"(builtins|c-api|deprecations|extending|faq|howto|installing|library|reference|tutorial|using|whatsnew)/"
+)
+"""A slug that starts with one of these is a page of Python's docs, whatever is installed."""
+
+
+class Request(NamedTuple):
+    slug: str
+    anchor: str | None
+    max_chars: int
+    start_index: int
+
+    def read(self, index: Index, version: str) -> Passage:
+        return index.read(
+            self.slug, self.anchor, version, max_chars=self.max_chars, start_index=self.start_index
+        )
+
+    def tidied(self) -> "Request":
+        """With the anchor apart from the slug, and without what people write around a name."""
+        slug, _, fragment = self.slug.strip().partition("#")
+        anchor = (self.anchor or "").strip().removeprefix("#") or fragment
+        slug = slug.strip("`").removeprefix("@").removesuffix("()")
+        return self._replace(slug=slug or anchor, anchor=anchor if slug and anchor else None)
+
+
+class PackagePassage(NamedTuple):
+    package: str
+    passage: Passage
+    origin: str
+    note: str | None
+
+
+def read_package(session: Session, request: Request, python: str | None) -> PackagePassage | None:
+    """None if the request is for Python's docs."""
+    request = request.tidied()
+    if "://" in request.slug:
+        return None if "docs.python.org" in request.slug else _read_address(session, request)
+    first = re.split(r"[./]", request.slug)[0]
+    if not session.has_packages or _is_pythons(session, request.slug, parse_version(python or "")):
+        return None
+    guides = session.installed.guides(first)
+    distribution = session.installed.distribution(first if "/" in request.slug else request.slug)
+    if distribution is None:
+        return guides and _read_guides(guides, request)
+    if "/" in request.slug:
+        with suppress(NotFoundError):
+            return _read_guides(guides, request) if guides else _read_shipped(session, distribution, request)
+        return _read_shipped(session, distribution, request)
+    try:
+        return _read_name(session, distribution, request)
+    except NotFoundError:
+        # Guides know names that only exist at run time.
+        with suppress(NotFoundError):
+            if guides:
+                return _read_guides(guides, request)
+        raise
+
+
+def not_installed(session: Session, request: Request, python: str) -> str | None:
+    """What to say of a name that Python's docs lack, if it seems to be another package's."""
+    name = request.tidied().slug
+    first = name.partition(".")[0]
+    if "/" in name or session.is_standard_library(first, python):
+        return None
+    if not session.project.environment and not session.project.dependencies:
+        return None
+    is_partial = session.index.history.candidates(first) or not first.isidentifier()
+    may_be_package = session.project.environment and not is_partial and not _is_misspelt_module(first)
+    if not may_be_package and not session.installed.declared(first):
+        return None
+    return (
+        f"{session.installed.absence_note(first)} Start a name with the module that is imported, "
+        "or find it with search_docs; lookup_package_docs gives any package's links."
+    )
+
+
+def _is_misspelt_module(name: str) -> bool:
+    """`jsno` and `subproces` are slips. `ujson` and `httpx`, which add to a module's name, are packages."""
+    return any(
+        len(name) <= len(module) for module in get_close_matches(name, sys.stdlib_module_names, 1, 0.75)
+    )
+
+
+def _is_pythons(session: Session, slug: str, python: str | None) -> bool:
+    if "/" in slug:
+        return bool(_PYTHON_FOLDER.match(slug))
+    return session.is_standard_library(slug.partition(".")[0], python)
+
+
+def refuse_to_compare(session: Session, symbol: str) -> None:
+    """Raises UserError, with the entry's version notes, if `symbol` is an installed package's."""
+    name = Request(symbol, None, 0, 0).tidied().slug
+    if not session.project.environment or "/" in name or _is_pythons(session, name, None):
+        return
+    if not (distribution := session.installed.distribution(name)):
+        return
+    try:
+        notes = session.installed.read(name).notes
+    except NotFoundError as error:
+        found = str(error)
+    else:
+        found = "".join(f"\n- {note.kind} in {note.version}: {note.text}"[:400] for note in notes[:20])
+        found = f"Its version notes:{found}" if found else "Its docstring has no version notes."
+    raise UserError(
+        f"{name[:200]} belongs to {distribution.name}, and only the installed version, "
+        f"{distribution.version}, is known; compare_versions compares versions of Python. {found}"
+    )
+
+
+def _read_name(session: Session, distribution: "Distribution", request: Request) -> PackagePassage:
+    """Read from the package's source, so it never waits for an index."""
+    name = request.slug
+    if name.partition(".")[0] not in distribution.import_names and distribution.import_names:
+        name = distribution.import_names[0]
+    if anchor := request.anchor:
+        name = anchor if session.installed.distribution(anchor) and "." in anchor else f"{name}.{anchor}"
+    entry = session.installed.read(name)
+    if request.start_index >= max(len(entry.text), 1):
+        raise InvalidArgumentError(
+            f"start_index {request.start_index} is out of range: use 0 to {max(len(entry.text) - 1, 0)}."
+        )
+    piece = truncate(entry.text, request.max_chars, request.start_index)
+    package = entry.package
+    passage = Passage(
+        piece.text,
+        entry.slug,
+        entry.name,
+        entry.name,
+        package.version,
+        entry.url,
+        len(entry.text),
+        piece.next_start,
+    )
+    return PackagePassage(package.name, passage, "installed", session.requirement_note(distribution))
+
+
+def _read_shipped(session: Session, distribution: "Distribution", request: Request) -> PackagePassage:
+    ready, note = session.installed.indexes([distribution])
+    if not ready:
+        raise UserError(note)
+    passage = request.read(ready[0].index, ready[0].version)
+    return PackagePassage(distribution.name, passage, "installed", session.requirement_note(distribution))
+
+
+def _read_guides(guides: "PackageIndex", request: Request) -> PackagePassage:
+    slug = request.slug
+    if "://" not in slug and ("/" in slug or "." not in slug):
+        slug = slug.partition("/")[2] or "index"
+    passage = request._replace(slug=slug).read(guides.index, guides.version)
+    passage = replace(passage, slug=f"{guides.slug_prefix}{passage.slug}")
+    return PackagePassage(guides.package, passage, "guides added by hand", guides.note)
+
+
+def _read_address(session: Session, request: Request) -> PackagePassage | None:
+    for guides in filter(None, map(session.installed.guides, session.shelf.guides.names())):
+        if any(each.base_url and request.slug.startswith(each.base_url) for each in guides.index.releases):
+            return _read_guides(guides, request)
+    return None

@@ -1,0 +1,284 @@
+"""Installed packages through the tools: reading, the shelf of their indexes, and what is not there."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from docs_index_builder import build_index
+from python_docs_mcp_server.__main__ import main
+from python_docs_mcp_server._client import Client, Waiter
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._mcp.tools import TOOLS
+from python_docs_mcp_server._service import Service
+from python_docs_mcp_server._shelf import Shelf, index_packages
+
+SHOP = '''"""Sell things."""
+from ._cart import Cart
+
+__all__ = ["Cart"]
+'''
+CART = '''class Cart:
+    """Holds goods."""
+
+    def pay(self, amount: int, *, tip: int = 0) -> None:
+        """Settle the bill {words}.
+
+        .. versionchanged:: 1.5
+           Added the tip.
+        """
+'''
+
+
+def install(site, name, version, files, *, requires=()):
+    for old in site.glob(f"{name}-*.dist-info"):
+        shutil.rmtree(old)
+    headers = [f"Name: {name}", f"Version: {version}", "Description-Content-Type: text/markdown"]
+    headers += [
+        "Project-URL: Docs, https://docs.example.test/",
+        *(f"Requires-Dist: {one}" for one in requires),
+    ]
+    info = f"{name}-{version}.dist-info"
+    files = files | {
+        f"{info}/METADATA": "\n".join(["Metadata-Version: 2.1", *headers, "", "# Hi\n\nRead me."])
+    }
+    files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in files)
+    for path, text in files.items():
+        (site / path).parent.mkdir(parents=True, exist_ok=True)
+        (site / path).write_text(text)
+
+
+def install_shop(site, version="2.0", words="in cash"):
+    files = {"shop/__init__.py": SHOP, "shop/_cart.py": CART.format(words=words)}
+    install(site, "Web_Shop", version, files, requires=["money"])
+
+
+def declare(*requirements):
+    Path("pyproject.toml").write_text(f'[project]\nname = "app"\ndependencies = {list(requirements)}\n')
+
+
+@pytest.fixture
+def site(home):
+    """The project's environment, with Web_Shop and the package that it requires."""
+    folder = home / "project/.venv/lib/python3.13/site-packages"
+    folder.mkdir(parents=True)
+    (home / "project/.venv/pyvenv.cfg").write_text("version = 3.13.1\n")
+    install_shop(folder)
+    install(folder, "money", "1.0", {"money.py": '"""Count coins."""'})
+    return folder
+
+
+@pytest.fixture
+def service(site):
+    with closing(Service(is_serving=True)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def ask(service):
+    client = Client()
+    return lambda tool, **given: service.call(TOOLS[tool].read(given).run, client, Waiter(print, 60))
+
+
+@pytest.fixture
+def search(service):
+    """Searches the index of one package, and gives the first snippet or else the note."""
+
+    def run(name, query, seconds=60):
+        def tool(session):
+            ready, note = session.installed.indexes([session.installed.distribution(name)])
+            return ready[0].index.search(query).hits[0].snippet if ready else note
+
+        return service.call(tool, Client(), Waiter(print, seconds))
+
+    return run
+
+
+def shelved():
+    return sorted(path.name.partition(".")[0] for path in Shelf().folder.glob("packages/*.db"))
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"slug": "shop.Cart.pay"},
+        {"slug": "`shop._cart.Cart.pay()`"},
+        {"slug": "shop", "anchor": "shop.Cart.pay"},
+        {"slug": "shop.Cart", "anchor": "pay"},
+        {"slug": "web-shop#Cart.pay"},
+    ],
+)
+def test_a_name_is_read_with_no_index_of_any_kind(ask, site, place):
+    reply = ask("get_docs", **place)
+    assert [reply.data[key] for key in ("package", "version", "anchor")] == [
+        "Web_Shop",
+        "2.0",
+        "shop.Cart.pay",
+    ]
+    assert reply.data["url"].startswith((site / "shop/_cart.py").as_uri())
+    assert ("Web_Shop 2.0" in reply.text, "in cash" in reply.text, shelved()) == (True, True, [])
+
+
+def test_the_pieces_of_a_long_entry_make_the_whole(ask, site):
+    install_shop(site, words="and so on " * 100)
+    pieces, start = [], 0
+    while start is not None:
+        data = ask("get_docs", slug="shop.Cart.pay", max_chars=200, start_index=start).data
+        pieces.append(data["content"])
+        start = data.get("next_start_index")
+    assert "".join(pieces) == ask("get_docs", slug="shop.Cart.pay").data["content"]
+    with pytest.raises(UserError, match="out of range"):
+        ask("get_docs", slug="shop.Cart.pay", start_index=10**6)
+
+
+def test_the_standard_library_keeps_its_names_while_it_has_them(indexed, ask, site):
+    install(site, "fake", "1", {"json.py": '"""Not this."""', "cgi.py": '"""A backport."""'})
+    assert "package" not in ask("get_docs", slug="json").data
+    assert ask("get_docs", slug="cgi").data["package"] == "fake"
+
+
+def test_what_is_not_installed_is_said_to_be_so_with_no_look_alike(indexed, ask):
+    declare("PyYAML", "web-shop>=3")
+    for name, words in [
+        ("yaml.loads", "declares pyyaml, but it is not installed"),
+        ("ujson.loads", "not installed"),
+    ]:
+        with pytest.raises(UserError, match=words) as caught:
+            ask("get_docs", slug=name)
+        assert "library/json" not in str(caught.value)
+    assert "2.0 is installed, but pyproject.toml requires >=3" in ask("get_docs", slug="shop").data["note"]
+
+
+def test_the_other_tools_know_the_packages(indexed, ask, site, capsys):
+    assert ask("list_versions").data["packages"] == [{"name": "Web_Shop", "version": "2.0"}]
+    declare("money", "absent")
+    assert ask("list_versions").data["packages"] == [{"name": "money", "version": "1.0"}]
+    assert ask("detect_python_version").data["environment"] == str(site.parents[2])
+    with pytest.raises(UserError, match=r"(?s)only the installed version, 2\.0.*1\.5.*Added the tip"):
+        ask("compare_versions", symbol="shop.Cart.pay", v1="1.0", v2="2.0")
+    links = ask("lookup_package_docs", package="shop").data
+    assert (links["installed_version"], links["sources"][0]["url"]) == ("2.0", "https://docs.example.test/")
+    assert (main(["links", "web-shop"]), main(["show", "shop"])) == (0, 0)
+    assert "Read me." in capsys.readouterr().out
+
+
+def test_direct_dependencies_are_indexed_at_launch_and_others_on_demand(service, search, started):
+    service.prepare(Client())
+    started[0].wait()
+    assert shelved() == ["web-shop"]
+    assert "in cash" in search("shop", "settle the bill")
+    assert len(started) == 1
+    assert "Count coins" in search("money", "coins")
+
+
+def test_a_call_that_cannot_wait_names_what_is_not_ready(search, started):
+    assert "Still being indexed, and so left out: Web_Shop" in search("shop", "bill", seconds=0)
+
+
+def test_an_upgrade_or_a_fork_of_the_same_version_shows_at_the_next_call(ask, search, site):
+    for version, words in [("2.0", "in cash"), ("2.1", "by card"), ("2.1", "with shells")]:
+        install_shop(site, version, words)
+        assert ask("get_docs", slug="shop.Cart.pay").data["version"] == version
+        assert words in search("shop", "settle the bill")
+
+
+def test_an_edit_of_an_editable_install_shows_and_replaces_its_index(ask, search, site, home):
+    source = home / "tools/src/gadget.py"
+    source.parent.mkdir(parents=True)
+    origin = f'{{"url": "{source.parents[1].as_uri()}", "dir_info": {{"editable": true}}}}'
+    install(
+        site, "gadget", "1", {"gadget.pth": str(source.parent), "gadget-1.dist-info/direct_url.json": origin}
+    )
+    os.utime(site, (1, 1))
+    for words in ("slowly", "very fast"):
+        source.write_text(f'def spin():\n    """Turn {words}."""\n')
+        assert words in ask("get_docs", slug="gadget.spin").text
+        assert words in search("gadget", "spin")
+    assert shelved() == ["gadget"]
+
+
+@pytest.mark.parametrize("spoil", [lambda data: b"junk", lambda data: data[:16384].ljust(len(data), b"\xff")])
+def test_a_damaged_index_is_built_again(search, spoil):
+    search("shop", "bill")
+    (path,) = Shelf().folder.glob("packages/*.db")
+    path.write_bytes(spoil(path.read_bytes()))
+    assert "in cash" in search("shop", "settle the bill")
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="permissions do not bind this user")
+def test_a_read_only_cache_serves_from_a_temporary_folder(indexed, service, search, home, monkeypatch):
+    (home / "tmp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(home / "tmp"))
+    indexed.parent.chmod(0o555)
+    try:
+        assert "in cash" in search("shop", "settle the bill")
+    finally:
+        indexed.parent.chmod(0o755)
+    service.close()
+    assert list((home / "tmp").iterdir()) == []
+
+
+def test_processes_that_share_the_shelf_build_each_index_once(site, home):
+    command = [sys.executable, "-m", index_packages.__name__, home, site, "web-shop", "money"]
+    runs = [subprocess.Popen(command) for _ in range(4)]
+    assert [run.wait() for run in runs] == [0] * 4
+    assert sorted(path.suffix for path in home.glob("*.*") if path.suffix != ".lock") == [".db", ".db"]
+
+
+def test_the_bound_evicts_what_was_used_longest_ago_but_nothing_in_use(tmp_path, monkeypatch):
+    monkeypatch.setattr(index_packages, "MAX_BYTES", 250)
+    for age, name in enumerate(["new.db", "middle.db", "old.db", "needed.db", ".killed.new"]):
+        (tmp_path / name).write_bytes(b"x" * 100)
+        os.utime(tmp_path / name, (100 - age, 100 - age))
+    index_packages.evict(tmp_path, keep={"needed.db"})
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["needed.db", "new.db"]
+
+
+@pytest.fixture(scope="session")
+def shop_guides(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guides")
+    (folder / "conf.py").write_text('project = "Web Shop"\nversion = release = "2.0"\n')
+    (folder / "index.rst").write_text("Shop\n====\n\nWelcome.\n\n.. toctree::\n\n   refunds\n")
+    (folder / "refunds.rst").write_text(
+        "Refunds\n=======\n\nGive it back.\n\n.. data:: shop.MADE_LATE\n\n   Late.\n"
+    )
+    subprocess.run([sys.executable, "-m", "sphinx", "-Q", folder, folder / "html"], check=True)
+    build_index([folder / "html"], folder / "shop.db", base_url="https://docs.example.test/")
+    return folder
+
+
+@pytest.mark.parametrize("arguments", [["--add", "--from", "html"], ["--from", "shop.db"]])
+def test_guides_are_served_beside_the_package_and_never_replace_python(
+    indexed, ask, site, shop_guides, arguments
+):
+    before = indexed.read_bytes()
+    assert main(["build-index", *arguments[:-1], str(shop_guides / arguments[-1])]) == 0
+    assert indexed.read_bytes() == before
+    page = ask("get_docs", slug="shop/refunds").data
+    assert (page["package"], page["slug"], "note" in page) == ("Web_Shop", "web-shop/refunds", False)
+    assert "Give it back" in ask("get_docs", slug=page["slug"]).text
+    assert "Late." in ask("get_docs", slug="shop.MADE_LATE").text
+    assert "Read me." in ask("get_docs", slug="shop/README").text
+    install_shop(site, "3.0")
+    assert "for web-shop 2.0, but 3.0 is installed" in ask("get_docs", slug="shop/refunds").text
+
+
+def test_guides_need_no_environment(call, shop_guides):
+    assert main(["build-index", "--from", str(shop_guides / "shop.db"), "--package", "../Acme"]) == 0
+    assert call("list_versions").data["packages"] == [{"name": "acme", "version": "2.0"}]
+    for slug in ("acme/refunds", "https://docs.example.test/refunds.html"):
+        assert "Give it back" in call("get_docs", slug=slug).text
+    assert "Welcome" in call("get_docs", slug="acme").text
+
+
+def test_an_index_from_elsewhere_is_validated_first(indexed, shop_guides, home, capsys):
+    data = bytearray((shop_guides / "shop.db").read_bytes())
+    data[len(data) // 2] ^= 1
+    (home / "bad.db").write_bytes(data)
+    assert main(["build-index", "--add", "--from", str(home / "bad.db")]) == 1
+    assert "was not added" in capsys.readouterr().err
+    assert Shelf().guides.names() == []
