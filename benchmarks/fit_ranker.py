@@ -1,68 +1,82 @@
-"""Fits the ranker's weights to the tuning questions, and prints them for `_search/tuning.py`.
+"""Fits the ranker's weights and calibration to the tuning questions, and prints them for `_search/tuning.py`.
 
 python benchmarks/fit_ranker.py INDEX
 """
 
 import math
 import sys
+from collections.abc import Sequence
 from operator import mul
 
 from docs_index_core import Index
-from docs_index_core._search.tuning import WEIGHTS, Signals
+from docs_index_core._search.confidence import evidence
+from docs_index_core._search.tuning import CALIBRATION, USUAL_RESULTS, WEIGHTS, Evidence, Signals
 from questions import VERSION, Question, load
 
-EPOCHS = 300
+SETS = ("tuning", "beginners-tuning", "japanese-tuning", "passages-tuning", "unanswerable")
+CHOSEN = ("named", "unasked_constant", "error_class", "other_release")
+"""Signals of which the questions say too little. They keep their weights."""
+EPOCHS = 60
 SHRINKAGE = 0.02
 
-Candidates = list[tuple[Signals, bool]]
+Options = list[tuple[Sequence[float], bool]]
+"""The options of one choice: the features of each, and whether it is right."""
 
 
-def candidates(index: Index, question: Question) -> Candidates:
-    """Each candidate's signals, and whether it is a right answer."""
+def candidates(index: Index, question: Question) -> list[tuple[Signals, Evidence, bool]]:
+    """None for a question that is a name, since the ranker does not decide it."""
     store = index._store
-    *_, ranked = index._searcher.rank(question.query, [store.release_id(VERSION)], "auto", 5)
-    entries = (store.entry(each.entry) for each in ranked)
-    return [
-        (each.signals, question.accepts(entry.slug, each.anchor or entry.anchor))
-        for each, entry in zip(ranked, entries, strict=True)
-    ]
+    query, terms, names, ranked = index._searcher.rank(question.query, [store.release_id(VERSION)], "auto", 5)
+    rows = []
+    for each, support in zip(ranked, evidence(ranked, query, terms), strict=True):
+        entry = store.entry(each.entry)
+        rows.append((each.signals, support, question.accepts(entry.slug, each.anchor or entry.anchor)))
+    return [] if names.exact or names.titled else rows
 
 
-def gradient(weights: list[float], questions: list[Candidates]) -> list[float]:
-    """Of the log-odds of picking a right answer, where a candidate's odds are e to its score."""
+def gradient(weights: list[float], choices: list[Options]) -> list[float]:
+    """Of the log-likelihood of picking right options, where an option's odds are e to its score."""
     slopes = [-2 * SHRINKAGE * weight for weight in weights]
-    for rows in questions:
-        odds = [math.exp(sum(map(mul, weights, signals))) for signals, _ in rows]
-        total, right = (
-            sum(odds),
-            sum(chance for chance, (_, is_right) in zip(odds, rows, strict=True) if is_right),
-        )
-        pulls = [
-            chance * (is_right / right - 1 / total) for chance, (_, is_right) in zip(odds, rows, strict=True)
-        ]
-        for number, column in enumerate(zip(*(signals for signals, _ in rows), strict=True)):
-            slopes[number] += sum(map(mul, pulls, column))
+    for options in choices:
+        odds = [math.exp(sum(map(mul, weights, features))) for features, _ in options]
+        total = sum(odds)
+        right = sum(own for own, (_, is_right) in zip(odds, options, strict=True) if is_right)
+        for own, (features, is_right) in zip(odds, options, strict=True):
+            if abs(pull := own * (is_right / right - 1 / total)) > 1e-4:
+                slopes = [slope + pull * feature for slope, feature in zip(slopes, features, strict=True)]
     return slopes
 
 
-def fit(questions: list[Candidates]) -> Signals:
+def fit(start: Signals | Evidence, choices: list[Options]) -> list[float]:
     """Resilient propagation: each weight's step grows while its slope keeps its sign."""
-    weights, steps, before = list(WEIGHTS), [0.1] * len(WEIGHTS), [0.0] * len(WEIGHTS)
+    weights, steps, before = list(start), [0.1] * len(start), [0.0] * len(start)
     for _ in range(EPOCHS):
-        slopes = gradient(weights, questions)
-        steps = [
-            step * (1.2 if old * new > 0 else 0.5) + 1e-4
-            for step, old, new in zip(steps, before, slopes, strict=True)
+        for number, slope in enumerate(gradient(weights, choices)):
+            if start._fields[number] not in CHOSEN:
+                steps[number] *= 1.2 if slope * before[number] > 0 else 0.5
+                weights[number] += math.copysign(steps[number] + 1e-3, slope)
+                before[number] = slope
+    return [round(weight, 2) for weight in weights]
+
+
+def main(path: str) -> None:
+    questions = [question for name in SETS for question in load(name)]
+    with Index.open(path) as index:
+        searches = [candidates(index, question) for question in questions]
+        rankings: list[Options] = [
+            [(signals, is_right) for signals, _, is_right in rows] for rows in searches
         ]
-        weights = [
-            w + math.copysign(step, slope) for w, step, slope in zip(weights, steps, slopes, strict=True)
-        ]
-        before = slopes
-    # The questions are all about one version, so they say nothing of `other_release`.
-    return Signals(*(round(weight, 1) for weight in weights))._replace(other_release=WEIGHTS.other_release)
+        weights = Signals(*fit(WEIGHTS, [each for each in rankings if any(right for _, right in each)]))
+        print("WEIGHTS =", weights)
+        index._searcher._weights = weights
+        hits = [row for question in questions for row in candidates(index, question)[:USUAL_RESULTS]]
+    # Logistic regression is a choice between "right", with the evidence, and "wrong", with none.
+    nothing = [0.0] * len(CALIBRATION)
+    verdicts: list[Options] = [
+        [(support, is_right), (nothing, not is_right)] for _, support, is_right in hits
+    ]
+    print("CALIBRATION =", Evidence(*fit(CALIBRATION, verdicts)))
 
 
 if __name__ == "__main__":
-    with Index.open(sys.argv[1]) as opened:
-        rows = [candidates(opened, question) for question in load("tuning")]
-    print(fit([each for each in rows if any(is_right for _, is_right in each)]))
+    main(sys.argv[1])

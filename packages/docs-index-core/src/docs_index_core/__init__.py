@@ -23,6 +23,7 @@ from docs_index_core._model.truncate import Piece, truncate
 from docs_index_core._model.version import Version
 from docs_index_core._reading.reader import Passage
 from docs_index_core._search.records import Hit, SearchKind, SearchResult
+from docs_index_core._search.translation import query_languages
 from docs_index_core._storage.sqlite import sqlite_version
 from docs_index_core._writer import IndexWriter
 
@@ -64,6 +65,7 @@ __all__ = [
     "VersionNotIndexedError",
     "WhatsNew",
     "WhatsNewSection",
+    "query_languages",
     "sqlite_version",
     "truncate",
 ]

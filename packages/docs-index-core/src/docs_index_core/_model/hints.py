@@ -10,10 +10,16 @@ class Hints:
 
     phrases: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Everyday phrases for a Python name or a `slug#anchor`."""
+    equivalents: Sequence[Sequence[str]] = ()
+    """Groups of words that count as one. All but the first of a group may be phrases, in lower case."""
     synonyms: Sequence[Sequence[str]] = ()
-    """Groups of words that can stand for each other."""
+    """Groups of words that can stand for each other, at a discount."""
     filler_words: Sequence[str] = ()
     """Words that say nothing in a query about this project, such as its name."""
+    version_mention: str = ""
+    """A regular expression for the asker's own version, which says nothing: "in Python 3.9"."""
+    version_words: Sequence[str] = ()
+    """Words that make a query one about versions, in which such a mention counts."""
     page_priors: Mapping[str, float] = field(default_factory=dict)
     """From -1 to 1, how much to favour the pages that match a glob. The first match counts."""
     priors: Mapping[str, float] = field(default_factory=dict)

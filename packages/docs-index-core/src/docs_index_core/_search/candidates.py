@@ -2,14 +2,20 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
+from docs_index_core._search.direction import SOURCE
 from docs_index_core._search.lexicon import Term, Terms
 from docs_index_core._search.query import Query
 from docs_index_core._search.tables import HAS_CODE, MAX_SCORE, TRAITS, unpack
-from docs_index_core._search.tuning import GOOD_LABELS
-from docs_index_core._search.words import fts_phrase
+from docs_index_core._search.tuning import (
+    COMMON_IN_LABELS,
+    GOOD_LABELS,
+    NAME_SHARE,
+    PRIOR_SHARE,
+    STRONG_LABEL,
+)
 from docs_index_core._storage.database import Database
 
 _SPARE_CANDIDATES = 8
@@ -18,6 +24,7 @@ _COMMON_IN_TEXT = 0.2
 """A word in this many texts for each topic says little by being in one, and is slow to look for."""
 _TEXT_ROWS = 1200
 """FTS5 scores every row that matches, so it is given the rarest words that together match about this many."""
+_IS_STRONG = bytes(score >= STRONG_LABEL for score in range(MAX_SCORE + 1))
 
 
 class Scope(NamedTuple):
@@ -40,7 +47,6 @@ class Candidate(NamedTuple):
     phrase_weights: bytes
     kinds: int
     prior: float
-    labels: float
     text: float
     name_match: float
     in_text: Collection[str]
@@ -58,16 +64,16 @@ class CandidateFinder:
     def find(self, query: Query, terms: Terms, scope: Scope) -> list[Candidate]:
         """The best by their labels, by their names' spelling, and by their full text."""
         limit = _SPARE_CANDIDATES + 2 * scope.depth
-        labels, names = _label_scores(terms), self._name_scores(query, terms)
-        by_labels = self._in_scope(sorted(labels, key=labels.__getitem__, reverse=True), scope, 4 * limit)
+        names = self._name_scores(query, terms)
+        rough = self._rough_scores(terms)
+        by_labels = self._in_scope(sorted(rough, key=rough.__getitem__, reverse=True), scope, 4 * limit)
+        labels = _label_scores(by_labels + self._in_scope(names, scope, 8 * limit), terms)
         # The full text only ever decides where no label fits well, so it is not searched otherwise.
-        is_settled = (
-            scope.kinds != HAS_CODE and len(by_labels) >= limit and labels[by_labels[0]] >= GOOD_LABELS
-        )
+        is_settled = scope.kinds != HAS_CODE and len(labels) >= limit and max(labels.values()) >= GOOD_LABELS
         texts = {} if is_settled else self._text_scores(terms, scope)
         estimates = {
-            topic: labels.get(topic, 0) + names.get(topic, 0) / 4 + self._priors[topic] / 30
-            for topic in by_labels + self._in_scope(names, scope, 8 * limit)
+            topic: score + names.get(topic, 0) * NAME_SHARE + self._priors[topic] * PRIOR_SHARE
+            for topic, score in labels.items()
         }
         topics = {
             *sorted(estimates, key=estimates.__getitem__, reverse=True)[:limit],
@@ -81,7 +87,6 @@ class CandidateFinder:
                 *place,
                 self._kinds[topic],
                 self._priors[topic],
-                labels.get(topic, 0.0),
                 texts.get(topic, 0.0),
                 names.get(topic, 0.0),
                 in_text[body],
@@ -94,13 +99,26 @@ class CandidateFinder:
         wanted = (each for each in topics if releases[each] & scope.releases and kinds[each] & scope.kinds)
         return list(islice(wanted, limit))
 
+    def _rough_scores(self, terms: Terms) -> dict[int, float]:
+        """Labels and prior, without the many weak matches of common words, which take long to add up."""
+        scores: dict[int, float] = {}
+        priors = self._priors
+        for term in terms.known:
+            weight = term.rarity / terms.total / MAX_SCORE / PRIOR_SHARE
+            matches = zip(term.postings.topics, term.postings.scores, strict=False)
+            if len(term.postings.topics) > COMMON_IN_LABELS:
+                matches = compress(matches, term.postings.scores.translate(_IS_STRONG))
+            for topic, score in matches:
+                scores[topic] = (scores.get(topic) or priors[topic]) + weight * score
+        return scores
+
     def _text_scores(self, terms: Terms, scope: Scope) -> dict[int, float]:
         chosen: list[str] = []
         matches = 0
         for term in terms.known:
             matches += term.body_count
             if term.body_count and matches <= _TEXT_ROWS:
-                chosen.append(fts_phrase(term.word))
+                chosen.append(term.fts_query)
         if not chosen:
             return {}
         rows = self._database.query(
@@ -113,8 +131,10 @@ class CandidateFinder:
 
     def _name_scores(self, query: Query, terms: Terms) -> dict[int, float]:
         endings = dict(query.endings) | {meant: (typed,) for typed, meant in terms.corrections.items()}
+        # What is converted from is what the asker has, and not what they want.
+        given = {word for side, word in query.sides if side == SOURCE}
         shares = {
-            ending: sum(terms.rarities.get(word, 0) for word in set(words)) / terms.total
+            ending: sum(terms.rarities.get(word, 0) for word in set(words) - given) / terms.total
             for ending, words in endings.items()
         }
         rows = self._database.query(
@@ -140,7 +160,7 @@ class CandidateFinder:
         """For each of `bodies`, the words that it holds."""
         common = max(_COMMON_IN_TEXT * len(self._kinds), _TEXT_ROWS)
         found: dict[int, list[str]] = {body: [] for body in bodies}
-        phrases = {term.word: fts_phrase(term.word) for term in terms if 0 < term.body_count < common}
+        phrases = {term.word: term.fts_query for term in terms if 0 < term.body_count < common}
         rows = self._database.query(
             """SELECT phrase.key, body_text.rowid FROM json_each(?) AS phrase CROSS JOIN body_text
                WHERE body_text MATCH phrase.value AND +body_text.rowid IN (SELECT value FROM json_each(?))""",
@@ -151,11 +171,10 @@ class CandidateFinder:
         return found
 
 
-def _label_scores(terms: Terms) -> dict[int, float]:
-    scores: dict[int, float] = {}
-    score_of = scores.get
+def _label_scores(topics: list[int], terms: Terms) -> dict[int, float]:
+    scores = dict.fromkeys(topics, 0.0)
     for term in terms.known:
-        weight = term.rarity / terms.total / MAX_SCORE
-        for topic, score in zip(term.postings.topics, term.postings.scores, strict=False):
-            scores[topic] = score_of(topic, 0.0) + weight * score
+        weight, score = term.rarity / terms.total / MAX_SCORE, term.postings.score
+        for topic in scores:
+            scores[topic] += weight * score(topic)
     return scores

@@ -1,51 +1,111 @@
-"""Turns a chosen entry into a hit: whole where that saves a second call, and else brief."""
+"""Turns the chosen entries into hits: whole where that saves a second call, else their answering passages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from docs_index_core._history import History
 from docs_index_core._model.docs import Name
 from docs_index_core._reading.reader import Reader
 from docs_index_core._search import snippets, tuning
-from docs_index_core._search.lexicon import Term
+from docs_index_core._search.passages import Keyword, SplitText, choose_blocks, keywords_in
 from docs_index_core._search.records import Hit, HitKind, SearchKind
 from docs_index_core._search.selection import Choice
 from docs_index_core._storage.store import Store, StoredEntry
 
 
 class HitWriter:
-    def __init__(self, store: Store, reader: Reader, history: History) -> None:
+    def __init__(
+        self, store: Store, reader: Reader, history: History, split: Callable[[StoredEntry], SplitText]
+    ) -> None:
         self._store = store
         self._reader = reader
         self._history = history
+        self._split = split
 
-    def hit(self, choice: Choice, kind: SearchKind, terms: Sequence[Term], *, may_be_whole: bool) -> Hit:
-        entry, anchor, score = choice
-        is_wanted_whole = may_be_whole and score >= tuning.WHOLE_SCORE and anchor and kind != "example"
-        whole = self._reader.entry_text(entry) if is_wanted_whole else ""
-        is_complete = 0 < len(whole) <= tuning.MAX_WHOLE_CHARS * min(score / tuning.SURE_SCORE, 1)
-        name = self._name_at(entry, anchor)
+    def hits(
+        self,
+        choices: list[Choice],
+        kind: SearchKind,
+        wanted: list[Keyword],
+        *,
+        may_be_whole: bool,
+        is_about_fact: bool,
+    ) -> tuple[Hit, ...]:
+        if kind == "example":
+            likely = (each for each in choices if not each.is_spare)
+            return tuple(
+                self._hit(each, kind, snippets.examples(self._split(each.entry), wanted)) for each in likely
+            )
+        whole = self._whole(choices[0]) if choices and may_be_whole else ""
+        passages = self._passages(choices[: tuning.USUAL_RESULTS], wanted, whole, is_about_fact=is_about_fact)
+        return tuple(
+            self._hit(choice, kind, whole, is_complete=True)
+            if whole and choice is choices[0]
+            else self._hit(choice, kind, self._snippet(choice, passages.get(choice)))
+            for choice in choices
+            if not choice.is_spare or passages.get(choice)
+        )
+
+    def _whole(self, choice: Choice) -> str:
+        """All that reading the entry gives, if that is worth the risk of giving it in vain."""
+        if choice.score < tuning.WHOLE_SCORE or not choice.anchor:
+            return ""
+        text = self._reader.entry_text(choice.entry)
+        return text if len(text) <= tuning.MAX_WHOLE_CHARS * min(choice.score / tuning.SURE_SCORE, 1) else ""
+
+    def _passages(
+        self, choices: list[Choice], wanted: list[Keyword], whole: str, *, is_about_fact: bool
+    ) -> dict[Choice, set[int]]:
+        """The blocks to show of each choice. The first needs none if `whole` is its text."""
+        weights = {
+            each: _weight(each, wanted)
+            * (1 if is_about_fact or each is choices[0] else tuning.LOWER_HIT_FOR_TASK)
+            for each in choices
+        }
+        # An entry is only unpacked if one of its blocks could reach the bar.
+        hopeful = [each for each in choices if wanted and weights[each] >= tuning.MIN_ENTRY_WEIGHT]
+        if not hopeful or (whole and hopeful == choices[:1]):
+            return {}
+        texts = [self._split(each.entry) for each in hopeful]
+        values = [
+            text.values(wanted, each.entry.title, weights[each])
+            for each, text in zip(hopeful, texts, strict=True)
+        ]
+        shown = 0.0
+        if whole and hopeful[0] is choices[0]:
+            shown, values[0] = max(values[0].values(), default=0.0), {}
+        room = min(tuning.PASSAGE_CHARS, tuning.MAX_WHOLE_CHARS - len(whole))
+        return dict(zip(hopeful, choose_blocks(texts, values, room, shown), strict=True))
+
+    def _snippet(self, choice: Choice, blocks: set[int] | None) -> str:
+        entry = choice.entry
+        signature, sentence = snippets.signature(entry, choice.anchor), snippets.sentence(entry)
+        if blocks:
+            split = self._split(entry)
+            passage = split.join(blocks)
+            opening = "" if split.first in blocks else sentence
+            return f"{f'{signature} {opening}'.strip()}\n\n{passage}".strip("\n")
+        if choice.score < tuning.WEAK_SCORE and sentence:
+            return sentence
+        headline = f"{signature} {sentence}".strip()
+        return headline or snippets.opening(self._split(entry).text) or entry.title
+
+    def _hit(self, choice: Choice, kind: SearchKind, snippet: str, *, is_complete: bool = False) -> Hit:
+        entry = choice.entry
+        name = self._name_at(entry, choice.anchor)
+        domain = name and (name.role if name.domain == "std" else name.domain)
+        symbol = self._history.symbol(name.name, domain) if name and domain else None
         return Hit(
             slug=entry.slug,
-            anchor=anchor,
+            anchor=choice.anchor,
             title=name.name if name and name.domain == "py" and entry.signatures else entry.title,
             kind=_hit_kind(entry, kind),
             version=self._store.releases[entry.release].version,
-            score=round(score, 2),
-            snippet=whole if is_complete else self._snippet(choice, kind, terms),
+            score=round(choice.score, 2),
+            snippet=snippet,
             complete=is_complete,
-            status=self._status(name) if name else None,
+            status=self._history.status(symbol.name, symbol.domain) if symbol else None,
+            missing_in=symbol.life.absent if symbol else frozenset(),
         )
-
-    def _snippet(self, choice: Choice, kind: SearchKind, terms: Sequence[Term]) -> str:
-        entry, anchor, score = choice
-        if kind == "example":
-            return snippets.examples(self._store.body(entry).with_context, terms)
-        # A weak hit that has a summary is shown without unpacking its text.
-        wants_item = score >= tuning.WEAK_SCORE or not entry.summary or any(term.is_literal for term in terms)
-        text = self._store.body(entry).with_context if wants_item else ""
-        item = snippets.matching_item(text, terms, entry) if wants_item else None
-        headline = snippets.headline(entry, anchor, item, is_weak=score < tuning.WEAK_SCORE)
-        return headline or snippets.opening(text) or entry.title
 
     def _name_at(self, entry: StoredEntry, anchor: str) -> Name | None:
         """The inventory item at an anchor. Sphinx makes anchors from names, with a prefix for some kinds."""
@@ -56,8 +116,13 @@ class HitWriter:
                     return name
         return None
 
-    def _status(self, name: Name) -> str | None:
-        return self._history.status(name.name, name.role if name.domain == "std" else name.domain)
+
+def _weight(choice: Choice, wanted: list[Keyword]) -> float:
+    """How likely the entry is to hold a detail that the query asks for."""
+    entry = choice.entry
+    subject = f"{entry.slug.rpartition('/')[2]} {entry.title if entry.signatures else ''}"
+    weight = choice.score**tuning.ENTRY_SCORE_POWER * (1 - tuning.CLOSE_PHRASE_DISCOUNT * choice.best_phrase)
+    return weight if keywords_in(subject, wanted) else weight * tuning.UNNAMED_ENTRY
 
 
 def _hit_kind(entry: StoredEntry, asked: SearchKind) -> HitKind:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -9,6 +10,7 @@ from sqlite3 import Connection
 
 from docs_index_core._model.docs import Entry, Name, Page
 from docs_index_core._model.hints import Hints
+from docs_index_core._search.equivalents import Equivalents
 from docs_index_core._search.labels import LabelIndex, item_labels
 from docs_index_core._search.settings import Settings
 from docs_index_core._search.tables import (
@@ -49,7 +51,9 @@ class SearchIndexer:
             connection.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', {2**26})")
         self._connection = connection
         self._hints = hints
-        self._labels = LabelIndex(hints.filler_words)
+        with closing(Stemmer()) as stemmer:
+            self._equivalents = Equivalents(hints.equivalents, stemmer)
+        self._labels = LabelIndex(hints.filler_words, self._equivalents)
         self._topic_ids: dict[tuple[str, str], int] = {}
         self._topics: list[_Topic] = []
         self._placements: dict[tuple[int, int], tuple[int, str | None, int]] = {}
@@ -177,18 +181,19 @@ class SearchIndexer:
     def _write_terms(self) -> dict[str, float]:
         connection = self._connection
         connection.execute("CREATE VIRTUAL TABLE temp.body_terms USING fts5vocab(main, body_text, row)")
-        body_counts = dict(connection.execute("SELECT term, doc FROM body_terms"))
+        same = self._equivalents.stems
+        body_counts: Counter[str] = Counter()
+        for stem, count in connection.execute("SELECT term, doc FROM body_terms"):
+            body_counts[same.get(stem, stem)] += count
         rarities = self._labels.rarities(body_counts, len(self._bodies))
         posting_ids: dict[str, int] = {}
         for id_, (stem, *arrays) in enumerate(self._labels.postings()):
             posting_ids[stem] = id_
             connection.execute("INSERT INTO postings VALUES (?, ?, ?, ?)", (id_, *arrays))
+        rows = {stem: (rarity, body_counts[stem], posting_ids.get(stem)) for stem, rarity in rarities.items()}
+        rows |= {stem: rows[first] for stem, first in same.items() if first in rows}
         connection.executemany(
-            "INSERT INTO terms VALUES (?, ?, ?, ?)",
-            (
-                (stem, rarity, body_counts.get(stem, 0), posting_ids.get(stem))
-                for stem, rarity in rarities.items()
-            ),
+            "INSERT INTO terms VALUES (?, ?, ?, ?)", ((stem, *row) for stem, row in rows.items())
         )
         return rarities
 
@@ -196,6 +201,7 @@ class SearchIndexer:
         hints = self._hints
         with closing(Stemmer()) as stemmer:
             stems = stemmer.stems(word for group in hints.synonyms for word in group)
+        stems = {word: self._equivalents.stems.get(stem, stem) for word, stem in stems.items()}
         synonyms: dict[str, set[str]] = {}
         for group in hints.synonyms:
             for word in group:
@@ -210,6 +216,9 @@ class SearchIndexer:
             error_patterns=dict(hints.error_patterns),
             error_line=hints.error_line,
             traceback_frame=hints.traceback_frame,
+            version_mention=hints.version_mention,
+            version_words=list(hints.version_words),
+            equivalents=[list(group) for group in hints.equivalents],
             weights=dict(hints.weights),
         )
 

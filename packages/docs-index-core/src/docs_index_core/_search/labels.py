@@ -3,10 +3,12 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from docs_index_core._model.docs import Entry, Page
+from docs_index_core._search.direction import sides
+from docs_index_core._search.equivalents import Equivalents
 from docs_index_core._search.tables import MAX_PHRASES, MAX_SCORE, ending_key, pack
 from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, Stemmer, literals, words
 
@@ -14,6 +16,7 @@ from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, Stemmer, lit
 class Field(NamedTuple):
     weight: float
     usual_length: float
+    length_power: float = 1
 
 
 NAME = Field(2.0, 3)
@@ -28,11 +31,19 @@ SURROUNDINGS = Field(1.0, 7)
 INDEX_TERMS = Field(0.7, 8)
 ITEMS = Field(0.8, 100)
 """The code that starts a table row or a list item, such as a format code or an option's value."""
-PHRASES = Field(1.5, 20)
+PHRASES = Field(0.85, 20, length_power=0.5)
+"""A famous entry has many, and that must not make each of them worthless."""
 
 _SATURATION = 1.2
 _KEYWORD = re.compile(r"\b[a-z]+(?:_[a-z]+)+(?==)")
 _ITEM = re.compile(r"^ *(?:\||-) ((?:`[^`\n]{1,40}`(?:,? (?:or )?)?){1,12})", re.MULTILINE)
+
+
+class _Labels(NamedTuple):
+    topic: int
+    fields: list[tuple[Field, list[str]]]
+    phrases: list[list[str]]
+    sides: list[tuple[str, str]]
 
 
 def item_labels(text: str) -> str:
@@ -42,9 +53,10 @@ def item_labels(text: str) -> str:
 class LabelIndex:
     """Gathers topics' labels, and turns them into the rows of `terms`, `postings` and `words`."""
 
-    def __init__(self, filler_words: Sequence[str]) -> None:
+    def __init__(self, filler_words: Sequence[str], equivalents: Equivalents) -> None:
+        self._equivalents = equivalents
         self._ignored = STOP_WORDS.union(filler_words)
-        self._pending: list[tuple[int, list[tuple[Field, list[str]]], list[list[str]]]] = []
+        self._pending: list[_Labels] = []
         self._stems: dict[str, str] = {}
         self._topics: dict[str, list[int]] = defaultdict(list)
         self._scores: dict[str, bytearray] = defaultdict(bytearray)
@@ -58,8 +70,13 @@ class LabelIndex:
         owner, _, member = name.rpartition(".")
         is_titled = not name or entry.kind == "section"
         # Stop words stay where they may be the subject: "The with statement".
-        title = words(entry.title) + literals(entry.title) if is_titled else []
-        phrase_words = [self._content_words(phrase) + literals(phrase) for phrase in phrases]
+        title = self._words(entry.title) + literals(entry.title) if is_titled else []
+        summary, *sentences = map(self._words, [entry.summary, *phrases])
+        phrase_words = [
+            self._content(each) + literals(phrase) for each, phrase in zip(sentences, phrases, strict=True)
+        ]
+        # A name may tell its direction too: int.from_bytes.
+        sentences += [summary, title or words(f"{owner.rpartition('.')[2]} {member}")]
         parent = page.entries[entry.parent].title if entry.parent else ""
         terms, items = " ; ".join(entry.index_terms), item_labels(entry.text)
         signatures = " ".join(entry.signatures)
@@ -68,39 +85,45 @@ class LabelIndex:
             (NAME, [*words(member), *literals(member), ending_key(member).strip("_")] if name else []),
             (OWNER, words(owner)),
             (TITLE, title),
-            (SUMMARY, self._content_words(entry.summary)),
-            (SIGNATURE, self._content_words(signatures)),
+            (SUMMARY, self._content(summary)),
+            (SIGNATURE, self._content(words(signatures))),
             (KEYWORDS, [ending_key(keyword) for keyword in dict.fromkeys(_KEYWORD.findall(signatures))]),
             (SURROUNDINGS, words(page.slug) if entry.parent is None else surroundings),
             (INDEX_TERMS, words(terms) + literals(terms.replace(" ; ", "\n")) if terms else []),
-            (ITEMS, list(dict.fromkeys(self._content_words(items) + literals(items))) if items else []),
+            (ITEMS, list(dict.fromkeys(self._content(words(items)) + literals(items))) if items else []),
             (PHRASES, [word for phrase in phrase_words for word in phrase]),
         ]
-        if title := [word for word in title if word not in self._ignored]:
+        if title := self._content(title):
             phrase_words.insert(0, title)
-        self._pending.append((topic, [field for field in fields if field[1]], phrase_words[:MAX_PHRASES]))
+        fields = [field for field in fields if field[1]]
+        directed = [side for sentence in sentences for side in sides(sentence, self._ignored)]
+        self._pending.append(_Labels(topic, fields, phrase_words[:MAX_PHRASES], directed))
 
     def score_pending(self, stemmer: Stemmer) -> None:
         """Stems and scores the topics added since the last call. Stemming is much cheaper in bulk."""
-        self.word_uses.update(word for _, fields, _ in self._pending for _, found in fields for word in found)
-        stems = self._stems
-        stems |= stemmer.stems(word for word in self.word_uses if word not in stems)
-        for topic, fields, phrases in self._pending:
+        self.word_uses.update(word for each in self._pending for _, found in each.fields for word in found)
+        stems, same = self._stems, self._equivalents.stems
+        new = stemmer.stems(word for word in self.word_uses if word not in stems)
+        stems |= {word: same.get(stem, stem) for word, stem in new.items()}
+        for topic, fields, phrases, directed in self._pending:
             frequencies: dict[str, float] = defaultdict(float)
-            for (weight, usual_length), found in fields:
-                share = 2 * weight / (1 + len(found) / usual_length)
+            for (weight, usual_length, length_power), found in fields:
+                share = 2 * weight / (1 + len(found) / usual_length) ** length_power
                 for word in found:
                     frequencies[stems[word]] += share
             for stem, frequency in frequencies.items():
                 self._topics[stem].append(topic)
                 self._scores[stem].append(math.ceil(MAX_SCORE * frequency / (frequency + _SATURATION)))
+            for key, count in Counter(side + stems[word] for side, word in directed if word in stems).items():
+                self._topics[key].append(topic)
+                self._scores[key].append(min(count, MAX_SCORE))
             self._phrase_stems.append([{stems[word] for word in phrase} for phrase in phrases])
             for key, phrase in enumerate(self._phrase_stems[-1], topic * MAX_PHRASES):
                 for stem in phrase:
                     self._phrases[stem].append(key)
         self._pending.clear()
 
-    def rarities(self, body_counts: dict[str, int], bodies: int) -> dict[str, float]:
+    def rarities(self, body_counts: Mapping[str, int], bodies: int) -> dict[str, float]:
         """Each stem's inverse frequency, in labels and bodies together."""
         topics = len(self._phrase_stems)
         return {
@@ -125,10 +148,13 @@ class LabelIndex:
             item for item in self.word_uses.items() if len(item[0]) > 3 and item[0][0] != LITERAL_MARK
         )
 
-    def _content_words(self, text: str) -> list[str]:
-        return [word for word in words(text) if word not in self._ignored]
+    def _words(self, text: str) -> list[str]:
+        return words(self._equivalents.in_single_words(text))
+
+    def _content(self, found: list[str]) -> list[str]:
+        return [word for word in found if word not in self._ignored]
 
     def _title_words(self, title: str) -> list[str]:
         if title not in self._page_words:
-            self._page_words[title] = self._content_words(title)
+            self._page_words[title] = self._content(self._words(title))
         return self._page_words[title]

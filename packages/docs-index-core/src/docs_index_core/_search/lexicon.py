@@ -4,13 +4,18 @@ import difflib
 import json
 import math
 import string
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from docs_index_core._search.direction import OPPOSITE
+from docs_index_core._search.equivalents import Equivalents
 from docs_index_core._search.query import Query
+from docs_index_core._search.settings import Settings
 from docs_index_core._search.tables import unpack
-from docs_index_core._search.words import LITERAL_MARK, Stemmer
+from docs_index_core._search.tuning import INCIDENTAL
+from docs_index_core._search.words import LITERAL_MARK, Stemmer, fts_phrase
 from docs_index_core._storage.database import Database
 
 MAX_TERMS = 20
@@ -22,23 +27,36 @@ _LONG_WORD = 8
 
 @dataclass(frozen=True, slots=True)
 class Postings:
-    topics: Sequence[int]
-    scores: bytes
-    phrases: Sequence[int]
+    topics: Sequence[int] = ()
+    scores: bytes = b""
+    phrases: Sequence[int] = ()
+
+    def score(self, topic: int) -> int:
+        position = bisect_left(self.topics, topic)
+        return self.scores[position] if position < len(self.topics) and self.topics[position] == topic else 0
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
     word: str
     stem: str
+    spellings: tuple[str, ...]
+    """The word, or all that are equivalent to it."""
+    importance: float
     rarity: float
+    """Its importance is multiplied in."""
     body_count: int
     postings: Postings
     synonyms: tuple[Postings, ...]
+    synonym_stems: Sequence[str]
 
     @property
     def is_literal(self) -> bool:
         return self.word.startswith(LITERAL_MARK)
+
+    @property
+    def fts_query(self) -> str:
+        return " OR ".join(map(fts_phrase, self.spellings))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,58 +69,85 @@ class Terms:
     """The rarity of a word that only a few topics have, in this index."""
     rarities: Mapping[str, float]
     """By the word as typed."""
+    sides: tuple[tuple[Postings, Postings], ...]
+    """For each word of a conversion, the topics that have it on the same side, and on the other."""
     unknown: tuple[str, ...]
     corrections: Mapping[str, str]
 
 
 class Lexicon:
-    def __init__(self, database: Database, synonyms: Mapping[str, Sequence[str]], topics: int) -> None:
+    def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._synonyms = synonyms
-        self._rare = 0.85 * math.log(1 + topics)
+        self._synonyms = settings.synonyms
+        self._rare = 0.85 * math.log(1 + settings.topics)
         self._stemmer = Stemmer()
+        self.equivalents = Equivalents(settings.equivalents, self._stemmer)
 
     def look_up(self, query: Query) -> Terms:
-        stems = self._stemmer.stems(chain(query.words, query.joined, *query.parts.values()))
+        stems = self.stems(chain(query.words, query.joined, *query.parts.values()))
         rows = self._rows(stems.values())
-        words = [word for word in query.joined if stems[word] in rows]
-        replaced = {part for word in words for part in query.joined[word]}
-        for word in query.words:
-            if word not in replaced:
-                words += [word] if stems[word] in rows else query.parts.get(word, [word])
-        unknown = [word for word in words if stems[word] not in rows and _is_latin(word)]
+        words = _as_indexed(query, {word for word, stem in stems.items() if stem in rows})
+        unknown = [
+            word
+            for word in words
+            if stems[word] not in rows and _is_latin(word) and word not in query.incidental
+        ]
         corrections = {word: meant for word in unknown[:_MAX_CORRECTIONS] if (meant := self._correct(word))}
         if corrections:
-            stems |= self._stemmer.stems(corrections.values())
+            stems |= self.stems(corrections.values())
             rows |= self._rows(stems[meant] for meant in corrections.values())
         meant = {word: corrections.get(word, word) for word in words}
-        by_stem = {stems[word]: word for word in meant.values() if stems[word] in rows}
+        incidental_first = sorted(meant.values(), key=lambda word: word not in query.incidental)
+        by_stem = {stems[word]: word for word in incidental_first if stems[word] in rows}
         rarest = sorted(by_stem, key=lambda stem: -rows[stem][0])[:MAX_TERMS]
+        sides = {(side, stems[meant[word]]) for side, word in query.sides if word in meant}
+        sides = sorted((side, stem) for side, stem in sides if stem in rarest)
         postings = self._postings(
             [other for stem in rarest for other in (stem, *self._synonyms.get(stem, ()))]
+            + [side + stem for _, stem in sides for side in OPPOSITE]
         )
-        known = tuple(
-            Term(
-                by_stem[stem],
-                stem,
-                *rows[stem],
-                postings.get(stem) or Postings((), b"", ()),
-                tuple(postings[other] for other in self._synonyms.get(stem, ()) if other in postings),
-            )
-            for stem in rarest
-        )
-        rarities = {word: rows[stems[each]][0] for word, each in meant.items() if stems[each] in rarest}
+        terms = (self._term(by_stem[stem], stem, rows[stem], postings, query) for stem in rarest)
+        known = {term.stem: term for term in terms}
         return Terms(
-            known,
-            sum(term.rarity for term in known) or 1.0,
-            self._rare,
-            rarities,
-            tuple(word for word in unknown if word not in corrections),
-            corrections,
+            known=tuple(known.values()),
+            total=sum(term.rarity for term in known.values()) or 1.0,
+            rare=self._rare,
+            rarities={
+                word: known[stems[each]].rarity for word, each in meant.items() if stems[each] in known
+            },
+            sides=tuple((postings[side + stem], postings[OPPOSITE[side] + stem]) for side, stem in sides),
+            unknown=tuple(word for word in unknown if word not in corrections),
+            corrections=corrections,
         )
 
     def close(self) -> None:
         self._stemmer.close()
+
+    def _term(
+        self, word: str, stem: str, row: tuple[float, int], postings: Mapping[str, Postings], query: Query
+    ) -> Term:
+        rarity, body_count = row
+        importance = INCIDENTAL if word in query.incidental else 1.0
+        synonyms = self._synonyms.get(stem, ())
+        spellings = self.equivalents.spellings.get(stem, (word,))
+        if word in query.joined:
+            # Only labels have such a name as one word. In the full text it is a phrase, and a rare one.
+            spellings, body_count = (" ".join(query.joined[word]),), 1
+        return Term(
+            word=word,
+            stem=stem,
+            spellings=spellings,
+            importance=importance,
+            rarity=rarity * importance,
+            body_count=body_count,
+            postings=postings[stem],
+            synonyms=tuple(postings[other] for other in synonyms),
+            synonym_stems=synonyms,
+        )
+
+    def stems(self, words: Iterable[str]) -> dict[str, str]:
+        same = self.equivalents.stems
+        return {word: same.get(stem, stem) for word, stem in self._stemmer.stems(words).items()}
 
     def _rows(self, stems: Iterable[str]) -> dict[str, tuple[float, int]]:
         rows = self._database.query(
@@ -117,7 +162,7 @@ class Lexicon:
                WHERE stem IN (SELECT value FROM json_each(?))""",
             [json.dumps(stems)],
         )
-        return {
+        return dict.fromkeys(stems, Postings()) | {
             stem: Postings(unpack("I", topics), scores, unpack("I", phrases))
             for stem, topics, scores, phrases in rows
         }
@@ -144,6 +189,16 @@ class Lexicon:
             word, {ending for (ending,) in rows}, 1, 0.75 if len(word) > 12 else 0.85
         )
         return near[0] if near and near[0].isalnum() else None
+
+
+def _as_indexed(query: Query, known: Container[str]) -> list[str]:
+    """The query's words, with each `snake_case` or `CamelCase` name whole if it is known, else in parts."""
+    words = [word for word in query.joined if word in known]
+    replaced = {part for word in words for part in query.joined[word]}
+    for word in query.words:
+        if word not in replaced:
+            words += [word] if word in known else query.parts.get(word, [word])
+    return words
 
 
 def _is_latin(word: str) -> bool:

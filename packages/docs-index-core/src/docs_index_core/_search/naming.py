@@ -22,15 +22,24 @@ _SHORT_QUERY = 5
 class Names:
     exact: list[Location] = field(default_factory=list)
     """What the query is plainly about. It comes first."""
+    titled: list[Location] = field(default_factory=list)
+    """The glossary term or page that the query is the name of. It comes next."""
     required: list[Location] = field(default_factory=list)
     """Qualified names, each of which must be among the hits."""
+    given: list[Location] = field(default_factory=list)
+    """Those of them that the asker has, and does not ask for."""
     suggested: list[Location] = field(default_factory=list)
     """What a misspelt name may stand for."""
     misses: list[Miss] = field(default_factory=list)
 
     @property
     def entries(self) -> set[int]:
-        return {location.entry.id for location in (*self.exact, *self.required)}
+        return {location.entry.id for location in (*self.exact, *self.titled, *self.required)}
+
+    @property
+    def asked_for(self) -> set[int]:
+        nearest = {location.entry.id for location in self.suggested[:1]}
+        return (self.entries | nearest) - {location.entry.id for location in self.given}
 
 
 class NameResolver:
@@ -65,6 +74,7 @@ class NameResolver:
                 names.exact.append(found)
             elif "." in typed.name:
                 names.required.append(found)
+                names.given += [found] if typed.is_given else []
         names.misses = names.misses or self._misses_in_words(query, version)
         return names
 

@@ -20,12 +20,14 @@ class Hit:
     kind: HitKind
     version: str
     score: float
-    """From 0 to 1. It compares the hits of one search, and means little across searches."""
+    """The chance that it answers the query, so hits from several indexes can be merged by it."""
     snippet: str
     complete: bool = False
     """Whether `snippet` is all that reading the entry gives."""
     status: str | None = None
     """One line, for an entry that is not plainly available in every version."""
+    missing_in: frozenset[str] = frozenset()
+    """The versions that are known to lack it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +39,5 @@ class SearchResult:
     """Whether the first hit matched a name in the query and none of its other words."""
     corrections: tuple[tuple[str, str], ...] = ()
     """Each word that was read as another."""
+    unknown_words: tuple[str, ...] = ()
+    """The words that played no part: neither the docs nor a glossary has them."""

@@ -1,15 +1,18 @@
 """Answers a search: parse, resolve names, look words up, rank, select, write the hits."""
 
+from functools import lru_cache
 from typing import get_args
 
 from docs_index_core._errors import InvalidArgumentError
 from docs_index_core._history import History
-from docs_index_core._reading.locator import Locator
-from docs_index_core._reading.reader import Reader
+from docs_index_core._reading.locator import Location, Locator
+from docs_index_core._reading.reader import Reader, own_text
 from docs_index_core._search.candidates import CandidateFinder, Scope
+from docs_index_core._search.confidence import chance, evidence
 from docs_index_core._search.hits import HitWriter
-from docs_index_core._search.lexicon import Lexicon, Terms
+from docs_index_core._search.lexicon import MAX_TERMS, Lexicon, Terms
 from docs_index_core._search.naming import NameResolver, Names
+from docs_index_core._search.passages import SplitText, equal_keywords, keywords
 from docs_index_core._search.query import Query, QueryParser
 from docs_index_core._search.ranking import Ranked, rank
 from docs_index_core._search.records import (
@@ -18,20 +21,22 @@ from docs_index_core._search.records import (
     SearchKind,
     SearchResult,
 )
-from docs_index_core._search.requested import requested_entries
-from docs_index_core._search.selection import Choice, Selector, makes_sense
-from docs_index_core._search.settings import Settings
+from docs_index_core._search.requested import requested_choices
+from docs_index_core._search.selection import Choice, Selector, compared, makes_sense
+from docs_index_core._search.settings import read_settings
 from docs_index_core._search.tables import HAS_CODE, SECTION, SYMBOL
+from docs_index_core._search.titles import TitleFinder
 from docs_index_core._search.tuning import WEIGHTS
 from docs_index_core._search.words import words
-from docs_index_core._storage.store import Store
+from docs_index_core._storage.store import Store, StoredEntry
 
+_CACHED_TEXTS = 64
 _KINDS = {"symbol": SYMBOL, "section": SECTION, "example": HAS_CODE}
 
 
 class Searcher:
     def __init__(self, store: Store, reader: Reader, locator: Locator, history: History) -> None:
-        settings = Settings(**store.database.setting("search"))
+        settings = read_settings(store.database.setting("search"))
         order = list(store.releases)
         self._nearness = {
             release: sorted(order, key=lambda other: abs(order.index(other) - position))
@@ -40,12 +45,14 @@ class Searcher:
         self._weights = WEIGHTS._replace(**settings.weights)
         self._store = store
         self._locator = locator
-        self._hits = HitWriter(store, reader, history)
+        self._split = lru_cache(_CACHED_TEXTS)(self._split_text)
+        self._hits = HitWriter(store, reader, history, self._split)
+        self._titles = TitleFinder(store, settings.filler_words)
         self._request_words = frozenset(settings.request_words)
-        self._parser = QueryParser(settings)
+        self._lexicon = Lexicon(store.database, settings)
+        self._parser = QueryParser(settings, self._lexicon.equivalents)
         self._names = NameResolver(store, locator, history, settings)
         self._finder = CandidateFinder(store.database, self._nearness)
-        self._lexicon = Lexicon(store.database, settings.synonyms, settings.topics)
 
     def close(self) -> None:
         self._lexicon.close()
@@ -56,24 +63,39 @@ class Searcher:
         _check(text, kind, max_results)
         releases = self._nearness[release] if all_versions else [release]
         query, terms, names, ranked = self.rank(text, releases, kind, max_results)
-        if not names.entries and not makes_sense(ranked, query, terms):
+        if not names.entries and (_is_foreign(query, names, ranked) or not makes_sense(ranked, query, terms)):
             ranked = []
-        requested = self._requested(query, release, max_results)
-        choices = Selector(self._store, self._locator, release, kind, max_results).select(
-            names, requested, ranked, is_error=query.is_error
-        )
+        for each in compared(ranked, query.alternatives):
+            names.required.append(Location(self._store.entry(each.entry), each.anchor))
+        wanted, requested = keywords(terms), []
+        if words_asked := self._requested_words(query):
+            asked = equal_keywords(self._lexicon.stems(words_asked).values())
+            requested = requested_choices(self._store, self._split, words_asked, asked, release)[:max_results]
+            wanted = asked if requested else wanted
+        chances = list(map(chance, evidence(ranked, query, terms)))
+        selector = Selector(self._store, self._locator, release, kind, max_results)
+        choices = selector.select(names, requested, ranked, chances)
         # What merely resembles a name that this version lacks is not worth giving whole.
         is_second_best = not names.exact and any(miss.kind == "added-later" for miss in names.misses)
-        hits = tuple(
-            self._hits.hit(choice, kind, terms.known, may_be_whole=not position and not is_second_best)
-            for position, choice in enumerate(choices)
+        # A bare name asks nothing that one passage answers better than another.
+        is_bare_name = bool(names.exact) and not query.is_error and kind != "example"
+        hits = self._hits.hits(
+            choices,
+            kind,
+            [] if is_bare_name else wanted,
+            may_be_whole=not is_second_best,
+            is_about_fact=query.is_about_fact,
         )
         missed = {word for miss in names.misses for word in words(miss.name)}
+        unknown = (
+            () if query.is_error or requested else (word for word in terms.unknown if word not in missed)
+        )
         return SearchResult(
             hits=hits,
             misses=tuple(names.misses),
             name_only=bool(choices) and _matched_name_only(choices[0], query, names, ranked),
             corrections=tuple(pair for pair in terms.corrections.items() if hits and pair[0] not in missed),
+            unknown_words=tuple(dict.fromkeys([*query.untranslated, *unknown])),
         )
 
     def rank(
@@ -81,18 +103,39 @@ class Searcher:
     ) -> tuple[Query, Terms, Names, list[Ranked]]:
         query = self._parser.parse(text)
         names = self._names.resolve(query, releases)
+        names.titled = self._titles.find(text, releases[0])
         terms = self._lexicon.look_up(query)
         scope = Scope(
             releases[0], sum(1 << each for each in releases), _KINDS.get(kind, SYMBOL | SECTION), depth
         )
         candidates = self._finder.find(query, terms, scope)
-        return query, terms, names, rank(candidates, query, terms, names.entries, releases[0], self._weights)
+        return (
+            query,
+            terms,
+            names,
+            rank(candidates, query, terms, names.asked_for, releases[0], self._weights),
+        )
 
-    def _requested(self, query: Query, release: int, limit: int) -> list[int]:
+    def _requested_words(self, query: Query) -> list[str]:
+        """What to look for in the pages that are searched on request; nothing if there is no request."""
         if self._request_words.isdisjoint(query.words):
             return []
-        wanted = [word for word in query.words if word not in self._request_words]
-        return requested_entries(self._store.database, wanted, release, limit)
+        others = (word for word in query.words if word not in self._request_words)
+        return [word for word in others if word.isascii() and word.isalnum()][:MAX_TERMS]
+
+    def _split_text(self, entry: StoredEntry) -> SplitText:
+        body = self._store.body(entry)
+        return SplitText(f"{own_text(body.text)}\n\n{body.context}")
+
+
+def _is_foreign(query: Query, names: Names, ranked: list[Ranked]) -> bool:
+    """Whether it is just a member of another project's class, such as `DataFrame.groupby`."""
+    foreign = {miss.name for miss in names.misses if miss.kind == "foreign"}
+    foreign -= {name for name in foreign for each in ranked if each.name.lower().endswith(name.lower())}
+    subjects = (each.name for each in query.mentions if each.is_subject and not query.is_error)
+    return any(
+        name in foreign and name[0].isupper() and "." in name and ".__" not in name for name in subjects
+    )
 
 
 def _check(text: str, kind: str, max_results: int) -> None:
@@ -109,7 +152,7 @@ def _check(text: str, kind: str, max_results: int) -> None:
 
 
 def _matched_name_only(first: Choice, query: Query, names: Names, ranked: list[Ranked]) -> bool:
-    if names.exact or first.entry.id not in names.entries:
+    if names.exact or names.titled or first.entry.id not in names.entries:
         return False
     in_names = {word for mention in query.mentions for word in words(mention.name)}
     rest = set(query.words) - in_names

@@ -1,6 +1,5 @@
 """Decides which ranked topics are worth their tokens, and merges them with the names that the query gives."""
 
-import math
 from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import chain
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from docs_index_core._model.truncate import code_blocks
 from docs_index_core._reading.locator import Location, Locator
 from docs_index_core._search import tuning
+from docs_index_core._search.confidence import matched_rarity, unknown_rarity
 from docs_index_core._search.lexicon import Terms
 from docs_index_core._search.naming import Names
 from docs_index_core._search.query import Query
@@ -16,28 +16,45 @@ from docs_index_core._search.ranking import Ranked
 from docs_index_core._search.records import SearchKind
 from docs_index_core._storage.store import Store, StoredEntry
 
+Scored = list[tuple[Ranked, float]]
+"""Each ranked topic with the chance that it is right."""
+
 
 class Choice(NamedTuple):
     entry: StoredEntry
     anchor: str
     score: float
+    best_phrase: float = 0.0
+    is_spare: bool = False
+    """Whether it is too unlikely to be shown, unless one of its passages answers the query."""
 
 
 def makes_sense(ranked: list[Ranked], query: Query, terms: Terms) -> bool:
     """Nonsense gets no hits: one of the best topics must hold a fair part of it, unknown words included."""
-    # An error message is full of the user's own names.
-    unknown = 0 if query.is_error else terms.rare * (len(terms.unknown) + len(terms.corrections) / 2)
+    unknown = unknown_rarity(query, terms)
     for each in ranked[: tuning.USUAL_RESULTS]:
-        evidence = sum(term.rarity for term in terms.known if term.word in each.matched)
+        matched = matched_rarity(each, terms)
+        is_close = each.signals.best_phrase >= tuning.CLOSE_PHRASE
         # A long prompt is mostly incidental detail, so several matching words are enough.
-        has_several = len(each.matched) >= 3 and evidence >= terms.rare + min(unknown, terms.rare)
-        is_close = len(each.matched) >= 2 and each.signals.best_phrase >= tuning.CLOSE_PHRASE
+        has_several = len(each.matched) >= 3 and matched >= terms.rare + min(unknown, terms.rare)
+        has_phrase = is_close and len(each.matched) >= 2 + len(terms.unknown)
         # The end of a dotted name is enough: its start may be the user's variable.
-        is_name = each.signals.name_match > (0 if query.mentions else tuning.MIN_COVERAGE)
-        is_covered = evidence >= tuning.MIN_COVERAGE * (terms.total + unknown)
-        if has_several or is_covered or (not unknown and (is_close or is_name)):
+        is_name = not unknown and each.signals.name_match > (0 if query.mentions else tuning.MIN_COVERAGE)
+        is_name = is_name or (
+            each.signals.name_match > tuning.RARE_NAME_SHARE and matched >= terms.rare and not unknown
+        )
+        if has_several or has_phrase or is_name or matched >= tuning.MIN_COVERAGE * (terms.total + unknown):
             return True
     return False
+
+
+def compared(ranked: list[Ranked], alternatives: tuple[str, ...]) -> list[Ranked]:
+    """For "X or Y": the best topic of each name, and the best section that speaks of both."""
+    sides = [
+        next((each for each in ranked if f".{each.name}".endswith(f".{name}")), None) for name in alternatives
+    ]
+    both = (each for each in ranked if each.signals.section and each.signals.coverage == 1)
+    return list(filter(None, [*sides, next(both, None)])) if sides and all(sides) else []
 
 
 class Selector:
@@ -49,17 +66,18 @@ class Selector:
         self._limit = limit
 
     def select(
-        self, names: Names, requested: list[int], ranked: list[Ranked], *, is_error: bool
+        self, names: Names, requested: list[Choice], ranked: list[Ranked], chances: list[float]
     ) -> list[Choice]:
         """The best choices, one for each place, with room kept for every required name."""
+        scored = list(zip(ranked, chances, strict=True))
         if self._kind == "example" and names.exact:
-            return self._examples_of(_named(names.exact[0], 1.0), ranked)
-        exact = list(self._fitting(_named(location, 1.0) for location in names.exact))
-        asked_for = (Choice(entry, entry.anchor, 0.0) for entry in map(self._store.entry, requested))
+            return self._examples_of(_named(names.exact[0], 1.0), scored)
+        exact = [_named(location, 1.0) for location in names.exact]
+        exact += [_named(location, tuning.TITLE_SCORE) for location in names.titled]
         suggested = (_named(location, tuning.SUGGESTION_SCORE) for location in names.suggested)
-        # An error's own class always matches best, and seldom tells the cure.
-        likely = self._likely(ranked, 0 if is_error else tuning.MIN_ODDS, is_answered=bool(exact))
-        offered = chain(exact, self._fitting(chain(asked_for, merge(likely, suggested, key=_best_first))))
+        first = list(self._fitting([*exact, *requested]))
+        likely = self._likely(scored, names, first)
+        offered = chain(first, self._fitting(merge(likely, suggested, key=_best_first)))
         reserved = {
             _place(each): each for each in self._fitting(_named(name, 0.0) for name in names.required)
         }
@@ -74,7 +92,7 @@ class Selector:
                 break
         return [*chosen.values(), *reserved.values()][: self._limit]
 
-    def _examples_of(self, named: Choice, ranked: list[Ranked]) -> list[Choice]:
+    def _examples_of(self, named: Choice, scored: Scored) -> list[Choice]:
         """The named entry's own code, and then code that uses the name."""
         member = named.anchor.removeprefix("module-").rpartition(".")[2]
 
@@ -82,27 +100,30 @@ class Selector:
             text = self._store.body(choice.entry).with_context
             return any(member in text[block.start : block.end] for block in code_blocks(text))
 
-        others = filter(uses_name, self._likely(ranked, 0, is_answered=False))
+        others = filter(uses_name, (self._choice(*each) for each in scored))
         chosen = {_place(choice): choice for choice in others}
         own = [named] if self._fits(named) else []
         return [*own, *(choice for place, choice in chosen.items() if place != _place(named))][: self._limit]
 
-    def _likely(self, ranked: list[Ranked], min_odds: float, *, is_answered: bool) -> Iterator[Choice]:
-        """The ranked topics, each scored by its share of the odds."""
-        odds = [math.exp(each.score - ranked[0].score) for each in ranked]
-        total = sum(odds) * (2 if is_answered else 1)
-        for each, chance in zip(ranked, odds, strict=True):
-            is_wanted = _is_namesake(each) if is_answered else chance >= _bar(each, min_odds) / total
-            if is_wanted or self._limit > tuning.USUAL_RESULTS:
-                entry = self._store.entry(each.entry)
-                anchor = each.anchor or entry.anchor
-                # Another release may match better, but the one asked for is shown if it has the entry.
-                own = (
-                    self._locator.counterpart(entry, anchor, self._release)
-                    if each.signals.other_release
-                    else None
-                )
-                yield Choice(own or entry, anchor, chance / total)
+    def _likely(self, scored: Scored, names: Names, first: list[Choice]) -> Iterator[Choice]:
+        """The ranked topics that are worth showing after `first`, whose scores they may not pass."""
+        ceiling = first[-1].score if first else 1.0
+        is_answered = bool(first and names.exact)
+        required = names.entries
+        for each, chance in scored:
+            is_likely = _is_namesake(each) if is_answered else chance >= _bar(each, scored[0][1])
+            if is_likely or each.entry in required or self._limit > tuning.USUAL_RESULTS:
+                yield self._choice(each, chance * (ceiling / 2 if first else 1))
+            elif chance >= tuning.SPARE_SCORE and not first:
+                yield self._choice(each, chance)._replace(is_spare=True)
+
+    def _choice(self, ranked: Ranked, score: float) -> Choice:
+        entry = self._store.entry(ranked.entry)
+        anchor = ranked.anchor or entry.anchor
+        # Another release may match better, but the one asked for is shown if it has the entry.
+        if ranked.signals.other_release:
+            entry = self._locator.counterpart(entry, anchor, self._release) or entry
+        return Choice(entry, anchor, score, ranked.signals.best_phrase)
 
     def _fitting(self, choices: Iterable[Choice]) -> Iterator[Choice]:
         for choice in choices:
@@ -133,9 +154,10 @@ def _is_namesake(ranked: Ranked) -> bool:
     return is_same and not signals.other_release
 
 
-def _bar(ranked: Ranked, min_odds: float) -> float:
+def _bar(ranked: Ranked, best_chance: float) -> float:
+    """The more doubt about the best hit, the lower the bar for the others."""
     is_specific = ranked.signals.coverage == 1 and len(ranked.matched) >= tuning.SPECIFIC_WORDS
-    return min_odds * tuning.SPECIFIC_DISCOUNT if is_specific else min_odds
+    return tuning.MIN_SCORE * best_chance**tuning.BAR_POWER * (tuning.SPECIFIC_DISCOUNT if is_specific else 1)
 
 
 def _named(location: Location, score: float) -> Choice:

@@ -1,7 +1,7 @@
 """What an index keeps of its hints, for reading queries."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Settings(NamedTuple):
@@ -17,4 +17,12 @@ class Settings(NamedTuple):
     error_patterns: Mapping[str, str]
     error_line: str = ""
     traceback_frame: str = ""
+    version_mention: str = ""
+    version_words: Sequence[str] = ()
+    equivalents: Sequence[Sequence[str]] = ()
     weights: Mapping[str, float] = {}
+
+
+def read_settings(stored: Mapping[str, Any]) -> Settings:
+    """A later release may have stored more than this one knows."""
+    return Settings(**{key: stored[key] for key in Settings._fields if key in stored})

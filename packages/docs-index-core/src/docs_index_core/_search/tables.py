@@ -29,6 +29,7 @@ CREATE TABLE topics (
 CREATE TABLE traits (name TEXT PRIMARY KEY, items BLOB NOT NULL);
 
 -- The words of each topic's labels (name, title, phrases, ...), with their BM25F scores worked out.
+-- A stem that is marked as one side of a conversion has counts for scores.
 CREATE TABLE terms (
     stem TEXT PRIMARY KEY,
     rarity REAL NOT NULL,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Signals(NamedTuple):
-    """Each is 0 to 1, but for `prior`."""
+    """What the ranker knows of a topic. Most run from 0 to 1."""
 
     labels: float
     """BM25F over the name, title, first sentence, index terms and phrases."""
@@ -15,33 +15,67 @@ class Signals(NamedTuple):
     best_phrase: float
     """How closely the best single phrase, or the title, matches the query."""
     second_phrase: float
+    direction: float
+    """From -1 to 1: whether its labels convert the same way as the query does, or the opposite way."""
     name_match: float
     """How much of the query spells the end of the name; a little more in the right case."""
     named: float
     """Whether the query gives the entry's full name; more, the less else it says."""
     prior: float
     """How well known the entry is, and how authoritative its page."""
+    section: float
+    module: float
+    unasked_constant: float
+    """Whether it is a constant that the query does not name. Its function is the likelier answer."""
     unasked_exception: float
     """Whether it is an exception, whose phrases are error messages, though the query is about no error."""
+    error_class: float
+    """Whether it is the class of the pasted error, which seldom tells the cause."""
     other_release: float
     """Whether only another release has it."""
 
 
 WEIGHTS = Signals(
-    labels=14.8,
-    text=0.3,
-    coverage=5.5,
-    best_phrase=4.8,
-    second_phrase=3.7,
-    name_match=2.2,
-    named=8.0,
-    prior=0.9,
-    unasked_exception=-2.0,
+    labels=11.75,
+    text=3.75,
+    coverage=5.85,
+    best_phrase=5.27,
+    second_phrase=3.48,
+    direction=3.46,
+    name_match=3.54,
+    named=6.0,
+    prior=0.53,
+    section=0.79,
+    module=-0.87,
+    unasked_constant=-1.0,
+    unasked_exception=-3.07,
+    error_class=-2.5,
     other_release=-1.5,
 )
-"""From benchmarks/fit_ranker.py. Its questions say little of `text`, `named` and `other_release`,
-so those three are chosen."""
+"""From benchmarks/fit_ranker.py."""
 
+
+class Evidence(NamedTuple):
+    """What tells the chance that a hit is right. All but `lead` describe the best hit of its search."""
+
+    lead: float
+    """The logarithm of its odds against the other candidates."""
+    understood: float
+    """The share of the query that it holds, counting the words that the docs lack."""
+    labels: float
+    best_phrase: float
+    constant: float
+
+
+CALIBRATION = Evidence(lead=0.54, understood=1.09, labels=0.7, best_phrase=0.82, constant=-1.51)
+"""The weights of a logistic regression, from benchmarks/fit_ranker.py."""
+
+INCIDENTAL = 0.3
+"""The importance of a word that is probably the asker's own: a number, a letter or quoted text."""
+NAME_SHARE, PRIOR_SHARE = 0.25, 0.08
+"""What the name and the prior count beside the labels, in picking the candidates."""
+STRONG_LABEL, COMMON_IN_LABELS = 128, 400
+"""A word in more labels than this only brings in the topics in which it scores that much."""
 SYNONYM_SHARE = 0.8
 WRONG_CASE_SHARE = 0.7
 
@@ -51,18 +85,46 @@ MIN_COVERAGE = 0.55
 CLOSE_PHRASE = 0.4
 """A query is nonsense unless a topic holds that share of it, or has a phrase this close to it."""
 
+RARE_NAME_SHARE = 0.25
+"""It makes sense too if that much of it is a rare name."""
+
 USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""
-MIN_ODDS = 0.007
-"""A hit's least odds against a certain first one. The more doubt, the lower the bar."""
-SPECIFIC_WORDS, SPECIFIC_DISCOUNT = 3, 0.3
+MIN_SCORE, BAR_POWER = 0.3, 1.5
+"""A hit must reach this share of the first one's score, raised to this power."""
+SPARE_SCORE = 0.05
+"""A hit under that bar, but above this, is still shown if one of its passages answers the query."""
+SPECIFIC_WORDS, SPECIFIC_DISCOUNT = 3, 0.7
 """An entry that holds every word of a query this long gets a lower bar."""
 SAME_NAME, SAME_PHRASE = 0.7, 0.9
 """Beside an exact answer, other hits must match the query this well by name or by phrase."""
+TITLE_SCORE = 0.9
+"""For the term or page that the query is the name of."""
+REQUESTED_SCORE = 0.8
+"""For an entry of a page that is searched on request, if one of its blocks holds every word."""
 SUGGESTION_SCORE = 0.2
 """A near name yields to what the ranker is sure of, as `json.loads` is for `json.parse`."""
 
-WEAK_SCORE = 0.2
+WEAK_SCORE = 0.45
 """A hit below this gets a shorter snippet."""
-WHOLE_SCORE, SURE_SCORE, MAX_WHOLE_CHARS = 0.25, 0.8, 3000
+WHOLE_SCORE, SURE_SCORE, MAX_WHOLE_CHARS = 0.25, 0.6, 3400
 """A first hit is given whole from the first score on, and at the full length from the second."""
+
+PASSAGE_CHARS, MAX_BLOCKS = 2000, 8
+"""The most that the passages of one reply may hold together."""
+MIN_BLOCK_VALUE, MIN_SHARE_OF_BEST = 0.08, 0.5
+"""A block's value is its share of the query, times its entry's weight."""
+ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 1.5, 0.2, 0.6, 0.4
+"""The worth of a word that starts a list item or row, that the title has too, as a synonym, and in code."""
+REPEATED_WORD = 0.1
+"""How fast a word loses worth with the number of the entry's blocks that hold it."""
+ENTRY_SCORE_POWER, MIN_ENTRY_WEIGHT = 0.5, 0.15
+"""An entry's weight is this power of its score, times the three factors that follow."""
+UNNAMED_ENTRY = 0.7
+"""For an entry whose name and page are not in the query."""
+LOWER_HIT_FOR_TASK = 0.6
+"""Whoever asks what does a task needs the lower hits' names more than their details."""
+CLOSE_PHRASE_DISCOUNT = 0.3
+"""If one of its phrases is the query, the entry itself is the answer and no detail of it."""
+MAX_EXAMPLE_CHARS = 300
+"""A block that ends in a colon brings the next with it, up to this size."""

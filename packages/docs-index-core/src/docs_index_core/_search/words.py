@@ -19,6 +19,16 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
+VAGUE_WORDS = frozenset(
+    """
+    able also another anything best better certain correct correctly easily easy efficient efficiently elegant
+    equivalent example fastest following given good help inside know look looks off out over particular
+    problem proper properly put question quickly several simple specific specified take thing things
+    through try trying up within work working works
+    """.split()  # noqa: SIM905
+)
+"""They say little in a question, though some of the docs' titles and phrases turn on them."""
+
 # Scripts without spaces say nothing to English docs, and must not stick to a name beside them.
 _WORD = re.compile(
     r"[A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f]+|[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"

@@ -1,0 +1,162 @@
+"""Chooses the blocks that answer a query, from across the best entries."""
+
+import math
+import string
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from docs_index_core._search import tuning
+from docs_index_core._search.blocks import join_blocks, split_blocks
+from docs_index_core._search.lexicon import Term, Terms
+
+_TO_WORDS = bytes(
+    ord(character.lower() if character in string.ascii_letters + string.digits else " ")
+    for character in map(chr, range(256))
+)
+_MIN_PREFIX = 3
+"""A shorter word must match whole."""
+
+
+class Keyword(NamedTuple):
+    """A word of the query, as it is looked for in a text."""
+
+    weight: float
+    """Its share of the query."""
+    prefixes: list[str]
+    """What its forms start with; none for a literal."""
+    synonyms: list[str]
+    literal: str = ""
+
+
+def keywords(terms: Terms) -> list[Keyword]:
+    return [
+        Keyword(term.rarity / terms.total, [], [], term.word[1:])
+        if term.is_literal
+        else Keyword(term.rarity / terms.total, _prefixes(term), list(map(_prefix, term.synonym_stems)))
+        for term in terms.known
+    ]
+
+
+def equal_keywords(stems: Collection[str]) -> list[Keyword]:
+    """For words whose rarity is not known."""
+    return [Keyword(1 / len(stems), [_prefix(stem)], []) for stem in stems]
+
+
+class SplitText:
+    """An entry's text in blocks, ready to be matched against any query."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.blocks = split_blocks(text)
+        self.first = next((n for n, block in enumerate(self.blocks) if text[block.start] != "#"), 0)
+        """The block after the heading or the signatures."""
+        self._starts = [block.start for block in self.blocks]
+        self._words = _as_words(text)
+
+    def scores(self, wanted: list[Keyword], title: str = "") -> dict[int, float]:
+        """How much of the query each block holds. Words of the title, or of many blocks, count for less."""
+        scores: dict[int, float] = {}
+        in_title = keywords_in(title, wanted)
+        for keyword in wanted:
+            shares = self._matches(keyword)
+            weight = keyword.weight / (1 + tuning.REPEATED_WORD * math.log(len(shares) or 1))
+            weight *= tuning.TITLE_WORD if keyword in in_title else 1
+            for number, share in shares.items():
+                scores[number] = scores.get(number, 0.0) + weight * share
+        return scores
+
+    def values(self, wanted: list[Keyword], title: str, weight: float) -> dict[int, float]:
+        """What it is worth to show each block that matches."""
+        return {
+            number: weight * score * (tuning.CODE_BLOCK if self.blocks[number].is_code else 1)
+            for number, score in self.scores(wanted, title).items()
+            if number >= self.first
+        }
+
+    def best_coverage(self, wanted: list[Keyword]) -> float:
+        """The largest share of the keywords that one block holds."""
+        counts = Counter(number for keyword in wanted for number in self._matches(keyword))
+        return max(counts.values(), default=0) / len(wanted)
+
+    def with_companions(self, number: int) -> set[int]:
+        """A block with the lead-ins that it needs, and with the block that it introduces."""
+        numbers = {number}
+        if self.text.endswith(":", 0, self.blocks[number].end) and number + 1 < len(self.blocks):
+            following = self.blocks[number + 1]
+            if following.end - following.start <= tuning.MAX_EXAMPLE_CHARS:
+                numbers.add(number + 1)
+        lead_in = self.blocks[number].lead_in
+        while lead_in is not None:
+            numbers.add(lead_in)
+            lead_in = self.blocks[lead_in].lead_in
+        return numbers
+
+    def size(self, numbers: set[int]) -> int:
+        return sum(self.blocks[number].end - self.blocks[number].start for number in numbers)
+
+    def join(self, numbers: set[int]) -> str:
+        return join_blocks(self.text, self.blocks, numbers, self.first)
+
+    def _matches(self, keyword: Keyword) -> dict[int, float]:
+        """How well each block holds a word: best where it starts a list item or row, least as a synonym."""
+        searches = [(self._words, each, tuning.PASSAGE_SYNONYM) for each in keyword.synonyms]
+        searches += [(self._words, each, 1.0) for each in keyword.prefixes] or [
+            (self.text, keyword.literal, 1.0)
+        ]
+        shares: dict[int, float] = {}
+        for text, wanted, share in searches if self.blocks else ():
+            position = text.find(wanted)
+            while position >= 0:
+                number = max(bisect_right(self._starts, position) - 1, 0)
+                block = self.blocks[number]
+                is_label = block.is_item and self._words[block.start : position + 1].isspace()
+                shares[number] = share * tuning.ITEM_LABEL if is_label else share
+                position = text.find(wanted, max(block.end, position) + 1)
+        return shares
+
+
+def keywords_in(title: str, wanted: list[Keyword]) -> list[Keyword]:
+    words = _as_words(title)
+    return [keyword for keyword in wanted for prefix in keyword.prefixes if prefix in words]
+
+
+def choose_blocks(
+    texts: Sequence[SplitText], values: Sequence[dict[int, float]], room: int, best: float
+) -> list[set[int]]:
+    """For each text, its blocks of most value that fit. `best` is the value of what is shown already."""
+    offers = [
+        (value, position, number)
+        for position, each in enumerate(values)
+        for number, value in each.items()
+        if value >= tuning.MIN_BLOCK_VALUE
+    ]
+    offers.sort(key=lambda offer: -offer[0])
+    bar = tuning.MIN_SHARE_OF_BEST * max(best, offers[0][0] if offers else 0)
+    chosen: list[set[int]] = [set() for _ in texts]
+    for value, position, number in offers[: tuning.MAX_BLOCKS]:
+        if value < bar:
+            break
+        new = texts[position].with_companions(number) - chosen[position]
+        if (size := texts[position].size(new)) <= room:
+            chosen[position] |= new
+            room -= size
+    return chosen
+
+
+def _as_words(text: str) -> str:
+    """In lower case, with spaces for all else. Each word's space before it has the word's own position."""
+    return f" {text} ".encode("ascii", "replace").translate(_TO_WORDS).decode()
+
+
+def _prefixes(term: Term) -> list[str]:
+    others = (word.removesuffix("e") for word in term.spellings if word != term.word)
+    return list(dict.fromkeys(map(_prefix, (term.stem, *others))))
+
+
+def _prefix(stem: str) -> str:
+    """What starts all forms of a word: the stem of "copy" is "copi"."""
+    if len(stem) < _MIN_PREFIX:
+        return f" {stem} "
+    return f" {stem.removesuffix('i') if len(stem) > _MIN_PREFIX else stem}"

@@ -1,0 +1,96 @@
+"""Puts a query into English, word for word, with the glossaries in `languages/`.
+
+A glossary is named for its language. A line is a term, a tab and its English words: none for a term that says
+nothing, such as a particle. `{}` among them stands for the words that came just before the term.
+Words in single quotes count for less, as all quoted text does.
+"""
+
+import re
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+_FOLDER = Path(__file__).with_name("languages")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9_]+")
+_FOREIGN_WORD = re.compile(r"[^\W\x00-\x7f]+")
+_MAX_UNKNOWN = 0.4
+_QUOTED = re.compile(r"""`[^`\n]{1,80}`|"[^"\n]{1,80}"|(?<![A-Za-z])'[^'\n]{1,80}'""")
+
+
+class Translation(NamedTuple):
+    text: str
+    language: str | None = None
+    """None if no glossary had any of it."""
+    unknown: tuple[str, ...] = ()
+    """The parts that no glossary has."""
+
+
+def query_languages() -> tuple[str, ...]:
+    """The languages in which a query may be written."""
+    return ("English", *(file.stem.title() for file in sorted(_FOLDER.glob("*.tsv"))))
+
+
+def translate(text: str) -> Translation:
+    """By the glossary that leaves least of it unknown. Quoted text stays as it is."""
+    if text.isascii() or not _FOREIGN_WORD.search(_QUOTED.sub("", text)):
+        return Translation(text)
+    text = unicodedata.normalize("NFKC", text)
+    translations = (_glossary(language).translate(text) for language in query_languages()[1:])
+    best = min(translations, key=lambda each: len("".join(each.unknown)))
+    # A language that shares its script with another is misread by that one's glossary.
+    foreign = _FOREIGN_WORD.findall(_QUOTED.sub(" ", text))
+    is_misread = len("".join(best.unknown)) > _MAX_UNKNOWN * len("".join(foreign))
+    return Translation(_FOREIGN_WORD.sub(" ", text), None, tuple(foreign)) if is_misread else best
+
+
+class _Glossary:
+    def __init__(self, language: str, lines: list[str]) -> None:
+        self._language = language
+        self._english = {term.lower(): words for term, _, words in (line.partition("\t") for line in lines)}
+        self._longest: dict[str, int] = {}
+        for term in self._english:
+            self._longest[term[:1]] = max(len(term), self._longest.get(term[:1], 0))
+
+    def translate(self, text: str) -> Translation:
+        parts: list[str] = []
+        unknown: list[str] = []
+        position = phrase_start = unknown_end = 0
+        is_understood = False
+        while position < len(text):
+            if term := self._term_at(text, position):
+                english = self._english[term.lower()]
+                if "{}" in english:
+                    english = english.replace("{}", "".join(parts[phrase_start:]))
+                    del parts[phrase_start:]
+                parts.append(f" {english} ")
+                phrase_start = phrase_start if english else len(parts)
+                is_understood = True
+            elif kept := _QUOTED.match(text, position) or _ASCII_WORD.match(text, position):
+                parts.append(term := kept[0])
+            elif _FOREIGN_WORD.match(term := text[position]):
+                unknown.append(unknown.pop() + term if unknown and unknown_end == position else term)
+                unknown_end = position + 1
+                parts.append(" ")
+            else:
+                parts.append(term)
+            position += len(term)
+        return Translation("".join(parts), self._language if is_understood else None, tuple(unknown))
+
+    def _term_at(self, text: str, start: int) -> str:
+        """The longest term that starts here, unless it is only part of a word."""
+        for end in range(min(start + self._longest.get(text[start].lower(), 0), len(text)), start, -1):
+            if text[start:end].lower() in self._english and not _is_inside_word(text, end):
+                return text[start:end]
+        return ""
+
+
+def _is_inside_word(text: str, position: int) -> bool:
+    """Scripts of wide characters have no spaces, so there a word may end anywhere."""
+    pair = text[position - 1 : position + 1]
+    return len(pair) == 2 and pair.isalnum() and "W" not in map(unicodedata.east_asian_width, pair)
+
+
+@cache
+def _glossary(language: str) -> _Glossary:
+    return _Glossary(language, (_FOLDER / f"{language.lower()}.tsv").read_text("utf-8").splitlines())
