@@ -45,7 +45,11 @@ def test_a_confident_short_first_hit_is_all_that_reading_gives(index):
 
 
 def test_a_hit_in_a_long_table_shows_the_matching_row(index):
-    assert index.search("%z").hits[0].snippet == "| `%z` | Defrost |"
+    assert (
+        index.search("%z")
+        .hits[0]
+        .snippet.endswith("[…]\n\n| Code | Meaning |\n|---|---|\n| […] |\n| `%z` | Defrost |")
+    )
 
 
 def test_every_qualified_name_is_among_the_hits(index):
@@ -71,7 +75,7 @@ def test_a_page_prior_puts_news_behind_the_guide(index):
 
 def test_a_requested_page_is_searched_only_on_request(index):
     assert anchors(index, "whistle") == []
-    assert index.search("changelog whistle").hits[0].snippet == "- Mend the whistle."
+    assert index.search("changelog whistle").hits[0].snippet.endswith("- Mend the whistle.")
 
 
 def test_all_versions_shows_the_given_version_where_it_has_the_entry(index):

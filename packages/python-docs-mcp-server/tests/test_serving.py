@@ -59,7 +59,10 @@ def test_the_nearest_version_serves_the_older_on_a_tie_and_says_so(call, home, t
 def test_a_search_without_a_version_covers_all_and_explains(call, home):
     (home / "project" / ".python-version").write_text("3.11.9")
     hit = call("search_docs", query="itertools.batched").data["hits"][0]
-    assert (hit["version"], hit["status"]) == ("3.13", "added in 3.12")
+    assert (hit["version"], hit["status"]) == (
+        "3.13",
+        "added in 3.12; fails on 3.11, the project's oldest Python",
+    )
     assert "added in 3.12" in call("search_docs", query="itertools.batched", version="3.11").data["note"]
 
 

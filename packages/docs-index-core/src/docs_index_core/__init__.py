@@ -22,8 +22,8 @@ from docs_index_core._model.symbols import Miss
 from docs_index_core._model.truncate import Piece, truncate
 from docs_index_core._model.version import Version
 from docs_index_core._reading.reader import Passage
-from docs_index_core._search.records import Hit, SearchKind, SearchResult
-from docs_index_core._search.translation import query_languages
+from docs_index_core._search.languages import query_languages
+from docs_index_core._search.records import SKIPPED, Hit, SearchKind, SearchResult
 from docs_index_core._storage.sqlite import sqlite_version
 from docs_index_core._writer import IndexWriter
 
@@ -34,6 +34,7 @@ News = WhatsNew
 
 __all__ = [
     "CHILD_MARK",
+    "SKIPPED",
     "Comparison",
     "Docs",
     "DocsIndexError",

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from docs_index_core._model.truncate import code_blocks
-
-SKIPPED = "[…]"
+from docs_index_core._search.records import SKIPPED
 
 _BREAK = re.compile(r"\n(?:\n+|(?= *(?:\| |- |\d{1,3}\. )))")
 _ITEM = re.compile(r" *(?:- |\d{1,3}\. )")
@@ -59,7 +58,10 @@ def join_blocks(text: str, blocks: list[Block], chosen: Collection[int], first: 
     expected = first
     for number in sorted(chosen):
         block = blocks[number]
-        if number != expected:
+        # A blank line would part a row from its table.
+        if number != expected and expected - 1 in chosen and _are_rows(text, blocks, expected - 1, number):
+            parts.append(f"\n| {SKIPPED} |\n")
+        elif number != expected:
             parts.append(f"\n\n{SKIPPED}\n\n")
         elif number:
             parts.append(text[blocks[number - 1].end : block.start])
@@ -68,6 +70,16 @@ def join_blocks(text: str, blocks: list[Block], chosen: Collection[int], first: 
     if expected < len(blocks):
         parts.append(f"\n\n{SKIPPED}")
     return "".join(parts).strip("\n")
+
+
+def _are_rows(text: str, blocks: list[Block], earlier: int, later: int) -> bool:
+    """Whether both are of one table."""
+    head = blocks[later].lead_in
+    return (
+        head is not None
+        and head <= earlier
+        and text[blocks[head].start : blocks[head].end].lstrip()[0] == "|"
+    )
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, bool]]:

@@ -30,13 +30,21 @@ class HitWriter:
         may_be_whole: bool,
         is_about_fact: bool,
     ) -> tuple[Hit, ...]:
+        likely = [each for each in choices if not each.is_spare]
         if kind == "example":
-            likely = (each for each in choices if not each.is_spare)
             return tuple(
                 self._hit(each, kind, snippets.examples(self._split(each.entry), wanted)) for each in likely
             )
-        whole = self._whole(choices[0]) if choices and may_be_whole else ""
-        passages = self._passages(choices[: tuning.USUAL_RESULTS], wanted, whole, is_about_fact=is_about_fact)
+        room = tuning.REPLY_CHARS - tuning.HIT_CHARS * min(len(likely), tuning.USUAL_RESULTS)
+        whole = self._whole(choices[0], room) if choices and may_be_whole else ""
+        room = min(room - len(whole), tuning.PASSAGE_CHARS)
+        passages = self._passages(
+            choices[: tuning.USUAL_RESULTS],
+            wanted,
+            room,
+            is_first_whole=bool(whole),
+            is_about_fact=is_about_fact,
+        )
         return tuple(
             self._hit(choice, kind, whole, is_complete=True)
             if whole and choice is choices[0]
@@ -45,17 +53,23 @@ class HitWriter:
             if not choice.is_spare or passages.get(choice)
         )
 
-    def _whole(self, choice: Choice) -> str:
+    def _whole(self, choice: Choice, room: int) -> str:
         """All that reading the entry gives, if that is worth the risk of giving it in vain."""
         if choice.score < tuning.WHOLE_SCORE or not choice.anchor:
             return ""
         text = self._reader.entry_text(choice.entry)
-        return text if len(text) <= tuning.MAX_WHOLE_CHARS * min(choice.score / tuning.SURE_SCORE, 1) else ""
+        return text if len(text) <= room * min(choice.score / tuning.SURE_SCORE, 1) else ""
 
     def _passages(
-        self, choices: list[Choice], wanted: list[Keyword], whole: str, *, is_about_fact: bool
+        self,
+        choices: list[Choice],
+        wanted: list[Keyword],
+        room: int,
+        *,
+        is_first_whole: bool,
+        is_about_fact: bool,
     ) -> dict[Choice, set[int]]:
-        """The blocks to show of each choice. The first needs none if `whole` is its text."""
+        """The blocks to show of each choice."""
         weights = {
             each: _weight(each, wanted)
             * (1 if is_about_fact or each is choices[0] else tuning.LOWER_HIT_FOR_TASK)
@@ -63,7 +77,7 @@ class HitWriter:
         }
         # An entry is only unpacked if one of its blocks could reach the bar.
         hopeful = [each for each in choices if wanted and weights[each] >= tuning.MIN_ENTRY_WEIGHT]
-        if not hopeful or (whole and hopeful == choices[:1]):
+        if not hopeful or (is_first_whole and hopeful == choices[:1]):
             return {}
         texts = [self._split(each.entry) for each in hopeful]
         values = [
@@ -71,9 +85,8 @@ class HitWriter:
             for each, text in zip(hopeful, texts, strict=True)
         ]
         shown = 0.0
-        if whole and hopeful[0] is choices[0]:
+        if is_first_whole and hopeful[0] is choices[0]:
             shown, values[0] = max(values[0].values(), default=0.0), {}
-        room = min(tuning.PASSAGE_CHARS, tuning.MAX_WHOLE_CHARS - len(whole))
         return dict(zip(hopeful, choose_blocks(texts, values, room, shown), strict=True))
 
     def _snippet(self, choice: Choice, blocks: set[int] | None) -> str:
@@ -104,7 +117,7 @@ class HitWriter:
             snippet=snippet,
             complete=is_complete,
             status=self._history.status(symbol.name, symbol.domain) if symbol else None,
-            missing_in=symbol.life.absent if symbol else frozenset(),
+            life=symbol.life if symbol else None,
         )
 
     def _name_at(self, entry: StoredEntry, anchor: str) -> Name | None:

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from docs_index_core._model.symbols import Miss
+from docs_index_core._model.symbols import Lifespan, Miss
 
 SearchKind = Literal["auto", "page", "symbol", "section", "example"]
 HitKind = Literal["page", "symbol", "section", "example"]
 
 MAX_QUERY_CHARS = 10_000
 MAX_RESULTS = 100
+SKIPPED = "[…]"
+"""Stands in a snippet, as a block of its own, where text is left out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +28,8 @@ class Hit:
     """Whether `snippet` is all that reading the entry gives."""
     status: str | None = None
     """One line, for an entry that is not plainly available in every version."""
-    missing_in: frozenset[str] = frozenset()
-    """The versions that are known to lack it."""
+    life: Lifespan | None = None
+    """Which versions have it, if it is a symbol."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,12 @@
-"""Puts a query into English, word for word, with the glossaries in `languages/`.
-
-A glossary is named for its language. A line is a term, a tab and its English words: none for a term that says
-nothing, such as a particle. `{}` among them stands for the words that came just before the term.
-Words in single quotes count for less, as all quoted text does.
-"""
+"""Puts a query into English, word for word, with the glossaries in `languages/`."""
 
 import re
 import unicodedata
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-_FOLDER = Path(__file__).with_name("languages")
+from docs_index_core._search.languages import glossary_lines, query_languages
+
 _ASCII_WORD = re.compile(r"[A-Za-z0-9_]+")
 _FOREIGN_WORD = re.compile(r"[^\W\x00-\x7f]+")
 _MAX_UNKNOWN = 0.4
@@ -24,11 +19,6 @@ class Translation(NamedTuple):
     """None if no glossary had any of it."""
     unknown: tuple[str, ...] = ()
     """The parts that no glossary has."""
-
-
-def query_languages() -> tuple[str, ...]:
-    """The languages in which a query may be written."""
-    return ("English", *(file.stem.title() for file in sorted(_FOLDER.glob("*.tsv"))))
 
 
 def translate(text: str) -> Translation:
@@ -93,4 +83,4 @@ def _is_inside_word(text: str, position: int) -> bool:
 
 @cache
 def _glossary(language: str) -> _Glossary:
-    return _Glossary(language, (_FOLDER / f"{language.lower()}.tsv").read_text("utf-8").splitlines())
+    return _Glossary(language, glossary_lines(language))

@@ -107,8 +107,10 @@ SUGGESTION_SCORE = 0.2
 
 WEAK_SCORE = 0.45
 """A hit below this gets a shorter snippet."""
-WHOLE_SCORE, SURE_SCORE, MAX_WHOLE_CHARS = 0.25, 0.6, 3400
-"""A first hit is given whole from the first score on, and at the full length from the second."""
+REPLY_CHARS, HIT_CHARS = 3750, 220
+"""The room in a reply of up to five hits, and what each hit takes of it before any passage."""
+WHOLE_SCORE, SURE_SCORE = 0.25, 0.6
+"""A first hit is given whole from the first score on, and may fill the reply from the second."""
 
 PASSAGE_CHARS, MAX_BLOCKS = 2000, 8
 """The most that the passages of one reply may hold together."""

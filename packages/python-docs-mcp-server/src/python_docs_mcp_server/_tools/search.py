@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from docs_index_core import Hit, Index, SearchKind, SearchResult, truncate
+from docs_index_core import SKIPPED, Hit, Index, SearchKind, SearchResult, Version, query_languages, truncate
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, one_line, present
 
@@ -12,6 +12,7 @@ MAX_REPLY_BYTES = 8000
 """For up to five hits, text and data together; more hits get more room in proportion."""
 
 _MAX_NOTE_CHARS = 600
+_MAX_UNKNOWN_WORDS = 5
 _OTHER_PACKAGES = "For a third-party package, call lookup_package_docs."
 
 
@@ -23,12 +24,13 @@ def search_docs(
         query, choice.version, kind=kind, max_results=max_results, all_versions=not version
     )
     remarks = _note(result)
-    if not remarks and not result.hits:
-        remarks = _why_nothing(session.index, query, choice.version, kind, searched_all=not version)
+    if not result.hits and not result.misses:
+        reason = _why_nothing(session.index, query, choice.version, kind, searched_all=not version)
+        remarks = one_line(reason, remarks)
     note = one_line(choice.note, remarks)
     if len(note) > _MAX_NOTE_CHARS:
         note = f"{note[:_MAX_NOTE_CHARS]}…"
-    hits = list(result.hits)
+    hits = [_with_warning(hit, session) for hit in result.hits]
     room = MAX_REPLY_BYTES * max(max_results, 5) // 5
     while _size(reply := _reply(hits, note)) > room and hits:
         hits = _shortened(hits)
@@ -40,6 +42,8 @@ def _note(result: SearchResult) -> str:
     if any(miss.kind == "foreign" for miss in result.misses):
         notes.append(_OTHER_PACKAGES)
     notes += [f"Read {typed} as {meant}." for typed, meant in result.corrections]
+    if unknown := result.unknown_words[:_MAX_UNKNOWN_WORDS]:
+        notes.append(f"Not understood, so left out: {', '.join(word[:30] for word in unknown)}.")
     if result.name_only:
         notes.append(
             "Only the name matched: the hit documents the symbol and may not answer the whole prompt."
@@ -54,7 +58,21 @@ def _why_nothing(index: Index, query: str, version: str, kind: SearchKind, *, se
         hit = hits[0]
         status = f" ({hit.status})" if hit.status else ""
         return f"Nothing in the {version} docs matches. {hit.version} has {hit.slug}#{hit.anchor}{status}."
-    return f"Nothing in the Python docs matches. Try a name, or the task in English. {_OTHER_PACKAGES}"
+    languages = " or ".join(query_languages())
+    return f"Nothing in the Python docs matches. Try a name, or the task in {languages}. {_OTHER_PACKAGES}"
+
+
+def _with_warning(hit: Hit, session: Session) -> Hit:
+    """Says in the status of a hit from Python's docs if the project's oldest Python lacks it."""
+    if not hit.life or not (hit.life.absent or hit.life.added):
+        return hit
+    project = session.project
+    oldest = next(iter(project.supported_versions()), None if project.is_from_path else project.version)
+    is_too_old = oldest and hit.life.added and not Version(oldest).includes(hit.life.added)
+    if not oldest or not (is_too_old or hit.life.exists(oldest) is False):
+        return hit
+    warning = f"fails on {oldest}, the project's oldest Python"
+    return replace(hit, status=f"{hit.status}; {warning}" if hit.status else warning)
 
 
 def _reply(hits: list[Hit], note: str) -> Reply:
@@ -92,9 +110,10 @@ def _size(reply: Reply) -> int:
 
 
 def _shortened(hits: list[Hit]) -> list[Hit]:
-    """The hits with the longest snippet halved or, if that is short or must stay whole, without the last."""
+    """The hits with the longest snippet cut or, if that is short or must stay whole, without the last."""
     longest = max(hits, key=lambda hit: len(hit.snippet))
     if len(longest.snippet) < 200 or (longest.kind == "example" and len(hits) > 1):
         return hits[:-1]
-    snippet = truncate(longest.snippet, len(longest.snippet) // 2).text.strip()
+    kept = truncate(longest.snippet, len(longest.snippet) * 3 // 4).text.strip()
+    snippet = f"{kept.removesuffix(SKIPPED).rstrip()}\n\n{SKIPPED}"
     return [replace(hit, snippet=snippet, complete=False) if hit is longest else hit for hit in hits]
