@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from python_docs_mcp_server._check_files import MAX_FILE_BYTES
+from python_docs_mcp_server._checking.files import MAX_FILE_BYTES
 
 TOO_NEW = "import tomllib\n"
 
@@ -40,6 +40,36 @@ def test_errors_exit_1_and_warnings_0():
     assert failed.stderr == "1 error in 1 file, for Python 3.10.\n"
     assert warned.stdout.startswith("b.py:2:1: warning: ")
     assert not Path("ran").exists()
+
+
+def test_it_needs_no_index(indexed):
+    write("a.py")
+    with_docs = check("a.py", "--target", "3.10")
+    for content in (b"damaged", None):
+        indexed.write_bytes(content) if content else indexed.unlink()
+        result = check("a.py", "--target", "3.10")
+        assert (result.returncode, result.stderr) == (1, with_docs.stderr)
+        assert with_docs.stdout.startswith(result.stdout.rstrip())
+
+
+def test_it_says_what_it_did_not_check():
+    write("pyproject.toml", "[project]\nrequires-python = '>=3.8'")
+    write("a.py", "import numpy, b")
+    write("b.py", "")
+    assert check(".").stderr.splitlines()[-1].startswith("Not checked: Python 3.8-3.9; numpy (")
+    assert json.loads(check(".", "--json").stdout) == {
+        "findings": [],
+        "not_checked": ["Python 3.8-3.9", "numpy"],
+    }
+
+
+def test_annotations_for_github(home, monkeypatch):
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(home))
+    write("1,2%.py")
+    write("a.ipynb", json.dumps({"cells": [{"cell_type": "code", "source": TOO_NEW}]}))
+    source, notebook = check(".", "--github", "--target", "3.10").stdout.splitlines()
+    assert source.startswith("::error file=project/1%2C2%25.py,line=1,col=8::tomllib was added")
+    assert notebook.startswith("::error file=project/a.ipynb::Cell 1, line 1: tomllib was added")
 
 
 @pytest.mark.parametrize("arguments", [["-"], []])

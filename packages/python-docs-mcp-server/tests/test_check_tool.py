@@ -87,6 +87,21 @@ def test_the_default_is_the_projects(call, name, text, checked_for, note):
     assert note in data["note"] if note else "note" not in data
 
 
+@pytest.mark.parametrize(
+    ("version", "left_out"), [("3.9-3.11", "Python 3.9"), ("<3.12", "Python 3.9 and earlier"), (None, None)]
+)
+def test_what_was_not_checked_is_in_the_data_and_the_text(call, version, left_out):
+    data, text = call("check_code", code="import numpy\nnumpy.float(1)", version=version)
+    assert data["not_checked"] == [*filter(None, [left_out]), "numpy"]
+    assert all(each in text.partition("Not checked: ")[2] for each in data["not_checked"])
+
+
+def test_a_scripts_header_sets_the_default(call):
+    code = '```python\n# /// script\n# requires-python = ">=3.14"\n# ///\nimport annotationlib\n```'
+    assert call("check_code", code=code).data["checked_for"] == "3.14-3.15"
+    assert call("check_code", code=code, version="3.12").data["checked_for"] == "3.12"
+
+
 @pytest.mark.parametrize("separator", ["\n", ", ", " ", "()\n- "])
 def test_bare_names_give_their_availability(call, separator):
     names = ["itertools.batched", "json.loads", "json.parse", "requests.get"]

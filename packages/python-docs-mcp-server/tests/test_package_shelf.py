@@ -282,3 +282,17 @@ def test_an_index_from_elsewhere_is_validated_first(indexed, shop_guides, home, 
     assert main(["build-index", "--add", "--from", str(home / "bad.db")]) == 1
     assert "was not added" in capsys.readouterr().err
     assert Shelf().guides.names() == []
+
+
+@pytest.mark.parametrize("files", [1, 80], ids=["in the command", "in workers"])
+def test_check_holds_code_to_the_installed_packages(site, files, capsys):
+    for number in range(files):
+        Path(f"a{number}.py").write_text("import shop\nshop.Cart().pay(1, tipp=2)")
+    assert main(["check", "."]) == 1
+    assert capsys.readouterr().out.count("tipp") >= files
+
+
+@pytest.mark.parametrize(("wanted", "not_checked"), [("web-shop>=2", None), ("web-shop<2", ["shop"])])
+def test_a_script_is_not_held_to_a_version_that_it_rules_out(ask, wanted, not_checked):
+    code = f'# /// script\n# dependencies = ["{wanted}"]\n# ///\nimport shop'
+    assert ask("check_code", code=code).data.get("not_checked") == not_checked

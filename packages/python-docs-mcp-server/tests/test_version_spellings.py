@@ -98,11 +98,12 @@ def test_what_is_read_from_any_text_reads_as_itself(text):
 )
 def test_ranges(text, lowest, supported):
     assert lowest_version(text) == lowest
-    assert Project(supported=text).supported_versions(KNOWN) == tuple(supported.split())
+    allowed = Project(supported=text).supported_versions()
+    assert [version for version in KNOWN if version in allowed] == supported.split()
 
 
 def test_no_range_supports_nothing():
-    assert Project(version="3.12").supported_versions(KNOWN) == ()
+    assert Project(version="3.12").supported_versions() == ()
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ COMMANDS = {
     "compare": ("compare", "say how a name changed between two versions"),
     "whatsnew": ("whats_new", "print a release's What's New"),
     "links": ("links", "print the documentation links that a package declares"),
-    "check": ("check", "find names and syntax that the target Pythons lack"),
+    "check": ("check", "find what will not run on the target Pythons or the installed packages"),
+    "hook": ("hook", "check the file that a coding agent has just edited"),
     "doctor": ("doctor", "check this machine, and give the fix for each failure"),
     "validate-corpus": ("validate", "check that the index is whole"),
 }

@@ -215,7 +215,7 @@ def test_no_content_makes_detection_fail(write, repo, content):
     project = detect_project(repo)
     assert all(dependency.name for dependency in project.dependencies)
     assert (project.version is None) == (project.source == "none")
-    assert set(project.supported_versions(["3.11"])) <= {"3.11"}
+    assert bool(project.supported_versions()) == bool(project.supported)
 
 
 def test_the_active_environment_comes_after_the_files(write, home, repo, monkeypatch):

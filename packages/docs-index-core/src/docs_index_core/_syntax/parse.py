@@ -22,8 +22,8 @@ _Found = list[tuple[Feature | RetiredFeature, int]]
 
 # The warning filters belong to the whole process.
 _PARSING = threading.Lock()
-_SURELY_FITS = 1_000_000
-"""Characters whose tree is too small to be what memory ran out on."""
+_BYTES_PER_CHARACTER = 1000
+"""The most memory that parsing takes."""
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,17 @@ def parse(source: str, *, is_snippet: bool) -> Parsed:
         raise RefusedError(TOO_DEEP) from None
     except MemoryError as error:
         # The parser reports its own stack's overflow so too, and says which it is only from 3.12 on.
-        if "stack overflow" in str(error) or (sys.version_info < (3, 12) and len(text) < _SURELY_FITS):
+        if "stack overflow" in str(error) or (sys.version_info < (3, 12) and _has_memory_for(text)):
             raise RefusedError(TOO_DEEP) from None
         raise
+
+
+def _has_memory_for(text: str) -> bool:
+    try:
+        bytes(min(len(text) * _BYTES_PER_CHARACTER, 2**30))  # Zeroed pages cost nothing until they are used.
+    except MemoryError:
+        return False
+    return True
 
 
 def _parse(text: str, added_lines: int) -> Parsed:

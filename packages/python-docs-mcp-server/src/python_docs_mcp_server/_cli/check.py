@@ -3,17 +3,18 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
-from python_docs_mcp_server._check import Checker, Finding, Targets, span, tally
-from python_docs_mcp_server._check_files import Job, check_files, check_stream, relax_collector, source_files
-from python_docs_mcp_server._cli import terminal
+from python_docs_mcp_server._check import span, tally
+from python_docs_mcp_server._checking.files import FileChecker, FileReport
+from python_docs_mcp_server._checking.projects import ProjectChecker, not_checked
+from python_docs_mcp_server._checking.walk import source_files
+from python_docs_mcp_server._checking.workers import check_files, relax_collector
+from python_docs_mcp_server._cli import findings, terminal
 from python_docs_mcp_server._errors import UserError
-from python_docs_mcp_server._project import detect_project
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._tools.targets import default_targets, requested_targets
 
 _STDIN = "-"
 
@@ -24,46 +25,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--target", metavar="RANGE", help="3.11 or 3.10-3.14; default: the range of each file's project"
     )
-    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print the findings as JSON")
+    output.add_argument("--github", action="store_true", help="print them as annotations for GitHub Actions")
     parser.set_defaults(usage_error=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if not arguments.paths and sys.stdin.isatty():
         arguments.usage_error("name a file or a folder, or pipe code in")
-    names: list[str] = arguments.paths or [_STDIN]
-    paths = _files([name for name in names if name != _STDIN])
     relax_collector()
+    reports: list[tuple[str, FileReport]] = []
     with Session() as session:
-        requested = arguments.target and requested_targets(session, arguments.target)
-        chosen: dict[Targets, str] = {}
-        notes: dict[str, None] = {}
-
-        @cache
-        def targets_in(folder: Path) -> Targets:
-            if not (targets := requested):
-                targets, note = default_targets(session, detect_project(folder))
-                notes[note] = None
-            chosen[targets] = span(targets, session.index.history.versions)
-            return targets
-
-        jobs = [Job(path, targets_in(path.parent)) for path in paths]
-        results = _results(session, jobs, targets_in(Path()) if _STDIN in names else None)
-        findings = _write_json(results) if arguments.json else _write_lines(results)
-    for note in filter(None, notes):
-        terminal.say(note)
-    errors = sum(finding.severity == "error" for finding in findings)
-    count = len(paths) + (_STDIN in names)
-    if not count:
-        terminal.say("No Python files to check.")
-    elif not arguments.json:
-        files = f"{count:,} file{'s' * (count > 1)}"
-        versions = " and ".join(chosen.values())
-        terminal.say(f"{tally(errors, len(findings) - errors)} in {files}, for Python {versions}.")
-    return 1 if errors else 0
+        for path, report in _check(session, arguments.paths or [_STDIN], arguments.target):
+            reports.append((path, report))
+            if report.findings and not arguments.json:
+                line = findings.as_annotation if arguments.github else findings.as_line
+                terminal.write("\n".join(line(path, each) for each in report.findings))
+        _conclude(reports, session.history.versions, as_json=arguments.json)
+    return int(any(each.finding.severity == "error" for _, report in reports for each in report.findings))
 
 
-Results = Iterable[tuple[str, Sequence[Finding]]]
+def _check(session: Session, names: list[str], target: str | None) -> Iterator[tuple[str, FileReport]]:
+    paths = _files([name for name in names if name != _STDIN])
+    checker = FileChecker(ProjectChecker(session, target))
+    if _STDIN in names:
+        yield (
+            "<stdin>",
+            checker.check_stream(lambda: nullcontext(sys.stdin.buffer), session.project, "snippet"),
+        )
+    yield from zip(map(str, paths), check_files(checker, paths, target), strict=True)
 
 
 def _files(names: list[str]) -> list[Path]:
@@ -77,36 +68,24 @@ def _files(names: list[str]) -> list[Path]:
     return list(files.values())
 
 
-def _results(
-    session: Session, jobs: list[Job], stdin_targets: Targets | None
-) -> Iterator[tuple[str, Sequence[Finding]]]:
-    if stdin_targets:
-        checker = Checker(session.index.history)
-        yield (
-            "<stdin>",
-            check_stream(checker, sys.stdin.buffer, stdin_targets, folder=Path(), is_snippet=True),
+def _conclude(reports: list[tuple[str, FileReport]], known: Sequence[str], *, as_json: bool) -> None:
+    choices = dict.fromkeys(report.choice for _, report in reports if report.choice)
+    found = [(path, each) for path, report in reports for each in report.findings]
+    imports = (name for _, report in reports for name in report.unknown_imports)
+    left_out, left_out_sentence = not_checked((choice.left_out for choice in choices), imports)
+    for note in dict.fromkeys(note for choice in choices for note in choice.notes):
+        terminal.say(note)
+    if as_json:
+        listed = [findings.as_json(path, each) for path, each in found]
+        terminal.write_json({"findings": listed, **({"not_checked": left_out} if left_out else {})})
+    if not reports:
+        terminal.say("No Python files to check. Hidden folders and what git ignores are left out.")
+    elif not as_json:
+        errors = sum(each.finding.severity == "error" for _, each in found)
+        files = f"{len(reports):,} file{'s' * (len(reports) > 1)}"
+        versions = " and ".join(dict.fromkeys(span(choice.targets, known) for choice in choices))
+        terminal.say(
+            f"{tally(errors, len(found) - errors)} in {files}{versions and f', for Python {versions}'}."
         )
-    yield from zip((str(job.path) for job in jobs), check_files(session.index, jobs), strict=True)
-
-
-def _write_json(results: Results) -> list[Finding]:
-    found = [(path, finding) for path, findings in results for finding in findings]
-    terminal.write_json({"findings": [{"path": path, **finding.as_json()} for path, finding in found]})
-    return [finding for _, finding in found]
-
-
-def _write_lines(results: Results) -> list[Finding]:
-    paint = terminal.painter()
-    written: list[Finding] = []
-    for path, findings in results:
-        if findings:
-            terminal.write("\n".join(_line(path, finding, paint) for finding in findings))
-            written += findings
-    return written
-
-
-def _line(path: str, finding: Finding, paint: Callable[..., str]) -> str:
-    place = terminal.printable(f"{path}:{finding.line}:{finding.column}:").replace("\n", r"\n")
-    severity = paint(f"{finding.severity}:", "bold", "red" if finding.severity == "error" else "yellow")
-    reference = finding.reference and paint(terminal.printable(finding.reference), "dim")
-    return f"{paint(place, 'bold')} {severity} {terminal.printable(finding.advice)} {reference}".rstrip()
+        if left_out_sentence:
+            terminal.say(left_out_sentence)

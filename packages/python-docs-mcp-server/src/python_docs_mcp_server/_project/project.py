@@ -1,6 +1,5 @@
 """What is known of a project."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -41,10 +40,9 @@ class Project:
         """Whether nothing but the first Python on PATH gave `version`."""
         return self.source.startswith("PATH (")
 
-    def supported_versions(self, known: Sequence[str] | None = None) -> tuple[str, ...]:
-        """Each X.Y that `supported` allows, of those `known`; none when there is no range."""
-        allowed = versions_in(self.supported) if self.supported else ()
-        return allowed if known is None else tuple(version for version in known if version in allowed)
+    def supported_versions(self) -> tuple[str, ...]:
+        """Each X.Y that `supported` allows; none when there is no range."""
+        return versions_in(self.supported) if self.supported else ()
 
     def for_script(self, source: str) -> "Project":
         """The project of some code: this one, unless the code has a header of its own (PEP 723)."""

@@ -1,19 +1,11 @@
 """`check_code`: what in some code will not run on the target versions."""
 
-from python_docs_mcp_server._check import (
-    Checker,
-    Finding,
-    RefusedError,
-    check_names,
-    listed_names,
-    span,
-    tally,
-)
+from python_docs_mcp_server._check import Finding, RefusedError, check_names, listed_names, span, tally
+from python_docs_mcp_server._checking.projects import ProjectChecker, not_checked
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import PROGRAM
 from python_docs_mcp_server._tools.base import Reply, one_line, present
-from python_docs_mcp_server._tools.targets import default_targets, requested_targets
 
 MAX_CODE_CHARS = 250_000
 """Parsing holds the interpreter's lock, and with it every other call."""
@@ -27,30 +19,32 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
             f"code has {len(code):,} characters, and the limit is {MAX_CODE_CHARS:,}. "
             f"Send a part of it, or run `{PROGRAM} check FILE`."
         )
-    if version and version.strip():
-        targets, note = requested_targets(session, version), ""
-    else:
-        targets, note = default_targets(session, session.project)
+    checker = ProjectChecker(session, version)
+    project = checker.project_of(session.project, code, "snippet")
+    targets, left_out, notes = checker.targets(project)
+    note = one_line(*notes)
 
     availability: dict[str, str] = {}
     if names := listed_names(code):
         if len(names) > MAX_NAMES:
             raise UserError(f"code lists {len(names):,} names, and the limit is {MAX_NAMES:,}. Send fewer.")
-        report, availability = check_names(session.index.history, names, targets)
+        report, availability = check_names(checker.history, names, targets)
     else:
         try:
-            report = Checker(session.index.history).check(code, targets, is_snippet=True)
+            report = checker.check(project, code, targets, "snippet")
         except RefusedError as error:
             raise UserError(f"Not checked: {error}.") from None
 
     shown = _most_important(report.findings)
-    if left_out := len(report.findings) - len(shown):
-        note = one_line(note, f"{left_out} repeated or lesser findings are left out.")
-    checked_for = span(targets, session.index.history.versions)
+    if omitted := len(report.findings) - len(shown):
+        note = one_line(note, f"{omitted} repeated or lesser findings are left out.")
+    checked_for = span(targets, checker.history.versions)
+    unjudged, unjudged_sentence = not_checked([left_out], report.not_checked)
     errors = sum(finding.severity == "error" for finding in report.findings)
     summary = one_line(
         f"{tally(errors, len(report.findings) - errors)} for Python {checked_for}.",
         report.min_version and f"Needs {report.min_version} or later.",
+        unjudged_sentence,
         note,
     )
     lines = [
@@ -60,7 +54,7 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
     data = {
         "findings": [finding.as_json() for finding in shown],
         "checked_for": checked_for,
-        **present(min_version=report.min_version, availability=availability, note=note),
+        **present(min_version=report.min_version, availability=availability, not_checked=unjudged, note=note),
     }
     return Reply(data, "\n".join([summary, *lines]))
 

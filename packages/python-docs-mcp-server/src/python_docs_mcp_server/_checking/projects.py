@@ -1,0 +1,107 @@
+"""Checks some code as a part of its project."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from docs_index_builder import python_backports
+from docs_index_core.api import Packages
+from docs_index_core.history import History
+from docs_index_core.syntax import unwrap
+from python_docs_mcp_server._check import Checker, Report, Targets
+from python_docs_mcp_server._project import Project
+from python_docs_mcp_server._session import Session
+
+from .targets import TargetChoice, default_targets, requested_targets
+
+Kind = Literal["module", "snippet", "stub", "notebook"]
+
+_MAX_NAMED_IMPORTS = 10
+
+
+class ProjectChecker:
+    """Serves one call or one command. Projects that share an environment share what has been looked up."""
+
+    def __init__(self, session: Session, requested: str | None = None) -> None:
+        """Raises UserError if `requested` names no versions that code can be checked for."""
+        self.session = session
+        self.history = session.history
+        self._requested = (
+            requested_targets(self.history, requested) if requested and requested.strip() else None
+        )
+        self._checkers: dict[Path | None, tuple[Checker, Packages | None]] = {}
+
+    def project_of(self, project: Project, source: str, kind: Kind) -> Project:
+        """`project`, or what a script's header puts in its place."""
+        script = project.for_script(
+            unwrap(source) if kind == "snippet" and "/// script" in source else source
+        )
+        if script.script_requirements and script.environment:
+            # A script runs in an environment of its own. The project's can stand in only if it would do.
+            installed = map(
+                self.session.installed_for(script).distribution, (d.name for d in script.dependencies)
+            )
+            if any(each and script.unmet_requirement(each.key, each.version) for each in installed):
+                return replace(script, environment=None)
+        return script
+
+    def targets(self, project: Project) -> TargetChoice:
+        return self._requested or default_targets(self.session, self.history, project)
+
+    def check(self, project: Project, source: str, targets: Targets, kind: Kind) -> Report:
+        """Raises RefusedError past the limit of depth."""
+        checker, packages = self._checker(project)
+        return checker.check(
+            source,
+            targets,
+            is_snippet=kind == "snippet",
+            is_stub=kind == "stub",
+            is_notebook=kind == "notebook",
+            own_modules=_ProvidedModules(project, self.history, packages),
+            checkpoint=self.session.checkpoint,
+        )
+
+    def _checker(self, project: Project) -> tuple[Checker, Packages | None]:
+        if project.environment not in self._checkers:
+            packages = self.session.packages_for(project)
+            self._checkers[project.environment] = Checker(self.history, packages), packages
+        return self._checkers[project.environment]
+
+
+@dataclass(frozen=True)
+class _ProvidedModules:
+    """The modules that a project brings: its own, and those whose backport it declares."""
+
+    project: Project
+    history: History
+    packages: Packages | None
+
+    def __contains__(self, name: object) -> bool:
+        if not isinstance(name, str):
+            return False
+        if name in self.project.own_modules:
+            return True
+        # Most imports end here, and so the dependencies are seldom read.
+        if standard := self.history.symbol(name):
+            if all(map(standard.exists, self.history.versions)):
+                return False
+            backports = python_backports()
+            if any(name in backports.get(each.name, ()) for each in self.project.dependencies):
+                return True
+        return self.project.has_namespace_package(name) and not (
+            self.packages and self.packages.package(name)
+        )
+
+
+def not_checked(versions: Iterable[str | None], imports: Iterable[str]) -> tuple[list[str], str | None]:
+    """What a result says nothing about, as a list and as a sentence."""
+    left_out, modules = list(dict.fromkeys(filter(None, versions))), sorted(set(imports))
+    parts = [*left_out, *([_imports(modules)] if modules else [])]
+    return [*left_out, *modules], f"Not checked: {'; '.join(parts)}." if parts else None
+
+
+def _imports(modules: Sequence[str]) -> str:
+    more = len(modules) - _MAX_NAMED_IMPORTS
+    named = ", ".join(modules[:_MAX_NAMED_IMPORTS]) + (f" and {more} more" if more > 0 else "")
+    return f"{named} (not found in the project's environment)"

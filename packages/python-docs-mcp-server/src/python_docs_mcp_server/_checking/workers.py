@@ -1,0 +1,125 @@
+"""Checks many files on every core.
+
+The standard pools will not do: when the system kills a worker, as it does for want of memory, one waits for
+ever and the other gives up on all that is left. Here that costs only the file that the worker was reading.
+"""
+
+import gc
+import os
+import signal
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._session import Session
+
+from .files import FileChecker, FileReport, unchecked
+from .projects import ProjectChecker
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+_FILES_PER_WORKER = 40
+"""Fewer are checked sooner than a worker starts."""
+_MAX_WORKERS = 8
+_FILES_IN_HAND = 4
+"""A worker has its next files already, so that it never waits for us."""
+_MAX_LOST_WORKERS = 20
+
+
+def check_files(checker: FileChecker, paths: Sequence[Path], requested: str | None) -> Iterator[FileReport]:
+    """Each file's report, in order. `checker` serves if there are too few files for workers."""
+    count = min(os.cpu_count() or 1, len(paths) // _FILES_PER_WORKER, _MAX_WORKERS)
+    return map(checker.check_file, paths) if count < 2 else check_in_workers(paths, requested, count)
+
+
+def check_in_workers(paths: Sequence[Path], requested: str | None, count: int) -> Iterator[FileReport]:
+    from multiprocessing.connection import wait
+
+    waiting = deque(enumerate(paths))
+    done: dict[int, FileReport] = {}
+    workers = [_Worker(requested) for _ in range(count)]
+    lost = 0
+    try:
+        for number in range(len(paths)):
+            while number not in done:
+                for worker in workers:
+                    worker.take_from(waiting)
+                ready = wait([worker.connection for worker in workers if worker.in_hand])
+                for worker in [worker for worker in workers if worker.connection in ready]:
+                    finished, _ = worker.in_hand.popleft()
+                    if report := worker.receive():
+                        done[finished] = report
+                        continue
+                    cause = worker.stop()
+                    done[finished] = unchecked(f"the process that was reading it {cause}")
+                    if (lost := lost + 1) == _MAX_LOST_WORKERS:
+                        raise UserError(
+                            f"Gave up after losing {lost} worker processes; the last one {cause}."
+                        )
+                    waiting.extendleft(reversed(worker.in_hand))
+                    workers[workers.index(worker)] = _Worker(requested)
+            yield done.pop(number)
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+class _Worker:
+    def __init__(self, requested: str | None) -> None:
+        import multiprocessing
+
+        # An open SQLite connection must not cross a fork.
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs, requested), daemon=True)
+        self._process.start()
+        theirs.close()
+        self.in_hand: deque[tuple[int, Path]] = deque()
+
+    def take_from(self, waiting: deque[tuple[int, Path]]) -> None:
+        while waiting and len(self.in_hand) < _FILES_IN_HAND:
+            self.in_hand.append(waiting.popleft())
+            with suppress(OSError):  # If it has died, `receive` finds out.
+                self.connection.send(self.in_hand[-1][1])
+
+    def receive(self) -> FileReport | None:
+        """None if the process has died."""
+        try:
+            answer = self.connection.recv()
+        except (EOFError, OSError):
+            return None
+        if isinstance(answer, UserError):
+            raise answer
+        return answer
+
+    def stop(self) -> str:
+        """Says how it ended."""
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+        code = self._process.exitcode or 0
+        return "was killed, perhaps for want of memory" if code < 0 else f"ended with code {code}"
+
+
+def _serve(connection: "Connection", requested: str | None) -> None:
+    """Runs in a worker until the command stops it or is gone."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    relax_collector()
+    with Session() as session, suppress(EOFError, OSError):
+        checker = FileChecker(ProjectChecker(session, requested))
+        try:
+            while True:
+                connection.send(checker.check_file(connection.recv()))
+        except UserError as error:
+            connection.send(error)
+
+
+def relax_collector() -> None:
+    """Trees are large and have no cycles, so scanning them as they grow is a waste."""
+    gc.freeze()
+    gc.set_threshold(200_000)
+    gc.enable()
