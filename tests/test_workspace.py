@@ -137,4 +137,6 @@ def test_the_pins_satisfy_the_manifests_and_hold_no_address():
     for requirement in wanted:
         versions = [str(pin.specifier)[2:] for pin in pins if pin.name == canonicalize_name(requirement.name)]
         assert versions, f"{requirement} has no pin; see .github/RELEASE.md"
-        assert all(version in requirement.specifier for version in versions), requirement
+        # A requirement for one platform has a pin of its own, beside the one for the others.
+        holds = any if requirement.marker else all
+        assert holds(version in requirement.specifier for version in versions), requirement
