@@ -1,15 +1,15 @@
 - id: python-docs-check
-  name: check code against the supported Pythons
-  description: Finds standard-library names, arguments and syntax that a supported Python lacks.
+  name: check code against the supported Pythons and the installed packages
+  description: Finds what will not run on a supported Python, or with the project's installed packages.
   entry: python-docs-mcp-server check
   language: python
-  types: [python]
+  types_or: [python, pyi, jupyter]
   # The command uses every core itself.
   require_serial: true
 
 - id: python-docs-build-index
   name: build the Python docs index
-  description: Builds the index that python-docs-check reads. Run it once on each machine.
+  description: Optional. With the index, a finding also says where to read in the docs.
   entry: python-docs-mcp-server build-index
   language: python
   stages: [manual]

@@ -56,7 +56,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_client_config_is_the_same_command():
-    configs = re.findall(r"```(json|toml)\n(.*?)```", read("docs/clients.md"), re.DOTALL)
+    servers_part = read("docs/clients.md").partition("\n## Checking each edit")[0]
+    configs = re.findall(r"```(json|toml)\n(.*?)```", servers_part, re.DOTALL)
     assert len(configs) == 3
     for language, text in configs:
         (servers,) = (json.loads(text) if language == "json" else tomllib.loads(text)).values()

@@ -22,7 +22,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.12", "3.13", "3.14"]
+        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
     steps:
       - uses: actions/checkout@v6
         with:
@@ -86,3 +86,16 @@ jobs:
           activate-environment: true
       - run: uv sync --resolution lowest-direct --all-packages --all-extras
       - run: pytest
+
+  # The clients' own validators are large downloads, so pytest holds the same files to schemas instead.
+  clients:
+    name: The clients accept their packaging
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: npx --yes @anthropic-ai/claude-code plugin validate .
+      - run: npx --yes @google/gemini-cli extensions validate .
+      - run: npx --yes @anthropic-ai/mcpb validate scripts/bundle/manifest.json

@@ -17,7 +17,7 @@ from python_docs_mcp_server._shelf import Shelf
 def archives():
     if not (folder := os.environ.get("PYTHON_DOCS_CORPUS")):
         pytest.skip("PYTHON_DOCS_CORPUS is not set")
-    found = sorted(Path(folder).glob("python-3.*-docs-html.*"))
+    found = sorted(Path(folder).glob("python-3.1[1345][.-]*docs-html.*"))
     assert found, f"{folder} holds no docs archives"
     return found
 

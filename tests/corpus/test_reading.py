@@ -1,13 +1,13 @@
 """Nothing of the real docs is lost on the way to `get_docs`."""
 
 import re
-import tarfile
 from collections import Counter
 
 import pytest
 import sphobjinv
 from lxml import html
 
+from docs_index_builder._fetch.archive import unpack
 from docs_index_builder._providers.cpython.provider import load_hints
 
 VERSIONS = ["3.11", "3.13", "3.14", "3.15"]
@@ -16,14 +16,12 @@ WORD = re.compile(r"[^\W_]")
 
 
 @pytest.fixture(scope="module", params=VERSIONS)
-def release(request, archives):
+def release(request, archives, tmp_path_factory):
     """A version, and its archive's files by path."""
-    (archive,) = (path for path in archives if f"-{request.param}." in path.name)
-    with tarfile.open(archive, "r|*") as members:
-        wanted = (member for member in members if member.isfile() and member.name.endswith((".html", ".inv")))
-        return request.param, {
-            each.name.partition("/")[2]: members.extractfile(each).read() for each in wanted
-        }
+    (archive,) = (path for path in archives if path.name.startswith(f"python-{request.param}"))
+    folder = unpack(archive, tmp_path_factory.mktemp("docs"))
+    files = (path for pattern in ("*.html", "*.inv") for path in folder.rglob(pattern))
+    return request.param, {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def test_every_inventory_item_resolves_to_text(corpus, release):
