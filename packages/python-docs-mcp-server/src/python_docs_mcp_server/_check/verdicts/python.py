@@ -83,9 +83,10 @@ class PythonJudge:
         if not (self.is_reached(use.reachable) and use.reachable & KNOWN_PLATFORM):
             return None
         self._suggestions_left -= 1
-        near = self._stdlib.history.near(use.name) if self._suggestions_left >= 0 else ()
+        version = self._reached(use.reachable)[-1]
+        near = self._stdlib.history.near(use.name, version) if self._suggestions_left >= 0 else ()
         nearest = self._stdlib.lookup(near[0] if near else use.name.rpartition(".")[0])
-        place = nearest and nearest.symbol.place(self._reached(use.reachable)[-1])
+        place = nearest and nearest.symbol.place(version)
         known = self._stdlib.versions
         message = f"{use.name} does not exist in any version from {known[0]} to {known[-1]}."
         return _finding(use.name, "error", message, did_you_mean(near), place)
