@@ -1,14 +1,16 @@
 """Finds what in some code will not run on a range of Python versions. The code is never run.
 
-`syntax` parses it, `analysis` follows its names into the library, and `verdicts` words the findings.
+Core's `syntax` parses it, and `analysis` follows its names into the libraries. `verdicts` words the findings
+about names, calls and syntax, and `rules` those about changes of behaviour.
 """
 
 from docs_index_core.syntax import RefusedError
 
-from .checker import Checker, syntax_error
+from .checker import Checker
 from .findings import Finding, Report, Targets, span, tally
 from .names import check_names, listed_names
 from .package_errors import explain_package_error
+from .verdicts import syntax_error
 
 __all__ = [
     "Checker",

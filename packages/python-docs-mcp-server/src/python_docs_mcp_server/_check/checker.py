@@ -3,27 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
-from dataclasses import replace
 
 from docs_index_core import Version
 from docs_index_core.api import Packages
 from docs_index_core.history import History
-from docs_index_core.syntax import TOO_DEEP, Parsed, RefusedError, features, parse, python2_advice
+from docs_index_core.syntax import TOO_DEEP, RefusedError, parse
 
-from .analysis import Libraries, Observations, Options, Stdlib, Watchlist, observe
-from .analysis.records.uses import PackageProblem, position_of
-from .analysis.records.versions import ALL_VERSIONS
+from .analysis import Libraries, Observations, Options, Stdlib, Watchlist, observe, position_of
+from .analysis.records.uses import PackageProblem, Use
 from .findings import Finding, Report, Targets
 from .rules import Match, Rules
-from .verdicts import PackageJudge, PythonJudge
+from .verdicts import PackageJudge, PythonJudge, rejected, syntax_findings
 
 # With such a comment the author says that a name is missing on purpose, for a reason that we cannot see.
 _KNOWN_TO_LACK = re.compile(r"# ?type: ?ignore(?!\[)|# ?type: ?ignore\[[\w, -]*(-defined|import|call-arg)")
-# What the compiler has against a fragment only because the rest is not there.
-_NEEDS_SURROUNDINGS = re.compile(r"outside|not properly in loop|nonlocal|must occur at the beginning")
-
-_Placed = tuple[Finding | None, tuple[int, int]]
-"""A verdict, with the user's line and column."""
 
 
 class Checker:
@@ -57,32 +50,30 @@ class Checker:
             if is_stub:
                 return Report(())
             seen = observe(parsed, self._libraries, options)
-            compiler_error = _compiler_error(parsed, seen, options)
         except SyntaxError as error:
-            return Report((replace(_from_exception(error), replacement=python2_advice(error.text or "")),))
+            return Report((rejected(error),))
         except RecursionError:  # Deep blocks and deep expressions together can be within both limits.
             raise RefusedError(TOO_DEEP) from None
 
-        judge = PythonJudge(self._libraries.stdlib, targets)
+        judge = PythonJudge(self._libraries.stdlib, targets, seen.members_of_absent)
         accepted_lines = _accepted_lines(parsed.text)
         matches = list(self._rules.matches(seen, parsed.text, targets, accepted_lines))
-        uses = _unless_explained(self._uses(parsed, seen, judge, accepted_lines), matches)
-        verdicts = [*_syntax(parsed, seen, judge), *uses]
-        verdicts += ((match.finding, parsed.position(*position_of(match.node))) for match in matches)
-        findings = [
-            replace(finding, line=line, column=column) for finding, (line, column) in verdicts if finding
-        ]
-        findings += filter(None, [compiler_error])
+        findings = list(syntax_findings(parsed, seen, judge, is_fragment=is_snippet or is_notebook))
+        explained = _explained_failures(matches)
+        for use, finding in self._judged_uses(seen, judge, accepted_lines):
+            if not _is_explained(use, explained):
+                findings.append(finding.at(*parsed.position(*use.position)))
+        findings += (match.finding.at(*parsed.position(*position_of(match.node))) for match in matches)
         findings.sort(key=lambda finding: (finding.line, finding.column))
-        not_checked = (name for name, versions in seen.unknown_imports.items() if judge.is_reached(versions))
         needed = filter(None, [judge.min_version, *(match.min_version for match in matches)])
+        not_checked = (name for name, versions in seen.unknown_imports.items() if judge.is_reached(versions))
         return Report(
             tuple(dict.fromkeys(findings)), max(needed, key=Version, default=None), tuple(not_checked)
         )
 
-    def _uses(
-        self, parsed: Parsed, seen: Observations, judge: PythonJudge, accepted_lines: set[int]
-    ) -> Iterator[_Placed]:
+    def _judged_uses(
+        self, seen: Observations, judge: PythonJudge, accepted_lines: set[int]
+    ) -> Iterator[tuple[Use, Finding]]:
         packages = self._libraries.packages
         package_judge = PackageJudge(packages) if packages else None
         for use in sorted(seen.uses, key=lambda use: use.position):
@@ -91,48 +82,26 @@ class Checker:
             if use.position[0] in accepted_lines:
                 use.excuse = "A type: ignore comment accepts this."
             if not isinstance(use.problem, PackageProblem):
-                yield judge.use(use, use.problem), parsed.position(*use.position)
+                if finding := judge.use(use, use.problem):
+                    yield use, finding
             elif package_judge and judge.is_reached(use.reachable) and use.is_as_installed:
-                yield package_judge.use(use, use.problem), parsed.position(*use.position)
+                yield use, package_judge.use(use, use.problem)
 
 
-def _syntax(parsed: Parsed, seen: Observations, judge: PythonJudge) -> Iterator[_Placed]:
-    noted = [(use.feature, use.reachable, parsed.position(*use.position)) for use in seen.syntax]
-    python2_handlers = {place for feature, _, place in noted if feature is features.EXCEPT_COMMA_TARGET}
-    for feature, line, column in parsed.features:
-        if (line, column) not in python2_handlers:
-            yield judge.syntax(feature, ALL_VERSIONS), (line, column)
-    yield from ((judge.syntax(feature, reachable), place) for feature, reachable, place in noted)
-    yield from ((syntax_error(message), parsed.position(*at)) for message, at in seen.syntax_errors)
-
-
-def _unless_explained(uses: Iterator[_Placed], matches: list[Match]) -> Iterator[_Placed]:
-    """Where a rule and the table of names find the same failure, the rule says more about it."""
-    failing: defaultdict[int, list[str]] = defaultdict(list)
+def _explained_failures(matches: list[Match]) -> dict[int, set[str]]:
+    """By line: the last names of the subjects in which a rule has found an error."""
+    subjects: defaultdict[int, set[str]] = defaultdict(set)
     for match in matches:
         for line in match.failing_lines:
-            failing[line].append(match.finding.symbol)
-    for finding, place in uses:
-        if finding and not any(f"{symbol}(" in finding.symbol for symbol in failing.get(place[0], ())):
-            yield finding, place
+            subjects[line].add(match.finding.symbol.rpartition(".")[2])
+    return subjects
 
 
-def _compiler_error(parsed: Parsed, seen: Observations, options: Options) -> Finding | None:
-    """Compiling takes as long as parsing, so it is kept for code that the walk cannot vouch for."""
-    if not seen.needs_compiler or seen.syntax_errors:
-        return None
-    is_fragment = options.is_snippet or options.is_notebook
-    error = parsed.compiler_error(allows_top_level_await=is_fragment)
-    if error is None or (is_fragment and _NEEDS_SURROUNDINGS.search(error.msg)):
-        return None
-    # Only some versions' compilers mind these, and the walk has reported them for those versions.
-    if "within an annotation" in error.msg and not seen.postpones_annotations:
-        return None
-    if "global declaration" in error.msg and any(
-        use.feature is features.GLOBAL_IN_HANDLER for use in seen.syntax
-    ):
-        return None
-    return _from_exception(error)
+def _is_explained(use: Use, explained: dict[int, set[str]]) -> bool:
+    """Where a rule finds the same failure, it says more about it. A special method is its class's."""
+    subjects = explained.get(use.position[0], set())
+    name = use.name.rpartition(".")[2]
+    return bool(subjects) if name.startswith("__") else name in subjects
 
 
 def _accepted_lines(text: str) -> set[int]:
@@ -140,11 +109,3 @@ def _accepted_lines(text: str) -> set[int]:
     return {
         number for number, line in enumerate(lines, 1) if "ignore" in line and _KNOWN_TO_LACK.search(line)
     }
-
-
-def _from_exception(error: SyntaxError) -> Finding:
-    return syntax_error(error.msg, error.lineno or 1, max(error.offset or 1, 1))
-
-
-def syntax_error(message: str, line: int = 1, column: int = 1) -> Finding:
-    return Finding(line, column, "SyntaxError", "error", f"SyntaxError: {message}")

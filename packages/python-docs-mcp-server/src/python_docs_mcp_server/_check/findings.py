@@ -1,7 +1,7 @@
 """What a check gives back."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 Severity = Literal["error", "warning"]
@@ -22,6 +22,9 @@ class Finding:
     anchor: str | None = None
     docs_version: str | None = None
     """A version whose docs have `slug` and `anchor`, where others may not."""
+
+    def at(self, line: int, column: int) -> "Finding":
+        return replace(self, line=line, column=column)
 
     def as_json(self) -> dict[str, Any]:
         return {field: value for field, value in asdict(self).items() if value}

@@ -2,17 +2,19 @@
 
 import keyword
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from docs_index_core.api import Packages
 from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
 
-from .analysis import Stdlib
+from .analysis import CUSTOMARY_ALIASES, Stdlib
 from .analysis.records.uses import NeverExisted, Use
 from .analysis.records.versions import ALL_VERSIONS
 from .findings import Finding, Report, Targets, span
-from .verdicts import PythonJudge
+from .verdicts import PackageJudge, PythonJudge
 
+_MAX_MEANINGS = 3
 _NAME = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+"
 _ITEM = re.compile(rf"(?:[-*] +)?(`?)({_NAME})(?:\(\))?\1")
 
@@ -39,35 +41,45 @@ def listed_names(text: str) -> list[ListedName]:
     return names
 
 
-def check_names(history: History, names: list[ListedName], targets: Targets) -> tuple[Report, dict[str, str]]:
+def check_names(
+    history: History, names: list[ListedName], targets: Targets, packages: Packages | None = None
+) -> tuple[Report, dict[str, str]]:
     """The findings, and each name's availability."""
     stdlib = Stdlib(history)
     judge = PythonJudge(stdlib, targets)
+    package_judge = PackageJudge(packages) if packages else None
     findings: list[Finding] = []
     availability: dict[str, str] = {}
     for listed in names:
-        name = listed.name
-        meanings = [symbol.name for symbol in history.meanings(name) if symbol.domain == "py"]
-        found = stdlib.lookup(meanings[0]) if len(meanings) == 1 else None
-        if found:
-            present = [version for version in history.versions if found.symbol.exists(version)]
-            where = span(present, history.versions) if present else "no known version"
-            meaning = f"{found.symbol.name}, " * (found.symbol.name != name)
-            status = history.status(found.symbol.name)
-            availability[name] = f"{meaning}in {where}" + (f"; {status}" if status else "")
-            name = found.symbol.name
-        elif history.never_existed(name):
-            availability[name] = "in no version"
+        top, dot, rest = listed.name.partition(".")
+        found = None
+        if packages and not stdlib.lookup(top):
+            found = packages.find(f"{CUSTOMARY_ALIASES.get(top, top)}{dot}{rest}")
+        if found and package_judge:
+            availability[listed.name], finding = package_judge.availability(found)
         else:
-            availability[name] = _unknown(name, meanings, is_library=bool(stdlib.lookup(name.split(".")[0])))
-            continue
-        problem = found or NeverExisted()
-        if finding := judge.use(Use((0, 0), name, problem, ALL_VERSIONS), problem):
-            findings.append(replace(finding, line=listed.line, column=listed.column))
+            availability[listed.name], finding = _in_stdlib(listed.name, stdlib, judge)
+        if finding:
+            findings.append(finding.at(listed.line, listed.column))
     return Report(tuple(findings), judge.min_version), availability
 
 
-def _unknown(name: str, meanings: list[str], *, is_library: bool) -> str:
+def _in_stdlib(name: str, stdlib: Stdlib, judge: PythonJudge) -> tuple[str, Finding | None]:
+    history = stdlib.history
+    meanings = [symbol.name for symbol in history.meanings(name) if symbol.domain == "py"]
+    if found := stdlib.lookup(meanings[0]) if len(meanings) == 1 else None:
+        symbol = found.symbol
+        present = [version for version in history.versions if symbol.exists(version)]
+        where = f"in {span(present, history.versions)}" if present else "in no known version"
+        if symbol.name != name:
+            where = f"{symbol.name}, {where}"
+        if status := history.status(symbol.name):
+            where = f"{where}; {status}"
+        return where, judge.use(Use((0, 0), symbol.name, found, ALL_VERSIONS), found)
+    if history.never_existed(name):
+        return "in no version", judge.use(Use((0, 0), name, NeverExisted(), ALL_VERSIONS), NeverExisted())
     if meanings:
-        return f"ambiguous: {', '.join(meanings[:3])}{', …' * (len(meanings) > 3)}"
-    return "unknown" if is_library and "." in name else "not in the standard library"
+        listed = [*meanings[:_MAX_MEANINGS], "…"] if len(meanings) > _MAX_MEANINGS else meanings
+        return f"ambiguous: {', '.join(listed)}", None
+    is_standard = "." in name and stdlib.lookup(name.partition(".")[0])
+    return "unknown" if is_standard else "not in the standard library", None

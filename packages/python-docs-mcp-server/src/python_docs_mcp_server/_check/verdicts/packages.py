@@ -35,6 +35,19 @@ class PackageJudge:
             case DeprecatedInPackage():
                 return self._deprecated(problem)
 
+    def availability(self, found: ApiObject | Missing) -> tuple[str, Finding | None]:
+        """Of a name on its own, in a few words, and the finding that a use of it would get."""
+        if isinstance(found, ApiObject):
+            problem = found.deprecation and DeprecatedInPackage(found, found.deprecation)
+            where = f"in {_release(found)}"
+            return (f"{where}; deprecated", self._deprecated(problem)) if problem else (where, None)
+        # A method is what a class's own name is asked about, so data from `__getattr__` does not count.
+        owner = Instance(found.owner, is_exact=True) if found.owner.kind == "class" else found.owner
+        again = self._packages.member(owner, found.name)
+        if isinstance(again, Missing) and again.completeness != "open" and not again.foreign_bases:
+            return f"not in {_release(found.owner)}", self.missing(again, owner)
+        return f"not found in the source of {_release(found.owner)}", None
+
     def missing(self, missing: Missing, owner: ApiObject | Instance) -> Finding:
         entry = self._packages.public_name(missing.owner)
         name = f"{missing.owner.name if missing.owner.kind == 'module' else entry}.{missing.name}"

@@ -1,9 +1,10 @@
 """Findings about Python's syntax and its standard library."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from docs_index_core import Version
-from docs_index_core.history import Place, Replacement
+from docs_index_core.history import Place, Replacement, Symbol
 from docs_index_core.syntax import Feature, RetiredFeature
 
 from ..analysis.records.stdlib import Availability, Stdlib
@@ -12,6 +13,7 @@ from ..analysis.records.versions import KNOWN_PLATFORM, NO_VERSIONS, VersionSet
 from ..findings import Finding, Severity, Targets, span
 from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted, softened
 
+_MAX_ADVISED_MEMBERS = 3
 # How code uses a special method.
 _SPECIAL_USES = {
     "__class_getitem__": "{}[...]",
@@ -26,8 +28,12 @@ _SPECIAL_USES = {
 class PythonJudge:
     """Judges one piece of code."""
 
-    def __init__(self, stdlib: Stdlib, targets: Targets) -> None:
+    def __init__(
+        self, stdlib: Stdlib, targets: Targets, used_members: Mapping[str, Mapping[str, Symbol]] | None = None
+    ) -> None:
+        """`used_members` are those that the code takes from each module that some version lacks."""
         self._stdlib = stdlib
+        self._used_members = used_members or {}
         self._targets = stdlib.where(targets.__contains__)
         self._too_old: VersionSet = NO_VERSIONS
         self._verdicts: dict[tuple[object, ...], Finding | None] = {}
@@ -116,7 +122,7 @@ class PythonJudge:
             return self._deprecated(subject, found, self._reached(warned)[-1])
         if backported := self._reached(reached & found.backported):
             releases = ", ".join(filter(None, map(found.life.backport, backported)))
-            message = f"{subject} came in a micro release: {releases}."
+            message = f"{subject} came in a micro release, and fails on those before: {releases}."
             return _finding(subject, "warning", message, None, found.symbol.place(backported[-1]))
         return None
 
@@ -126,7 +132,7 @@ class PythonJudge:
         plan = f" and {'removed' if life.removed else 'due to be removed'} in {end}" if end else ""
         message = f"{subject} is deprecated since {life.deprecated}{plan}."
         place = found.symbol.place(version) or (advice and advice.source)
-        finding = _finding(subject, "warning", message, advice and quoted(advice.text), place)
+        finding = _finding(subject, "warning", message, self._remedy(subject, advice, version), place)
         if not end and Version(self._stdlib.versions[0]).includes(life.deprecated):
             self._said_once.add(finding)
         return finding
@@ -138,7 +144,7 @@ class PythonJudge:
         parameter = symbol.parameter(keyword) if keyword else None
         later = next((each for each in having if not Version(version).includes(each)), None)
         advice = _advice(found, version)
-        replacement, place = advice and quoted(advice.text), symbol.place(later or version)
+        replacement, place = self._remedy(use.name, advice, version), symbol.place(later or version)
         if parameter and version in parameter.positional_only:
             history = "cannot be given as a keyword" + (f" before {later}" if later else "")
             replacement = "Pass it by position."
@@ -156,6 +162,17 @@ class PythonJudge:
             history = "exists only in Python 2" if found.is_python2 else history
             place = (advice and advice.source) or place
         return _finding(subject, "error", f"{subject} {history}{self._fails_on(failing)}", replacement, place)
+
+    def _remedy(self, name: str, advice: Replacement | None, version: str) -> str | None:
+        """For a module, advice on the members that the code uses is worth more than advice on the whole."""
+        members = self._used_members.get(name, {})
+        by_member = [
+            f"{member}: {quoted(own.text)}"
+            for member, symbol in members.items()
+            if (own := symbol.advice(version)) and not (advice and own.text == advice.text)
+        ][:_MAX_ADVISED_MEMBERS]
+        is_covered = by_member and len(by_member) == len(members)
+        return " ".join(by_member if is_covered or not advice else [quoted(advice.text), *by_member]) or None
 
     def _reached(self, versions: VersionSet) -> list[str]:
         return self._stdlib.versions_in(versions & self._targets)

@@ -1,10 +1,12 @@
 """What one walk has seen."""
 
 import ast
+from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import Enum
 
 from docs_index_core.api import Instance
+from docs_index_core.history import Symbol
 
 from .events import Event
 from .uses import Position, SyntaxUse, Use
@@ -54,6 +56,8 @@ class Observations:
     """Whether the code has one of the rarer constructs that only the compiler can judge."""
     postpones_annotations: bool = False
     """Whether it has `from __future__ import annotations`."""
+    members_of_absent: defaultdict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))
+    """For each standard module that some version lacks, the members that the code uses, by name."""
     unknown_imports: dict[str, int] = field(default_factory=dict[str, int])
     """Each top-level module that nothing is known of, and the versions that import it."""
     provided: set[str] = field(default_factory=set[str])

@@ -209,6 +209,9 @@ class Resolver:
         if isinstance(manager, StdlibValue) and manager.is_instance:
             if entered := self.stdlib.special_method(node, manager, method):
                 return entered
+            # An iterator that is a context manager gives itself.
+            if manager.item:
+                return manager
         elif isinstance(manager, PackageValue) and isinstance(manager.target, Instance) and self.packages:
             return self.packages.special_method(manager, method)
         return self.stdlib.entered_by(function) if isinstance(function, StdlibValue) else None

@@ -196,17 +196,16 @@ class StdlibResolver:
         self, node: ast.Call, function: StdlibValue, found: Availability, *, is_bound: bool
     ) -> None:
         """Finds the calls that some versions accept and others do not."""
-        # Through its class, a method is given `self`, which the signatures leave out.
+        # Through its class a method is given `self`, which signatures leave out, unless it is a class method.
+        readings = [node]
         if found.symbol.kind == "method" and not is_bound:
-            return
-        results = [(versions, bind_arguments(signature, node)) for versions, signature in found.signatures]
-        mismatches = {
-            version: result
-            for versions, result in results
-            if isinstance(result, Mismatch)
-            for version in self._stdlib.versions_in(versions)
-        }
-        if len(mismatches) == len(found.life.present):
+            readings.append(ast.Call(node.func, node.args[1:], node.keywords))
+        mismatches: dict[str, Mismatch] = {}
+        for versions, signature in found.signatures:
+            first, *others = (bind_arguments(signature, call) for call in readings)
+            if isinstance(first, Mismatch) and all(isinstance(each, Mismatch) for each in others):
+                mismatches |= dict.fromkeys(self._stdlib.versions_in(versions), first)
+        if found.life.present <= mismatches.keys():
             return
         # A keyword that a version does not take has been reported as such.
         mismatches = {
@@ -248,6 +247,8 @@ class StdlibResolver:
             warned = class_.deprecated if class_ else owner.deprecated
             use = Use(position_of(node), name, found, reachable, warned, (unless,))
             flow.record(use, failure, found.absent)
+        if found.absent & ~owner.exists:
+            flow.seen.members_of_absent[owner.name][name] = found.symbol
         symbol, exists = found.symbol, owner.exists & ~found.absent
         if symbol.kind in ("attribute", "data") and symbol.returns:
             held = instance_of(symbol.returns, is_exact=False, exists=exists)
