@@ -122,7 +122,7 @@ def test_each_version_has_its_own_signature(index):
 
 
 def test_an_alias_has_the_docs_of_its_target(index):
-    assert index.history.documented_names("galley.boil") == ("kitchen.boil",)
+    assert index.history.symbol("galley.boil").documented_as == ("kitchen.boil",)
     assert index.history.symbol("galley.boil").life.deprecated == "2.0"
 
 

@@ -117,9 +117,6 @@ class IndexBuild:
         with self._explained():
             return [_published(each.release, None) for each in self._unpacked(sources)]
 
-    def versions_of(self, sources: Sequence[DocsSource]) -> list[str]:
-        return [release.version for release in self.releases_of(sources)]
-
     def write(
         self,
         sources: Sequence[DocsSource],

@@ -19,6 +19,8 @@ PAGES = {
 
            .. method:: relative_to(other)
 
+           .. method:: as_uri()
+
         .. exception:: pickle.PicklingError
 
         .. function:: os.path.join(a, *p)
@@ -127,7 +129,7 @@ def test_keywords(history, name, keyword, version, accepted):
     ],
 )
 def test_runtime_names_lead_to_documented_ones(history, name, documented):
-    assert history.documented_names(name)[0] == documented
+    assert history.candidates(name)[0].documented_as[0] == documented
 
 
 @pytest.mark.parametrize(
@@ -153,6 +155,11 @@ def test_not_every_class_has_the_special_methods_that_the_docs_give_to_object(hi
 
 def test_members_of_a_class_that_was_once_a_factory_are_not_new(history):
     assert False not in [history.symbol("threading.Lock.acquire").exists(v) for v in VERSIONS]
+
+
+def test_an_override_does_not_share_the_deprecation_of_what_it_once_inherited(history):
+    assert history.symbol("pathlib.PurePath.as_uri").life.deprecated == "3.14"
+    assert history.symbol("pathlib.Path.as_uri").life.deprecated is None
 
 
 def test_platforms_and_results(history):

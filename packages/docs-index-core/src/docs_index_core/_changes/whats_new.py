@@ -62,7 +62,7 @@ def whats_new(store: Store, release: str, kind: str | None, start_index: int) ->
                 text = own_text(store.body(entry).text)
                 yield WhatsNewSection(heading.title, anchor, heading.kind, heading.under, text)
 
-    kinds = tuple(dict.fromkeys(heading.kind for heading in headings))
+    kinds: tuple[WhatsNewKind, ...] = tuple(dict.fromkeys(heading.kind for heading in headings))
     related = ()
     if kind == "syntax" and (pattern := store.database.setting("syntax_headings", "")):
         others = (heading for heading in headings if heading.kind in ("new_feature", "other"))

@@ -72,19 +72,10 @@ class History:
         """The `candidates`, also for what code says after `from datetime import datetime`: `datetime.now`."""
         return self.candidates(name) or self.candidates(f"{name.partition('.')[0]}.{name}")
 
-    def documented_names(self, name: str) -> tuple[str, ...]:
-        """The names under which the docs may describe it, best first."""
-        found = (symbol for symbol in self.candidates(name) if symbol.domain == PYTHON)
-        return tuple(dict.fromkeys(other for symbol in found for other in symbol.documented_as))
-
     def status(self, name: str, domain: str = PYTHON) -> str | None:
         """One line, if the symbol is not plainly available in all of `versions`."""
         symbol = self.symbol(name, domain)
         return wording.status(symbol, self.versions) if symbol else None
-
-    def members(self, name: str) -> tuple[str, ...]:
-        """A module's or class's public members in any version. The empty name has the top-level ones."""
-        return tuple(self._members(name)) if len(name) <= MAX_NAME else ()
 
     def members_gained(self, name: str, without: str, having: str) -> tuple[str, ...]:
         """The documented members that one version lacks and another has."""
@@ -132,9 +123,9 @@ class History:
         documented = self._links.symbol(name) if symbol and self._links else None
         if symbol is None or documented is None:
             return symbol
-        advice = cited = documented.replacement
-        if symbol.replacement:
-            advice = replace(cited or symbol.replacement, text=symbol.replacement.text, is_quoted=False)
+        advice = symbol.replacement
+        if advice and documented.replacement:
+            advice = replace(documented.replacement, text=advice.text, is_quoted=False)
         return replace(symbol, places=documented.places, replacement=advice)
 
     def _is_documented(self, symbol: Symbol, version: str) -> bool:

@@ -116,25 +116,19 @@ class NameResolver:
         """Adds what the docs say of it under another name, or where they describe what it overrides."""
         if symbol is None:
             return None
-        names = [
-            *(supplier.name for supplier, _ in self._suppliers(symbol.name)),
-            *(a.name for a in symbol.aliases),
-        ]
+        suppliers = [Relation(each.name, versions) for each, versions in self._suppliers(symbol.name)]
+        others = [*suppliers, *symbol.aliases]
         # A name that outlives the documented one (`_imp.acquire_lock`) does not share its fate.
-        same = [each for each in self._documented(names) if symbol.life.removed or not each.life.removed]
-        if same:
-            newest = max(same, key=lambda each: max(map(Version, each.life.present), default=Version("")))
-            life = with_versions(newest.life, symbol.life.present, symbol.life.absent, self._versions)
-            parameters = newest.parameters if newest.life.present >= life.present else symbol.parameters
-            is_own_advice = symbol.replacement and not symbol.replacement.is_quoted
-            symbol = replace(
-                symbol,
-                life=life,
-                parameters=parameters,
-                changes=newest.changes,
-                replacement=symbol.replacement if is_own_advice else newest.replacement,
-                fallback=symbol.fallback or newest.fallback,
-            )
+        same = [
+            each
+            for each in self._documented([other.name for other in others])
+            if symbol.life.removed or not each.life.removed
+        ]
+        # Nor does one that has since become a thing of its own (`pathlib.Path.as_uri`).
+        last = _last_version(symbol).text
+        parted = {other.name for other in others} - {other.name for other in others if last in other.versions}
+        if current := [each for each in same if each.name not in parted]:
+            symbol = self._described_by(symbol, max(current, key=_last_version))
         owner, _, member = symbol.name.rpartition(".")
         above = (
             self._documented([f"{relation.name}.{member}" for relation in self.namespaces(owner)])
@@ -146,6 +140,20 @@ class NameResolver:
             symbol,
             places=tuple(places[version] for version in self._versions if version in places),
             documented_as=tuple(dict.fromkeys(each.name for each in same + above)),
+        )
+
+    def _described_by(self, symbol: Symbol, documented: Symbol) -> Symbol:
+        life = with_versions(documented.life, symbol.life.present, symbol.life.absent, self._versions)
+        has_own_advice = symbol.replacement and not symbol.replacement.is_quoted
+        return replace(
+            symbol,
+            life=life,
+            parameters=documented.parameters
+            if documented.life.present >= life.present
+            else symbol.parameters,
+            changes=documented.changes,
+            replacement=symbol.replacement if has_own_advice else documented.replacement,
+            fallback=symbol.fallback or documented.fallback,
         )
 
     def _documented(self, names: list[str]) -> list[Symbol]:
@@ -205,6 +213,10 @@ class NameResolver:
             life = with_versions(found[0][0].life, present, absent, self._versions)
             merged.append(replace(found[0][0], life=life, positional_only=positional))
         return tuple(merged), known
+
+
+def _last_version(symbol: Symbol) -> Version:
+    return max(map(Version, symbol.life.present), default=Version(""))
 
 
 def _union(sets: Iterable[Versions]) -> Versions:

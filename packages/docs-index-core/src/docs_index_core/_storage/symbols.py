@@ -227,7 +227,7 @@ class StoredSymbols:
             ),
             keywords_known=self._unmask(facts.keywords_known),
             changes=tuple(
-                Change(*head, tuple(concerned), whole) for *head, concerned, whole in facts.changes
+                Change(what, when, text, tuple(of), whole) for what, when, text, of, whole in facts.changes
             ),
             replacement=_replacement(facts.replacement, own_advice.get("")),
             places=places,
