@@ -37,7 +37,7 @@ class HitWriter:
             )
         room = tuning.REPLY_CHARS - tuning.HIT_CHARS * min(len(likely), tuning.USUAL_RESULTS)
         whole = self._whole(choices[0], room) if choices and may_be_whole else ""
-        room = min(room - len(whole), tuning.PASSAGE_CHARS)
+        room = min(room - len(whole), tuning.FACT_CHARS if is_about_fact else tuning.TASK_CHARS)
         passages = self._passages(
             choices[: tuning.USUAL_RESULTS],
             wanted,
@@ -91,6 +91,11 @@ class HitWriter:
 
     def _snippet(self, choice: Choice, blocks: set[int] | None) -> str:
         entry = choice.entry
+        if not blocks and entry.summary.endswith(":"):
+            # Alone, "The formats are:" is a stub.
+            split = self._split(entry)
+            introduced = split.with_companions(split.first)
+            blocks = introduced if len(introduced) > 1 else None
         signature, sentence = snippets.signature(entry, choice.anchor), snippets.sentence(entry)
         if blocks:
             split = self._split(entry)

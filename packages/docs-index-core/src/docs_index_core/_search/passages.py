@@ -1,6 +1,5 @@
 """Chooses the blocks that answer a query, from across the best entries."""
 
-import math
 import string
 from bisect import bisect_right
 from collections import Counter
@@ -56,15 +55,14 @@ class SplitText:
         self._words = _as_words(text)
 
     def scores(self, wanted: list[Keyword], title: str = "") -> dict[int, float]:
-        """How much of the query each block holds. Words of the title, or of many blocks, count for less."""
+        """How much of the query each block holds. Words that the title has too count for less."""
         scores: dict[int, float] = {}
         in_title = keywords_in(title, wanted)
-        for keyword in wanted:
-            shares = self._matches(keyword)
-            weight = keyword.weight / (1 + tuning.REPEATED_WORD * math.log(len(shares) or 1))
-            weight *= tuning.TITLE_WORD if keyword in in_title else 1
-            for number, share in shares.items():
-                scores[number] = scores.get(number, 0.0) + weight * share
+        weights = [each.weight * (tuning.TITLE_WORD if each in in_title else 1) for each in wanted]
+        total = sum(weights)
+        for keyword, weight in zip(wanted, weights, strict=True):
+            for number, share in self._matches(keyword).items():
+                scores[number] = scores.get(number, 0.0) + share * weight / total
         return scores
 
     def values(self, wanted: list[Keyword], title: str, weight: float) -> dict[int, float]:
@@ -81,12 +79,13 @@ class SplitText:
         return max(counts.values(), default=0) / len(wanted)
 
     def with_companions(self, number: int) -> set[int]:
-        """A block with the lead-ins that it needs, and with the block that it introduces."""
+        """A block with the lead-ins that it needs, and with what it introduces."""
         numbers = {number}
-        if self.text.endswith(":", 0, self.blocks[number].end) and number + 1 < len(self.blocks):
-            following = self.blocks[number + 1]
-            if following.end - following.start <= tuning.MAX_EXAMPLE_CHARS:
-                numbers.add(number + 1)
+        for following in range(number + 1, len(self.blocks)):
+            is_introduced = self.text.endswith(":", 0, self.blocks[following - 1].end)
+            if not is_introduced or self.size({following}) > tuning.MAX_EXAMPLE_CHARS:
+                break
+            numbers.add(following)
         lead_in = self.blocks[number].lead_in
         while lead_in is not None:
             numbers.add(lead_in)
@@ -135,7 +134,7 @@ def choose_blocks(
     offers.sort(key=lambda offer: -offer[0])
     bar = tuning.MIN_SHARE_OF_BEST * max(best, offers[0][0] if offers else 0)
     chosen: list[set[int]] = [set() for _ in texts]
-    for value, position, number in offers[: tuning.MAX_BLOCKS]:
+    for value, position, number in offers:
         if value < bar:
             break
         new = texts[position].with_companions(number) - chosen[position]

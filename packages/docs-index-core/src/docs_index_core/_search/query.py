@@ -40,6 +40,7 @@ _NOT_A_NAME = re.compile(
     r"e\.g|i\.e|.*\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html?|xml|zip|gz|exe|so|dll|db|com|org|js)"
 )
 _QUOTED_VALUE = re.compile(r"""(?<!\w)(?:'[^'\n]{1,60}'|"[^"\n]{1,60}")(?!\w)""")
+_ONLY_A_VALUE = re.compile(r"(?<=Error:) (?:'[^'\n]*'|\d+)\s*$")
 _QUOTED_VARIABLE = re.compile(r"`(?:\w{1,60}|[\w/-]{1,60}\.[a-z]{2,4})`")
 _STANDARD_NUMBER = re.compile(r"(?i)\b(?:(?:utf|base|pep|errno)[ -]?\d+|\d+[ -]bit|[a-z][ -]strings?|c)\b")
 _ABOUT_FACT = re.compile(
@@ -134,6 +135,8 @@ class QueryParser:
         # A traceback's frames are the user's own code; its last line says what went wrong.
         question = errors[-1] if errors and frames else text
         is_error = bool(errors) and ":" in errors[-1]
+        # In KeyError: 'name', the whole message is the asker's own value.
+        question = _ONLY_A_VALUE.sub("", question) if is_error else question
         found = list(_NAME.finditer(question))
         typed = [match[0] for match in found]
         code = [match[0] for match in found if _looks_like_code(match)]

@@ -20,6 +20,7 @@ class Ranked(NamedTuple):
     entry: int
     anchor: str | None
     name: str
+    is_exception: bool
     signals: Signals
     matched: Collection[str]
     """The words of the query that it holds."""
@@ -71,11 +72,10 @@ def rank(
             module=bool(each.name and each.kinds & SECTION),
             unasked_constant=member.isupper() and not is_typed,
             unasked_exception=is_exception and not is_about_error,
-            error_class=is_exception and member == query.error_class,
             other_release=each.release != release,
         )
         score = sum(map(mul, weights, signals))
-        ranked.append(Ranked(score, each.entry, each.anchor, each.name, signals, matched))
+        ranked.append(Ranked(score, each.entry, each.anchor, each.name, is_exception, signals, matched))
     return sorted(ranked, key=lambda each: (-each.score, each.entry))
 
 

@@ -14,6 +14,7 @@ from docs_index_core._search.lexicon import MAX_TERMS, Lexicon, Terms
 from docs_index_core._search.naming import NameResolver, Names
 from docs_index_core._search.passages import SplitText, equal_keywords, keywords
 from docs_index_core._search.query import Query, QueryParser
+from docs_index_core._search.questions import compared, with_cause_first, without_lookalikes
 from docs_index_core._search.ranking import Ranked, rank
 from docs_index_core._search.records import (
     MAX_QUERY_CHARS,
@@ -22,11 +23,11 @@ from docs_index_core._search.records import (
     SearchResult,
 )
 from docs_index_core._search.requested import requested_choices
-from docs_index_core._search.selection import Choice, Selector, compared, makes_sense
+from docs_index_core._search.selection import Choice, Selector, makes_sense
 from docs_index_core._search.settings import read_settings
 from docs_index_core._search.tables import HAS_CODE, SECTION, SYMBOL
 from docs_index_core._search.titles import TitleFinder
-from docs_index_core._search.tuning import WEIGHTS
+from docs_index_core._search.tuning import COMPARED_SHARE, WEIGHTS
 from docs_index_core._search.words import words
 from docs_index_core._storage.store import Store, StoredEntry
 
@@ -63,18 +64,22 @@ class Searcher:
         _check(text, kind, max_results)
         releases = self._nearness[release] if all_versions else [release]
         query, terms, names, ranked = self.rank(text, releases, kind, max_results)
-        if not names.entries and (_is_foreign(query, names, ranked) or not makes_sense(ranked, query, terms)):
+        ranked = with_cause_first(without_lookalikes(ranked, query, names), query)
+        if not names.entries and not makes_sense(ranked, query, terms):
             ranked = []
-        for each in compared(ranked, query.alternatives):
-            names.required.append(Location(self._store.entry(each.entry), each.anchor))
+        scored = list(zip(ranked, map(chance, evidence(ranked, query, terms)), strict=True))
+        if sides := compared(ranked, query):
+            names.required += [Location(self._store.entry(each.entry), each.anchor) for each in sides]
+            floor = scored[0][1] * COMPARED_SHARE
+            scored = [(each, max(score, floor) if each in sides else score) for each, score in scored]
+            scored.sort(key=lambda pair: -pair[1])
         wanted, requested = keywords(terms), []
         if words_asked := self._requested_words(query):
             asked = equal_keywords(self._lexicon.stems(words_asked).values())
             requested = requested_choices(self._store, self._split, words_asked, asked, release)[:max_results]
             wanted = asked if requested else wanted
-        chances = list(map(chance, evidence(ranked, query, terms)))
         selector = Selector(self._store, self._locator, release, kind, max_results)
-        choices = selector.select(names, requested, ranked, chances)
+        choices = selector.select(names, requested, scored)
         # What merely resembles a name that this version lacks is not worth giving whole.
         is_second_best = not names.exact and any(miss.kind == "added-later" for miss in names.misses)
         # A bare name asks nothing that one passage answers better than another.
@@ -126,16 +131,6 @@ class Searcher:
     def _split_text(self, entry: StoredEntry) -> SplitText:
         body = self._store.body(entry)
         return SplitText(f"{own_text(body.text)}\n\n{body.context}")
-
-
-def _is_foreign(query: Query, names: Names, ranked: list[Ranked]) -> bool:
-    """Whether it is just a member of another project's class, such as `DataFrame.groupby`."""
-    foreign = {miss.name for miss in names.misses if miss.kind == "foreign"}
-    foreign -= {name for name in foreign for each in ranked if each.name.lower().endswith(name.lower())}
-    subjects = (each.name for each in query.mentions if each.is_subject and not query.is_error)
-    return any(
-        name in foreign and name[0].isupper() and "." in name and ".__" not in name for name in subjects
-    )
 
 
 def _check(text: str, kind: str, max_results: int) -> None:

@@ -48,15 +48,6 @@ def makes_sense(ranked: list[Ranked], query: Query, terms: Terms) -> bool:
     return False
 
 
-def compared(ranked: list[Ranked], alternatives: tuple[str, ...]) -> list[Ranked]:
-    """For "X or Y": the best topic of each name, and the best section that speaks of both."""
-    sides = [
-        next((each for each in ranked if f".{each.name}".endswith(f".{name}")), None) for name in alternatives
-    ]
-    both = (each for each in ranked if each.signals.section and each.signals.coverage == 1)
-    return list(filter(None, [*sides, next(both, None)])) if sides and all(sides) else []
-
-
 class Selector:
     def __init__(self, store: Store, locator: Locator, release: int, kind: SearchKind, limit: int) -> None:
         self._store = store
@@ -65,11 +56,8 @@ class Selector:
         self._kind = kind
         self._limit = limit
 
-    def select(
-        self, names: Names, requested: list[Choice], ranked: list[Ranked], chances: list[float]
-    ) -> list[Choice]:
+    def select(self, names: Names, requested: list[Choice], scored: Scored) -> list[Choice]:
         """The best choices, one for each place, with room kept for every required name."""
-        scored = list(zip(ranked, chances, strict=True))
         if self._kind == "example" and names.exact:
             return self._examples_of(_named(names.exact[0], 1.0), scored)
         exact = [_named(location, 1.0) for location in names.exact]
@@ -111,7 +99,7 @@ class Selector:
         is_answered = bool(first and names.exact)
         required = names.entries
         for each, chance in scored:
-            is_likely = _is_namesake(each) if is_answered else chance >= _bar(each, scored[0][1])
+            is_likely = _is_namesake(each, chance) if is_answered else chance >= _bar(each, *scored[0])
             if is_likely or each.entry in required or self._limit > tuning.USUAL_RESULTS:
                 yield self._choice(each, chance * (ceiling / 2 if first else 1))
             elif chance >= tuning.SPARE_SCORE and not first:
@@ -147,17 +135,19 @@ class Selector:
                 return True
 
 
-def _is_namesake(ranked: Ranked) -> bool:
+def _is_namesake(ranked: Ranked, chance: float) -> bool:
     """Whether it is worth showing beside an exact answer, as the term "list" is beside the class."""
     signals = ranked.signals
     is_same = signals.name_match > tuning.SAME_NAME or signals.best_phrase > tuning.SAME_PHRASE
-    return is_same and not signals.other_release
+    return is_same and chance >= tuning.MIN_NAMESAKE_SCORE and not signals.other_release
 
 
-def _bar(ranked: Ranked, best_chance: float) -> float:
+def _bar(ranked: Ranked, best: Ranked, best_chance: float) -> float:
     """The more doubt about the best hit, the lower the bar for the others."""
     is_specific = ranked.signals.coverage == 1 and len(ranked.matched) >= tuning.SPECIFIC_WORDS
-    return tuning.MIN_SCORE * best_chance**tuning.BAR_POWER * (tuning.SPECIFIC_DISCOUNT if is_specific else 1)
+    bar = tuning.MIN_SCORE * best_chance**tuning.BAR_POWER
+    bar *= tuning.SPECIFIC_DISCOUNT if is_specific else 1
+    return bar * tuning.ERROR_DISCOUNT if best.is_exception else bar
 
 
 def _named(location: Location, score: float) -> Choice:

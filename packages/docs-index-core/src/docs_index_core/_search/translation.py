@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from docs_index_core._search.languages import glossary_lines, query_languages
 
-_ASCII_WORD = re.compile(r"[A-Za-z0-9_]+")
-_FOREIGN_WORD = re.compile(r"[^\W\x00-\x7f]+")
-_MAX_UNKNOWN = 0.4
+_LATIN_WORD = re.compile(r"[A-Za-z0-9_\u00c0-\u024f]+")
+_FOREIGN_WORD = re.compile(r"[^\W\x00-\u024f]+")
+_MAX_UNKNOWN_SHARE, _MAX_UNKNOWN_PARTS = 0.25, 2
 _QUOTED = re.compile(r"""`[^`\n]{1,80}`|"[^"\n]{1,80}"|(?<![A-Za-z])'[^'\n]{1,80}'""")
 
 
@@ -23,15 +23,17 @@ class Translation(NamedTuple):
 
 def translate(text: str) -> Translation:
     """By the glossary that leaves least of it unknown. Quoted text stays as it is."""
-    if text.isascii() or not _FOREIGN_WORD.search(_QUOTED.sub("", text)):
+    if _QUOTED.sub("", text).isascii():
         return Translation(text)
     text = unicodedata.normalize("NFKC", text)
     translations = (_glossary(language).translate(text) for language in query_languages()[1:])
     best = min(translations, key=lambda each: len("".join(each.unknown)))
     # A language that shares its script with another is misread by that one's glossary.
     foreign = _FOREIGN_WORD.findall(_QUOTED.sub(" ", text))
-    is_misread = len("".join(best.unknown)) > _MAX_UNKNOWN * len("".join(foreign))
-    return Translation(_FOREIGN_WORD.sub(" ", text), None, tuple(foreign)) if is_misread else best
+    share = len("".join(best.unknown)) / (len("".join(foreign)) or 1)
+    if len(best.unknown) > _MAX_UNKNOWN_PARTS and share > _MAX_UNKNOWN_SHARE:
+        return Translation(_FOREIGN_WORD.sub(" ", text), None, tuple(foreign))
+    return best
 
 
 class _Glossary:
@@ -55,8 +57,8 @@ class _Glossary:
                     del parts[phrase_start:]
                 parts.append(f" {english} ")
                 phrase_start = phrase_start if english else len(parts)
-                is_understood = True
-            elif kept := _QUOTED.match(text, position) or _ASCII_WORD.match(text, position):
+                is_understood = is_understood or term.isalnum()
+            elif kept := _QUOTED.match(text, position) or _LATIN_WORD.match(text, position):
                 parts.append(term := kept[0])
             elif _FOREIGN_WORD.match(term := text[position]):
                 unknown.append(unknown.pop() + term if unknown and unknown_end == position else term)

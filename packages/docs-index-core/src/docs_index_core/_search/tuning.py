@@ -29,8 +29,6 @@ class Signals(NamedTuple):
     """Whether it is a constant that the query does not name. Its function is the likelier answer."""
     unasked_exception: float
     """Whether it is an exception, whose phrases are error messages, though the query is about no error."""
-    error_class: float
-    """Whether it is the class of the pasted error, which seldom tells the cause."""
     other_release: float
     """Whether only another release has it."""
 
@@ -49,7 +47,6 @@ WEIGHTS = Signals(
     module=-0.87,
     unasked_constant=-1.0,
     unasked_exception=-3.07,
-    error_class=-2.5,
     other_release=-1.5,
 )
 """From benchmarks/fit_ranker.py."""
@@ -88,10 +85,17 @@ CLOSE_PHRASE = 0.4
 RARE_NAME_SHARE = 0.25
 """It makes sense too if that much of it is a rare name."""
 
+CAUSE_COVERAGE, CAUSE_PHRASE = 0.7, 0.45
+"""An entry that matches a pasted error this well is its cause, and comes before the error's class."""
+COMPARED_SHARE = 0.4
+"""Each side of "X or Y" scores at least this share of the first hit."""
+
 USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""
 MIN_SCORE, BAR_POWER = 0.3, 1.5
 """A hit must reach this share of the first one's score, raised to this power."""
+ERROR_DISCOUNT = 0.3
+"""So do all entries if the first is an error's class, since one of them may tell the cause."""
 SPARE_SCORE = 0.05
 """A hit under that bar, but above this, is still shown if one of its passages answers the query."""
 SPECIFIC_WORDS, SPECIFIC_DISCOUNT = 3, 0.7
@@ -102,6 +106,7 @@ TITLE_SCORE = 0.9
 """For the term or page that the query is the name of."""
 REQUESTED_SCORE = 0.8
 """For an entry of a page that is searched on request, if one of its blocks holds every word."""
+MIN_NAMESAKE_SCORE = 0.03
 SUGGESTION_SCORE = 0.2
 """A near name yields to what the ranker is sure of, as `json.loads` is for `json.parse`."""
 
@@ -109,22 +114,20 @@ WEAK_SCORE = 0.45
 """A hit below this gets a shorter snippet."""
 REPLY_CHARS, HIT_CHARS = 3750, 220
 """The room in a reply of up to five hits, and what each hit takes of it before any passage."""
-WHOLE_SCORE, SURE_SCORE = 0.25, 0.6
+WHOLE_SCORE, SURE_SCORE = 0.25, 0.7
 """A first hit is given whole from the first score on, and may fill the reply from the second."""
 
-PASSAGE_CHARS, MAX_BLOCKS = 2000, 8
-"""The most that the passages of one reply may hold together."""
-MIN_BLOCK_VALUE, MIN_SHARE_OF_BEST = 0.08, 0.5
+FACT_CHARS, TASK_CHARS = 2400, 1600
+"""The most that the passages of one reply may hold, if the query is about a fact, and if it is not."""
+MIN_BLOCK_VALUE, MIN_SHARE_OF_BEST = 0.06, 0.5
 """A block's value is its share of the query, times its entry's weight."""
-ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 1.5, 0.2, 0.6, 0.4
+ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 1.5, 0.2, 0.9, 0.4
 """The worth of a word that starts a list item or row, that the title has too, as a synonym, and in code."""
-REPEATED_WORD = 0.1
-"""How fast a word loses worth with the number of the entry's blocks that hold it."""
 ENTRY_SCORE_POWER, MIN_ENTRY_WEIGHT = 0.5, 0.15
 """An entry's weight is this power of its score, times the three factors that follow."""
-UNNAMED_ENTRY = 0.7
+UNNAMED_ENTRY = 0.3
 """For an entry whose name and page are not in the query."""
-LOWER_HIT_FOR_TASK = 0.6
+LOWER_HIT_FOR_TASK = 0.45
 """Whoever asks what does a task needs the lower hits' names more than their details."""
 CLOSE_PHRASE_DISCOUNT = 0.3
 """If one of its phrases is the query, the entry itself is the answer and no detail of it."""
