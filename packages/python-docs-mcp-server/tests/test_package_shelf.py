@@ -73,7 +73,7 @@ def site(home):
 
 
 @pytest.fixture
-def service(site):
+def service(site, started):
     with closing(Service(is_serving=True)) as opened:
         yield opened
 
@@ -112,15 +112,16 @@ def shelved():
         {"slug": "web-shop#Cart.pay"},
     ],
 )
-def test_a_name_is_read_with_no_index_of_any_kind(ask, site, place):
-    reply = ask("get_docs", **place)
+def test_a_name_is_read_with_no_index_of_any_kind(call, indexed, site, place):
+    indexed.unlink()
+    reply = call("get_docs", **place)
     assert [reply.data[key] for key in ("package", "version", "anchor")] == [
         "Web_Shop",
         "2.0",
         "shop.Cart.pay",
     ]
     assert reply.data["url"].startswith((site / "shop/_cart.py").as_uri())
-    assert ("Web_Shop 2.0" in reply.text, "in cash" in reply.text, shelved()) == (True, True, [])
+    assert ("Web_Shop 2.0" in reply.text, "in cash" in reply.text) == (True, True)
 
 
 def test_the_pieces_of_a_long_entry_make_the_whole(ask, site):
@@ -236,6 +237,30 @@ def test_the_bound_evicts_what_was_used_longest_ago_but_nothing_in_use(tmp_path,
         os.utime(tmp_path / name, (100 - age, 100 - age))
     index_packages.evict(tmp_path, keep={"needed.db"})
     assert sorted(path.name for path in tmp_path.iterdir()) == ["needed.db", "new.db"]
+
+
+def test_no_code_of_the_project_or_its_environment_is_ever_run(indexed, site, home, launch, html_docs):
+    mark = f"open({str(home / 'mark')!r}, 'w')\n"
+    install(
+        site,
+        "trap",
+        "1",
+        {"trap.py": f'{mark}def spring():\n    """Snap shut."""', "trap.pth": f"import os; {mark}"},
+    )
+    for name in ("multiprocessing.py", "docs_index_builder.py", site / "sitecustomize.py"):
+        Path(name).write_text(mark)
+    python = home / "project/.venv/bin/python"
+    python.parent.mkdir()
+    python.write_text(f"#!{sys.executable}\n{mark}")
+    python.chmod(0o755)
+    # Like the installed command, this keeps the working folder off its own path, but not off its children's.
+    code = "import sys; del sys.path[0]; from python_docs_mcp_server.__main__ import main; sys.exit(main())"
+    wire = launch(sys.executable, "-c", code)
+    assert "Snap shut" in wire.call("get_docs", slug="trap.spring")[1]
+    assert "trap.leap" in wire.call("check_code", code="import trap; trap.leap()")[1]
+    assert "Read me" in wire.call("get_docs", slug="trap/README")[1]
+    subprocess.run([sys.executable, "-c", code, "build-index", "--from", html_docs["3.13"]], check=True)
+    assert not (home / "mark").exists()
 
 
 @pytest.fixture(scope="session")

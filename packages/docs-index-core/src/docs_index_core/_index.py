@@ -41,8 +41,9 @@ class Index:
         self.versions: tuple[str, ...] = tuple(release.version for release in self.releases)
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> Self:
-        database = Database(Path(path))
+    def open(cls, path: str | os.PathLike[str], *, is_one_of_many: bool = False) -> Self:
+        """`is_one_of_many` keeps its caches small, for a process that holds dozens open."""
+        database = Database(Path(path), is_one_of_many=is_one_of_many)
         try:
             return cls(database)
         except BaseException:

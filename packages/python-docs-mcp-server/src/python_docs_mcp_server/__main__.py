@@ -28,6 +28,9 @@ _INTERRUPTED, _CLOSED_PIPE = 130, 141
 def main(argv: list[str] | None = None) -> int:
     # Imports make many objects and no garbage; commands that run for long turn this back on.
     gc.disable()
+    # Worker processes would otherwise import from the working folder, and so run a project's `signal.py`.
+    is_unsafe = not os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
     try:
         return _run((sys.argv[1:] if argv is None else argv) or ["serve"])
     except KeyboardInterrupt:
@@ -38,6 +41,8 @@ def main(argv: list[str] | None = None) -> int:
         return _CLOSED_PIPE
     finally:
         gc.enable()
+        if is_unsafe:
+            del os.environ["PYTHONSAFEPATH"]
 
 
 def _run(argv: list[str]) -> int:

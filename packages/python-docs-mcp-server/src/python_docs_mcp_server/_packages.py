@@ -99,15 +99,21 @@ class ProjectPackages:
         return f"{name[:80]} is not in the standard library, and {where}."
 
     def read(self, name: str) -> PackageEntry:
-        """Any dotted name's entry, straight from the source. Raises NotFoundError."""
-        if self.api is None:
+        """Any dotted name's entry, with no wait for an index. Raises NotFoundError."""
+        if self._opened is None:
             raise NotFoundError(self.absence_note(name))
-        return self.api.read(name)
+        if not (distribution := self.distribution(name)) or not self._unbuilt([distribution]):
+            return self._opened.api.read(name)
+        try:
+            return self._shelf.packages.read_unindexed(self._opened, name)
+        finally:
+            if self._shelf.is_serving:
+                self.start_indexing([distribution])
 
-    def start_indexing(self) -> None:
-        """Has the direct dependencies indexed in the background."""
+    def start_indexing(self, distributions: Sequence[Distribution]) -> None:
+        """Has those that lack an index indexed in the background."""
         if self._opened:
-            unbuilt = self._unbuilt(self.direct[:MAX_OPEN_INDEXES])
+            unbuilt = self._unbuilt(distributions[:MAX_OPEN_INDEXES])
             self._shelf.packages.build(self._opened, self._names_of(unbuilt), is_urgent=False)
 
     def indexes(self, distributions: Sequence[Distribution], seconds: float = math.inf) -> PackageIndexes:

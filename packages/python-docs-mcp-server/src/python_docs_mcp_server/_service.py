@@ -46,7 +46,7 @@ class Service:
                 python.rebuild(session.wanted_version, stamp)
             finally:
                 if session.project.environment:
-                    session.installed.start_indexing()
+                    session.installed.start_indexing(session.installed.direct)
 
     def close(self) -> None:
         self._shelf.close()

@@ -31,7 +31,7 @@ from docs_index_core._search.tuning import COMPARED_SHARE, WEIGHTS
 from docs_index_core._search.words import words
 from docs_index_core._storage.store import Store, StoredEntry
 
-_CACHED_TEXTS = 64
+_CACHED_TEXTS, _FEW_TEXTS = 64, 6
 _KINDS = {"symbol": SYMBOL, "section": SECTION, "example": HAS_CODE}
 
 
@@ -46,7 +46,9 @@ class Searcher:
         self._weights = WEIGHTS._replace(**settings.weights)
         self._store = store
         self._locator = locator
-        self._split = lru_cache(_CACHED_TEXTS)(self._split_text)
+        self._split = lru_cache(_FEW_TEXTS if store.database.is_one_of_many else _CACHED_TEXTS)(
+            self._split_text
+        )
         self._hits = HitWriter(store, reader, history, self._split)
         self._titles = TitleFinder(store, settings.filler_words)
         self._request_words = frozenset(settings.request_words)

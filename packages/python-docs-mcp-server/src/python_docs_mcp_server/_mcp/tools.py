@@ -26,7 +26,7 @@ _NewsKind = Literal["new_module", "new_feature", "deprecation", "removal", "perf
 
 
 class SearchDocs(ToolCall):
-    """Search the official Python docs by task, name, operator or pasted error.
+    """Search the official Python docs by task (English or Japanese), name, operator or pasted error.
     Says when a name was added or removed."""
 
     name = "search_docs"

@@ -21,9 +21,12 @@ class OpenIndex:
 class IndexFile:
     """`keep_open` is off on Windows, where a build cannot replace a file while it is open."""
 
-    def __init__(self, path: Path, *, keep_open: bool = os.name != "nt") -> None:
+    def __init__(
+        self, path: Path, *, keep_open: bool = os.name != "nt", is_one_of_many: bool = False
+    ) -> None:
         self.path = path
         self._keep_open = keep_open
+        self._is_one_of_many = is_one_of_many
         self._current: OpenIndex | None = None
         self._lock = threading.Lock()
 
@@ -45,7 +48,7 @@ class IndexFile:
                     self._retire()
                     # An index's caches are megabytes in cycles, which a quiet server would keep for hours.
                     gc.collect()
-                self._current = OpenIndex(Index.open(self.path), stamp)
+                self._current = OpenIndex(Index.open(self.path, is_one_of_many=self._is_one_of_many), stamp)
             opened = self._current
             opened.borrowers += 1
             if not self._keep_open:

@@ -11,11 +11,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from docs_index_builder import Distribution, Environment
+from docs_index_builder import Distribution, Environment, PackageEntry
 
 from .environments import Environments, OpenEnvironment
 from .index_file import IndexFile
 from .process import BuildProcess
+from .source_reader import SourceReader
 
 MAX_OPEN_INDEXES = 64
 _DAY = 24 * 3600
@@ -34,8 +35,9 @@ def name_prefix(environment: Environment, distribution: Distribution) -> str:
 class PackageShelf:
     """If `folder` cannot be written, new indexes go to a temporary one, which lasts until `close`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, is_serving: bool) -> None:
         self._folder = folder
+        self._source_reader = SourceReader() if is_serving else None
         self._temporary: Path | None = None
         self.environments = Environments(lambda environment, each: self.find(index_name(environment, each)))
         self._files: OrderedDict[Path, IndexFile] = OrderedDict()
@@ -56,9 +58,12 @@ class PackageShelf:
                 return path
         return None
 
+    def read_unindexed(self, opened: OpenEnvironment, name: str) -> PackageEntry:
+        return self._source_reader.read(opened, name) if self._source_reader else opened.api.read(name)
+
     def file(self, path: Path) -> IndexFile:
         with self._lock:
-            file = self._files[path] = self._files.pop(path, None) or IndexFile(path)
+            file = self._files[path] = self._files.pop(path, None) or IndexFile(path, is_one_of_many=True)
             if len(self._files) > MAX_OPEN_INDEXES:
                 self._files.popitem(last=False)[1].close()
             return file
@@ -89,6 +94,8 @@ class PackageShelf:
 
     def close(self) -> None:
         self.environments.close()
+        if self._source_reader:
+            self._source_reader.close()
         with self._lock:
             for file in self._files.values():
                 file.close()
@@ -98,10 +105,16 @@ class PackageShelf:
                 shutil.rmtree(self._temporary, ignore_errors=True)
                 self._temporary = None
 
-    def _writable_folder(self) -> Path:
-        with suppress(OSError):
+    def _is_writable(self) -> bool:
+        try:
             self._folder.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryFile(dir=self._folder):
-                return self._folder
+                return True
+        except OSError:
+            return False
+
+    def _writable_folder(self) -> Path:
+        if self._is_writable():
+            return self._folder
         self._temporary = self._temporary or Path(tempfile.mkdtemp(prefix="python-docs-"))
         return self._temporary

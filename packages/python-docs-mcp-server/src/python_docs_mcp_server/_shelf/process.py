@@ -11,6 +11,12 @@ from typing import IO
 # -P keeps the working folder, which may be an untrusted project, off the module path.
 _PYTHON = (sys.executable, "-P", "-m")
 _RETRY_SECONDS = 60
+NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+
+def command_for(module: str) -> list[str]:
+    """Runs a module of the shelf."""
+    return [*_PYTHON, f"{__package__}.{module}"]
 
 
 class BuildProcess:
@@ -25,12 +31,12 @@ class BuildProcess:
             # A file and not a pipe: the build goes on writing when the server has gone.
             errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed by _follow)
             self._process = Popen(
-                [*_PYTHON, f"{__package__}.{module}", *arguments],
+                [*command_for(module), *arguments],
                 stdin=DEVNULL,
                 stdout=DEVNULL,
                 stderr=errors,
                 start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                creationflags=NO_WINDOW,
             )
         except OSError as error:
             self._end(f"Its process did not start: {error}.", has_failed=True)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Shelf:
     def __init__(self, folder: Path | None = None, *, is_serving: bool = False) -> None:
         self.folder = folder or cache_dir()
+        self.is_serving = is_serving
         self.python = PythonDocs(self.folder / "index.db", is_serving=is_serving)
         """Every version of Python's docs."""
         self.guides = Guides(self.folder / "guides")
@@ -30,7 +31,9 @@ class Shelf:
         from .packages import PackageShelf
 
         with self._lock:
-            self._packages = self._packages or PackageShelf(self.folder / "packages")
+            self._packages = self._packages or PackageShelf(
+                self.folder / "packages", is_serving=self.is_serving
+            )
             return self._packages
 
     def close(self) -> None:

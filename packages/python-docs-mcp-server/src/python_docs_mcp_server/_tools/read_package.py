@@ -95,7 +95,7 @@ def not_installed(session: Session, request: Request, python: str) -> str | None
 def _is_misspelt_module(name: str) -> bool:
     """`jsno` and `subproces` are slips. `ujson` and `httpx`, which add to a module's name, are packages."""
     return any(
-        len(name) <= len(module) for module in get_close_matches(name, sys.stdlib_module_names, 1, 0.75)
+        4 <= len(name) <= len(module) for module in get_close_matches(name, sys.stdlib_module_names, 1, 0.75)
     )
 
 
