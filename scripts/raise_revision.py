@@ -18,6 +18,7 @@ RECORD = CORE / "_storage/revision.py"
 DERIVING = [
     *(CORE / name for name in ("_writer.py", "_model", "_storage", "_history", "_search")),
     *(BUILDER / name for name in ("_notes", "_providers/base.py", "_providers/cpython")),
+    BUILDER / "_providers/common_hints.toml",
     BUILDER / "_providers/sphinx/provider.py",
 ]
 NOT_DERIVING = [RECORD, BUILDER / "_providers/cpython/sources"]

@@ -1,11 +1,18 @@
 """What a build asks of a provider, and the one place that writes it to an index."""
 
 import os
+import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from docs_index_core import Docs, Hints, IndexWriter
 from docs_index_core.history import Symbol, WhatsNewHeading
+
+
+def common_hints() -> Hints:
+    """What is true of any Python project: its tracebacks, and the words that people ask in."""
+    return Hints(**tomllib.loads(Path(__file__).with_name("common_hints.toml").read_text("utf-8")))
 
 
 class Provider(ABC):
@@ -16,7 +23,7 @@ class Provider(ABC):
         """Each release, newest first: search takes an entry's labels from the first release that has it."""
 
     def hints(self) -> Hints:
-        return Hints()
+        return common_hints()
 
     def symbols(self, all_docs: Sequence[Docs]) -> Iterable[Symbol]:
         return ()

@@ -23,7 +23,8 @@ class Hints:
     page_priors: Mapping[str, float] = field(default_factory=dict)
     """From -1 to 1, how much to favour the pages that match a glob. The first match counts."""
     priors: Mapping[str, float] = field(default_factory=dict)
-    """How much to favour a Python name or a `slug#anchor`: from about -4, if internal, to 3, if famous."""
+    """How well known a Python name or a `slug#anchor` is: from about -4, if internal, to 3, if famous.
+    It takes the place of what the number of its phrases or links would tell."""
     weights: Mapping[str, float] = field(default_factory=dict)
     """Weights of the ranker's signals, by name, in place of the usual ones."""
     requested_pages: Mapping[str, Sequence[str]] = field(default_factory=dict)

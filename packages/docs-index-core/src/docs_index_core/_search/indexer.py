@@ -135,7 +135,9 @@ class SearchIndexer:
         item = name or next(
             (each for each in entry.names if each.anchor == entry.anchor and entry.signatures), None
         )
-        popularity += next((self._hints.priors[each] for each in keys if each in self._hints.priors), 0.0)
+        popularity = next(
+            (self._hints.priors[each] for each in keys if each in self._hints.priors), popularity
+        )
         self._topics.append(
             _Topic(item.name if item else "", kinds, popularity + _PAGE_PRIOR_WEIGHT * page_prior)
         )

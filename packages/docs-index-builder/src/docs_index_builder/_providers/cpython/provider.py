@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from docs_index_builder._notes import KnownNames
+from docs_index_builder._providers.base import common_hints
 from docs_index_builder._providers.cpython.standard_library import (
     NAME_SYNONYMS,
     SUBJECT,
@@ -84,7 +85,8 @@ def known_names(versions: Sequence[str], symbols: Iterable[Symbol]) -> KnownName
 
 
 def load_hints() -> Hints:
-    return Hints(
+    return replace(
+        common_hints(),
         subject=SUBJECT,
         top_level_module=TOP_LEVEL_MODULE,
         name_synonyms=NAME_SYNONYMS,
