@@ -21,7 +21,7 @@ from .projects import Kind, ProjectChecker
 from .targets import TargetChoice
 
 MAX_FILE_BYTES = 10_000_000
-MAX_TOKENS = 600_000
+MAX_TOKENS = 500_000
 """Memory grows with the number of tokens, not of bytes. This many stay under 1 GB, whatever they are."""
 
 KINDS: dict[str, Kind] = {".py": "module", ".pyw": "module", ".pyi": "stub", ".ipynb": "notebook"}
