@@ -33,7 +33,9 @@ _MAX_LOST_WORKERS = 20
 def check_files(checker: FileChecker, paths: Sequence[Path], requested: str | None) -> Iterator[FileReport]:
     """Each file's report, in order. `checker` serves if there are too few files for workers."""
     count = min(os.cpu_count() or 1, len(paths) // _FILES_PER_WORKER, _MAX_WORKERS)
-    return map(checker.check_file, paths) if count < 2 else check_in_workers(paths, requested, count)
+    if count < 2:
+        return (_check_and_free(checker, path) for path in paths)
+    return check_in_workers(paths, requested, count)
 
 
 def check_in_workers(paths: Sequence[Path], requested: str | None, count: int) -> Iterator[FileReport]:
@@ -108,18 +110,18 @@ class _Worker:
 def _serve(connection: "Connection", requested: str | None) -> None:
     """Runs in a worker until the command stops it or is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    relax_collector()
     with Session() as session, suppress(EOFError, OSError):
         checker = FileChecker(ProjectChecker(session, requested))
         try:
             while True:
-                connection.send(checker.check_file(connection.recv()))
+                connection.send(_check_and_free(checker, connection.recv()))
         except UserError as error:
             connection.send(error)
 
 
-def relax_collector() -> None:
-    """Trees are large and have no cycles, so scanning them as they grow is a waste."""
-    gc.freeze()
-    gc.set_threshold(200_000)
-    gc.enable()
+def _check_and_free(checker: FileChecker, path: Path) -> FileReport:
+    """Left to itself, the collector scans each tree several times while it is in use: a quarter of a run."""
+    gc.disable()
+    report = checker.check_file(path)
+    gc.collect(0)
+    return report

@@ -11,7 +11,7 @@ from python_docs_mcp_server._check import span, tally
 from python_docs_mcp_server._checking.files import FileChecker, FileReport
 from python_docs_mcp_server._checking.projects import ProjectChecker, not_checked
 from python_docs_mcp_server._checking.walk import source_files
-from python_docs_mcp_server._checking.workers import check_files, relax_collector
+from python_docs_mcp_server._checking.workers import check_files
 from python_docs_mcp_server._cli import findings, terminal
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
@@ -34,7 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if not arguments.paths and sys.stdin.isatty():
         arguments.usage_error("name a file or a folder, or pipe code in")
-    relax_collector()
     reports: list[tuple[str, FileReport]] = []
     with Session() as session:
         for path, report in _check(session, arguments.paths or [_STDIN], arguments.target):
