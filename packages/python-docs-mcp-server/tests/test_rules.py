@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from docs_index_core import Index
+from docs_index_builder import python_history
 from python_docs_mcp_server._check import Checker
 from python_docs_mcp_server._check.rules import rules_for_error
 from python_docs_mcp_server._check.rules.conditions import compile_condition
@@ -33,9 +33,8 @@ def outcomes(rule, example):
 
 
 @pytest.fixture(scope="module")
-def checker(built_index):
-    with Index.open(built_index) as index:
-        yield Checker(index.history)
+def checker():
+    return Checker(python_history())
 
 
 def test_the_packed_rows_and_the_record_are_up_to_date():
@@ -83,8 +82,9 @@ def test_the_checker_reports_a_failing_example_where_it_went_wrong(rule, checker
 @each(PYTHON_RULES)
 def test_the_checker_passes_a_safe_example(rule, checker):
     findings = checker.check(rows.program(ROWS[rule.id], "safe"), tuple(outcomes(rule, "safe"))).findings
-    # The aliases in typing have been deprecated since before the oldest version, with no end in sight.
-    assert [finding.message for finding in findings if "since 3.9" not in finding.message] == []
+    # Old aliases of typing, and keywords that early micro releases lack, are the table's to report.
+    messages = [finding.message for finding in findings]
+    assert [each for each in messages if "since 3.9" not in each and "micro release" not in each] == []
 
 
 @each([rule for rule in RULES if rule.fails and not rule.error_is_common])

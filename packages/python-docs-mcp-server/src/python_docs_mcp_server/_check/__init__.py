@@ -10,6 +10,7 @@ from .checker import Checker
 from .findings import Finding, Report, Targets, span, tally
 from .names import check_names, listed_names
 from .package_errors import explain_package_error
+from .rules import rules_for_error
 from .verdicts import syntax_error
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "check_names",
     "explain_package_error",
     "listed_names",
+    "rules_for_error",
     "span",
     "syntax_error",
     "tally",
