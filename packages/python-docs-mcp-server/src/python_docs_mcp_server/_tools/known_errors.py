@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 
 from docs_index_core import Hit, Index, NotFoundError, SearchResult
 
@@ -33,7 +32,7 @@ def with_known_error(
     if first := rules[0].docs and _hit(index, rules[0].docs, version):
         hits = (first, *(hit for hit in hits if (hit.slug, hit.anchor) != (first.slug, first.anchor)))
     # What search makes of the user's own names in the message would only distract.
-    return note, replace(result, hits=hits, misses=(), corrections=(), name_only=False)
+    return note, SearchResult(hits)
 
 
 def _hit(index: Index, place: str, version: str) -> Hit | None:

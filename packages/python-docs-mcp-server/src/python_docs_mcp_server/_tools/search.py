@@ -7,6 +7,7 @@ from typing import Any
 from docs_index_core import SKIPPED, Hit, Index, SearchKind, SearchResult, Version, query_languages, truncate
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.known_errors import with_known_error
 
 MAX_REPLY_BYTES = 8000
 """For up to five hits, text and data together; more hits get more room in proportion."""
@@ -23,14 +24,15 @@ def search_docs(
     result = session.index.search(
         query, choice.version, kind=kind, max_results=max_results, all_versions=not version
     )
-    remarks = _note(result)
+    cause, result = with_known_error(session.index, query, choice.version, result)
+    remarks = cause or _note(result)
     if not result.hits and not result.misses:
         reason = _why_nothing(session.index, query, choice.version, kind, searched_all=not version)
         remarks = one_line(reason, remarks)
     note = one_line(choice.note, remarks)
     if len(note) > _MAX_NOTE_CHARS:
         note = f"{note[:_MAX_NOTE_CHARS]}…"
-    hits = [_with_warning(hit, session) for hit in result.hits]
+    hits = [_with_warning(hit, session) for hit in result.hits[:max_results]]
     room = MAX_REPLY_BYTES * max(max_results, 5) // 5
     while _size(reply := _reply(hits, note)) > room and hits:
         hits = _shortened(hits)
