@@ -29,7 +29,7 @@ def test_each_rule_points_to_its_docs(corpus):
         ),
         ("global flags not at the start of the expression at position 7", "From 3.11", "ailmsux"),
         (
-            "ValueError: mutable default <class 'shop.Prices'> for field prices is not allowed: use default_factory",
+            "ValueError: mutable default <class 'shop.Prices'> for field prices is not allowed",
             "default_factory",
             "mutable-default-values",
         ),
