@@ -40,6 +40,9 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _CLOSED_PIPE
     finally:
+        if argv is None:
+            # The process is about to end, and one last collection would be a tenth of a look-up's time.
+            gc.freeze()
         gc.enable()
         if is_unsafe:
             del os.environ["PYTHONSAFEPATH"]

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from docs_index_core import DocsIndexError, Index, VersionNotIndexedError
-from docs_index_core.history import History
 from python_docs_mcp_server import _settings
 from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._errors import UserError
@@ -17,6 +16,7 @@ from python_docs_mcp_server._shelf import OpenIndex, Shelf, by_nearness
 if TYPE_CHECKING:
     from docs_index_builder import Distribution
     from docs_index_core.api import Packages
+    from docs_index_core.history import History
     from python_docs_mcp_server._packages import ProjectPackages
 
 PATH_REMEDY = "To be sure, give a version, add a .python-version file or set PYTHON_DOCS_PROJECT."
@@ -85,7 +85,7 @@ class Session:
             return None
 
     @property
-    def history(self) -> History:
+    def history(self) -> "History":
         """When each of Python's names came and went. It needs no index, and never waits for one."""
         return self.shelf.python.history(self.index_if_any)
 

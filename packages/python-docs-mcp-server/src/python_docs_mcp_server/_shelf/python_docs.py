@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docs_index_core import Index, IndexFileError
-from docs_index_core.history import History
 from python_docs_mcp_server._settings import BUILD_COMMAND, is_offline
 
 from .index_file import IndexFile
 from .upkeep import UPGRADE, BuildRecord, Contents
 
 if TYPE_CHECKING:
+    from docs_index_core.history import History
+
     from .process import BuildProcess
 
 _SILENCE_SECONDS = 60
@@ -31,7 +32,7 @@ class PythonDocs(IndexFile):
         self._history: tuple[Index | None, History] | None = None
         self._starting = threading.Lock()
 
-    def history(self, index: Index | None) -> History:
+    def history(self, index: Index | None) -> "History":
         """The history that ships with the program, with links into `index`. It is kept between calls."""
         from docs_index_builder import python_history
 

@@ -54,7 +54,7 @@ def read_package(session: Session, request: Request, python: str | None) -> Pack
     if "://" in request.slug:
         return None if "docs.python.org" in request.slug else _read_address(session, request)
     first = re.split(r"[./]", request.slug)[0]
-    if not session.has_packages or _is_pythons(session, request.slug, parse_version(python or "")):
+    if _is_pythons(session, request.slug, parse_version(python or "")) or not session.has_packages:
         return None
     guides = session.installed.guides(first)
     distribution = session.installed.distribution(first if "/" in request.slug else request.slug)
