@@ -21,6 +21,7 @@ __all__ = [
     "Packages",
     "Parameter",
     "ParameterKind",
+    "Returned",
     "Signature",
 ]
 
@@ -76,6 +77,8 @@ class Instance:
 
 Items = tuple[Instance | None, ...]
 """A tuple of a fixed length, such as `tuple[Figure, Axes]`."""
+Returned = Instance | Items | ApiObject | None
+"""An `ApiObject` is a class or some subclass of it, as in `type[Model]`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,13 +158,13 @@ class Packages(Protocol):
 
     def result(
         self, callee: ApiObject, receiver: ApiObject | Instance | None = None, *, awaited: bool = False
-    ) -> Instance | Items | None:
+    ) -> Returned:
         """What calling it returns, or with `awaited`, what awaiting the call of an `async def` gives."""
         ...
 
     def overloads(
         self, callee: ApiObject, receiver: ApiObject | Instance | None = None
-    ) -> Sequence[tuple[Signature, Instance | Items | None]]:
+    ) -> Sequence[tuple[Signature, Returned]]:
         """Each `@overload`, with what it returns."""
         ...
 

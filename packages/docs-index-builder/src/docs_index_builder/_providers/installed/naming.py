@@ -47,8 +47,11 @@ def offered_names(resolver: Resolver, module: Node) -> list[str]:
     return [name for name in names if name[0] != "_" and _is_offered(resolver, module, name)]
 
 
-def standing(resolver: Resolver, module: Node, name: str, found: Node | Unread) -> Standing:
-    exports = _exported(resolver, module)
+def standing(
+    resolver: Resolver, module: Node, name: str, found: Node | Unread, *, is_listed: bool = False
+) -> Standing:
+    """`is_listed` spares working out the module's `__all__`."""
+    exports = None if is_listed else _exported(resolver, module)
     defined_in = found.module.name if isinstance(found, Node) else module.path
     is_on_the_way = f"{defined_in}.".startswith(f"{module.path}.")
     return Standing(
@@ -98,9 +101,12 @@ def _likely_standing(resolver: Resolver, node: Node, reached_as: str) -> Standin
         for place, name in dict.fromkeys(places):
             module = resolver.module(place) if place else None
             if module and module.module.distribution is node.module.distribution:
-                found = resolver.global_name(module, name) if _is_offered(resolver, module, name) else None
-                if isinstance(found, Node) and found.path == node.path:
-                    yield standing(resolver, module, name, found)
+                # A top-level `__all__` can be built from those of a hundred modules.
+                is_listed = "." not in place and name in module.summary.names and module.module.is_package
+                found = resolver.global_name(module, name)
+                is_same = isinstance(found, Node) and found.path == node.path
+                if found and is_same and (is_listed or _is_offered(resolver, module, name)):
+                    yield standing(resolver, module, name, found, is_listed=is_listed)
 
     return min(choices(), default=None)
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Container, Iterable
 
-from docs_index_builder._providers.installed.naming import offered_names
+from docs_index_builder._providers.installed.facts.decorators import kind_of
+from docs_index_builder._providers.installed.facts.signatures import is_record
+from docs_index_builder._providers.installed.naming import is_internal_module, is_private, offered_names
+from docs_index_builder._providers.installed.rendering.docstrings import Docstrings
 from docs_index_builder._providers.installed.rendering.inline import code
 from docs_index_builder._providers.installed.resolving.choosing import twins
 from docs_index_builder._providers.installed.resolving.nodes import Node
@@ -18,12 +21,26 @@ def member_names(classes: Iterable[Node]) -> list[str]:
     return [name for name in dict.fromkeys(names) if name[0] != "_" or name in _SHOWN_DUNDERS]
 
 
-def has_entry(member: Node) -> bool:
-    """An attribute of which nothing is known but its name is only listed."""
-    binding = member.binding
-    if member.name in _SHOWN_DUNDERS:
+def has_entry(resolver: Resolver, member: Node) -> bool:
+    """The others add nothing to a search. They are listed in their class, and can be read by name."""
+    binding, owner = member.binding, member.owner
+    if owner is None or member.kind == "class":
+        return True
+    if member.kind == "value":
+        is_described = (
+            binding.doc
+            or binding.annotation
+            or kind_of(member) == "property"
+            or binding.text.partition("(")[1]
+        )
+        return not is_record(resolver, owner) and bool(is_described or Docstrings(resolver).of(member))
+    if binding.doc or member.name in _SHOWN_DUNDERS:
         return bool(binding.doc)
-    return binding.kind != "instance" or bool(binding.doc or binding.annotation)
+    # An override with nothing to say of its own.
+    overridden = (each for each in resolver.lineage(owner)[1:] if member.name in each.binding.members)
+    return bool(binding.decorators) or not any(
+        not is_private(each.dotted) and not is_internal_module(each.module.name) for each in overridden
+    )
 
 
 def other_names(resolver: Resolver, node: Node, outlined: Container[str]) -> list[str]:
@@ -39,7 +56,8 @@ def other_names(resolver: Resolver, node: Node, outlined: Container[str]) -> lis
         ]
         groups = [("Submodules", submodules), ("Also has", names)]
     else:
-        seen: set[str] = set()
+        # A record's entry describes its fields.
+        seen = set(node.binding.members) if is_record(resolver, node) else set[str]()
         groups = []
         for place, cls in enumerate(resolver.lineage(node)):
             names = [

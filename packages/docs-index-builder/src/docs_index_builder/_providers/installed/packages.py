@@ -20,10 +20,11 @@ from docs_index_builder._providers.installed.reading import EntryReader, Package
 from docs_index_builder._providers.installed.resolving import make_resolver
 from docs_index_builder._providers.installed.resolving.modules import IndexPath, Modules
 from docs_index_builder._providers.installed.resolving.nodes import Node
-from docs_index_core.api import ApiObject, Call, Instance, Items, Missing, Package, Signature
+from docs_index_core.api import ApiObject, Call, Instance, Missing, Package, Returned, Signature
 
 MAX_MEMORY = 20 << 20
 """Past this estimate of the bytes in use, what has been read is dropped before the next call."""
+_MAX_KEPT_ENTRIES = 32
 
 Owner = ApiObject | Instance
 P = ParamSpec("P")
@@ -65,6 +66,7 @@ class InstalledPackages:
         self._resolver = make_resolver(Modules(self.environment, self._index_path, self._from_source.modules))
         self._reader = EntryReader(self._resolver, self._from_source)
         self._nodes: dict[str, Node] = {}
+        self._entries: dict[str, PackageEntry] = {}
 
     @_locked
     def refresh(self) -> None:
@@ -76,8 +78,10 @@ class InstalledPackages:
             self.environment.forget_import_names()
             self._start()
         self._fingerprints = fingerprints
-        self._resolver.modules.look_for_new_indexes()
-        if self._resolver.modules.memory + self._from_source.modules.memory > MAX_MEMORY:
+        has_new_indexes = self._resolver.modules.has_new_indexes()
+        if has_new_indexes:
+            self._entries.clear()
+        if has_new_indexes or self._resolver.modules.memory + self._from_source.modules.memory > MAX_MEMORY:
             self._resolver.forget()
             self._from_source.forget()
             self._nodes.clear()
@@ -90,7 +94,11 @@ class InstalledPackages:
     @_locked
     def read(self, name: str) -> PackageEntry:
         """The entry of any dotted name, or of a distribution's name. Raises `NotFoundError`."""
-        return self._reader.read(name)
+        entry = self._entries.pop(name, None) or self._reader.read(name)
+        self._entries[name] = entry
+        if len(self._entries) > _MAX_KEPT_ENTRIES:
+            del self._entries[next(iter(self._entries))]
+        return entry
 
     @_locked
     def unread_files(self, distribution: Distribution) -> dict[str, str]:
@@ -160,9 +168,7 @@ class InstalledPackages:
         return self._resolver.once(key, lambda: call_of(self._resolver, node, on_instance=on_instance), None)
 
     @_locked
-    def result(
-        self, callee: ApiObject, receiver: Owner | None = None, *, awaited: bool = False
-    ) -> Instance | Items | None:
+    def result(self, callee: ApiObject, receiver: Owner | None = None, *, awaited: bool = False) -> Returned:
         node = self._node(callee)
         if node is None or (node.is_ambiguous and node.kind != "class") or callee.kind == "property":
             return None
@@ -174,7 +180,7 @@ class InstalledPackages:
     @_locked
     def overloads(
         self, callee: ApiObject, receiver: Owner | None = None
-    ) -> Sequence[tuple[Signature, Instance | Items | None]]:
+    ) -> Sequence[tuple[Signature, Returned]]:
         node = self._node(callee)
         if node is None or node.kind != "function" or node.is_ambiguous:
             return ()
@@ -216,13 +222,19 @@ class InstalledPackages:
         return Types(self._resolver, Typed(cls) if cls and cls.kind == "class" else None)
 
     def _instance(self, typed: Typed | None) -> Instance | None:
-        if typed is None:
+        if typed is None or typed.is_class:
             return None
         cls = replace(typed.cls, deprecation=None) if typed.cls.deprecation else typed.cls
         return Instance(self._object(cls.dotted, cls), typed.is_exact)
 
-    def _result(self, result: Result) -> Instance | Items | None:
-        return tuple(map(self._instance, result)) if isinstance(result, list) else self._instance(result)
+    def _result(self, result: Result) -> Returned:
+        if isinstance(result, list):
+            return tuple(map(self._instance, result))
+        return (
+            self._object(result.cls.dotted, result.cls)
+            if result and result.is_class
+            else self._instance(result)
+        )
 
 
 def _holder(owner: Owner) -> ApiObject:

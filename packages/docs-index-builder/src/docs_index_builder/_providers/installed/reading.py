@@ -72,12 +72,9 @@ class EntryReader:
         """The slug and the name of its entry."""
         if node.kind == "module":
             return node.path, node.path
-        resolver, distribution = self._resolver, node.module.distribution
-        key = f"entries:{node.module.name}"
-        if resolver.modules.index(distribution):
-            stored = resolver.once(("stored", key), lambda: resolver.modules.stored(distribution, key), None)
-            if stored and node.qualname in stored:
-                return tuple(stored[node.qualname])
+        if stored := node.module.entries.get(node.qualname):
+            return stored[0], stored[1]
+        resolver = self._resolver
         slug = name = likely_name(resolver, node, reached_as)
         while "." in slug and not resolver.modules.providers(slug := slug.rpartition(".")[0]):
             pass
@@ -116,7 +113,9 @@ class EntryReader:
         )
         if cls:
             names = member_names(resolver.lineage(cls))
-            absence = absence_in_class(resolver, cls, part, is_instance=True, is_exact=True)
+            absence = absence_in_class(
+                resolver, cls, part, is_instance=True, is_exact=True, is_thorough=False
+            )
             unread = [
                 base.dotted.rpartition(".")[0]
                 for each in resolver.lineage(cls)
@@ -125,7 +124,7 @@ class EntryReader:
             ]
         elif holder.kind == "module":
             names = offered_names(resolver, holder) + resolver.modules.children(holder.path)
-            absence = absence_in_module(resolver, holder, part)
+            absence = absence_in_module(resolver, holder, part, is_thorough=False)
             unread = [holder.path, *holder.summary.stars]
         else:
             return NotFoundError(
@@ -170,7 +169,7 @@ class EntryReader:
             outline: dict[str, str] = {}
             for each in member_names([node]) if node.kind == "class" else ():
                 member = resolver.member(node, each)
-                if isinstance(member, Node) and has_entry(member):
+                if isinstance(member, Node) and has_entry(resolver, member):
                     text = writer.write(f"{public}.{each}", member)
                     outline[each] = f"- `{text.signature}`: {text.summary}".removesuffix(": ")
             blocks += other_names(resolver, node, outline)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -33,6 +34,7 @@ class Files:
     ) -> None:
         self._site = site
         self._project = project
+        self._own_folders: dict[str, bool] = {}
         self._elsewhere = {name: path for root in roots.items() for name, path in _walk(*root)}
         self.names = list(dict.fromkeys([*recorded, *self._elsewhere]))[:MAX_FILES]
 
@@ -59,15 +61,32 @@ class Files:
         return self._elsewhere.get(name) or f"{self._site}{os.sep}{name}"
 
     def read(self, name: str) -> bytes:
+        path = self.path(name)
         try:
-            path = Path(os.path.realpath(self.path(name), strict=True))
-            if not path.is_file() or not self._is_own(name, path):
-                raise UnreadableError("leads to something that is not the package's own file")
-            if path.stat().st_size > MAX_FILE_BYTES:
+            status = os.lstat(path)
+            if stat.S_ISLNK(status.st_mode) or not self._is_in_own_folder(name):
+                target = Path(path).resolve(strict=True)
+                if not self._is_own(name, target):
+                    raise UnreadableError("is a link to a file that is not the package's own")
+                status = target.stat()
+            if not stat.S_ISREG(status.st_mode):
+                raise UnreadableError("is not an ordinary file")
+            if status.st_size > MAX_FILE_BYTES:
                 raise UnreadableError(f"is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-            return path.read_bytes()
-        except OSError as error:
-            raise UnreadableError(f"cannot be read ({error.strerror})") from error
+            with open(path, "rb") as file:  # noqa: PTH123
+                return file.read()
+        except (OSError, RuntimeError) as error:  # Python 3.11 reports a loop of links as RuntimeError.
+            raise UnreadableError(
+                f"cannot be read ({getattr(error, 'strerror', 'a loop of links')})"
+            ) from error
+
+    def _is_in_own_folder(self, name: str) -> bool:
+        folder = name.rpartition("/")[0]
+        if folder not in self._own_folders:
+            self._own_folders[folder] = not folder or self._is_own(
+                folder, Path(self.path(name)).parent.resolve()
+            )
+        return self._own_folders[folder]
 
     def _is_own(self, name: str, target: Path) -> bool:
         """Installers link to the same path in a store (uv, Nix), or into the project (editable installs)."""

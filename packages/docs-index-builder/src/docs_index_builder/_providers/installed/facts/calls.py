@@ -1,8 +1,12 @@
 """How a function or class is called, and whether that is certain."""
 
+import ast
+import re
+
 from docs_index_builder._providers.installed.facts.completeness import has_plain_metaclass
 from docs_index_builder._providers.installed.facts.decorators import (
     decorators,
+    has_decorator,
     keeps_class,
     keeps_signature,
     kind_of,
@@ -16,10 +20,12 @@ from docs_index_builder._providers.installed.facts.signatures import (
     signature,
 )
 from docs_index_builder._providers.installed.knowledge import knowledge
-from docs_index_builder._providers.installed.resolving.nodes import Node
+from docs_index_builder._providers.installed.resolving.nodes import Node, Unread
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
 from docs_index_builder._providers.installed.summaries.records import Trait
 from docs_index_core.api import Call
+
+_CHANGES_PARAMETERS = re.compile(r"kw_only|init ?=|\*\*", re.IGNORECASE)
 
 
 def call_of(resolver: Resolver, node: Node, *, on_instance: bool) -> Call | None:
@@ -46,7 +52,7 @@ def _is_certain(resolver: Resolver, function: Node) -> bool:
 def _construction(resolver: Resolver, cls: Node) -> Call | None:
     if not (found := constructors(resolver, cls)):
         fields = field_signature(resolver, cls)
-        return fields and Call((fields,), is_certain=False)
+        return fields and Call((fields,), _is_plain_dataclass(resolver, cls))
     made_by = found[0]
     signatures = tuple(signature(header, is_bound=True) for header in headers(made_by))
     is_certain = not cls.is_ambiguous and _is_certain(resolver, made_by) and _is_sole(resolver, cls, made_by)
@@ -59,10 +65,17 @@ def _is_sole(resolver: Resolver, cls: Node, made_by: Node) -> bool:
     if resolver.member(cls, "__new__") and resolver.member(cls, "__init__"):
         return False
     for each in lineage:
-        shapes_subclasses = (
-            "__init_subclass__" in each.binding.members and each.binding.traits & Trait.MAKES_NAMES
-        )
-        if shapes_subclasses or not has_plain_metaclass(resolver, each) or not keeps_class(resolver, each):
+        if any(base and base.name.endswith(("Enum", "Flag")) for base in resolver.bases(each)):
+            return False
+        if not has_plain_metaclass(resolver, each, "__call__") or not keeps_class(resolver, each):
+            return False
+        metaclass = resolver.metaclass(each)
+        shapers = resolver.lineage(metaclass) if isinstance(metaclass, Node) else []
+        shapers = [*shapers, each] if "__init_subclass__" in each.binding.members else shapers
+        if any(
+            one.summary.traits & Trait.REPLACES_INIT or has_decorator(one, "dataclass_transform")
+            for one in shapers
+        ):
             return False
     for each in lineage:
         if made_by.owner and each.path == made_by.owner.path:
@@ -76,3 +89,40 @@ def _is_sole(resolver: Resolver, cls: Node, made_by: Node) -> bool:
             if not is_plain:
                 return False
     return False
+
+
+def _is_plain_dataclass(resolver: Resolver, cls: Node) -> bool:
+    """Whether it and all its bases are standard dataclasses whose public fields are their parameters."""
+    for each in resolver.lineage(cls):
+        applied = [decorator.expression for decorator in decorators(each)]
+        makers = [
+            resolver.expression(call.func if isinstance(call, ast.Call) else call, each) for call in applied
+        ]
+        if (
+            makers != [Unread("dataclasses.dataclass")]
+            or each.is_ambiguous
+            or not has_plain_metaclass(resolver, each)
+        ):
+            return False
+        if not all(
+            isinstance(base, Node) or (base and base.name in knowledge().empty_bases)
+            for base in resolver.bases(each)
+        ):
+            return False
+        fields = {
+            name: bindings[0] for name, bindings in each.binding.members.items() if bindings[0].annotation
+        }
+        texts = [*each.binding.decorators, *(field.text + field.annotation for field in fields.values())]
+        is_conditional = any(
+            field.traits & Trait.ALTERNATIVE and field.kind == "value" for field in fields.values()
+        )
+        if (
+            is_conditional
+            or any(name[0] == "_" for name in fields)
+            or _CHANGES_PARAMETERS.search(" ".join(texts))
+        ):
+            return False
+        # A field with no value of its own takes its default from a base.
+        if each is not cls and any(name in cls.binding.members for name in each.binding.members):
+            return False
+    return "__new__" not in cls.binding.members and "__init__" not in cls.binding.members

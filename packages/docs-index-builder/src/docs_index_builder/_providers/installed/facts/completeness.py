@@ -1,12 +1,13 @@
 """Whether a name that the source does not define is surely absent. In doubt, a namespace is open."""
 
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from docs_index_builder._providers.installed.facts.decorators import keeps_class
-from docs_index_builder._providers.installed.facts.overview import overview
+from docs_index_builder._providers.installed.facts.overview import NO_OVERVIEW, overview
 from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.resolving.hooks import Outcome, outcome
 from docs_index_builder._providers.installed.resolving.nodes import Found, Node, Unread
@@ -31,7 +32,8 @@ class Absence(NamedTuple):
 _OPEN = Absence("open")
 
 
-def absence_in_module(resolver: Resolver, module: Node, name: str) -> Absence:
+def absence_in_module(resolver: Resolver, module: Node, name: str, *, is_thorough: bool = True) -> Absence:
+    """Unless `is_thorough`, what the rest of the package may add is not looked at."""
     if hook := resolver.defined(module, "__getattr__"):
         refusal = _outcome(resolver, hook, name)
         if refusal.explanation:
@@ -40,7 +42,7 @@ def absence_in_module(resolver: Resolver, module: Node, name: str) -> Absence:
             return _OPEN
     if name.startswith("_") or not _has_only_listed_names(resolver, module) or _is_on_disk(module, name):
         return _OPEN
-    facts = overview(resolver, module.module.distribution)
+    facts = overview(resolver, module.module.distribution) if is_thorough else NO_OVERVIEW
     return _OPEN if name in facts.assigned or module.path in facts.patched else Absence("complete")
 
 
@@ -57,7 +59,7 @@ def absence_of_submodule(resolver: Resolver, parent: Node, name: str) -> Absence
 
 
 def absence_in_class(
-    resolver: Resolver, cls: Node, name: str, *, is_instance: bool, is_exact: bool
+    resolver: Resolver, cls: Node, name: str, *, is_instance: bool, is_exact: bool, is_thorough: bool = True
 ) -> Absence:
     hook = (
         resolver.member(cls, "__getattr__")
@@ -69,14 +71,25 @@ def absence_in_class(
         return Absence("complete", shortened(refusal.explanation, _MAX_EXPLANATION))
     if name.startswith("_") or cls.is_ambiguous or _metaclass_member(resolver, cls, name):
         return _OPEN
-    if not is_instance and (name == "mro" or name == "register" or (hook and not refusal.is_refused)):
+    if not is_instance and (name in ("mro", "register") or (hook and not refusal.is_refused)):
         return _OPEN
     lineage = resolver.lineage(cls)
-    levels = [_own_completeness(resolver, each, name, is_instance=is_instance) for each in lineage]
-    if "open" in levels or any(_is_added_elsewhere(resolver, each, name) for each in lineage):
+    closed = [each for each in lineage if _made_names(each) is not None]
+    if any(re.fullmatch(_made_names(each) or "", name) for each in closed):
         return _OPEN
+    vouched_for = {ancestor.path for each in closed for ancestor in resolver.lineage(each)}
+    levels: list[Completeness] = ["getattr"] if closed else []
+    for each in lineage:
+        facts = overview(resolver, each.module.distribution) if is_thorough else NO_OVERVIEW
+        # Code anywhere in a package can add to a class or to its instances.
+        if name in facts.assigned or _is_alias_from_decorator(each, name):
+            return _OPEN
+        if each.path not in vouched_for:
+            levels.append(_own_completeness(resolver, each, name, is_instance=is_instance))
+            if levels[-1] == "open" or each.path in facts.patched:
+                return _OPEN
     if is_instance and not is_exact:
-        levels.append(_completeness_of_subclasses(resolver, cls, name))
+        levels.append(_completeness_of_subclasses(resolver, cls, name, is_closed=bool(closed)))
     foreign = dict.fromkeys(base for each in lineage for base in _foreign_bases(resolver, each))
     return Absence(_most_open(levels), foreign_bases=tuple(foreign))
 
@@ -104,6 +117,8 @@ def _has_only_listed_names(resolver: Resolver, module: Node) -> bool:
         if module.top_level in knowledge().complete_stubs and any(each.is_stub for each in summaries):
             return all(_stars_are_listed(resolver, each) for each in summaries if each.is_stub)
         source = summaries[0]
+        if module.path in knowledge().complete_modules:
+            return True
         if not source.file.endswith(".py") or source.traits & Trait.MAKES_NAMES:
             return False
         callees = (resolver.expression(parse_expression(callee), module) for callee, *_ in source.calls)
@@ -138,8 +153,6 @@ def _is_on_disk(package: Node, name: str) -> bool:
 def _own_completeness(resolver: Resolver, cls: Node, name: str, *, is_instance: bool) -> Completeness:
     """Of one class's body, without what it inherits."""
     known = knowledge()
-    if declared := known.completeness.get(f"{cls.top_level}.{cls.name}"):
-        return cast(Completeness, declared)
     is_whole = cls.summary.file.endswith(".py") or (
         cls.summary.is_stub and cls.top_level in known.complete_stubs
     )
@@ -177,14 +190,20 @@ def _foreign_bases(resolver: Resolver, cls: Node) -> list[str]:
     return [base.dotted for base in unread if base.name not in knowledge().empty_bases]
 
 
-def _is_added_elsewhere(resolver: Resolver, cls: Node, name: str) -> bool:
-    """Code anywhere in a package can add to a class or to its instances."""
-    facts = overview(resolver, cls.module.distribution)
-    is_declared = f"{cls.top_level}.{cls.name}" in knowledge().completeness
-    return name in facts.assigned or (cls.path in facts.patched and not is_declared)
+def _made_names(cls: Node) -> str | None:
+    """The pattern of the methods that a class makes at run time, if its source lists all others."""
+    return knowledge().closed_classes.get(f"{cls.top_level}.{cls.name}")
 
 
-def _completeness_of_subclasses(resolver: Resolver, cls: Node, name: str) -> Completeness:
+def _is_alias_from_decorator(cls: Node, name: str) -> bool:
+    """`@define_aliases({"linewidth": ["lw"]})` makes `set_lw`."""
+    return any(
+        re.search(rf"""["']{re.escape(name.partition("_")[2])}["']""", each)
+        for each in cls.binding.decorators
+    )
+
+
+def _completeness_of_subclasses(resolver: Resolver, cls: Node, name: str, *, is_closed: bool) -> Completeness:
     # An interface's values are of classes that anyone may write.
     is_abstract = any(
         "abstract" in text for each in cls.binding.members.values() for text in each[0].decorators
@@ -194,21 +213,23 @@ def _completeness_of_subclasses(resolver: Resolver, cls: Node, name: str) -> Com
     facts = overview(resolver, cls.module.distribution)
     seen = {each.path for each in resolver.lineage(cls)}
     paths = list(facts.subclasses.get(cls.path, ()))
-    levels: list[Completeness] = []
     for path in paths:
         subclass = resolver.find(path)
         if len(paths) > _MAX_SUBCLASSES or not isinstance(subclass, Node) or subclass.kind != "class":
             return "open"
-        for each in resolver.lineage(subclass):
-            if each.path not in seen:
-                seen.add(each.path)
-                levels.append(_own_completeness(resolver, each, name, is_instance=True))
-                if levels[-1] == "open" or each.path in facts.patched or _foreign_bases(resolver, each):
-                    return "open"
         if resolver.member(subclass, name):
             return "open"
+        for each in resolver.lineage(subclass):
+            if each.path not in seen and not is_closed:
+                is_read = all(map(_is_known_base, resolver.bases(each))) and not _foreign_bases(
+                    resolver, each
+                )
+                if not is_read or "__getattr__" in each.binding.members:
+                    return "open"
+            seen.add(each.path)
         paths += [each for each in facts.subclasses.get(path, ()) if each not in paths]
-    return _most_open(levels)
+    # A subclass in another package may have data of its own.
+    return "getattr" if paths else "complete"
 
 
 def _metaclass_member(resolver: Resolver, cls: Node, name: str) -> Found:

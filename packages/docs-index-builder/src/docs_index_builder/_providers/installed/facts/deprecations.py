@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 from docs_index_builder._providers.installed.facts.decorators import Decorator, decorators, kind_of
 from docs_index_builder._providers.installed.knowledge import ArgumentRule, knowledge
@@ -12,16 +13,19 @@ from docs_index_builder._providers.installed.resolving.constants import Constant
 from docs_index_builder._providers.installed.resolving.nodes import Node
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
 from docs_index_builder._providers.installed.summaries.records import Trait, Warned
+from docs_index_builder._providers.installed.summaries.source import parse_expression
 from docs_index_builder._providers.installed.summaries.warned import advice_from
-from docs_index_builder._providers.installed.text import one_line, shortened
+from docs_index_builder._providers.installed.text import GAP, one_line, shortened
 from docs_index_core.api import ArgumentDeprecation, Deprecation
 
 _DEPRECATES = re.compile(
     r"_*deprecated?(?:_?(?:func|function|method|class|api|property|\d+))?", re.IGNORECASE
 )
+_MAKES_ALIAS = re.compile(r"[\w.]*deprecated_\w*(?:alias|function|method|property)\(")
 _ABOUT_ARGUMENTS = re.compile(r"arg|param|kw")
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+")
 _MAX_ADVICE = 600
+_MAX_FORWARDS = 3
 
 
 def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
@@ -37,15 +41,8 @@ def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
         )
         definitions += [each for each in own if isinstance(each, Node)]
     found = [each for definition in definitions for each in _declared(resolver, definition)]
-    if not found:
-        return None
-    found.sort(key=lambda each: not each.warns)
-    return Deprecation(
-        next(filter(None, (_plain(each.advice) for each in found)), ""),
-        one_line(next((each.since for each in found if each.since), "")),
-        "accessed" if kind_of(node) in ("module", "property", "attribute") else "called",
-        found[0].warns,
-    )
+    is_a_name = kind_of(node) in ("module", "property", "attribute")
+    return _joined(found, "accessed" if is_a_name else "called") if found else None
 
 
 def argument_deprecations(resolver: Resolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
@@ -53,11 +50,39 @@ def argument_deprecations(resolver: Resolver, function: Node) -> tuple[ArgumentD
     for decorator in decorators(function):
         if rule := knowledge().argument_decorators.get(decorator.name):
             found += _by_rule(rule, *_arguments(resolver, function, decorator))
-    by_name = {each.argument: each for each in sorted(found, key=lambda each: each.warns)}
+    found += _forwarded(resolver, function, _MAX_FORWARDS)
+    names = dict.fromkeys(each.argument for each in found)
     return tuple(
-        ArgumentDeprecation(name, Deprecation(_plain(each.advice), one_line(each.since), warns=each.warns))
-        for name, each in by_name.items()
+        ArgumentDeprecation(name, _joined([each for each in found if each.argument == name], "called"))
+        for name in names
     )
+
+
+def _joined(found: list[Warned], when: Literal["accessed", "called"]) -> Deprecation:
+    """A warning's words come before a docstring's."""
+    found = sorted(found, key=lambda each: not each.warns)
+    advice = next(filter(None, (_plain(each.advice) for each in found)), "")
+    return Deprecation(
+        advice, one_line(next((each.since for each in found if each.since), "")), when, found[0].warns
+    )
+
+
+def _forwarded(resolver: Resolver, function: Node, steps: int) -> list[Warned]:
+    """The deprecated keywords that reach another function through `**kwargs`."""
+    owner, _, name = function.binding.forwards_to.rpartition(".")
+    if not name or not steps:
+        return []
+    if owner == "self" and function.owner:
+        target = resolver.member(function.owner, name)
+    else:
+        target = resolver.expression(parse_expression(function.binding.forwards_to), function)
+    if not isinstance(target, Node) or target.kind != "function":
+        return []
+    found = [each for each in target.binding.warned if each.argument and each.warns]
+    found += _forwarded(resolver, target, steps - 1)
+    return [
+        each for each in found if not re.search(rf"\b{re.escape(each.argument)}\b", function.binding.text)
+    ]
 
 
 def _declared(resolver: Resolver, node: Node) -> Iterator[Warned]:
@@ -69,14 +94,19 @@ def _declared(resolver: Resolver, node: Node) -> Iterator[Warned]:
     is_partial = binding.traits & Trait.OVERLOADS_ONLY and not all(
         any("deprecated" in text for text in each.decorators) for each in binding.overloads
     )
-    for decorator in [] if is_partial else decorators(node):
+    applied = [] if is_partial else decorators(node)
+    if binding.kind == "value" and (made := _MAKES_ALIAS.match(binding.text)):
+        applied = [Decorator("deprecated", binding.text)] if not _ABOUT_ARGUMENTS.search(made[0]) else []
+    for decorator in applied:
         if _DEPRECATES.fullmatch(decorator.name) or decorator.name in knowledge().deprecating_decorators:
             positional, named = _arguments(resolver, node, decorator)
             texts = {key: as_text(value) for key, value in named.items() if isinstance(key, str)}
             if named.get("pending") is not True and not any(map(_ABOUT_ARGUMENTS.search, texts)):
                 words = list(map(as_text, positional))
                 since = next(filter(_VERSION.fullmatch, [*words, *texts.values()]), "")
-                yield Warned("", advice_from(words, texts), since)
+                others = [each for each in words if each.isidentifier() and each != node.name]
+                advice = advice_from(words, texts) or (f"See `{others[-1]}`." if others else "")
+                yield Warned("", advice, since)
 
 
 def _arguments(
@@ -107,5 +137,6 @@ def _by_rule(rule: ArgumentRule, positional: list[Value], named: dict[Value, Val
 
 
 def _plain(advice: str) -> str:
-    advice = re.sub(r":(?:\w+:)?\w+:`[~.]*", "`", advice).replace("``", "`")
+    advice = re.sub(r":(?:\w+:)?\w+:`(?:[~.]+|_[a-z]+\.)?", "`", advice).replace("``", "`")
+    advice = re.sub(r"%\(\w+\)s", GAP, advice)
     return shortened(advice, _MAX_ADVICE) if re.search(r"\w", advice) else ""

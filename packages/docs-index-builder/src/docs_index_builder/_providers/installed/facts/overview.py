@@ -24,12 +24,15 @@ class Overview(NamedTuple):
     """Each file that could not be read, with the reason."""
 
 
+NO_OVERVIEW = Overview({}, [], [], {})
+
+
 def overview(resolver: Resolver, distribution: Distribution) -> Overview:
     def compute() -> Overview:
         stored = resolver.modules.stored(distribution, "overview")
         return Overview(*stored) if stored else _survey(resolver, distribution)
 
-    return resolver.once(("overview", distribution.key), compute, Overview({}, [], [], {}))
+    return resolver.once(("overview", distribution.key), compute, NO_OVERVIEW)
 
 
 def own_modules(resolver: Resolver, distribution: Distribution) -> list[Node]:

@@ -77,20 +77,43 @@ def constructors(resolver: Resolver, cls: Node) -> list[Node]:
 
 def field_signature(resolver: Resolver, cls: Node) -> Signature | None:
     """The constructor of a dataclass, named tuple or model: its annotated attributes."""
-    lineage = resolver.lineage(cls)
-    if not any(_has_fields(resolver, each) for each in lineage):
+    declared = [_own_fields(resolver, each) for each in reversed(resolver.lineage(cls))]
+    if not any(makes_fields for makes_fields, _ in declared):
         return None
-    fields: dict[str, Parameter] = {}
-    for each in reversed(lineage):
-        for name, (binding, *_) in each.binding.members.items():
-            is_declared = binding.annotation or _FIELD_CALL.match(binding.text)
-            is_left_out = "ClassVar" in binding.annotation or "init=False" in binding.text or name[0] == "_"
-            if binding.kind == "value" and is_declared and not is_left_out:
-                default = "..." if _FIELD_CALL.match(binding.text) else " ".join(binding.text.split())
-                fields[name] = Parameter(
-                    name, "positional", default or None, " ".join(binding.annotation.split())
-                )
+    fields = {each.name: each for _, own in declared for each in own}
     return Signature(tuple(fields.values())) if fields else None
+
+
+def _own_fields(resolver: Resolver, cls: Node) -> tuple[bool, list[Parameter]]:
+    """Whether the class and its heirs are made from their fields, and those in its own body."""
+
+    def compute() -> tuple[bool, list[Parameter]]:
+        fields: list[Parameter] = []
+        for name, (binding, *_) in cls.binding.members.items():
+            if binding.kind != "value" or name[0] == "_":
+                continue
+            is_call = _FIELD_CALL.match(binding.text)
+            is_left_out = "ClassVar" in binding.annotation or "init=False" in binding.text
+            if (binding.annotation or is_call) and not is_left_out:
+                fields.append(
+                    Parameter(
+                        name, "positional", "..." if is_call else binding.text or None, binding.annotation
+                    )
+                )
+        return _has_fields(resolver, cls), fields
+
+    return resolver.once(("fields", cls.path, cls.binding.line), compute, (False, []))
+
+
+def is_record(resolver: Resolver, cls: Node) -> bool:
+    """Whether its body has annotated fields and nothing else, as a `TypedDict`'s has."""
+
+    def compute() -> bool:
+        bindings = [each[0] for name, each in cls.binding.members.items() if name[0] != "_"]
+        is_plain = all(each.kind == "value" and each.annotation for each in bindings)
+        return bool(bindings) and is_plain and not cls.summary.is_stub
+
+    return resolver.once(("record", cls.path, cls.binding.line), compute, False)
 
 
 def _is_decorated_for_fields(cls: Node) -> bool:

@@ -24,6 +24,8 @@ _MAX_ALIASES = 8
 class Typed(NamedTuple):
     cls: Node
     is_exact: bool = False
+    is_class: bool = False
+    """The class itself or a subclass, as in `type[Model]`, and not an instance."""
 
 
 Result = Typed | list[Typed | None] | None
@@ -114,6 +116,9 @@ class Types:
             items = annotation.slice.elts if isinstance(annotation.slice, ast.Tuple) else [annotation.slice]
             if name in ("Annotated", "ClassVar", "Final") and items:
                 return self._annotated(items[0], at, steps - 1)
+            if name in ("type", "Type") and len(items) == 1:
+                inner = self._annotated(items[0], at, steps - 1)
+                return Typed(inner.cls, is_class=True) if isinstance(inner, Typed) else None
             is_fixed = not any(
                 isinstance(each, ast.Starred) or getattr(each, "value", None) is ... for each in items
             )
@@ -149,4 +154,8 @@ def _union(annotation: ast.expr) -> list[ast.expr]:
 
 
 def _identity(result: Result) -> object:
-    return tuple(map(_identity, result)) if isinstance(result, list) else result and result.cls.path
+    return (
+        tuple(map(_identity, result))
+        if isinstance(result, list)
+        else result and (result.cls.path, result.is_class)
+    )

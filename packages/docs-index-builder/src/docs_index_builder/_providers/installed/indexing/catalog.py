@@ -54,7 +54,9 @@ class Catalog:
         self.modules = {
             module.path: Item(module.path, module, module.path, is_internal_module(module.path))
             for module in self.all_modules
-            if not is_private(module.path) and module.module.distribution is distribution
+            if not is_private(module.path)
+            and module.module.distribution is distribution
+            and knowledge().unlisted_folders.isdisjoint(module.path.split(".")[1:])
         }
         """The public modules, each with its objects as members."""
         self.by_path: dict[str, Item] = {}
@@ -152,7 +154,7 @@ class Catalog:
             member = self._resolver.member(cls, name)
             if len(self.by_path) >= MAX_ENTRIES:
                 return
-            if not isinstance(member, Node) or not has_entry(member) or not member.owner:
+            if not isinstance(member, Node) or not has_entry(self._resolver, member) or not member.owner:
                 continue
             if known := self.by_path.get(member.path):
                 known.other_names += [f"{item.name}.{name}"] if known.name.rpartition(".")[2] != name else []

@@ -40,7 +40,10 @@ class InstalledProvider(Provider):
         self._writer = EntryWriter(self._resolver)
         self._catalog = Catalog(self._resolver, distribution)
         self._priors: dict[str, float] = {}
-        self._pages = [*guide_pages(distribution), *map(self._page, self._catalog.modules.values())]
+        self._pages = [
+            *guide_pages(distribution),
+            *map(self._page, filter(_has_page, self._catalog.modules.values())),
+        ]
         self.release = Release(
             distribution.version, distribution.version, distribution.name, source="the installed package"
         )
@@ -60,8 +63,8 @@ class InstalledProvider(Provider):
                 entries.setdefault(item.node.module.name, {})[item.node.qualname] = item.module, item.name
         for node in self._catalog.all_modules:
             if node.module.distribution is self._distribution:
-                yield f"module:{node.path}", pack(list(map(without_docs, node.module.summaries)))
-                yield f"entries:{node.path}", pack(entries.get(node.path, {}))
+                summaries = list(map(without_docs, node.module.summaries))
+                yield f"module:{node.path}", pack([summaries, entries.get(node.path, {})])
 
     def _page(self, module: Item) -> Page:
         entries: list[Entry] = []
@@ -112,3 +115,11 @@ class InstalledProvider(Provider):
             ):
                 return "exception"
         return kind_of(node)
+
+
+def _has_page(module: Item) -> bool:
+    """Not a module that says nothing, and whose objects all have better names elsewhere."""
+    node = module.node
+    return bool(module.members) or (
+        isinstance(node, Node) and (node.module.is_package or bool(node.summary.doc))
+    )

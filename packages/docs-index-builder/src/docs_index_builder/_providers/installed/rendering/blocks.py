@@ -57,12 +57,18 @@ _VERSION_DIRECTIVES = {
 
 
 def docstring_markdown(doc: str) -> str:
+    return "\n\n".join(docstring_blocks(doc))
+
+
+def docstring_blocks(doc: str) -> list[str]:
+    if "\n" not in doc and (not doc or doc[0].isalpha()):
+        return [inline(clean(doc).strip())] if doc else []
     first, *rest = clean(doc.expandtabs()).split("\n")
     lines = [first.strip(), *_dedented([line.rstrip() for line in rest])]
     # The margin of the text is lost where the first line is a heading over all the rest.
     if sections.is_google_heading(lines[0]) and len(lines) > 1 and lines[1][:1] not in ("", " "):
         lines[1:] = [f"  {line}".rstrip() for line in lines[1:]]
-    return "\n\n".join(_Reader(lines, 0, None).blocks())
+    return _Reader(lines, 0, None).blocks()
 
 
 def guide_markdown(rst: str) -> str:

@@ -9,15 +9,16 @@ from docs_index_builder._providers.installed.facts.signatures import (
     constructors,
     field_signature,
     is_bound,
+    is_record,
     signature,
 )
 from docs_index_builder._providers.installed.facts.types import typed_twin
 from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.rendering import signatures
-from docs_index_builder._providers.installed.rendering.blocks import docstring_markdown
+from docs_index_builder._providers.installed.rendering.blocks import docstring_blocks, docstring_markdown
 from docs_index_builder._providers.installed.rendering.docstrings import Docstrings
 from docs_index_builder._providers.installed.rendering.inline import code
-from docs_index_builder._providers.installed.rendering.sections import label, led_by
+from docs_index_builder._providers.installed.rendering.sections import label, led_by, named_item
 from docs_index_builder._providers.installed.resolving.choosing import twins
 from docs_index_builder._providers.installed.resolving.nodes import Node, Unread
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
@@ -119,6 +120,9 @@ class EntryWriter:
         ]
         candidates = [signature(each.binding.text, is_bound=bound) for each in implementations] + overloads
         shown, items = signatures.split_annotated(max(candidates, key=_named_parameters))
+        shown = signatures.with_keywords(
+            shown, [knowledge().added_keywords.get(each.name, "") for each in decorators(function)]
+        )
         details = [label("Parameters"), *items] if items else []
         for each in argument_deprecations(self._resolver, function):
             if each.deprecation.warns:
@@ -136,7 +140,10 @@ class EntryWriter:
 
     def _class(self, name: str, cls: Node, doc: str) -> tuple[str, str, list[str]]:
         lead = f"class {name}"
-        found = constructors(self._resolver, cls)
+        # A model's constructor takes `**data`, which says less than its fields do.
+        is_plain_record = is_record(self._resolver, cls) and "__init__" not in cls.binding.members
+        fields = field_signature(self._resolver, cls) if is_plain_record else None
+        found = [] if fields else constructors(self._resolver, cls)
         made_by = max(found, key=lambda each: _named_parameters(signature(each.binding.text)), default=None)
         if made_by:
             heading, brief, details = self._callable(lead, made_by, doc)
@@ -146,7 +153,7 @@ class EntryWriter:
                 more := docstring_markdown(self._docstrings.of(made_by))
             ) not in doc:
                 details.insert(0, more)
-        elif fields := field_signature(self._resolver, cls):
+        elif fields := fields or field_signature(self._resolver, cls):
             fields, items = signatures.split_annotated(fields)
             heading, brief, details = (
                 lead + signatures.written(fields),
@@ -155,12 +162,27 @@ class EntryWriter:
             )
         else:
             heading, brief, details = lead, lead, []
+        if is_record(self._resolver, cls):
+            details += self._fields(cls, is_declared=fields is not None)
         bases = [
             base.name
             for base in self._resolver.bases(cls)
             if base and base.name not in knowledge().empty_bases
         ]
         return heading, brief, [*details, f"Bases: {', '.join(map(code, bases))}." if bases else ""]
+
+    def _fields(self, cls: Node, *, is_declared: bool) -> list[str]:
+        """`is_declared` says that the signature has their types already."""
+        items = [
+            named_item(
+                name,
+                "" if is_declared else shortened(field.annotation, _MAX_VALUE),
+                docstring_blocks(field.doc),
+            )
+            for name, (field, *_) in cls.binding.members.items()
+            if name[0] != "_" and (field.doc or not is_declared)
+        ]
+        return [label("Attributes"), *items] if items else []
 
     def _why_undocumented(self, node: Node) -> str:
         is_compiled = node.summary.is_stub and (node.kind != "value" or not node.owner)

@@ -45,6 +45,16 @@ def differences(overloads: Sequence[Signature], shown: Signature) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
+def with_keywords(signature: Signature, names: list[str]) -> Signature:
+    """Adds the keywords that decorators take."""
+    parameters = list(signature.parameters)
+    for name in filter(None, names):
+        if all(each.name != name for each in parameters):
+            place = sum(each.kind != "**kwargs" for each in parameters)
+            parameters.insert(place, Parameter(name, "keyword-only", "None"))
+    return replace(signature, parameters=tuple(parameters))
+
+
 def split_annotated(signature: Signature) -> tuple[Signature, list[str]]:
     """Takes the descriptions out of `Annotated[int, Doc("...")]`, and gives them as list items."""
     if not any("Annotated[" in each.annotation for each in signature.parameters):

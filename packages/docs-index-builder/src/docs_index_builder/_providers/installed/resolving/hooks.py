@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from docs_index_builder._providers.installed.resolving.constants import (
     UNKNOWN,
@@ -28,6 +29,7 @@ from docs_index_core.api import Deprecation
 
 _MAX_CALLS = 20
 _NO_SUCH_NAME = "no_such_name_"
+_parsed = lru_cache(16)(parse_statement)
 
 
 @dataclass(frozen=True)
@@ -117,9 +119,7 @@ class _Run(Constants):
         return value
 
     def apply(self, callee: Value, arguments: list[Value], keywords: dict[Value, Value]) -> Value:
-        if isinstance(callee, Node) and isinstance(
-            body := parse_statement(callee.binding.body), ast.FunctionDef
-        ):
+        if isinstance(callee, Node) and isinstance(body := _parsed(callee.binding.body), ast.FunctionDef):
             callee = _Closure(body, callee, {})
         if not isinstance(callee, _Closure) or len(self._calls) > _MAX_CALLS:
             raise _Undecided

@@ -1,7 +1,7 @@
 """Gives each module's summaries, from its distribution's index if there is one, else from its files."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,8 @@ class Module:
     """Of its source, its stubs and its Cython source, in that order."""
     is_package: bool
     is_compiled: bool
+    entries: Mapping[str, Sequence[str]]
+    """The slug and the name of each of its objects' entries, if its distribution has an index."""
 
 
 class Modules:
@@ -91,8 +93,11 @@ class Modules:
         self.memory += len(data or b"") * _MEMORY_PER_PACKED_BYTE
         return unpack(data) if data else None
 
-    def look_for_new_indexes(self) -> None:
-        self._unindexed.clear()
+    def has_new_indexes(self) -> bool:
+        """Looks again for the indexes that were missing."""
+        missing, self._unindexed = self._unindexed, set()
+        found = [self.index(each) for each in missing]
+        return any(found)
 
     def forget(self) -> None:
         self._loaded.clear()
@@ -112,7 +117,9 @@ class Modules:
         files = [each for each in files if "/__init__." in each[1]] or files
         is_package = not files or "/__init__." in files[0][1]
         is_compiled = any(file.endswith(BINARY_SUFFIXES) for _, file in files)
-        if (rows := self.stored(distribution, f"module:{name}")) is not None:
+        entries = {}
+        if stored := self.stored(distribution, f"module:{name}"):
+            rows, entries = stored
             summaries = list(map(summary_from_row, rows))
         elif self._parsed:
             return self._parsed.get(name)
@@ -121,7 +128,7 @@ class Modules:
                 next((each for each in files if each[1].endswith(end)), None) for end in SOURCE_SUFFIXES
             )
             summaries = [each for first in firsts if first for each in self._summarise(name, *first)]
-        return Module(name, distribution, summaries, is_package, is_compiled)
+        return Module(name, distribution, summaries, is_package, is_compiled, entries)
 
     def _summarise(self, module: str, distribution: Distribution, file: str) -> list[Summary]:
         # Imported late: with an index at hand, no file is parsed.

@@ -10,7 +10,7 @@ from docs_index_core.api import Deprecation
 _NO_BINDING = Binding("value", 1, "")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Node:
     """A module, or one binding in a module or class."""
 
@@ -25,18 +25,12 @@ class Node:
     deprecation: Deprecation | None = None
     """Of the name that led here."""
     path: str = field(init=False)
+    kind: Literal["module", "class", "function", "value"] = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "path", f"{self.module.name}:{self.qualname}".removesuffix(":"))
-
-    def __repr__(self) -> str:
-        return f"<{self.kind} {self.path}>"
-
-    @property
-    def kind(self) -> Literal["module", "class", "function", "value"]:
-        if not self.qualname:
-            return "module"
-        return self.binding.kind if self.binding.kind in ("class", "function") else "value"
+        kind = self.binding.kind if self.binding.kind in ("class", "function") else "value"
+        object.__setattr__(self, "kind", kind if self.qualname else "module")
 
     @property
     def name(self) -> str:

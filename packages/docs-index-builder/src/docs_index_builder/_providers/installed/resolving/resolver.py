@@ -2,10 +2,12 @@
 
 import ast
 import builtins
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeVar
 
+from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.resolving.choosing import Known, best, known, live, twins
 from docs_index_builder._providers.installed.resolving.modules import Module, Modules
 from docs_index_builder._providers.installed.resolving.nodes import Found, Node, Unread
@@ -61,7 +63,7 @@ class Resolver:
             self._retries += 1
         else:
             self._results[key] = result
-            self.modules.memory += 400
+            self.modules.memory += 400 + (len(result) if isinstance(result, str) else 0)
         return result
 
     def forget(self) -> None:
@@ -97,7 +99,7 @@ class Resolver:
 
     def global_name(self, module: Node, name: str) -> Found:
         def compute() -> Found:
-            found = self.defined(module, name)
+            found = self.defined(module, name) or self._exported_enum_member(module, name)
             if "__getattr__" not in module.summary.names or name == "__getattr__":
                 return found
             if found is None:
@@ -114,7 +116,14 @@ class Resolver:
 
     def defined(self, module: Node, name: str) -> Found:
         """What the module's files bind the name to, or else its submodule."""
-        own = best(self._in_file(module.module, summary, name) for summary in module.module.summaries)
+        inside = f"{module.path}.{name}"
+        # This spares reading all that a package imports `*` from, on the way to a submodule.
+        is_rebound = any(name in each.names or inside in each.stars for each in module.module.summaries)
+        if not is_rebound and (submodule := self._submodule(module, name)):
+            return submodule
+        own = _best_of_files(
+            self._in_file(module.module, summary, name) for summary in module.module.summaries
+        )
         return own if isinstance(own, Node) else self._submodule(module, name) or own
 
     def star_names(self, module: Node) -> frozenset[str]:
@@ -143,7 +152,7 @@ class Resolver:
         def compute() -> Found:
             fields: list[Node] = []
             for each in self.lineage(cls):
-                found = best(self._own_member(twin, name) for twin in twins(each))
+                found = _best_of_files(self._own_member(twin, name) for twin in twins(each))
                 # `self.x = ...` may only be setting a base's property.
                 if (
                     isinstance(found, Node)
@@ -262,6 +271,16 @@ class Resolver:
             if name in self.star_names(each)
         )
 
+    def _exported_enum_member(self, module: Node, name: str) -> Found:
+        if module.path not in knowledge().enum_exporting_modules:
+            return None
+        enums = [
+            each
+            for each, (binding, *_) in module.summary.names.items()
+            if binding.kind == "class" and "Enum" in binding.text
+        ]
+        return best(self.attribute(self.defined(module, each), name) for each in enums)
+
     def _submodule(self, module: Node, name: str) -> Node | None:
         is_there = module.module.is_package and self.modules.providers(f"{module.path}.{name}")
         return self.module(f"{module.path}.{name}") if is_there else None
@@ -311,3 +330,20 @@ class Resolver:
                 # A subclass or an instance may well put another class there.
                 return replace(found, is_ambiguous=True) if node.owner and found.kind == "class" else found
         return node
+
+
+def _best_of_files(choices: Iterator[Found]) -> Found:
+    """A stub's `name = function` can stand for the source's `name = wrap(function)`."""
+    first = next(choices, None)
+    chosen = best(chain([first], choices))
+    is_wrapped = (
+        isinstance(first, Node)
+        and isinstance(chosen, Node)
+        and chosen is not first
+        and not chosen.summary.is_stub
+    )
+    return (
+        replace(chosen, is_ambiguous=True)
+        if is_wrapped and isinstance(chosen, Node) and chosen.kind == "function"
+        else chosen
+    )

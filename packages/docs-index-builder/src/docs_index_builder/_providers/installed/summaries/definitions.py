@@ -28,6 +28,8 @@ class FunctionReader:
     def __init__(self, source: Source, sites: Sites) -> None:
         self._source = source
         self._sites = sites
+        self.constants: dict[str, str] = {}
+        """The strings that the module has assigned so far, which warnings may use."""
         self.assigned: set[str] = set()
         self.globals: dict[str, int] = {}
         """The names that functions declare global, each with a line."""
@@ -44,11 +46,13 @@ class FunctionReader:
         for site in self._sites.between(start, end):
             if site.kind == "modules":
                 traits |= Trait.EDITS_MODULES
-            elif site.kind == "attribute" and not site.name:
+            elif site.is_computed_attribute:
                 traits |= Trait.SETS_ATTRIBUTES
         if b"yield" in code:
             traits |= Trait.GENERATOR
-        warned = list(warned_in_body(function.body, function)) if _MAY_WARN.search(code) else []
+        warned = (
+            list(warned_in_body(function.body, self.constants, function)) if _MAY_WARN.search(code) else []
+        )
         may_be_hook = function.name == "__getattr__" or (
             fields is None and _RAISES_FOR_ATTRIBUTE.search(code)
         )
@@ -61,6 +65,7 @@ class FunctionReader:
             decorators=[source.text(each) for each in function.decorator_list],
             warned=[*warned, *warned_in_docstring(doc, function.name)],
             body=source.text(function) if may_be_hook and len(code) < _MAX_HOOK_BYTES else "",
+            forwards_to=_forwarded_to(function, body),
             doc=doc,
         )
 
@@ -136,3 +141,17 @@ def _always_returned(body: list[ast.stmt]) -> str:
     }
     result = results.pop() if len(results) == 1 else ""
     return result if result == "self" or (result.endswith("()") and result != "()") else ""
+
+
+def _forwarded_to(function: Function, body: list[ast.stmt]) -> str:
+    """The one function that gets this one's `**kwargs`."""
+    if not function.args.kwarg:
+        return ""
+    values = (getattr(each, "value", None) for each in body)
+    callees = {
+        dotted(call.func)
+        for call in values
+        if isinstance(call, ast.Call)
+        and any(not each.arg and dotted(each.value) == function.args.kwarg.arg for each in call.keywords)
+    }
+    return callees.pop() if len(callees) == 1 else ""

@@ -15,9 +15,10 @@ _DICT_WRITE = re.compile(
     rb"""\.__dict__(?:\[["'](\w+)["']\]\s*=(?!=)|\[[^\n=]*\]\s*=(?!=)|\.update|\.setdefault|\s*=(?!=)| *\n)"""
 )
 _NAMESPACES = [re.compile(name + rb"\((\w*)\)") for name in (b"globals", b"locals", b"vars")]
-_READ_AFTER = re.compile(rb"\[[^\n=]*\](?![^\n=(,]*=[^=])|\.(?:get|keys|items|values|copy|pop)\b")
+_READ_AFTER = re.compile(rb"\[[^\n=]*+(?!=)|\[[^\n=]*\]\.|\.(?:get|keys|items|values|copy|pop)\b")
 _READ_BEFORE = re.compile(rb"(?:\bin |\b(?:list|set|sorted|tuple|dict)\(|__import__\(.*|\*\*|% )$")
 _OWN_MODULE = re.compile(rb"modules(?:\[|\.get\()__name__")
+_WRAPS_SELF = re.compile(rb"update_wrapper\(self\b")
 _EXEC = re.compile(rb"exec\(")
 _MODULE_EDITS = [
     re.compile(pattern)
@@ -32,11 +33,16 @@ _MODULE_EDITS = [
 
 class Site(NamedTuple):
     offset: int
-    kind: Literal["attribute", "globals", "locals", "modules"]
-    """What is changed: an attribute of `target`, the module's names, the scope's names, or other modules."""
+    kind: Literal["attribute", "dictionary", "globals", "locals", "modules"]
+    """What is changed: an attribute of `target` or its `__dict__`, the module's or the scope's names, or
+    other modules."""
     target: str = ""
     name: str = ""
     """The attribute, unless it is computed."""
+
+    @property
+    def is_computed_attribute(self) -> bool:
+        return self.kind in ("attribute", "dictionary") and not self.name
 
 
 class Sites:
@@ -55,12 +61,13 @@ def _find(data: bytes) -> Iterator[Site]:
             yield Site(found.start(), "attribute", target, "" if is_own else (found[2] or b"").decode())
     for found in _DICT_WRITE.finditer(data):
         target = re.split(rb"[^\w.]", _line_before(data, found.start()))[-1]
-        yield Site(found.start(), "attribute", target.decode(), (found[1] or b"").decode())
+        yield Site(found.start(), "dictionary", target.decode(), (found[1] or b"").decode())
     for pattern in _NAMESPACES:
         for found in pattern.finditer(data):
             if _may_write(data, found):
-                kind = "attribute" if found[1] else "globals" if found[0].startswith(b"g") else "locals"
+                kind = "dictionary" if found[1] else "globals" if found[0].startswith(b"g") else "locals"
                 yield Site(found.start(), kind, found[1].decode())
+    yield from (Site(found.start(), "attribute", "self") for found in _WRAPS_SELF.finditer(data))
     yield from (Site(found.start(), "globals") for found in _OWN_MODULE.finditer(data))
     yield from (Site(found.start(), "locals") for found in _EXEC.finditer(data))
     for pattern in _MODULE_EDITS:

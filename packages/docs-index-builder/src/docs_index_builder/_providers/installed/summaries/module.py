@@ -8,7 +8,7 @@ from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.summaries import conditions, cython
 from docs_index_builder._providers.installed.summaries.definitions import FunctionReader, assignments
 from docs_index_builder._providers.installed.summaries.dynamic import Site, Sites
-from docs_index_builder._providers.installed.summaries.records import Binding, Summary, Trait
+from docs_index_builder._providers.installed.summaries.records import Binding, Summary, Trait, Warned
 from docs_index_builder._providers.installed.summaries.scopes import Block, ScopeWriter
 from docs_index_builder._providers.installed.summaries.source import (
     Function,
@@ -19,7 +19,11 @@ from docs_index_builder._providers.installed.summaries.source import (
     last_name,
     string,
 )
-from docs_index_builder._providers.installed.summaries.warned import warned_in_body, warned_in_docstring
+from docs_index_builder._providers.installed.summaries.warned import (
+    advice_from,
+    warned_in_body,
+    warned_in_docstring,
+)
 from docs_index_core.syntax import RefusedError
 
 _MAX_VALUE_CHARS = 100_000
@@ -32,6 +36,7 @@ _UPDATES = {
 """A change to a list, set or dictionary is recorded as a new value made from the old."""
 _COPYING_METHODS = re.compile(r"__(?:set|del|get)(?:attr|state|item)?__|.*(?:copy|clone).*|__finalize__")
 """They set only the attributes that exist already, or that the caller's own code names."""
+_NAMES_INIT = re.compile(rb"""__init__(?:["']| = )""")
 _OWN = ("self", "cls", "type(self)", "self.__class__")
 
 
@@ -59,6 +64,7 @@ class _ModuleReader:
         self._stars: list[str] = []
         self._deleted: dict[str, int] = {}
         self._calls: list[list[str]] = []
+        self._decorators: set[str] = set()
         self._attached_docs: dict[str, str] = {}
         self._function_of: dict[Site, str] = {}
         self._in_class: set[Site] = set()
@@ -71,17 +77,20 @@ class _ModuleReader:
             self._top.bind(name, Binding("value", line, ""), (-1,))
         names = self._top.names
         doc = string(body[0]) if body else ""
-        computed = [site for site in self._sites.all if site.kind == "attribute" and not site.name]
+        computed = [site for site in self._sites.all if site.is_computed_attribute]
         return self._empty._replace(
             traits=self._module_traits(computed),
             stars=self._stars,
             deleted=[
                 name for name, line in self._deleted.items() if name in names and names[name][-1].line < line
             ],
-            calls=self._calls,
+            calls=self._calls + [[name] for name in sorted(self._decorators) if name],
             patched=sorted({self._patched(site) for site in computed} - {""}),
             assigned=sorted(self._functions.assigned | {site.name for site in self._sites.all if site.name}),
-            warned=[*warned_in_body(body), *warned_in_docstring(doc, self._empty.module.rpartition(".")[2])],
+            warned=[
+                *warned_in_body(body, {}),
+                *warned_in_docstring(doc, self._empty.module.rpartition(".")[2]),
+            ],
             doc=doc,
             attached_docs=self._attached_docs,
             names=names,
@@ -97,6 +106,8 @@ class _ModuleReader:
                 traits |= Trait.MAKES_NAMES
             elif site.kind == "modules":
                 traits |= Trait.EDITS_MODULES
+        if _NAMES_INIT.search(self._source.data):
+            traits |= Trait.REPLACES_INIT
         changes = re.finditer(rb"__all__\.(?:append|extend)", self._source.data)
         if sum(1 for _ in changes) >= max(len(self._top.names.get("__all__", ())), 1):
             traits |= Trait.CHANGES_ALL
@@ -106,13 +117,16 @@ class _ModuleReader:
         binding = self._top.last(site.target.partition(".")[0])
         if binding and binding.kind in ("class", "import"):
             return site.target
-        return "" if site in self._function_of else "*"
+        return "" if site in self._function_of or site in self._in_class or site.target in _OWN else "*"
 
     def _read_block(
         self, body: list[ast.stmt], scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
     ) -> None:
         """`fields` gathers the instance attributes of a class, and is None in a module."""
         for place, statement in enumerate(body):
+            if scope is self._top:
+                for each in getattr(statement, "decorator_list", ()):
+                    self._decorators.add(dotted(each.func if isinstance(each, ast.Call) else each))
             match statement:
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
                     self._read_function(statement, scope, block, fields)
@@ -198,8 +212,10 @@ class _ModuleReader:
             method = self._function_of.get(site)
             if site.kind == "locals" and method is None:
                 traits |= Trait.MAKES_NAMES
-            elif site.kind == "attribute" and not site.name and not _COPYING_METHODS.fullmatch(method or ""):
-                is_data = site.target not in _OWN or (site.target == "self" and method and method[0] != "_")
+            elif site.is_computed_attribute and not _COPYING_METHODS.fullmatch(method or ""):
+                is_public = method is not None and not method.startswith("_")
+                is_cache = site.kind == "dictionary" and method != "__init__"
+                is_data = site.target not in _OWN or (site.target == "self" and (is_public or is_cache))
                 traits |= Trait.STORES_DATA if is_data else Trait.MAKES_NAMES
         return traits
 
@@ -219,6 +235,13 @@ class _ModuleReader:
 
     def _read_assignment(self, statement: ast.stmt, doc: str, scope: ScopeWriter, block: Block) -> None:
         source = self._source
+        assigned = getattr(statement, "value", None)
+        if isinstance(assigned, ast.Call):
+            if (
+                last_name(assigned) == "attach_stub"
+            ):  # lazy_loader serves just what the module's stub imports.
+                return
+            self._read_lazy_imports(assigned, scope, block)
         for target, value in assignments(statement):
             text = source.text(value)
             text = text if len(text) <= _MAX_VALUE_CHARS else ""
@@ -226,6 +249,8 @@ class _ModuleReader:
             binding = Binding("value", statement.lineno, text, self._typing_only, annotation)
             match target:
                 case ast.Name(name):
+                    if scope is self._top and string(value):
+                        self._functions.constants[name] = string(value)
                     scope.bind(name, binding._replace(doc=doc or source.comment_doc(statement)), block)
                 case ast.Attribute(owner, "__doc__"):
                     self._attached_docs[dotted(owner).removesuffix(".__func__")] = text
@@ -239,6 +264,23 @@ class _ModuleReader:
                         name, f"{{**{name}, {source.text(key)}: ({text or '...'})}}", statement, scope, block
                     )
 
+    def _read_lazy_imports(self, call: ast.Call, scope: ScopeWriter, block: Block) -> None:
+        """`attach(__name__, submod_attrs={"module": ["name", ...]})`"""
+        for keyword in call.keywords:
+            if keyword.arg in knowledge().lazy_import_keywords and isinstance(
+                table := keyword.value, ast.Dict
+            ):
+                package = self._empty.package
+                for module, names in zip(map(string, table.keys), table.values, strict=True):
+                    target = module if module.startswith(f"{package}.") else f"{package}.{module}"
+                    for name in filter(None, map(string, getattr(names, "elts", ()))):
+                        if name not in scope.names:
+                            scope.bind(
+                                name,
+                                Binding("import", names.lineno, f"{target}:{name}", Trait.RE_EXPORTED),
+                                block,
+                            )
+
     def _read_call(self, call: ast.Call, statement: ast.stmt, scope: ScopeWriter, block: Block) -> None:
         callee = dotted(call.func)
         owner, _, method = callee.rpartition(".")
@@ -247,8 +289,18 @@ class _ModuleReader:
             self._update(owner, text, statement, scope, block)
         elif (owner := knowledge().documenting_calls.get(method)) is not None:
             self._attach_doc(call, owner)
+        elif method == "deprecated" and (
+            names := [string(each.value) for each in call.keywords if each.arg == "name"]
+        ):
+            # cryptography's `deprecated(value, __name__, "The advice", name="OLD")`
+            self._deprecate(names[0], call, scope, block)
         elif callee and scope is self._top:
             self._calls.append([callee, *filter(None, map(dotted, call.args))])
+
+    def _deprecate(self, name: str, call: ast.Call, scope: ScopeWriter, block: Block) -> None:
+        binding = scope.last(name) or Binding("value", call.lineno, "")
+        advice = advice_from(list(map(string, call.args)), {})
+        scope.bind(name, binding._replace(warned=[Warned("", advice)]), block)
 
     def _attach_doc(self, call: ast.Call, owner: str) -> None:
         """`add_newdoc("numpy", "ndarray", ("flags", "The text"))`"""

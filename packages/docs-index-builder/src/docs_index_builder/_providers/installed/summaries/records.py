@@ -34,6 +34,8 @@ class Trait:
     """It reaches into `sys.modules`, the import system or its caller's globals."""
     CHANGES_ALL = 1 << 12
     """A module whose functions change its `__all__`."""
+    REPLACES_INIT = 1 << 13
+    """A module that may give a class another `__init__`."""
 
 
 class Warned(NamedTuple):
@@ -60,6 +62,8 @@ class Binding(NamedTuple):
     warned: Sequence[Warned] = ()
     body: str = ""
     """The whole source of a `__getattr__`, or of a function that may serve as one."""
+    forwards_to: str = ""
+    """The function to which it hands its `**kwargs`."""
     doc: str = ""
     overloads: Sequence["Binding"] = ()
     members: Mapping[str, Sequence["Binding"]] = {}
@@ -78,7 +82,7 @@ class Summary(NamedTuple):
     """The modules that it imports `*` from."""
     deleted: Sequence[str] = ()
     calls: Sequence[Sequence[str]] = ()
-    """Each call that is a statement of the module: the function, and the arguments that are names."""
+    """The module's own calls and decorators: each function, with the arguments that are names."""
     patched: Sequence[str] = ()
     """The names on which it sets computed attributes; `*` stands for any of its classes."""
     assigned: Sequence[str] = ()
@@ -100,7 +104,7 @@ class Summary(NamedTuple):
 
 
 def pack(value: object) -> bytes:
-    return zlib.compress(json.dumps(value, separators=(",", ":"), check_circular=False).encode(), 3)
+    return zlib.compress(json.dumps(value, separators=(",", ":"), check_circular=False).encode(), 2, wbits=13)
 
 
 def unpack(data: bytes) -> Any:

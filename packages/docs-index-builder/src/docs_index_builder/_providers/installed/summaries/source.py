@@ -19,7 +19,7 @@ class Source:
         self.tree = parsed.tree
         self.data = parsed.text.encode()
         """Positions in the tree count bytes."""
-        self.line_starts = [0, 0, *accumulate(len(line) + 1 for line in self.data.split(b"\n"))]
+        self.line_starts = [0, 0, *accumulate(map(len, self.data.splitlines(keepends=True)))]
 
     def start(self, node: ast.stmt | ast.expr) -> int:
         return self.line_starts[node.lineno] + node.col_offset

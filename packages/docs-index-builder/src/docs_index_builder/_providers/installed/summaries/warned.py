@@ -3,7 +3,8 @@
 import ast
 import inspect
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 
 from docs_index_builder._providers.installed.summaries.records import Warned
 from docs_index_builder._providers.installed.summaries.source import (
@@ -20,18 +21,25 @@ _WARNS = re.compile(r"(?!\w*(?:maybe|check|_if|suppress|ignore|filter))(?:\w*war
 _CATEGORY = re.compile(r"Deprecat|RemovedIn|MovedIn|Pandas\d")
 _DIRECTIVE = re.compile(r"^( *)\.\. deprecated:: *(v?\d\S*)?(.*(?:\n+\1 +.*)*)", re.MULTILINE)
 _PARAMETER = re.compile(r" *(?::param (?:[^:]* )?(\w+):|(\w+)(?: ?:| \(|$))")
-_ABOUT_A_PART = re.compile(
-    r"\b(?:parameters?|arguments?|keywords?|kwargs?|options?|values?|passing|support|default|behaviou?r"
-    r"|dtypes?|inputs?|positional|attributes?|setting|specifying|calling|using|strings?|returning)\b",
-    re.IGNORECASE,
+_NO_SUBJECT = (
+    r"$|(?:Please )?[Uu]se\b|(?:It )?[Ww]ill (?:not )?be removed|(?:Deprecated )?[Ii]n favou?r of|Replaced\b"
 )
-_ABOUT_THE_WHOLE = re.compile(r"(?:This|The) (?:function|method|class|property|module|attribute)\b")
+_ABOUT_THE_OBJECT = re.compile(
+    rf"{_NO_SUBJECT}|This (?:function|method|class|property|module|attribute) (?:is|was|has|will)"
+)
+_ABOUT_THE_ARGUMENT = re.compile(
+    rf"{_NO_SUBJECT}|Th(?:is|e) (?:parameter|argument|keyword|option) (?:is|was|has|will)"
+)
 
 
-def warned_in_body(body: list[ast.stmt], function: Function | None = None) -> Iterator[Warned]:
+def warned_in_body(
+    body: list[ast.stmt], constants: dict[str, str], function: Function | None = None
+) -> Iterator[Warned]:
     """The warnings that every run of a body draws, and those that passing one argument draws."""
-    texts: dict[str, str] = {}
+    texts = ChainMap({}, constants)
     defaults = {each.arg: default for each, default in parameters(function)} if function else {}
+    # scikit-learn's and seaborn's way to mark one.
+    yield from (Warned(name, "") for name, default in defaults.items() if string(default) == "deprecated")
     for statement in body:
         if (advice := _advice(statement, texts)) is not None:
             yield Warned("", advice)
@@ -58,9 +66,7 @@ def warns_of_deprecation(call: ast.Call, message: str) -> bool:
     # A helper that is given no words may be deciding by itself whether to warn.
     is_helper = "deprecat" in name and (message.strip(f"{GAP} ") or any(map(string, arguments)))
     return bool(
-        is_helper
-        or _CATEGORY.search(categories)
-        or re.search(r"\b(?:is|are|was|been) deprecated|will be removed", message)
+        is_helper or _CATEGORY.search(categories) or re.search(r"[Dd]eprecated|will be removed", message)
     )
 
 
@@ -71,21 +77,15 @@ def warned_in_docstring(doc: str, name: str) -> Iterator[Warned]:
     doc = inspect.cleandoc(doc)
     for found in _DIRECTIVE.finditer(doc):
         indent, since, advice = len(found[1]), (found[2] or "").rstrip(".:,"), " ".join(found[3].split())
-        first_sentence = advice.partition(". ")[0]
-        subject = re.split(r"\b(?:is|are|was|has|have|will)\b", first_sentence)[0]
-        if not indent:
-            is_whole = _ABOUT_THE_WHOLE.match(advice) or re.match(r"Use\b|$", advice)
-            names_another = "`" in subject and subject != first_sentence and name not in subject
-            if is_whole or not (_ABOUT_A_PART.search(subject) or names_another):
-                yield Warned("", advice, since, warns=False)
-        elif argument := _parameter_above(doc[: found.start()], indent):
-            is_whole = re.match(
-                r"Use\b|$|Th(?:is|e) (?:parameter|argument|keyword|option) (?:is|will|has)", advice
-            )
-            if is_whole or re.fullmatch(
-                rf"(?:The )?\W*{argument}\W*(?:parameter|argument|keyword)? ?", subject
-            ):
-                yield Warned(argument, advice, since, warns=False)
+        argument = _parameter_above(doc[: found.start()], indent) if indent else ""
+        # Many such notes are about one value or one behaviour, so the wording must show what is meant.
+        is_named = re.match(
+            rf"(?:The )?(?::\w+:)?[`*~'\w.]*\b{argument or name}\b[`*'()]* (?:\w+ )?(?:is|was|has|will) ",
+            advice,
+        )
+        is_meant = is_named or (_ABOUT_THE_ARGUMENT if argument else _ABOUT_THE_OBJECT).match(advice)
+        if is_meant and (argument or not indent):
+            yield Warned(argument, advice, since, warns=False)
 
 
 def _parameter_above(before: str, indent: int) -> str:
@@ -97,7 +97,10 @@ def _parameter_above(before: str, indent: int) -> str:
 
 
 def _warned_for_argument(
-    branch: ast.If, function: Function, defaults: Mapping[str, ast.expr | None], texts: dict[str, str]
+    branch: ast.If,
+    function: Function,
+    defaults: Mapping[str, ast.expr | None],
+    texts: MutableMapping[str, str],
 ) -> Iterator[Warned]:
     test = branch.test
     tests = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
@@ -119,13 +122,14 @@ def _passed_argument(
         case ast.Compare(ast.Name(name), [operator], [other]) if default := defaults.get(name):
             differs = isinstance(operator, ast.IsNot | ast.NotEq if holds else ast.Is | ast.Eq)
             return name if differs and ast.dump(other) == ast.dump(default) else ""
-        case ast.Name(name) if holds:
-            default = defaults.get(name)
-            return name if isinstance(default, ast.Constant) and not default.value else ""
+        case ast.UnaryOp(ast.Not(), operand):
+            return _passed_argument(operand, not holds, defaults, keywords)
+        case ast.Name(name) if isinstance(default := defaults.get(name), ast.Constant):
+            return name if (not default.value if holds else default.value is True) else ""
     return ""
 
 
-def _advice(statement: ast.stmt, texts: dict[str, str]) -> str | None:
+def _advice(statement: ast.stmt, texts: MutableMapping[str, str]) -> str | None:
     """The message, if the statement warns of a deprecation. Strings that it assigns go into `texts`."""
     match statement:
         case ast.Assign([ast.Name(name)], value):
@@ -134,7 +138,9 @@ def _advice(statement: ast.stmt, texts: dict[str, str]) -> str | None:
             named = {each.arg or "": _text(each.value, texts) for each in call.keywords}
             message = advice_from([_text(each, texts) for each in call.args], named)
             if warns_of_deprecation(call, message):
-                return message
+                # deprecate("old_name", 14, "new_name")
+                names = [text for text in map(string, call.args) if re.fullmatch(r"[A-Za-z_][\w.()]*", text)]
+                return message or (f"See `{names[-1]}`." if names[1:] else "")
     return None
 
 
@@ -143,8 +149,10 @@ def advice_from(positional: Sequence[str], named: Mapping[str, str]) -> str:
     texts = [*positional, *(text for key, text in named.items() if key not in ("name", "obj_type"))]
     replacement = next((named[key] for key in named if re.match("alternative|replace|instead|new", key)), "")
     prose = [text for text in texts if " " in text.strip(f"{GAP} ") and text != replacement]
-    advice = " ".join(prose) + (f" Use {replacement} instead." if replacement.strip(GAP) else "")
-    return " ".join(advice.split())
+    if replacement.strip(GAP):
+        is_sentence = replacement[0].isupper() and " " in replacement
+        prose.append(replacement if is_sentence else f"Use {replacement} instead.")
+    return " ".join(" ".join(prose).split())
 
 
 def _text(node: ast.expr, texts: Mapping[str, str]) -> str:
