@@ -78,6 +78,7 @@ def fake_python(path, version):
         ),
         ("setup.cfg", "[options]\npython_requires =\n    >=3.12, <4  # as CI\n"),
         ("setup.cfg", "[metadata]\nname = 100%\n[options]\npython-requires: >=3.12"),
+        ("setup.cfg", "[options]\rpython_requires = >=3.12\r"),
         ("setup.py", "import setuptools\nsetuptools.setup(python_requires='>=3.12')"),
         ("setup.py", "NEEDS = '~=3.12'\nmeta = {'python_requires': NEEDS}\nsetup(**meta)"),
         ("Dockerfile", "# FROM python:3.9\nFROM python:3.12-slim"),

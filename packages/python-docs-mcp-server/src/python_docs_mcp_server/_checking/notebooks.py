@@ -29,7 +29,7 @@ _MAGIC = re.compile(
 )
 # IPython takes these with no % in a cell of one line.
 _BARE_MAGIC = re.compile(
-    r"\s*(?:pip|conda|mamba|uv|cd|ls|cat|mkdir|rm|cp|mv|run|env|load_ext|matplotlib) +[^\s=(].*\s*"
+    r"\s*(?:pip|conda|mamba|uv|cd|ls|cat|mkdir|rm|cp|mv|run|env|load_ext|matplotlib) +[^\s=(].*+\s*"
 )
 # What decides where a statement ends: comments, strings, brackets and line ends.
 _PIECE = re.compile(
@@ -59,9 +59,9 @@ class Notebook:
             str(language)[:40] if language and "python" not in str(language).lower() else None
         )
         self.cells = {
-            number: _as_python(_text(cell.get("source")))
+            number: _as_python(_text(_field(cell, "source")))
             for number, cell in enumerate(document["cells"], 1)
-            if _field(cell, "cell_type") == "code"
+            if _field(cell, "cell_type") not in ("markdown", "raw")
             and _field(cell, "metadata", "vscode", "languageId") in (None, "python")
         }
 

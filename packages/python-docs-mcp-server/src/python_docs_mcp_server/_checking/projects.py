@@ -104,4 +104,4 @@ def not_checked(versions: Iterable[str | None], imports: Iterable[str]) -> tuple
 def _imports(modules: Sequence[str]) -> str:
     more = len(modules) - _MAX_NAMED_IMPORTS
     named = ", ".join(modules[:_MAX_NAMED_IMPORTS]) + (f" and {more} more" if more > 0 else "")
-    return f"{named} (not found in the project's environment)"
+    return f"{named} (no installed package found)"

@@ -44,27 +44,26 @@ Parser = Callable[[str], Declaration]
 """Takes a file's text. Raises ValueError, with the cause, if it is not understood."""
 
 
-def read_file(path: Path, parse: Parser, head_bytes: int | None = None) -> Declaration:
-    """What the file at `path` says, or its first `head_bytes`. A fault is returned as `problem`."""
+def read_file(path: Path, parse: Parser, head_chars: int | None = None) -> Declaration:
+    """What the file at `path` says, or its first `head_chars`. A fault is returned as `problem`."""
     try:
-        text = read_text(path, head_bytes)
+        text = read_text(path, head_chars)
     except ValueError as error:
         return Declaration(problem=str(error))
     return NOTHING if text is None else _parsed(text, parse)
 
 
-def read_text(path: Path, head_bytes: int | None = None) -> str | None:
+def read_text(path: Path, head_chars: int | None = None) -> str | None:
     """None if there is no such file. Raises ValueError, with the cause, if it cannot be read."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # Opening a named pipe would block.
             raise ValueError("not a regular file")
-        if status.st_size > MAX_FILE_BYTES and not head_bytes:
+        if status.st_size > MAX_FILE_BYTES and not head_chars:
             raise ValueError(f"larger than {MAX_FILE_BYTES:,} bytes")
-        with path.open("rb") as file:
-            content = file.read(head_bytes)
-        whole_lines = content.rpartition(b"\n")[0] if len(content) == head_bytes else content
-        return whole_lines.decode("utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(head_chars)
+        return text.rpartition("\n")[0] if len(text) == head_chars else text
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

@@ -28,7 +28,7 @@ class Folder:
         for reader, path in self.files:
             if reader.parse and wanted in reader.gives:
                 if path not in self._read:
-                    self._read[path] = read_file(path, reader.parse, reader.head_bytes)
+                    self._read[path] = read_file(path, reader.parse, reader.head_chars)
                 yield path, self._read[path]
 
     def environment_candidates(self) -> Iterator[Path]:

@@ -44,7 +44,7 @@ class Reader:
     gives: Gives = Gives.NOTHING
     environments: Callable[[Path], Iterable[Path]] | None = None
     """Where to look for the project's environment, given the path that matched."""
-    head_bytes: int | None = None
+    head_chars: int | None = None
     """How much to read of a kind of file that can be very long."""
 
     @cached_property
@@ -90,7 +90,7 @@ READERS = (
     Reader("Pipfile", parse_pipfile, Gives.VERSION | _PACKAGE, locations.pipenv),
     Reader("pixi.toml", parse_pixi, Gives.VERSION | _PACKAGE),
     Reader(_CONDA, parse_environment_file, Gives.VERSION | Gives.RANGE | Gives.DEPENDENCIES, locations.conda),
-    Reader("pylock.toml pylock.*.toml", parse_pylock, Gives.VERSION | Gives.RANGE, head_bytes=32_000),
+    Reader("pylock.toml pylock.*.toml", parse_pylock, Gives.VERSION | Gives.RANGE, head_chars=32_000),
     Reader("__pypackages__ .direnv", environments=locations.by_version),
     Reader("*env *env[-_.0-9]*", environments=locations.other_name),
     Reader(_REQUIREMENTS, parse_requirements, Gives.DEPENDENCIES),

@@ -25,7 +25,7 @@ def parse_dockerfile(text: str) -> Declaration:
         )
         return value.strip("'\"")[:_MAX_IMAGE_CHARS]
 
-    for instruction, *words in map(str.split, lines(re.sub(r"\\[ \t]*\r?\n", " ", text))):
+    for instruction, *words in map(str.split, lines(re.sub(r"\\[ \t]*\n", " ", text))):
         if instruction.upper() == "ARG":
             pairs = (word.partition("=") for word in words if "=" in word)
             arguments.update({name: expand(value) for name, _, value in pairs})

@@ -11,7 +11,7 @@ _EGG = re.compile(r"[#&]egg=([\w.-]+)")
 _COMMENT = re.compile(r"(?:^|\s)#")
 # pip-compile and uv write under each pin what asked for it: a package, or one of the project's files.
 _VIA = re.compile(r"#\s+via\b")
-_VIA_PROJECT = re.compile(r"\s-r\s|\((?:\S*pyproject\.toml|\S*setup\.\w+)")
+_VIA_PROJECT = re.compile(r"\s-r\s|(?:pyproject\.toml|setup\.py|setup\.cfg)\b")
 _PIPFILE_SETTINGS = ("source", "requires", "pipenv", "scripts", "pipfile")
 _PIPFILE_GROUPS = {"packages": "", "dev-packages": "dev"}
 
@@ -34,7 +34,7 @@ def parse_requirements(text: str) -> Declaration:
 def _entries(text: str) -> list[tuple[str, str]]:
     """Each line that says something, with the comments at its end and indented below it."""
     entries: list[list[str]] = []
-    for line in re.sub(r"\\\r?\n", " ", text).splitlines():
+    for line in re.sub(r"\\\n", " ", text).splitlines():
         content = _COMMENT.split(line, maxsplit=1)[0]
         if content.strip():
             entries.append([content.strip(), line[len(content) :]])
@@ -65,7 +65,7 @@ def parse_pipfile(text: str) -> Declaration:
 
 def parse_pylock(text: str) -> Declaration:
     """Only the keys before the packages: a lock does not say which of those the project asked for."""
-    head = re.split(r"""^\s*(?:\[+\s*["']?(?:packages|tool)\b|packages\s*=)""", text, maxsplit=1, flags=re.M)[
-        0
-    ]
+    head = re.split(
+        r"""^[ \t]*+(?:\[\[? *["']?(?:packages|tool)\b|packages\s*=)""", text, maxsplit=1, flags=re.M
+    )[0]
     return requested_range("".join(strings(load_toml(head).get("requires-python"))))
