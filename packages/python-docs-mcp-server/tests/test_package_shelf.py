@@ -15,9 +15,7 @@ from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._service import Service
-from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._shelf import Shelf, index_packages
-from python_docs_mcp_server._tools.package_errors import explain_package_error
 
 SHOP = '''"""Sell things."""
 from ._cart import Cart
@@ -176,13 +174,6 @@ def test_direct_dependencies_are_indexed_at_launch_and_others_on_demand(service,
     assert "in cash" in search("shop", "settle the bill")
     assert len(started) == 1
     assert "Count coins" in search("money", "coins")
-
-
-def test_a_pasted_error_about_a_missing_name_is_explained(site, started):
-    with Session() as session:
-        error = explain_package_error(session, "AttributeError: 'Cart' object has no attribute 'pays'")
-        assert explain_package_error(session, "'str' object has no attribute 'pays'") is None
-    assert ("does not exist in Web_Shop 2.0" in error.note, error.entry) == (True, "shop.Cart.pay")
 
 
 def test_a_call_that_cannot_wait_names_what_is_not_ready(search, started):

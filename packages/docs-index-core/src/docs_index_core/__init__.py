@@ -22,8 +22,9 @@ from docs_index_core._model.symbols import Miss
 from docs_index_core._model.truncate import Piece, truncate
 from docs_index_core._model.version import Version
 from docs_index_core._reading.reader import Passage
+from docs_index_core._search.affinity import query_stems
 from docs_index_core._search.languages import query_languages
-from docs_index_core._search.records import SKIPPED, Hit, SearchKind, SearchResult
+from docs_index_core._search.records import SKIPPED, Hit, SearchKind, SearchResult, check_query
 from docs_index_core._storage.sqlite import sqlite_version
 from docs_index_core._writer import IndexWriter
 
@@ -66,7 +67,9 @@ __all__ = [
     "VersionNotIndexedError",
     "WhatsNew",
     "WhatsNewSection",
+    "check_query",
     "query_languages",
+    "query_stems",
     "sqlite_version",
     "truncate",
 ]

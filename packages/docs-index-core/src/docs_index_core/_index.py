@@ -1,6 +1,7 @@
 """The public face of an index."""
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -11,6 +12,7 @@ from docs_index_core._history import History
 from docs_index_core._model.docs import Docs, Name, Release
 from docs_index_core._reading.locator import Locator
 from docs_index_core._reading.reader import Passage, Reader
+from docs_index_core._search import affinity
 from docs_index_core._search.records import SearchKind, SearchResult
 from docs_index_core._storage.database import Database
 from docs_index_core._storage.exporter import export_docs
@@ -110,6 +112,18 @@ class Index:
     ) -> SearchResult:
         """The best entries for any text. With `all_versions`, also those that `version` lacks."""
         return self._searcher.search(query, self._store.release_id(version), kind, max_results, all_versions)
+
+    def affinity(self, stems: Sequence[str]) -> float:
+        """How usual a query's `query_stems` are here: higher is more so. Far cheaper than a search."""
+        return affinity.affinity(self._database, stems)
+
+    def has_word(self, word: str) -> bool:
+        """Whether a name, title or first sentence has this word, in any of its forms."""
+        return affinity.has_word(self._database, word)
+
+    def names_ending(self, ending: str) -> list[tuple[str, float]]:
+        """The dotted names that end with these parts, each with how well known it is."""
+        return affinity.names_ending(self._database, ending)
 
     def compare(self, symbol: str, v1: str, v2: str) -> Comparison:
         """What happened to a symbol between two versions of `history`, which may come in either order."""

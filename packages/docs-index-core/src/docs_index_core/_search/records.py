@@ -1,8 +1,9 @@
 """What a search returns."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
+from docs_index_core._errors import InvalidArgumentError
 from docs_index_core._model.symbols import Lifespan, Miss
 
 SearchKind = Literal["auto", "page", "symbol", "section", "example"]
@@ -43,3 +44,17 @@ class SearchResult:
     """Each word that was read as another."""
     unknown_words: tuple[str, ...] = ()
     """The words that played no part: neither the docs nor a glossary has them."""
+
+
+def check_query(text: str, kind: str, max_results: int) -> None:
+    """Raises `InvalidArgumentError` for what `Index.search` would refuse."""
+    if not text.strip():
+        raise InvalidArgumentError("The query is empty. Give a name, an error, or a few words for the task.")
+    if len(text) > MAX_QUERY_CHARS:
+        raise InvalidArgumentError(
+            f"The query has {len(text):,} characters; shorten it to {MAX_QUERY_CHARS:,}."
+        )
+    if kind not in get_args(SearchKind):
+        raise InvalidArgumentError(f"kind must be one of {', '.join(get_args(SearchKind))}.")
+    if not 1 <= max_results <= MAX_RESULTS:
+        raise InvalidArgumentError(f"max_results must be from 1 to {MAX_RESULTS}.")

@@ -1,9 +1,7 @@
 """Answers a search: parse, resolve names, look words up, rank, select, write the hits."""
 
 from functools import lru_cache
-from typing import get_args
 
-from docs_index_core._errors import InvalidArgumentError
 from docs_index_core._history import History
 from docs_index_core._reading.locator import Location, Locator
 from docs_index_core._reading.reader import Reader, own_text
@@ -17,10 +15,9 @@ from docs_index_core._search.query import Query, QueryParser
 from docs_index_core._search.questions import compared, with_cause_first, without_lookalikes
 from docs_index_core._search.ranking import Ranked, rank
 from docs_index_core._search.records import (
-    MAX_QUERY_CHARS,
-    MAX_RESULTS,
     SearchKind,
     SearchResult,
+    check_query,
 )
 from docs_index_core._search.requested import requested_choices
 from docs_index_core._search.selection import Choice, Selector, makes_sense
@@ -63,7 +60,7 @@ class Searcher:
     def search(
         self, text: str, release: int, kind: SearchKind, max_results: int, all_versions: bool
     ) -> SearchResult:
-        _check(text, kind, max_results)
+        check_query(text, kind, max_results)
         releases = self._nearness[release] if all_versions else [release]
         query, terms, names, ranked = self.rank(text, releases, kind, max_results)
         ranked = with_cause_first(without_lookalikes(ranked, query, names), query)
@@ -133,19 +130,6 @@ class Searcher:
     def _split_text(self, entry: StoredEntry) -> SplitText:
         body = self._store.body(entry)
         return SplitText(f"{own_text(body.text)}\n\n{body.context}")
-
-
-def _check(text: str, kind: str, max_results: int) -> None:
-    if not text.strip():
-        raise InvalidArgumentError("The query is empty. Give a name, an error, or a few words for the task.")
-    if len(text) > MAX_QUERY_CHARS:
-        raise InvalidArgumentError(
-            f"The query has {len(text):,} characters; shorten it to {MAX_QUERY_CHARS:,}."
-        )
-    if kind not in get_args(SearchKind):
-        raise InvalidArgumentError(f"kind must be one of {', '.join(get_args(SearchKind))}.")
-    if not 1 <= max_results <= MAX_RESULTS:
-        raise InvalidArgumentError(f"max_results must be from 1 to {MAX_RESULTS}.")
 
 
 def _matched_name_only(first: Choice, query: Query, names: Names, ranked: list[Ranked]) -> bool:

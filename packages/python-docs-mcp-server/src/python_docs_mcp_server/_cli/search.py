@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "query", nargs="+", help="words, a name or an error; put -- before one that starts with -"
     )
     parser.add_argument("--version", help="such as 3.13; default: the project's")
+    parser.add_argument("--package", help="search only this installed package; default: the query decides")
     parser.add_argument("--kind", choices=get_args(SearchKind), default="auto", help="default: auto")
     add_number(parser, "--max-results", default=DEFAULT_HITS, minimum=1)
     add_common_arguments(parser, "free disk space")
@@ -23,6 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     query = " ".join(given.query)
     tool = partial(
-        search_docs, query=query, version=given.version, kind=given.kind, max_results=given.max_results
+        search_docs,
+        query=query,
+        version=given.version,
+        kind=given.kind,
+        max_results=given.max_results,
+        package=given.package,
     )
     return print_reply(given, tool)

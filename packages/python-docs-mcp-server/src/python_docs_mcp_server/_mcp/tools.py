@@ -26,8 +26,8 @@ _NewsKind = Literal["new_module", "new_feature", "deprecation", "removal", "perf
 
 
 class SearchDocs(ToolCall):
-    """Search the official Python docs by task (English or Japanese), name, operator or pasted error.
-    Says when a name was added or removed."""
+    """Search the docs of Python and the project's installed packages by task (English or Japanese), name,
+    operator or pasted error."""
 
     name = "search_docs"
     title = "Search the docs"
@@ -35,12 +35,18 @@ class SearchDocs(ToolCall):
     version: _Version = None
     kind: Literal["auto", "page", "symbol", "section", "example"] = "auto"
     max_results: Annotated[int, Field(ge=1, le=20), NOT_BOOLEAN] = DEFAULT_HITS
+    package: Annotated[Text | None, Field(description="Search only this one")] = None
 
     def run(self, session: "Session") -> Reply:
         from python_docs_mcp_server._tools.search import search_docs
 
         return search_docs(
-            session, query=self.query, version=self.version, kind=self.kind, max_results=self.max_results
+            session,
+            query=self.query,
+            version=self.version,
+            kind=self.kind,
+            max_results=self.max_results,
+            package=self.package,
         )
 
 

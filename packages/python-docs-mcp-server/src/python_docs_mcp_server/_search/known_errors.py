@@ -1,9 +1,12 @@
-"""For search_docs: the change of behaviour behind a pasted error."""
+"""Finds the change of behaviour behind a pasted error."""
 
 import re
 from contextlib import suppress
 
-from docs_index_core import Hit, Index, NotFoundError, SearchResult
+from docs_index_core import Hit, Index, NotFoundError
+from python_docs_mcp_server._session import Session
+
+from .answer import Answer, Found, Question
 
 # The rules take longer to import than a search takes, so only text that reads like an error loads them.
 _READS_LIKE_AN_ERROR = re.compile(
@@ -15,24 +18,26 @@ _MAX_CAUSES = 2
 _SNIPPET_CHARS = 500
 
 
-def with_known_error(
-    index: Index, query: str, version: str, result: SearchResult
-) -> tuple[str, SearchResult]:
-    """A note with the change, its release and the fix, and the result with the change's docs first."""
-    if not _READS_LIKE_AN_ERROR.search(query):
-        return "", result
+def with_known_error(session: Session, question: Question, answer: Answer) -> Answer:
+    """With a note that gives the change, its release and the fix, and with the change's docs first."""
+    if not _READS_LIKE_AN_ERROR.search(question.text):
+        return answer
     from python_docs_mcp_server._check import rules_for_error
 
-    rules = rules_for_error(query)[:_MAX_CAUSES]
-    if not rules:
-        return "", result
-    oldest = index.history.versions[0]
+    if not (rules := rules_for_error(question.text)[:_MAX_CAUSES]):
+        return answer
+    oldest = session.history.versions[0]
     note = " Another cause: ".join(f"{rule.statement(oldest)}. {rule.fix}" for rule in rules)
-    hits = result.hits
-    if first := rules[0].docs and _hit(index, rules[0].docs, version):
-        hits = (first, *(hit for hit in hits if (hit.slug, hit.anchor) != (first.slug, first.anchor)))
+    found, index = answer.found, session.index_if_any
+    if (
+        index
+        and rules[0].docs
+        and (first := _hit(index, rules[0].docs, session.version(question.python).version))
+    ):
+        others = (each for each in found if (each.hit.slug, each.hit.anchor) != (first.slug, first.anchor))
+        found = (Found(first), *others)[: question.max_results]
     # What search makes of the user's own names in the message would only distract.
-    return note, SearchResult(hits)
+    return Answer(found, (note,), answer.caveats)
 
 
 def _hit(index: Index, place: str, version: str) -> Hit | None:

@@ -1,0 +1,37 @@
+"""How people refer to well-known packages. `_known_packages.toml` explains each table."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+
+class KnownPackages(NamedTuple):
+    import_names: Mapping[str, str]
+    """By each name of a package, in lower case."""
+    plain_words: frozenset[str]
+    subjects: Mapping[str, Sequence[str]]
+    imports: Mapping[str, str]
+    variables: Mapping[str, Sequence[str]]
+
+    def import_name(self, name: str) -> str:
+        """`PIL` for `pillow`; an unknown name as it is."""
+        return self.import_names.get(name.lower(), name)
+
+    def meanings(self, first: str) -> Sequence[str]:
+        """What the start of a dotted name may stand for, the likeliest first: `pandas` for `pd`."""
+        return self.variables.get(first) or [self.imports.get(first) or self.import_name(first)]
+
+
+@cache
+def known_packages() -> KnownPackages:
+    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    others = dict.fromkeys(table["well_known"], ()) | table["other_names"]
+    return KnownPackages(
+        {name.lower(): module for module, names in others.items() for name in (module, *names)},
+        frozenset(table["plain_words"]),
+        table["subjects"],
+        table["imports"],
+        table["variables"],
+    )

@@ -1,0 +1,6 @@
+"""Decides which docs a query is about, searches them, and merges the hits."""
+
+from .answer import Answer, Found, Question
+from .routing import search
+
+__all__ = ["Answer", "Found", "Question", "search"]

@@ -1,0 +1,73 @@
+"""What goes into a search, and what comes out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from docs_index_core import Hit, SearchKind, SearchResult
+
+_MAX_UNKNOWN_WORDS = 5
+_MIN_SHARE_OF_BEST = 0.15
+"""Beside the best source's hits, another's must score this share of the first."""
+
+
+class Question(NamedTuple):
+    text: str
+    kind: SearchKind
+    max_results: int
+    python: str | None
+    """The version of Python that the call named."""
+
+
+class Found(NamedTuple):
+    hit: Hit
+    package: str | None = None
+    """None for Python's own docs."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What one source of docs gives, or several together."""
+
+    found: tuple[Found, ...] = ()
+    notes: tuple[str, ...] = ()
+    """About the query. When sources are merged, only the best one's count."""
+    caveats: tuple[str, ...] = ()
+    """About the docs, such as their version. They count whenever a hit of theirs is shown."""
+
+    @property
+    def score(self) -> float:
+        return self.found[0].hit.score if self.found else 0.0
+
+    def weighted(self, chance: float) -> "Answer":
+        """With scores that allow for the chance that the query is about this source."""
+        found = (
+            each._replace(hit=replace(each.hit, score=round(each.hit.score * chance, 2)))
+            for each in self.found
+        )
+        return replace(self, found=tuple(found))
+
+    def with_notes(self, *notes: str | None) -> "Answer":
+        return replace(self, notes=(*filter(None, notes), *self.notes))
+
+
+def merged(answers: Iterable[Answer], limit: int) -> Answer:
+    """The best hits of all. On a tie, the earlier answer wins."""
+    best, *others = sorted(answers, key=lambda answer: -answer.score)
+    bar = best.score * _MIN_SHARE_OF_BEST
+    found = [*best.found, *(each for answer in others for each in answer.found if each.hit.score >= bar)]
+    found = sorted(found, key=lambda each: -each.hit.score)[:limit] if others else found
+    shown = [best, *(answer for answer in others if any(each in found for each in answer.found))]
+    return Answer(tuple(found), best.notes, tuple(text for answer in shown for text in answer.caveats))
+
+
+def reading_notes(result: SearchResult) -> list[str]:
+    """Where the query was not searched as it was typed."""
+    notes = [f"Read {typed} as {meant}." for typed, meant in result.corrections]
+    if unknown := result.unknown_words[:_MAX_UNKNOWN_WORDS]:
+        notes.append(f"Not understood, so left out: {', '.join(word[:30] for word in unknown)}.")
+    if result.name_only:
+        notes.append(
+            "Only the name matched: the hit documents the symbol and may not answer the whole prompt."
+        )
+    return notes

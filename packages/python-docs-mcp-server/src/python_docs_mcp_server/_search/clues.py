@@ -1,0 +1,143 @@
+"""Reads which packages a query points to: by their names, by dotted names, or by a traceback's paths."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+
+from docs_index_core.api import ApiObject
+from python_docs_mcp_server._known_packages import known_packages
+from python_docs_mcp_server._session import Session
+
+_MAX_WORDS = 200
+_MAX_PACKAGES = 3
+_WORD = r"(?<![\w./\\-])[A-Za-z_]\w{0,80}(?:[.-]\w{1,80}){0,8}"
+_FROM_IMPORT = re.compile(r"\bfrom ([\w.]{1,80}) import (\w+)")
+_INSTALLED_PATH = re.compile(r"(?:site|dist)-packages[/\\]+(\w+)")
+_FILE_NAME = re.compile(r"\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html?|xml|log|com|org|js)$")
+_REFUSED = re.compile(r"(?i)\b(?:without|instead of|no|not|non)(?: using| importing| use)?[ -]$")
+_AS_A_TOOL = re.compile(r"(?i)(?:^|\b(?:in|with|using|use|via|python|import|from)) ?\W?$")
+_TOOL_WORD = re.compile(r"(?i) (?:library|lib|package|module)\b")
+
+
+@cache
+def _word_pattern() -> re.Pattern[str]:
+    """A word or dotted name, or one of the known names that have a space in them."""
+    known = known_packages()
+    phrases = "|".join(name for name in (*known.import_names, *known.subjects) if " " in name)
+    return re.compile(rf"(?i:\b(?:{phrases})\b)|{_WORD}", re.ASCII)
+
+
+@dataclass
+class Clues:
+    """Packages are given by a name that `ProjectPackages` knows them by."""
+
+    text: str
+    named: list[str] = field(default_factory=list[str])
+    """The query is surely about these."""
+    hinted: dict[str, bool] = field(default_factory=dict[str, bool])
+    """Their names are in the query but may be plain words. True if one stands where a tool's name would."""
+    absent: list[str] = field(default_factory=list[str])
+    """Named, but not installed."""
+    dotted: dict[str, str] = field(default_factory=dict[str, str])
+    """Each dotted name of a package as it was typed, with its full name."""
+    words: dict[str, str] = field(default_factory=dict[str, str])
+    """Each word that only names a package, with that package."""
+    names_python: bool = False
+    """Whether it also has a dotted name of the standard library."""
+
+
+def read_clues(session: Session, text: str) -> Clues:
+    return _ClueReader(session, _FROM_IMPORT.sub(r"\1.\2", text)).read()
+
+
+class _ClueReader:
+    def __init__(self, session: Session, text: str) -> None:
+        self._session = session
+        self._installed = session.installed
+        self._known = known_packages()
+        self._guides = session.shelf.guides.names()
+        self._clues = Clues(text)
+
+    def read(self) -> Clues:
+        clues = self._clues
+        # The innermost frame comes last, and says most.
+        clues.named += filter(self._has, _INSTALLED_PATH.findall(clues.text)[-1:])
+        subjects: list[Sequence[str]] = []
+        for word in self._words():
+            lower = word[0].lower()
+            if "." in lower and lower not in self._known.import_names:
+                self._read_dotted(word[0])
+            else:
+                self._read_word(word)
+            subjects += filter(None, [self._known.subjects.get(lower.partition(".")[0])])
+        if subjects and not clues.named and not clues.absent:
+            clues.named += [name for name in subjects[0] if self._has(name)][:1]
+            clues.absent += [] if clues.named else subjects[0][:1]
+        clues.named = list(dict.fromkeys(clues.named))[:_MAX_PACKAGES]
+        clues.absent = list(dict.fromkeys(clues.absent))[:_MAX_PACKAGES]
+        return clues
+
+    def _words(self) -> Iterator[re.Match[str]]:
+        text = self._clues.text
+        for word in islice(_word_pattern().finditer(text), _MAX_WORDS):
+            if not _REFUSED.search(text, max(word.start() - 30, 0), word.start()):
+                yield word
+
+    def _read_dotted(self, typed: str) -> None:
+        clues = self._clues
+        first, _, rest = typed.partition(".")
+        meanings = [first] if self._has(first) else self._known.meanings(first)
+        package = meanings[0].partition(".")[0]
+        if owner := next((each for each in meanings if self._has(each.partition(".")[0])), None):
+            # `numpy.txt` is a file, but `flask.json` is a module.
+            if not _FILE_NAME.search(typed) or self._exists(f"{owner}.{rest}"):
+                clues.named.append(owner.partition(".")[0])
+                clues.dotted[typed] = f"{owner}.{rest}"
+        elif self._session.is_standard_library(first):
+            clues.names_python = True
+        elif (
+            first not in self._known.variables and self._is_expected(package) and not _FILE_NAME.search(typed)
+        ):
+            clues.absent.append(package)
+
+    def _read_word(self, word: re.Match[str]) -> None:
+        clues, lower = self._clues, word[0].lower()
+        name = self._known.import_name(lower)
+        has_it = self._has(name)
+        if not has_it and not self._is_expected(name):
+            return
+        before, after = clues.text[max(word.start() - 12, 0) : word.start()], clues.text[word.end() :][:10]
+        is_called_a_tool = bool(_TOOL_WORD.match(after))
+        is_plain = not is_called_a_tool and self._is_plain_word(lower)
+        if has_it:
+            clues.words[word[0]] = name
+        if not is_plain:
+            (clues.named if has_it else clues.absent).append(name)
+        elif has_it:
+            clues.hinted[name] = clues.hinted.get(name) or bool(_AS_A_TOOL.search(before))
+        elif not word.start() and self._installed.declared(name):
+            clues.absent.append(name)
+
+    def _is_plain_word(self, word: str) -> bool:
+        """Any package can be named for a word, so Python's docs serve as the dictionary."""
+        if word in self._known.plain_words or word in self._known.import_names:
+            return word in self._known.plain_words
+        index = self._session.index_if_any
+        return word.isalpha() and index is not None and index.has_word(word)
+
+    def _has(self, name: str) -> bool:
+        """Whether there are docs under this name. The standard library keeps its own, as on import."""
+        is_there = name.lower() in self._guides or self._installed.distribution(name) is not None
+        return is_there and not self._session.is_standard_library(name)
+
+    def _is_expected(self, name: str) -> bool:
+        is_known = (
+            self._known.import_names.get(name.lower()) == name or self._installed.declared(name) is not None
+        )
+        return is_known and not self._session.is_standard_library(name)
+
+    def _exists(self, name: str) -> bool:
+        api = self._installed.api
+        return api is not None and isinstance(api.find(name), ApiObject)

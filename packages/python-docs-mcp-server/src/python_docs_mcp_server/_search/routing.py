@@ -1,0 +1,160 @@
+"""Leads a query to the docs that it is about."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from docs_index_core import NotFoundError, check_query, query_stems
+from python_docs_mcp_server._known_packages import known_packages
+from python_docs_mcp_server._session import Session
+
+from . import guessing
+from .answer import Answer, Question, merged
+from .clues import Clues, read_clues
+from .known_errors import with_known_error
+from .names import explain_error, full_names, read_name, sole_name
+from .package_docs import rewritten, search_package
+from .python_docs import search_python
+
+if TYPE_CHECKING:
+    from python_docs_mcp_server._packages import PackageIndex
+
+_GUESS_SECONDS = 20
+"""How long a query that names no package waits for the direct dependencies to be indexed."""
+_MAX_DOTTED = 5
+
+
+def search(session: Session, question: Question, package: str | None = None) -> Answer:
+    """With `package`, in that package alone. Otherwise the query decides."""
+    check_query(question.text, question.kind, question.max_results)
+    answer = _search_alone(session, question, package) if package else _search_anywhere(session, question)
+    return with_known_error(session, question, answer)
+
+
+def _search_anywhere(session: Session, question: Question) -> Answer:
+    if not session.has_packages and not session.project.dependencies:
+        return search_python(session, question)
+    if explained := explain_error(session, question.text, _GUESS_SECONDS):
+        return explained
+    clues = read_clues(session, question.text)
+    absences = [session.installed.absence_note(name) for name in clues.absent]
+    if clues.named:
+        return _search_named(session, question, clues).with_notes(*absences)
+    if absences and not clues.names_python:
+        return Answer(notes=(*absences, "lookup_package_docs gives a package's links."))
+    return _search_unnamed(session, question, clues).with_notes(*absences)
+
+
+def _search_alone(session: Session, question: Question, package: str) -> Answer:
+    top = package.partition(".")[0]
+    if top.lower() in ("python", "stdlib") or session.is_standard_library(top):
+        return search_python(session, question)
+    installed = session.installed
+    names = (
+        name
+        for name in (top, known_packages().import_name(top))
+        if installed.distribution(name) or installed.guides(name)
+    )
+    if not (name := next(names, None)):
+        return Answer(notes=(installed.absence_note(top), "lookup_package_docs gives a package's links."))
+    clues = read_clues(session, question.text)
+    distribution = installed.distribution(name)
+    dotted = {
+        typed: full for typed, full in clues.dotted.items() if installed.distribution(full) is distribution
+    }
+    return _search_named(session, question, replace(clues, named=[name], dotted=dotted, names_python=False))
+
+
+def _search_named(session: Session, question: Question, clues: Clues) -> Answer:
+    name = sole_name(clues.text)
+    full_name = name and (clues.dotted.get(name) or clues.words.get(name))
+    is_read = full_name and question.kind in ("auto", "symbol") and session.installed.distribution(full_name)
+    if full_name and is_read and (entry := read_name(session, full_name)).found:
+        return entry
+    entry_names, notes, homes = _entry_names(session, clues)
+    sources, waiting = _sources(session, [*clues.named, *homes], math.inf)
+    answers = [_search_one(session, each, question, clues, entry_names) for each in sources]
+    if clues.names_python:
+        answers.append(search_python(session, question))
+    answer = merged(answers or [Answer()], question.max_results)
+    if sources and not answer.found:
+        searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
+        notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")
+    return answer.with_notes(waiting, *notes)
+
+
+def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[str], list[str]]:
+    """The entry that each dotted name leads to, a note for each that has none, and the entries' packages."""
+    names, notes, homes = dict(clues.dotted), [], []
+    for typed, full in list(clues.dotted.items())[:_MAX_DOTTED]:
+        if not session.installed.distribution(full):
+            continue
+        try:
+            entry = session.installed.read(full)
+        except NotFoundError as error:
+            # `df.price` is the user's own column.
+            is_variable = typed.count(".") < full.count(".") and full.rpartition(".")[0] != full.lower()
+            if not is_variable or sole_name(clues.text) or f"{typed}(" in clues.text:
+                notes.append(str(error))
+            names[typed] = " ".join(full.split(".")[1:])
+        else:
+            names[typed] = entry.name
+            homes.append(entry.package.name)
+    return names, notes, homes
+
+
+def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answer:
+    """Python's docs come first. Where they leave doubt, the likeliest direct dependencies are asked too."""
+    python = search_python(session, question)
+    name = sole_name(question.text)
+    if name and not clues.hinted and any(f".{each.hit.title}".endswith(f".{name}") for each in python.found):
+        return python
+    is_code = name and not (name.isalpha() and name.islower())
+    if name and (entry := _read_partial_name(session, clues.words.get(name), name if is_code else None)):
+        return entry
+    if python.score >= guessing.SURE_SCORE and not clues.hinted:
+        return python
+    is_needed = python.score < guessing.FAIR_SCORE or any(clues.hinted.values())
+    direct = [each.key for each in session.installed.direct]
+    sources, waiting = _sources(
+        session, [*clues.hinted, *direct, *session.shelf.guides.names()], _GUESS_SECONDS * is_needed
+    )
+    hints = {_package_of(session, each): is_tool for each, is_tool in clues.hinted.items()}
+    stems = query_stems(question.text)
+    likely = guessing.likeliest(session.index, sources, stems, hints)
+    answers = [python, *(_search_one(session, each.source, question, clues, {}) for each in likely)]
+    chances = guessing.chances(python.score, likely, [answer.score for answer in answers[1:]])
+    weighted = (answer.weighted(chance) for answer, chance in zip(answers, chances, strict=True))
+    return merged(weighted, question.max_results).with_notes(waiting)
+
+
+def _read_partial_name(session: Session, package: str | None, ending: str | None) -> Answer | None:
+    """For a package's bare name, or for a name without its module: `DataFrame.merge`, `mapped_column`."""
+    names = [package] if package else full_names(session, ending, _GUESS_SECONDS) if ending else []
+    entries = (read_name(session, name) for name in names[:_MAX_DOTTED])
+    return next((entry for entry in entries if entry.found), None)
+
+
+def _sources(
+    session: Session, names: Sequence[str], seconds: float
+) -> tuple[list["PackageIndex"], str | None]:
+    """The indexes of these packages, and a note that names those that are not ready."""
+    installed = session.installed
+    distributions = list(dict.fromkeys(filter(None, map(installed.distribution, names))))
+    ready, waiting = installed.indexes(distributions, seconds)
+    added = map(installed.guides, names) if session.shelf.guides.names() else ()
+    return [*ready, *{each.slug_prefix: each for each in added if each}.values()], waiting
+
+
+def _search_one(
+    session: Session, source: "PackageIndex", question: Question, clues: Clues, entry_names: dict[str, str]
+) -> Answer:
+    """Within a package's docs, its own name says nothing."""
+    own = {word: "" for word, name in clues.words.items() if _package_of(session, name) == source.package}
+    return search_package(session, source, question._replace(text=rewritten(clues.text, own | entry_names)))
+
+
+def _package_of(session: Session, name: str) -> str:
+    distribution = session.installed.distribution(name)
+    return distribution.name if distribution else name.lower()

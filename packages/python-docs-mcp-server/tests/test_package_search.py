@@ -1,0 +1,161 @@
+"""Which docs a query is led to, through a real client."""
+
+import sys
+from pathlib import Path
+
+import anyio
+import pytest
+from mcp import Client
+
+from docs_index_builder import Environment, index_distribution
+from python_docs_mcp_server.__main__ import main
+from python_docs_mcp_server._mcp.server import create_server
+from python_docs_mcp_server._settings import cache_dir
+from python_docs_mcp_server._shelf.packages import index_name
+
+PANDAS = '''
+class _Base:
+    def head(self, n=5):
+        """Return the first rows."""
+
+
+class DataFrame(_Base):
+    """A table."""
+
+    def merge(self, right):
+        """Combine with a database-style operation."""
+
+    def groupby(self, by):
+        """Split the rows into groups."""
+
+
+def read_fwf(path):
+    """Read a table of fixed-width lines."""
+'''
+KILN = '''
+def fire_pottery(pots, glaze=None):
+    """Bake glazed clay pots until they are hard."""
+
+
+def bake_pottery(pots):
+    """Bake glazed clay pots until they are hard.
+
+    .. deprecated:: 1.0
+       Use fire_pottery.
+    """
+'''
+PACKAGES = {
+    "pandas": {"pandas/__init__.py": PANDAS},
+    "Clay_Kiln": {"kiln/__init__.py": KILN, "kiln/internals.py": KILN.replace("_pottery", "_ware")},
+    "click": {"click.py": 'def confirm(text):\n    """Prompt for yes or no."""'},
+    "json": {"json/__init__.py": 'def loads(text):\n    """A stale backport."""'},
+    "broken": {"broken/__init__.py": 'def glue():\n    """Mend a vase."""', "broken/old.py": "print 'hi'"},
+}
+
+
+@pytest.fixture
+def project(indexed, home, started):
+    site = home / "project/.venv/lib/python3.13/site-packages"
+    for name, files in PACKAGES.items():
+        files = files | {f"{name}-2.0.dist-info/METADATA": f"Name: {name}\nVersion: 2.0\n"}
+        files[f"{name}-2.0.dist-info/RECORD"] = "".join(f"{path},,\n" for path in files)
+        for path, text in files.items():
+            (site / path).parent.mkdir(parents=True, exist_ok=True)
+            (site / path).write_text(text)
+    Path(".venv/pyvenv.cfg").write_text("version = 3.13.1\n")
+    Path("requirements.txt").write_text("pandas\nclay-kiln>=3\nclick\nlost-and-found\n")
+    environment = Environment(".venv")
+    for each in environment.distributions():
+        index_distribution(environment, each, cache_dir() / "packages" / index_name(environment, each))
+
+
+@pytest.fixture
+def search(project):
+    async def converse(arguments):
+        async with Client(create_server()) as client:
+            return await client.call_tool("search_docs", arguments)
+
+    def run(query, **others):
+        result = anyio.run(converse, {"query": query, **others})
+        return result.structured_content | {"text": result.content[0].text}
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("query", "anchor"),
+    [
+        ("pandas split rows into groups", "pandas.DataFrame.groupby"),
+        ("How do I read fixed-width lines with Pandas?", "pandas.read_fwf"),
+        ("dataframe first rows", "pandas.DataFrame.head"),
+        ("pandas left join on a common key", "pandas.DataFrame.merge"),
+        ("pd.read_fwf", "pandas.read_fwf"),
+        ("df.groupby()", "pandas.DataFrame.groupby"),
+        ("df.merge with two keys", "pandas.DataFrame.merge"),
+        ("DataFrame.groupby", "pandas.DataFrame.groupby"),
+        ("from pandas import read_fwf", "pandas.read_fwf"),
+        ("fire_pottery", "kiln.fire_pottery"),
+        ("clay-kiln bake pots", "kiln.fire_pottery"),
+        ("bake glazed clay pots", "kiln.fire_pottery"),
+        ("click prompt for yes or no", "click.confirm"),
+        (
+            'File "/env/site-packages/kiln/a.py", line 1, in f\nValueError: pots not glazed',
+            "kiln.fire_pottery",
+        ),
+        ("pandas", "pandas"),
+    ],
+)
+def test_the_query_decides_where_to_look(search, query, anchor):
+    hit = search(query)["hits"][0]
+    assert (hit["anchor"], hit["version"]) == (anchor, "2.0")
+    assert hit["package"] in PACKAGES
+
+
+@pytest.mark.parametrize("query", ["json.loads", "json parse a string", "json.loads without pandas"])
+def test_questions_about_python_get_python(search, query):
+    hit = search(query)["hits"][0]
+    assert (hit["anchor"], hit.get("package")) == ("json.loads", None)
+
+
+@pytest.mark.parametrize(
+    ("query", "package", "note"),
+    [
+        ("polars batched groupby", None, "polars is not in the standard library, and it is not installed"),
+        ("np.loads", None, "numpy is not in the standard library"),
+        ("lost-and-found parse JSON", None, "requirements.txt declares lost-and-found, but"),
+        ("parse JSON", "ujson", "ujson is not in the standard library"),
+    ],
+)
+def test_a_package_that_is_not_installed_gets_a_note_and_no_look_alike(search, query, package, note):
+    reply = search(query, package=package)
+    assert reply["hits"] == []
+    assert note in reply["note"]
+
+
+@pytest.mark.parametrize("package", ["kiln", "Clay_Kiln", "clay-kiln"])
+def test_one_package_is_searched_alone_and_named_in_the_text(search, package):
+    reply = search("bake pots", package=package)
+    assert {hit["package"] for hit in reply["hits"]} == {"Clay_Kiln"}
+    assert "(Clay_Kiln 2.0" in reply["text"]
+    assert "requires >=3" in reply["note"]
+    assert search("parse JSON", package=package)["hits"] == []
+
+
+def test_a_missing_name_is_explained(search):
+    assert "pandas.DataFrame.append" in search("df.append")["note"]
+    assert "price" not in search("df.price split into groups").get("note", "").replace("left out: price", "")
+    reply = search("AttributeError: 'DataFrame' object has no attribute 'groupbys'")
+    assert "does not exist in pandas 2.0" in reply["note"]
+    assert reply["hits"][0]["anchor"] == "pandas.DataFrame.groupby"
+
+
+def test_a_file_that_does_not_parse_is_named(search):
+    reply = search("mend a vase", package="broken")
+    assert reply["hits"][0]["anchor"] == "broken.glue"
+    assert "broken/old.py" in reply["note"]
+
+
+def test_the_terminal_searches_packages(project, capsys):
+    assert main(["search", "bake", "pots", "--package", "kiln"]) == 0
+    assert "kiln.fire_pottery" in capsys.readouterr().out
+    assert "kiln" not in sys.modules
