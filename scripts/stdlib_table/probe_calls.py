@@ -23,7 +23,7 @@ FORWARDED_TO = {
     "asyncio.base_events.BaseEventLoop.subprocess_exec": ["subprocess.Popen"],
     "asyncio.base_events.BaseEventLoop.subprocess_shell": ["subprocess.Popen"],
     "logging.basicConfig": [],
-    "tarfile.TarFile.open": ["tarfile.TarFile"],
+    "tarfile.TarFile.open": ["tarfile.TarFile.gzopen", "tarfile.TarFile.xzopen"],
 }
 # The classes of variables that `**kwargs` are passed on through.
 RECEIVERS = {"loop": "asyncio.BaseEventLoop", "self._loop": "asyncio.BaseEventLoop"}
@@ -39,9 +39,11 @@ def describe_call(target: Any, owner: type | None = None, drop_first: bool = Fal
     if warns_at_once(target):
         fact["deprecated"] = "unstated"
     found = parameters(target, drop_first)
-    if found is None:
-        if flags is not None and flags & (METH_NOARGS | METH_O):
-            fact["signature"] = "value /" if flags & METH_O else ""
+    count = None if flags is None else {METH_NOARGS: 0, METH_O: 1}.get(flags & (METH_NOARGS | METH_O))
+    # A C function with no module shows a `self` that it does not take (`codecs.strict_errors`).
+    if found is None or count not in (None, len(found)):
+        if count is not None:
+            fact["signature"] = "value /" if count else ""
         elif declared := declared_parameters(target):
             fact["signature"] = written(declared)
         return fact
@@ -156,13 +158,15 @@ def forwarded_keywords(target: Any, owner: type | None, hops: int) -> set[str] |
     """The keywords that a function's `**kwargs` can hold, or `None` if its source does not tell."""
     if isinstance(target, type):
         owner, target = target, target.__init__
+    elif inspect.ismethod(target) and isinstance(target.__self__, type):
+        owner = target.__self__
     function = inspect.unwrap(getattr(target, "__func__", target))
     definition = read_definition(function)
     if definition is None or definition.args.kwarg is None:
         return None
     names, calls, is_traced = uses_of(definition.args.kwarg.arg, definition)
     if (listed := FORWARDED_TO.get(f"{function.__module__}.{function.__qualname__}")) is not None:
-        callees = [(pkgutil.resolve_name(name), None) for name in listed]
+        callees = [(pkgutil.resolve_name(name), owner) for name in listed]
     elif calls and is_traced:
         callees = [resolve(call.func, function, owner) for call in calls]
     else:
@@ -205,6 +209,8 @@ def resolve(callee: ast.expr, function: Any, owner: type | None) -> tuple[Any, t
     """What an expression in `function` calls, or `None`, and the class if that is a method."""
     receiver, _, attribute = ast.unparse(callee).rpartition(".")
     with contextlib.suppress(AttributeError, KeyError, ValueError, StopIteration):
+        if owner and (receiver, attribute) == ("", "cls"):
+            return owner, None
         if receiver in RECEIVERS:
             owner = pkgutil.resolve_name(RECEIVERS[receiver])
         if owner and receiver in ("self", "cls", *RECEIVERS):

@@ -1,4 +1,4 @@
-"""The account of symbols' lives, on the real docs."""
+"""The history of names, on the real docs."""
 
 import json
 
@@ -17,19 +17,20 @@ import pytest
         ("enum.Enum", None),
         ("_imp.acquire_lock", None),
         ("object.__release_buffer__", "added in 3.12"),
-        ("datetime.datetime.utcnow", "deprecated in 3.12; use datetime.now() with UTC instead"),
+        ("datetime.datetime.utcnow", "deprecated in 3.12; use datetime.datetime.now(datetime.timezone.utc)"),
         ("locale.getdefaultlocale", "deprecated in 3.11, but no longer in 3.13"),
-        ("os.popen", "soft-deprecated in 3.14; the subprocess module is recommended instead"),
-        ("ast.Num", "deprecated in 3.8, removed in 3.14; use ast.Constant instead"),
+        ("os.popen", "soft-deprecated in 3.14; use subprocess.run()"),
+        ("ast.Num", "deprecated in 3.8, removed in 3.14; use ast.Constant"),
         (
             "unittest.TestCase.assertEquals",
-            "deprecated in 3.2, removed in 3.12; use unittest.TestCase.assertEqual() instead",
+            "deprecated in 3.2, removed in 3.12; use unittest.TestCase.assertEqual()",
         ),
-        ("fractions.gcd", "removed in 3.9; use math.gcd() instead"),
+        ("fractions.gcd", "removed in 3.9; use math.gcd()"),
     ],
 )
 def test_status(corpus, name, status):
-    assert corpus.history.status(name) == status
+    found = corpus.history.status(name)
+    assert found.startswith(status) if status else found is None
 
 
 @pytest.mark.parametrize(

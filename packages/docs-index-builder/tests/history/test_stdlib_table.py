@@ -108,6 +108,8 @@ def test_it_agrees_with_this_interpreter(history, module):
         ("argparse.ArgumentParser.add_argument", "deprecated", "3.13", True),
         ("asyncio.create_subprocess_exec", "process_group", "3.10", False),
         ("logging.basicConfig", "formatter", "3.14", False),
+        ("tarfile.open", "compresslevel", "3.10", True),
+        ("tarfile.open", "stream", "3.12", False),
         ("json.dumps", "anything", "3.13", None),
         ("datetime.date.strftime", "format", "3.11", None),
     ],
@@ -229,6 +231,7 @@ def test_what_the_interpreters_show_of_calls_and_values():
     timeout = [enforced_signature(symbol("sqlite3.connect"), v).parameters[1] for v in ("3.14", "3.15")]
     assert [each.kind for each in timeout] == ["positional", "keyword-only"]
     assert symbol("tarfile.TarFile.extractall").parameter("filter").life.backport("3.11") == "3.11.x"
+    assert len(enforced_signature(symbol("codecs.strict_errors"), "3.13").parameters) == 1
     assert symbol("slice").unhashable == {"3.10", "3.11"}
     assert symbol("threading.RLock").returns == "_thread.RLock"
     assert symbol("pathlib.PosixPath.iterdir").yields == "pathlib.PosixPath"
@@ -240,11 +243,15 @@ def test_what_the_interpreters_show_of_calls_and_values():
     assert symbol("windows_31j", "encoding").life.added == "3.13"
 
 
+def without_links(symbol):
+    advice = symbol.replacement and replace(symbol.replacement, source=None, also_in=())
+    return replace(symbol, places=(), replacement=advice)
+
+
 def test_docs_add_links_and_change_no_verdict(index):
     alone, linked = python_history(), python_history(index)
     for row in list(StandardLibrary().names)[::23]:
-        symbols = [each.symbol(row.name) for each in (alone, linked)]
-        assert len({each and replace(each, places=()) for each in symbols}) == 1, row.name
+        assert without_links(linked.symbol(row.name)) == alone.symbol(row.name)
     assert (alone.symbol("os.path.join").places, len(linked.symbol("os.path.join").places)) == ((), 1)
 
 

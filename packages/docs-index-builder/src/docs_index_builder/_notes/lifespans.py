@@ -54,7 +54,8 @@ def derive_lifespan(
     is_settled = len(known.present) + len(known.absent) == len(versions)
     if is_settled and not any(occurrence.notes for occurrence in occurrences):
         return known
-    dates = sorted({note.version for each in occurrences if (note := whole_note(each, "added"))}, key=Version)
+    notes = (whole_note(each, "added") for each in occurrences)
+    dates = sorted(dict.fromkeys(note.version for note in notes if note), key=Version)
     life = _deprecation(occurrences, known)
     removed = next(filter(None, map(marked_removed, occurrences)), None)
     listed = [each.place.version for each in occurrences if not marked_removed(each)]

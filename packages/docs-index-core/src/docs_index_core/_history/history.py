@@ -1,5 +1,6 @@
 """Answers questions about names from what is known of them in each version."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -11,6 +12,7 @@ from docs_index_core._history.spelling import MAX_NEAR, meant_by, spelt_like
 from docs_index_core._model.symbols import PYTHON, Miss, Symbol
 
 _OTHER_DOMAINS = ("c", "envvar", "cmdoption", "opcode", "term", "label")
+_DOTTED_NAME = re.compile(r"\w+(?:\.\w+)+")
 _MAX_LISTED = 16
 _SHARED_PREFIX = 5
 """There are too many C names to hold a misspelt one against all but those that begin as it does."""
@@ -119,13 +121,16 @@ class History:
         return Miss("undocumented", name, message, symbol=symbol)
 
     def _with_links(self, name: str) -> Symbol | None:
-        symbol = self._resolver.symbol(name)
-        documented = self._links.symbol(name) if symbol and self._links else None
-        if symbol is None or documented is None:
+        symbol, links = self._resolver.symbol(name), self._links
+        if not symbol or not links or not (documented := links.symbol(name)):
             return symbol
         advice = symbol.replacement
-        if advice and documented.replacement:
+        if advice and documented.replacement and documented.replacement.source:
             advice = replace(documented.replacement, text=advice.text, is_quoted=False)
+        elif advice and not documented.places:
+            # The docs say nothing of the old name, so the entry to read is the new one's.
+            advised = filter(None, map(links.symbol, _DOTTED_NAME.findall(advice.text)))
+            advice = replace(advice, source=next((each.places[-1] for each in advised if each.places), None))
         return replace(symbol, places=documented.places, replacement=advice)
 
     def _is_documented(self, symbol: Symbol, version: str) -> bool:
