@@ -36,6 +36,7 @@ class Knowledge:
     complete_stubs: frozenset[str]
     main_classes: frozenset[str]
     unlisted_folders: frozenset[str]
+    accessor_makers: frozenset[str]
     internal_folders: frozenset[str]
     internal_modules: frozenset[str]
 

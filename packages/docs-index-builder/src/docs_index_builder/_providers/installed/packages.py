@@ -22,8 +22,6 @@ from docs_index_builder._providers.installed.resolving.modules import IndexPath,
 from docs_index_builder._providers.installed.resolving.nodes import Node
 from docs_index_core.api import ApiObject, Call, Instance, Missing, Package, Returned, Signature
 
-MAX_MEMORY = 20 << 20
-"""Past this estimate of the bytes in use, what has been read is dropped before the next call."""
 _MAX_KEPT_ENTRIES = 32
 
 Owner = ApiObject | Instance
@@ -46,9 +44,13 @@ class InstalledPackages:
     """Implements `docs_index_core.api.Packages` by reading source. Threads may share it.
 
     `index_path` says where a distribution's index is, if it has one. That makes answers quicker.
+    `refresh` drops what has been read once that takes about `max_memory` bytes.
     """
 
-    def __init__(self, environment: Environment, index_path: IndexPath | None = None) -> None:
+    def __init__(
+        self, environment: Environment, index_path: IndexPath | None = None, *, max_memory: int = 32 << 20
+    ) -> None:
+        self._max_memory = max_memory
         self.environment = environment
         self._index_path = index_path
         self._lock = threading.RLock()
@@ -81,7 +83,10 @@ class InstalledPackages:
         has_new_indexes = self._resolver.modules.has_new_indexes()
         if has_new_indexes:
             self._entries.clear()
-        if has_new_indexes or self._resolver.modules.memory + self._from_source.modules.memory > MAX_MEMORY:
+        if (
+            has_new_indexes
+            or self._resolver.modules.memory + self._from_source.modules.memory > self._max_memory
+        ):
             self._resolver.forget()
             self._from_source.forget()
             self._nodes.clear()

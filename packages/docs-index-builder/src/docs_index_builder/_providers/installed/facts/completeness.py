@@ -53,7 +53,7 @@ def absence_of_submodule(resolver: Resolver, parent: Node, name: str) -> Absence
     summaries = [summary for each in ancestors for summary in each.module.summaries]
     is_open = any(each.problem or each.traits & Trait.EDITS_MODULES for each in summaries)
     has_source = parent.summary.file.endswith(".py")
-    if is_open or not has_source or _is_on_disk(parent, name) or resolver.defined(parent, name):
+    if is_open or not has_source or _is_on_disk(parent, name):
         return _OPEN
     return Absence("complete")
 

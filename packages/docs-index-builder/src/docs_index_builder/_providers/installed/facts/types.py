@@ -3,6 +3,7 @@
 import ast
 from typing import NamedTuple
 
+from docs_index_builder._providers.installed.facts.accessors import accessor_class
 from docs_index_builder._providers.installed.facts.completeness import has_plain_metaclass
 from docs_index_builder._providers.installed.facts.decorators import decorators, keeps_result, kind_of
 from docs_index_builder._providers.installed.resolving.choosing import twins
@@ -71,6 +72,8 @@ class Types:
         found: Result = None
         if kind_of(held) == "property":
             found = self.result(held)
+        elif accessor := accessor_class(self._resolver, held):
+            found = Typed(accessor)
         elif held.kind == "value":
             annotated = next((each for each in twins(held) if each.binding.annotation), None)
             if annotated and annotated.kind == "value":

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from docs_index_builder._providers.installed.environment.distribution import Distribution
+from docs_index_builder._providers.installed.facts.accessors import accessor_class, delegated_members
 from docs_index_builder._providers.installed.facts.overview import own_modules
 from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.naming import (
@@ -69,7 +70,8 @@ class Catalog:
         ]
         # The best-known classes choose first among the members of the bases that they share.
         for item in sorted(classes, key=self._fame):
-            self._add_members(item, self._standing(item), _MAX_NESTING)
+            assert isinstance(item.node, Node)
+            self._add_members(item, item.node, self._standing(item), _MAX_NESTING)
 
     def items(self) -> Iterator[Item]:
         yield from self.modules.values()
@@ -137,43 +139,46 @@ class Catalog:
             r"[\w.]*(?:TypeVar|ParamSpec|get_?[lL]ogger)\(", found.binding.text
         )
 
-    def _add_members(self, item: Item, rank: Standing, depth: int) -> None:
-        cls = item.node
-        assert isinstance(cls, Node)
-        claimed = [
-            each
-            for each in self._resolver.lineage(cls)
-            if each is cls
-            or each.path == cls.path
-            or (
-                each.module.distribution is cls.module.distribution
-                and not keeps_members(self._standings.get(each.path), rank)
-            )
+    def _add_members(self, item: Item, cls: Node, rank: Standing, depth: int) -> None:
+        """Those of its own body, and those of its bases that are not known well enough to keep them."""
+        inherited = [
+            base
+            for base in self._resolver.lineage(cls)[1:]
+            if base.module.distribution is cls.module.distribution
+            and not keeps_members(self._standings.get(base.path), rank)
         ]
-        for name in member_names(claimed)[:MAX_NAMES_IN_SCOPE]:
+        owners = {each.path for each in (cls, *inherited)}
+        for name in member_names([cls, *inherited])[:MAX_NAMES_IN_SCOPE]:
             member = self._resolver.member(cls, name)
-            if len(self.by_path) >= MAX_ENTRIES:
-                return
-            if not isinstance(member, Node) or not has_entry(self._resolver, member) or not member.owner:
+            if not isinstance(member, Node) or not member.owner or len(self.by_path) >= MAX_ENTRIES:
                 continue
             if known := self.by_path.get(member.path):
-                known.other_names += [f"{item.name}.{name}"] if known.name.rpartition(".")[2] != name else []
-            elif any(member.owner.path == each.path for each in claimed):
+                known.other_names += [f"{item.name}.{name}"] if member.name != name else []
+            elif member.owner.path in owners and has_entry(self._resolver, member):
                 # `b = a` in a class leads to `a`, which has the entry unless it is private.
-                own_name = member.name if member.name[0] != "_" else name
-                child = Item(
-                    f"{item.name}.{own_name}",
-                    member,
-                    item.module,
-                    item.is_internal,
-                    item.is_exported,
-                    self._mentions[own_name],
+                child = self.by_path[member.path] = self._add_member(
+                    item, name if member.name[0] == "_" else member.name, member
                 )
-                if own_name == name or self._resolver.member(cls, own_name) is not None:
-                    self.by_path[member.path] = child
-                    item.members.append(child)
-                    if member.kind == "class" and depth:
-                        self._add_members(child, rank, depth - 1)
+                if depth and member.kind == "class":
+                    self._add_members(child, member, rank, depth - 1)
+                elif depth and (accessor := accessor_class(self._resolver, member)):
+                    self._add_members(child, accessor, rank, depth - 1)
+                    own = {each.name for each in child.members}
+                    for each, node in delegated_members(self._resolver, accessor).items():
+                        if f"{child.name}.{each}" not in own:
+                            self._add_member(child, each, node)
+
+    def _add_member(self, owner: Item, name: str, node: Node) -> Item:
+        item = Item(
+            f"{owner.name}.{name}",
+            node,
+            owner.module,
+            owner.is_internal,
+            owner.is_exported,
+            self._mentions[name],
+        )
+        owner.members.append(item)
+        return item
 
     def _count_mentions(self) -> Counter[str]:
         mentions: Counter[str] = Counter()

@@ -1,5 +1,6 @@
 """Hands one installed distribution to the index writer."""
 
+import json
 import os
 from collections.abc import Iterator
 
@@ -39,6 +40,7 @@ class InstalledProvider(Provider):
         self._resolver = make_resolver(Modules(environment))
         self._writer = EntryWriter(self._resolver)
         self._catalog = Catalog(self._resolver, distribution)
+        self._places: dict[str, tuple[str, str, str, str, int]] = {}
         self._priors: dict[str, float] = {}
         self._pages = [
             *guide_pages(distribution),
@@ -61,6 +63,8 @@ class InstalledProvider(Provider):
         for item in self._catalog.by_path.values():
             if isinstance(item.node, Node):
                 entries.setdefault(item.node.module.name, {})[item.node.qualname] = item.module, item.name
+        for name, place in self._places.items():
+            yield f"entry:{name}", json.dumps(place).encode()
         for node in self._catalog.all_modules:
             if node.module.distribution is self._distribution:
                 summaries = list(map(without_docs, node.module.summaries))
@@ -78,8 +82,17 @@ class InstalledProvider(Provider):
             blocks += other_names(
                 self._resolver, item.node, {each.name.rpartition(".")[2] for each in item.members}
             )
-        if isinstance(item.node, Node) and (home := item.node.module.distribution) is not self._distribution:
-            blocks.append(f"It is defined in {home.name} {home.version}.")
+        if isinstance(node := item.node, Node):
+            if (home := node.module.distribution) is self._distribution:
+                self._places[item.name] = (
+                    item.module,
+                    kind_of(node),
+                    node.module.name,
+                    node.summary.file,
+                    node.binding.line,
+                )
+            else:
+                blocks.append(f"It is defined in {home.name} {home.version}.")
         self._priors[item.name] = prior(
             item, is_deprecated=text.is_deprecated, is_documented=bool(text.summary)
         )

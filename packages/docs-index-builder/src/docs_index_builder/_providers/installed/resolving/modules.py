@@ -19,8 +19,8 @@ from docs_index_core import Index, IndexFileError
 IndexPath = Callable[[Distribution], Path | None]
 
 # How many bytes of memory a summary takes, roughly, for each byte that it was made from.
-_MEMORY_PER_SOURCE_BYTE = 1.5
-_MEMORY_PER_PACKED_BYTE = 25
+_MEMORY_PER_SOURCE_BYTE = 2
+_MEMORY_PER_PACKED_BYTE = 42
 _MAX_OPEN_INDEXES = 8
 # The standard library comes first on the import path. Later Pythons dropped some, which distributions supply.
 _STANDARD = sys.stdlib_module_names - {"audioop", "cgi", "crypt", "distutils", "imghdr", "telnetlib"}
@@ -75,7 +75,7 @@ class Modules:
                 self._unindexed.add(distribution)
                 return None
             try:
-                index = Index.open(path)
+                index = Index.open(path, is_one_of_many=True)
             except IndexFileError:
                 return None
             if len(self._indexes) == _MAX_OPEN_INDEXES:

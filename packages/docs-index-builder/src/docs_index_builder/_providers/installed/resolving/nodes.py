@@ -10,7 +10,7 @@ from docs_index_core.api import Deprecation
 _NO_BINDING = Binding("value", 1, "")
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Node:
     """A module, or one binding in a module or class."""
 
@@ -31,6 +31,9 @@ class Node:
         object.__setattr__(self, "path", f"{self.module.name}:{self.qualname}".removesuffix(":"))
         kind = self.binding.kind if self.binding.kind in ("class", "function") else "value"
         object.__setattr__(self, "kind", kind if self.qualname else "module")
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.path}>"
 
     @property
     def name(self) -> str:

@@ -18,6 +18,7 @@ from docs_index_builder._providers.installed.summaries.source import (
     parse_header,
     string,
 )
+from docs_index_core.api import Deprecation
 
 MAX_STEPS = 60
 """How many aliases, imports and bases one name may lead through."""
@@ -318,6 +319,8 @@ class Resolver:
             module, _, name = binding.text.partition(":")
             source = self.module(module)
             found = self.global_name(source, name) if source and name else source
+            if binding.warned and isinstance(found, Node):
+                return replace(found, deprecation=Deprecation(binding.warned[0].advice, when="accessed"))
             return found or Unread(binding.text.replace(":", "."))
         if (
             binding.kind == "value"

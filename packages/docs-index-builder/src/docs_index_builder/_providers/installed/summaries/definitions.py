@@ -40,7 +40,7 @@ class FunctionReader:
         start, end = source.start(function), source.end(function)
         body = list(statements(function.body))
         self._note_assignments(function, body, fields)
-        doc = string(function.body[0])
+        header, doc = source.header(function), string(function.body[0])
         code = source.data[source.end(function.body[0]) if doc else start : end]
         traits = decorator_traits(function, body, is_method=fields is not None)
         for site in self._sites.between(start, end):
@@ -51,7 +51,9 @@ class FunctionReader:
         if b"yield" in code:
             traits |= Trait.GENERATOR
         warned = (
-            list(warned_in_body(function.body, self.constants, function)) if _MAY_WARN.search(code) else []
+            list(warned_in_body(function.body, self.constants, function))
+            if _MAY_WARN.search(code) or "deprecated" in header
+            else []
         )
         may_be_hook = function.name == "__getattr__" or (
             fields is None and _RAISES_FOR_ATTRIBUTE.search(code)
@@ -59,7 +61,7 @@ class FunctionReader:
         return Binding(
             "function",
             function.lineno,
-            source.header(function),
+            header,
             traits,
             annotation="" if function.returns else _always_returned(body),
             decorators=[source.text(each) for each in function.decorator_list],

@@ -5,7 +5,7 @@ import re
 from importlib.util import decode_source
 
 from docs_index_builder._providers.installed.knowledge import knowledge
-from docs_index_builder._providers.installed.summaries import conditions, cython
+from docs_index_builder._providers.installed.summaries import conditions, cython, stubs
 from docs_index_builder._providers.installed.summaries.definitions import FunctionReader, assignments
 from docs_index_builder._providers.installed.summaries.dynamic import Site, Sites
 from docs_index_builder._providers.installed.summaries.records import Binding, Summary, Trait, Warned
@@ -44,8 +44,11 @@ def summarise(module: str, file: str, data: bytes) -> Summary:
     """A file that cannot be parsed gives a summary that says so."""
     try:
         text = decode_source(data)
-        source = Source(cython.as_python(text) if file.endswith((".pyx", ".pxi")) else text)
-        return _ModuleReader(Summary(module, file), source).read()
+        if file.endswith((".pyx", ".pxi")):
+            text = cython.as_python(text)
+        elif file.endswith(".pyi"):
+            text = stubs.without_type_parameters(text)
+        return _ModuleReader(Summary(module, file), Source(text)).read()
     except SyntaxError as error:
         return Summary(module, file, f"does not parse (line {error.lineno or 1}: {error.msg})")
     except (UnicodeError, LookupError):

@@ -39,7 +39,11 @@ def warned_in_body(
     texts = ChainMap({}, constants)
     defaults = {each.arg: default for each, default in parameters(function)} if function else {}
     # scikit-learn's and seaborn's way to mark one.
-    yield from (Warned(name, "") for name, default in defaults.items() if string(default) == "deprecated")
+    yield from (
+        Warned(name, "")
+        for name, default in defaults.items()
+        if "deprecated" in (string(default), last_name(default))
+    )
     for statement in body:
         if (advice := _advice(statement, texts)) is not None:
             yield Warned("", advice)
@@ -103,13 +107,32 @@ def _warned_for_argument(
     texts: MutableMapping[str, str],
 ) -> Iterator[Warned]:
     test = branch.test
-    tests = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
     keywords = function.args.kwarg.arg if function.args.kwarg else ""
-    for each in tests:
-        for holds, body in ((True, branch.body), (False, branch.orelse if len(tests) == 1 else [])):
-            if body and (argument := _passed_argument(each, holds, defaults, keywords)):
-                advices = (_advice(statement, texts) for statement in body)
-                yield from [Warned(argument, advice) for advice in advices if advice is not None][:1]
+    for holds, body in ((True, branch.body), (False, branch.orelse)):
+        if arguments := _passed_arguments(test, holds, defaults, keywords):
+            advices = (_advice(statement, texts) for statement in body)
+            if (advice := next((each for each in advices if each is not None), None)) is not None:
+                yield from (Warned(argument, advice) for argument in arguments)
+        elif _passed_arguments(
+            test, not holds, defaults, keywords
+        ):  # A call with no arguments goes this way.
+            for inner in body:
+                if isinstance(inner, ast.If):
+                    yield from _warned_for_argument(inner, function, defaults, texts)
+
+
+def _passed_arguments(
+    test: ast.expr, holds: bool, defaults: Mapping[str, ast.expr | None], keywords: str
+) -> list[str]:
+    """The arguments of which each alone makes the test come out as `holds`."""
+    parts = test.values if isinstance(test, ast.BoolOp) else [test]
+    passed = [name for each in parts if (name := _passed_argument(each, holds, defaults, keywords))]
+    if not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or) == holds:
+        return passed
+    by_default = sum(bool(_passed_argument(each, not holds, defaults, keywords)) for each in parts)
+    if len(passed) == 1 and by_default == len(parts) - 1:  # if string is None and "text" in kwargs
+        return passed
+    return []
 
 
 def _passed_argument(
