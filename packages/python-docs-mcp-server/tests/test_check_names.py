@@ -5,13 +5,14 @@ word of the symbol.
 """
 
 import re
+import shutil
 import tomllib
 from pathlib import Path
 
 import pytest
 
-from docs_index_core import Index
-from python_docs_mcp_server._check import Checker
+from docs_index_builder import Environment, InstalledPackages, python_history
+from python_docs_mcp_server._check import Checker, check_names, explain_package_error, listed_names
 
 ALL = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")
 
@@ -51,9 +52,22 @@ WEAK_GUARDS = [
 
 
 @pytest.fixture(scope="module")
-def checker(built_index):
-    with Index.open(built_index) as index:
-        yield Checker(index.history)
+def packages(tmp_path_factory):
+    """An environment in which check_site/ is installed."""
+    folder = tmp_path_factory.mktemp("environment")
+    site = folder / "lib/python3.13/site-packages"
+    shutil.copytree(Path(__file__).with_name("check_site"), site)
+    record = "".join(f"{path.relative_to(site).as_posix()},,\n" for path in site.rglob("*.py"))
+    (site / "shop-2.1.dist-info").mkdir()
+    (site / "shop-2.1.dist-info/METADATA").write_text("Name: shop\nVersion: 2.1\n")
+    (site / "shop-2.1.dist-info/RECORD").write_text(record)
+    with InstalledPackages(Environment(folder)) as installed:
+        yield installed
+
+
+@pytest.fixture(scope="module")
+def checker(packages):
+    return Checker(python_history(), packages)
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -66,7 +80,7 @@ def test_findings_are_on_the_marked_lines(checker, name):
     ]
     findings = checker.check(code, ALL, is_snippet=True).findings
     found = [(each.line, each.severity, each.symbol.split()[0]) for each in findings]
-    # The miniature docs decide what is deprecated, so only a case about a warning looks at warnings.
+    # Much that comes or goes is deprecated too, so only a case about a warning looks at warnings.
     assert [each for each in found if each[1] == "error" or "# warning" in code] == expected
 
 
@@ -103,7 +117,7 @@ def test_a_local_module_hides_the_library(checker):
 
 def test_unknown_imports_are_named(checker):
     code = """
-import os, mine, stranger.tools
+import os, mine, shop, stranger.tools
 from . import sibling
 from other import thing
 if TYPE_CHECKING: import _typeshed
@@ -128,3 +142,86 @@ def test_a_checkpoint_stops_the_check(checker):
     calls = iter(range(3))
     with pytest.raises(StopIteration):
         checker.check("def f():\n" + "  a = 1\n" * 10, ALL, checkpoint=lambda: next(calls))
+
+
+@pytest.mark.parametrize(
+    ("code", "says", "omits"),
+    [
+        ("from pipes import quote", "pipes.quote: Use shlex.quote", "subprocess"),
+        ("import imp\nimp.find_module(a)", "find_spec", "find_loader"),
+        ("import pipes", "subprocess", "pipes.quote:"),
+    ],
+)
+def test_advice_is_about_the_members_that_are_used(checker, code, says, omits):
+    (finding,) = checker.check(code, ("3.14",)).findings
+    assert says in finding.replacement
+    assert omits not in finding.replacement
+
+
+@pytest.mark.parametrize(
+    ("code", "advice", "slug"),
+    [
+        (
+            "shop.Basket",
+            "shop.Basket does not exist in shop 2.1. Basket was removed in 2.0. Use Cart.",
+            "shop",
+        ),
+        (
+            "shop.Cart().iteritems()",
+            "shop.Cart.iteritems does not exist in shop 2.1. Did you mean items?",
+            "shop.Cart.items",
+        ),
+        (
+            "shop.Cart(owners=1)",
+            "shop.Cart() takes no keyword argument owners in shop 2.1. Did you mean owner?",
+            "shop.Cart",
+        ),
+        ("shop.Cart().put(1)", "shop.Cart.put is deprecated in shop 2.1. Use add.", "shop.Cart.put"),
+    ],
+)
+def test_a_finding_names_the_release_the_fix_and_the_entry(checker, packages, code, advice, slug):
+    (finding,) = checker.check(f"import shop\n{code}", ALL).findings
+    assert (finding.advice, finding.slug) == (advice, slug)
+    assert packages.read(finding.slug)
+
+
+def test_an_own_module_hides_a_package(checker):
+    assert not checker.check("from shop import Basket", ALL, own_modules={"shop"}).findings
+
+
+def test_bare_names_of_a_package(packages):
+    names = listed_names("shop.Cart.add\nshop.Cart.put\nshop.Table.append\nshop.plugins.a\nstranger.a")
+    report, availability = check_names(python_history(), names, ALL, packages)
+    assert list(availability.values()) == [
+        "in shop 2.1",
+        "in shop 2.1; deprecated",
+        "not in shop 2.1",
+        "not found in the source of shop 2.1",
+        "not in the standard library",
+    ]
+    assert [(each.line, each.severity) for each in report.findings] == [(2, "warning"), (3, "error")]
+
+
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [
+        ("AttributeError: module 'shop' has no attribute 'Basket'", "shop.Basket"),
+        (
+            "ImportError: cannot import name 'Carts' from 'shop' (/a/shop/__init__.py)",
+            "from shop import Carts",
+        ),
+        ("ModuleNotFoundError: No module named 'shop.legacy.tills'", "import shop.legacy.tills"),
+        ("'Table' object has no attribute 'append'", "shop.Table().append(1)"),
+        ("type object 'Cart' has no attribute 'empty'", "shop.Cart.empty"),
+        ("TypeError: Cart.__init__() got an unexpected keyword argument 'name'", "shop.Cart(name=1)"),
+        ("checkout() got an unexpected keyword argument ‘tips’", "shop.checkout(1, 2, tips=3)"),
+        ("AttributeError: 'Cart' object has no attribute 'add'", None),
+        ("AttributeError: 'Mine' object has no attribute 'add'", None),
+        ("AttributeError: module 'os' has no attribute 'nothing'", None),
+    ],
+)
+def test_a_pasted_error_gets_the_explanation_of_its_code(checker, packages, error, code):
+    explanation = explain_package_error(error, packages, lambda name: [f"shop.{name}"])
+    expected = [each.advice for each in checker.check(f"import shop\n{code}", ALL).findings]
+    assert ([explanation.advice] if explanation else []) == expected
+    assert bool(explanation) == bool(code)

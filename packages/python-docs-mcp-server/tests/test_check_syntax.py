@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docs_index_core import Index
+from docs_index_builder import python_history
 from docs_index_core._syntax.strings import may_have_new_f_strings
 from python_docs_mcp_server._check import Checker, RefusedError
 
@@ -20,9 +20,8 @@ COMPILED = [
 
 
 @pytest.fixture(scope="module")
-def checker(built_index):
-    with Index.open(built_index) as index:
-        yield Checker(index.history)
+def checker():
+    return Checker(python_history())
 
 
 @pytest.fixture(scope="module")

@@ -32,6 +32,12 @@ def _in_f_string(what: str, replacement: str) -> Feature:
     return Feature(f"{what} in an f-string field", "3.12", replacement, _LEXICAL, "f-strings")
 
 
+def character_name(escape: str, added: str) -> Feature:
+    return Feature(
+        escape, added, "Write the character itself, or its \\U code.", _LEXICAL, "escape-sequences"
+    )
+
+
 EXCEPT_STAR = Feature("except*", "3.11", "Use a plain except clause.", _COMPOUND, "except-star")
 STARRED_SUBSCRIPT = Feature(
     "unpacking in a subscript", "3.11", "Write x[(*items,)].", _EXPRESSIONS, "subscriptions"

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from docs_index_core._syntax.characters import has_new_character_names
 from docs_index_core._syntax.features import INVALID_ESCAPE, Feature, RetiredFeature
 from docs_index_core._syntax.limits import TOO_DEEP, RefusedError
 from docs_index_core._syntax.respell import respell
@@ -144,6 +145,8 @@ def _line_starts(text: str) -> list[int]:
 
 def _may_pass_unnoticed(text: str) -> bool:
     """Whether this interpreter might accept newer syntax in `text` although asked for 3.11's grammar."""
+    if has_new_character_names(text):
+        return True
     return sys.version_info >= (3, 15) or (sys.version_info >= (3, 12) and may_have_new_f_strings(text))
 
 

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise, takewhile
 from pytokens import TokenType
 
 from docs_index_core._syntax import features
+from docs_index_core._syntax.characters import has_new_character_names, respell_character_names
 from docs_index_core._syntax.strings import respell_strings
 from docs_index_core._syntax.tokens import Token, TokenizedSource
 
@@ -15,6 +16,9 @@ _LOOSER_THAN_UNPACKING = {":", "if", "or", "and", "not", "in", "is", "<", ">", "
 
 def respell(text: str) -> TokenizedSource:
     source = TokenizedSource(text)
+    if has_new_character_names(text):
+        for tokens in (*(group.inside for group in source.groups), *source.lines):
+            respell_character_names(source, tokens)
     for group in source.groups:
         respell_strings(source, group.inside)
         _comprehension(source, group)

@@ -28,7 +28,7 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
     if names := listed_names(code):
         if len(names) > MAX_NAMES:
             raise UserError(f"code lists {len(names):,} names, and the limit is {MAX_NAMES:,}. Send fewer.")
-        report, availability = check_names(checker.history, names, targets)
+        report, availability = check_names(checker.history, names, targets, session.packages_for(project))
     else:
         try:
             report = checker.check(project, code, targets, "snippet")

@@ -11,7 +11,14 @@ from docs_index_core import Version
 
 from .records.stdlib import Stdlib
 from .records.values import NONE, UNDECIDED, UNKNOWN_GUARD, Condition, StdlibValue, SystemInfo, Value
-from .records.versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, KNOWN_PLATFORM, NO_VERSIONS
+from .records.versions import (
+    ALL_VERSIONS,
+    ASSUMPTIONS,
+    INSTALLED_PACKAGES,
+    KNOWN_PLATFORM,
+    NO_VERSIONS,
+    version_bit,
+)
 
 ANY_VERSION = SystemInfo(NO_VERSIONS)
 ANY_PLATFORM = SystemInfo(~KNOWN_PLATFORM)
@@ -56,11 +63,11 @@ class _VersionInfo(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def system_names(stdlib: Stdlib) -> dict[str, Value]:
+def system_names(known_versions: tuple[str, ...]) -> dict[str, Value]:
     """The names by which code asks about its interpreter."""
     releases = tuple(
-        (stdlib.where(version.__eq__) | ASSUMPTIONS, _VersionInfo(major, minor, micro))
-        for version in stdlib.versions
+        (version_bit(place) | ASSUMPTIONS, _VersionInfo(major, minor, micro))
+        for place, version in enumerate(known_versions)
         for major, minor in [Version(version).numbers]
         for micro in (0, 99)
     )

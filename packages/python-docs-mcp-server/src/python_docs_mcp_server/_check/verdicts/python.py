@@ -121,10 +121,16 @@ class PythonJudge:
         if warned := reached & found.deprecated & ~use.warned:
             return self._deprecated(subject, found, self._reached(warned)[-1])
         if backported := self._reached(reached & found.backported):
-            releases = ", ".join(filter(None, map(found.life.backport, backported)))
-            message = f"{subject} came in a micro release, and fails on those before: {releases}."
-            return _finding(subject, "warning", message, None, found.symbol.place(backported[-1]))
+            return self._backported(subject, found, backported)
         return None
+
+    def _backported(self, subject: str, found: Availability, versions: list[str]) -> Finding | None:
+        # Without the release, as in `3.11.x`, a user cannot tell whether the warning is about them.
+        releases = [each for each in map(found.life.backport, versions) if each and each[-1].isdigit()]
+        if not releases:
+            return None
+        message = f"{subject} came in a micro release, and fails on those before: {', '.join(releases)}."
+        return _finding(subject, "warning", message, None, found.symbol.place(versions[-1]))
 
     def _deprecated(self, subject: str, found: Availability, version: str) -> Finding:
         life, advice = found.life, _advice(found, version)

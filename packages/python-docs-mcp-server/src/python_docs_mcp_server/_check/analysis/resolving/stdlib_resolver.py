@@ -53,7 +53,7 @@ class StdlibResolver:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
         self._stdlib = flow.stdlib
-        self._system_names = guards.system_names(flow.stdlib)
+        self._system_names = guards.system_names(flow.stdlib.versions)
 
     def module(self, node: ast.AST, name: str) -> Value:
         """Imports `name`, one package after the other, as Python does."""

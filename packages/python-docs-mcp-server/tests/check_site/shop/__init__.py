@@ -1,0 +1,40 @@
+"""A small package with the habits of large ones."""
+
+import warnings
+from typing import Literal, overload
+
+from ._cart import Cart, Receipt, Table
+
+__version__ = "2.1"
+__all__ = ["Cart", "Receipt", "Table", "checkout", "load", "open_till", "total"]
+
+
+def checkout(cart, /, currency, *, tip=0) -> Receipt: ...
+
+
+def pair() -> tuple[Cart, Receipt]: ...
+
+
+def anything(**options): ...
+
+
+def total(cart, rounded=None):
+    if rounded is not None:
+        warnings.warn("rounded is deprecated; round the result.", DeprecationWarning, stacklevel=2)
+
+
+def open_till():
+    warnings.warn("open_till is deprecated; use checkout.", DeprecationWarning, stacklevel=2)
+
+
+@overload
+def load(path: str, lazily: Literal[False] = False) -> Table: ...
+@overload
+def load(path: str, lazily: Literal[True]) -> Cart: ...
+def load(path, lazily=False): ...
+
+
+def __getattr__(name):
+    if name == "Basket":
+        raise AttributeError("Basket was removed in 2.0. Use Cart.")
+    raise AttributeError(name)

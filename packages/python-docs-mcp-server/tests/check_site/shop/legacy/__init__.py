@@ -1,0 +1,3 @@
+import warnings
+
+warnings.warn("shop.legacy is deprecated.", DeprecationWarning, stacklevel=2)

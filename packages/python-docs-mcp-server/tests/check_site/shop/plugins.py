@@ -1,0 +1,3 @@
+import os
+
+globals().update(os.environ)

@@ -1,0 +1,3 @@
+from ._cart import Email, ShopTest
+
+__all__ = ["Email", "ShopTest"]
