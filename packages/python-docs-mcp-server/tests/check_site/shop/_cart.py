@@ -37,7 +37,8 @@ class Cart:
 
 class Table:
     def __init__(self, columns=()):
-        self.__dict__.update(columns)
+        for name, column in columns:
+            setattr(self, name, column)
 
     def head(self) -> Self: ...
 

@@ -17,6 +17,7 @@ from .records.values import UNKNOWN_BINDING, Binding, Value
 from .records.versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 from .scopes import Scope, attribute_assignments, volatile_names
 
+_NOTHING = frozenset[str]()
 IMPORT_FAILURES = ("ModuleNotFoundError", "ImportError")
 
 
@@ -106,11 +107,10 @@ class Flow:
 
     def notify(self, action: Action, node: ast.AST, *values: Value) -> None:
         """Records an event for each watched subject among `values`."""
-        watchlist = self.watchlist
-        subjects = [ANY_SUBJECT] if watchlist.has(action, ANY_SUBJECT) else []
+        subjects = [ANY_SUBJECT] if action in self.watchlist.unconditional else []
         for value in values:
             if value:
-                subjects += watchlist.subjects(action, value)
+                subjects += self.watchlist.subjects(action, value)
         if subjects:
             self._add_events(action, node, subjects)
 
@@ -138,11 +138,12 @@ class Flow:
         self, action: Action, node: ast.AST, subjects: list[str], assigned: ast.expr | None = None
     ) -> None:
         if self.reachable:
-            caught = frozenset[str]().union(*(block.expected for block in self.try_blocks))
-            self.seen.events += (
-                Event(action, subject, node, self.reachable, caught, self.parents, assigned)
-                for subject in dict.fromkeys(subjects)
-            )
+            caught = _NOTHING
+            for block in self.try_blocks:
+                caught |= block.expected
+            for subject in dict.fromkeys(subjects):
+                event = Event(action, subject, node, self.reachable, caught, self.parents, assigned)
+                self.seen.events.append(event)
 
     def note_syntax(
         self, feature: Feature | RetiredFeature, node: ast.AST, reachable: VersionSet = ALL_VERSIONS

@@ -25,7 +25,8 @@ ScopeKind = Literal["module", "class", "function", "async function"]
 
 _SHARED = re.compile(r"(?:global|nonlocal)[ \t]+((?:\w+[ \t]*,[ \t\\\n]*)*+\w+)[ \t]*(?=[\n;#])")
 _ATTRIBUTE_ASSIGNMENT = re.compile(r"\.(\w++) *+(?::[^=\n]{1,200}+)?=(?!=)")
-_WALRUS = re.compile(r"\b(\w++)\s*+:=")
+_NAME_AT_END = re.compile(r"\b(\w++)\s*+\Z")
+_MAX_NAME = 200
 
 
 class Branch(NamedTuple):
@@ -45,6 +46,9 @@ class Scope:
         self.parent = parent
         self.open_loops = 0
         self.open_tries = 0
+        self.yields = False
+        self.returns_value = False
+        self.global_names: set[str] = set()
         self.layers: list[Bindings] = [{}]
         """The bindings so far, with a layer for each branch that has been entered."""
         self.settled: Bindings = {}
@@ -65,6 +69,14 @@ class Scope:
                 return (runs_now and scope._current(name)) or scope.settled[name]
         # It was bound only in a branch that has ended the block.
         return UNKNOWN_BINDING if name in self.settled else None
+
+    def is_bound_in_outer_function(self, name: str) -> bool:
+        scope = self.parent
+        while scope and name not in scope.global_names:
+            if "function" in scope.kind and name in scope.settled:
+                return True
+            scope = scope.parent
+        return False
 
     def _current(self, name: str) -> Binding | None:
         for layer in reversed(self.layers):
@@ -112,8 +124,11 @@ def volatile_names(text: str) -> set[str]:
 
     Reading the text is much quicker than another pass over the tree, and a name too many only loses findings.
     """
-    names = {name for listed in _SHARED.findall(text) for name in re.findall(r"\w+", listed)}
-    return names.union(_WALRUS.findall(text)) if ":=" in text else names
+    declarations = _SHARED.findall(text) if "global" in text or "nonlocal" in text else []
+    names = {name for listed in declarations for name in re.findall(r"\w+", listed)}
+    for before_walrus in text.split(":=")[:-1]:
+        names.update(_NAME_AT_END.findall(before_walrus[-_MAX_NAME:]))
+    return names
 
 
 def attribute_assignments(text: str) -> Counter[str]:

@@ -70,6 +70,8 @@ class Watchlist:
         for action, subject in watched:
             self._subjects[action].add(subject)
             self._by_last_name[action, subject.rpartition(".")[2]].append(subject)
+        self.unconditional = {action for action, subject in watched if subject == ANY_SUBJECT}
+        """The actions whose every event is watched."""
         self._matches: dict[tuple[str, str], list[str]] = {}
 
     def has(self, action: Action, subject: str) -> bool:
@@ -91,9 +93,11 @@ class Watchlist:
 
     def subjects_of_member(self, action: Action, owner: Value, name: str) -> list[str]:
         """Those that name this member of `owner`, whether or not it exists."""
+        if (action, name) not in self._by_last_name:
+            return []
         return [
             subject
-            for subject in self._by_last_name.get((action, name), ())
+            for subject in self._by_last_name[action, name]
             if subject == f".{name}" or self._goes_by(owner, subject.rpartition(".")[0])
         ]
 
@@ -105,10 +109,10 @@ class Watchlist:
         return isinstance(value, PackageValue) and self._is_named(value.definition, name)
 
     def _of_stdlib(self, action: Action, name: str) -> list[str]:
-        if (action, name) not in self._matches:
+        if (matches := self._matches.get((action, name))) is None:
             names = dict.fromkeys((name, *self._stdlib.other_names(name)))
-            self._matches[action, name] = [each for each in names if self.has(action, each)]
-        return self._matches[action, name]
+            matches = self._matches[action, name] = [each for each in names if self.has(action, each)]
+        return matches
 
     def _of_package(self, action: Action, target: ApiObject) -> list[str]:
         if (action, target.name) not in self._matches:

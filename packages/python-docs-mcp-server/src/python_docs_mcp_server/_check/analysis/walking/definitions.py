@@ -118,6 +118,8 @@ class Definitions:
 
     def annotated_assignment(self, node: ast.AnnAssign) -> None:
         scope = self._flow.scope
+        # A name that is declared `global` or `nonlocal` cannot be annotated.
+        self._flow.seen.needs_compiler |= guards.last_name(node.target) in self._flow.volatile
         value = node.value and self._expressions.evaluate(node.value)
         # Python binds the value before it evaluates the annotation, and never evaluates a local variable's.
         if node.value and isinstance(node.target, ast.Name) and scope.find(node.target.id) is None:
@@ -148,6 +150,7 @@ class Definitions:
                 flow.bind(name, value)
             uses, events = len(seen.uses), len(seen.events)
             self._run_block(body.node.body)
+            seen.needs_compiler |= kind == "async function" and flow.scope.yields and flow.scope.returns_value
             if not body.node.decorator_list and not body.node.name.endswith("__"):
                 found_in.append((body.node.name, [*seen.uses[uses:], *seen.events[events:]]))
         # A function that is only ever named under a guard shares that guard.

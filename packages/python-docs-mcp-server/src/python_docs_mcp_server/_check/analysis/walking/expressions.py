@@ -55,6 +55,7 @@ class Expressions:
         self.assignments = Assignments(flow, self.evaluate)
         self.narrowing = Narrowing(flow, resolver)
         self._calls = Calls(flow, resolver, self.assignments, self.narrowing)
+        self._walruses = 0
         self._callee: ast.expr | None = None
         self._comprehensions: list[_OpenComprehension] = []
         self._visitors: dict[type, Callable[[Any], Value]] = {
@@ -281,6 +282,7 @@ class Expressions:
         return None if test != UNDECIDED and NONE in values else join(*values)
 
     def _walrus(self, node: ast.NamedExpr) -> Value:
+        self._walruses += 1
         value = self.evaluate(node.value)
         self.assignments.assign(node.target, None)
         return value
@@ -303,13 +305,16 @@ class Expressions:
             self._comprehensions[-1].is_async = True
         else:
             flow.require_function(node, "await" if is_await else "yield", is_async=is_await)
-        if not is_await and (self._comprehensions or flow.scope.kind == "async function"):
-            flow.seen.needs_compiler = True
+        if not is_await:
+            flow.scope.yields = True
+            is_misplaced = isinstance(node, ast.YieldFrom) and flow.scope.kind == "async function"
+            flow.seen.needs_compiler |= is_misplaced or bool(self._comprehensions)
         self.evaluate_all([node.value])
         return self._resolver.awaited(node.value) if is_await and isinstance(node.value, ast.Call) else None
 
     def _comprehension(self, node: _Comprehension) -> Value:
         flow = self._flow
+        walruses = self._walruses
         item = self.item_of(node.generators[0].iter)
         outer = flow.scope, flow.reachable
         flow.scope = Scope(flow.scope.kind, flow.scope, is_comprehension=True)
@@ -327,6 +332,7 @@ class Expressions:
         else:
             result = iterable_of(lenient(self.evaluate(node.elt)), like=_LITERALS.get(type(node)))
         flow.scope, flow.reachable = outer
+        flow.seen.needs_compiler |= self._walruses > walruses
         self._check_asynchrony(node, self._comprehensions.pop())
         return result
 

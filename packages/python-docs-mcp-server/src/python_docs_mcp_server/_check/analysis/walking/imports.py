@@ -50,19 +50,13 @@ class Imports:
 
     def _future(self, node: ast.ImportFrom) -> None:
         flow = self._flow
-        flow.seen.needs_compiler |= node not in flow.parsed.tree.body[:1] and not self._follows_docstring(
-            node
-        )
+        flow.seen.needs_compiler |= not comes_first(node, flow.parsed.tree.body)
         for alias in node.names:
             flow.bind(alias.asname or alias.name, None)
             if alias.name == "annotations":
                 flow.seen.postpones_annotations = True
             elif alias.name not in __future__.all_feature_names:
                 flow.reject(alias, f"future feature {alias.name} is not defined")
-
-    def _follows_docstring(self, node: ast.ImportFrom) -> bool:
-        tree = self._flow.parsed.tree
-        return node in tree.body[1:2] and ast.get_docstring(tree, clean=False) is not None
 
     def _check_laziness(self, node: ast.Import | ast.ImportFrom) -> None:
         flow = self._flow
@@ -72,3 +66,12 @@ class Imports:
             flow.reject(node, "lazy import not allowed in a function, a class or a try block, or with *")
         elif getattr(node, "module", None) == "__future__":
             flow.reject(node, "lazy from __future__ import is not allowed")
+
+
+def comes_first(statement: ast.stmt, body: list[ast.stmt]) -> bool:
+    """Whether nothing but a docstring stands before it."""
+    match body:
+        case [ast.Expr(ast.Constant(str())), second, *_]:
+            return second is statement
+        case _:
+            return body[:1] == [statement]

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from typing import Any
 
@@ -19,7 +19,7 @@ from ..scopes import Branch, names_bound_in
 from . import handlers
 from .definitions import Definitions
 from .expressions import Expressions
-from .imports import Imports
+from .imports import Imports, comes_first
 from .narrowing import Narrowed
 
 _EXITS = ("exit", "_exit", "abort", "skip", "skipTest")
@@ -28,11 +28,11 @@ _EXITS = ("exit", "_exit", "abort", "skip", "skipTest")
 def observe(parsed: Parsed, libraries: Libraries, options: Options) -> Observations:
     flow = Flow(parsed, libraries, options)
     _Statements(flow, Resolver(flow, libraries.packages)).run()
+    listed = cache(lambda versions: tuple(flow.stdlib.versions_in(versions)))
     for event in flow.seen.events:
-        event.versions = tuple(flow.stdlib.versions_in(event.reachable))
+        event.versions = listed(event.reachable)
     flow.seen.events = [event for event in flow.seen.events if event.versions]
-    # Volatile names come from `global`, `nonlocal` and `:=`, whose rules only the compiler knows.
-    flow.seen.needs_compiler |= bool(flow.volatile) or "__debug__" in parsed.text
+    flow.seen.needs_compiler |= "__debug__" in parsed.text
     return flow.seen
 
 
@@ -63,6 +63,7 @@ class _Statements:
             ast.Match: self._match,
             ast.Return: self._return,
             ast.Raise: self._raise,
+            **dict.fromkeys((ast.Global, ast.Nonlocal), self._declaration),
             **dict.fromkeys((ast.Break, ast.Continue), self._jump),
             **dict.fromkeys((ast.For, ast.AsyncFor, ast.While), self._loop),
             **dict.fromkeys((ast.With, ast.AsyncWith), self._with),
@@ -130,6 +131,18 @@ class _Statements:
         for target in node.targets:
             self._assign(target, None)
 
+    def _declaration(self, node: ast.Global | ast.Nonlocal) -> None:
+        """The compiler is asked unless a function declares names before it has used them."""
+        flow, names = self._flow, set(node.names)
+        function = flow.parents[-1] if flow.parents else None
+        body = function.body if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef) else []
+        is_bound = isinstance(node, ast.Global) or all(map(flow.scope.is_bound_in_outer_function, names))
+        if isinstance(node, ast.Global):
+            flow.scope.global_names |= names
+        flow.seen.needs_compiler |= not (
+            comes_first(node, body) and is_bound and names.isdisjoint(flow.scope.settled)
+        )
+
     def _if(self, node: ast.If) -> bool:
         flow = self._flow
         before = remaining = flow.reachable
@@ -189,6 +202,7 @@ class _Statements:
 
     def _return(self, node: ast.Return) -> bool:
         self._flow.require_function(node, "return")
+        self._flow.scope.returns_value |= node.value is not None
         self._expressions.evaluate_all([node.value])
         return True
 
