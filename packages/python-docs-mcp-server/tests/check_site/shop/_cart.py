@@ -36,9 +36,8 @@ class Cart:
 
 
 class Table:
-    def __init__(self, columns=()):
-        for name, column in columns:
-            setattr(self, name, column)
+    def add_column(self, name, column):
+        setattr(self, name, column)
 
     def head(self) -> Self: ...
 

@@ -58,6 +58,8 @@ class Observations:
     """Whether it has `from __future__ import annotations`."""
     members_of_absent: defaultdict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))
     """For each standard module that some version lacks, the members that the code uses, by name."""
+    calls: defaultdict[ast.AST, list[ast.Call]] = field(default_factory=lambda: defaultdict(list))
+    """The calls of each of the code's own functions and undecorated methods."""
     unknown_imports: dict[str, int] = field(default_factory=dict[str, int])
     """Each top-level module that nothing is known of, and the versions that import it."""
     provided: set[str] = field(default_factory=set[str])

@@ -4,11 +4,12 @@ import ast
 
 from .. import guards
 from ..flow import Flow
-from ..records.values import PackageValue, StdlibValue, SystemInfo, UserValue, Value
+from ..records.values import PackageValue, StdlibValue, SystemInfo, UserFunction, UserValue, Value
 from ..records.versions import NO_VERSIONS
 from ..resolving.resolver import Resolver
 from ..resolving.stdlib_resolver import iterable_of
 from .assignments import Assignments
+from .keywords import UnpackedKeywords
 from .narrowing import Narrowing
 
 _CLASS_TESTS = ("isinstance", "type", "assertIsInstance")
@@ -28,6 +29,7 @@ class Calls:
         self._resolver = resolver
         self._assignments = assignments
         self._narrowing = narrowing
+        self.unpacked_keywords = UnpackedKeywords(flow, resolver)
 
     def result(self, node: ast.Call, name: str, function: Value, arguments: list[Value]) -> Value:
         """Checks a call whose parts have been evaluated. `name` is the last part of what is called."""
@@ -38,7 +40,12 @@ class Calls:
             flow.notify("call", node, function)
         if name in _SPECIAL and (known := self._special(node, name, function, arguments)):
             return known
-        result = function and self._resolver.call(node, function)
+        call = node
+        if isinstance(function, UserFunction):
+            self.unpacked_keywords.note_caller(node, function)
+        elif function and node.keywords:
+            call = self.unpacked_keywords.spelt_out(node, function)
+        result = function and self._resolver.call(call, function)
         for value in (function, *arguments):
             if isinstance(value, SystemInfo):
                 return guards.called(node, value)

@@ -54,7 +54,7 @@ class Expressions:
         self._resolver = resolver
         self.assignments = Assignments(flow, self.evaluate)
         self.narrowing = Narrowing(flow, resolver)
-        self._calls = Calls(flow, resolver, self.assignments, self.narrowing)
+        self.calls = Calls(flow, resolver, self.assignments, self.narrowing)
         self._walruses = 0
         self._callee: ast.expr | None = None
         self._comprehensions: list[_OpenComprehension] = []
@@ -208,7 +208,7 @@ class Expressions:
         arguments = self.evaluate_items(node.args)
         if node.keywords:
             self.evaluate_keywords(node.keywords)
-        return self._calls.result(node, name, function, arguments)
+        return self.calls.result(node, name, function, arguments)
 
     def _where_test_runs(self, mark: ast.Call, name: str) -> Condition | None:
         tests = mark.args or [keyword.value for keyword in mark.keywords if keyword.arg == "condition"]

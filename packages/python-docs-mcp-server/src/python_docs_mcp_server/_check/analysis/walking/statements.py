@@ -73,6 +73,7 @@ class _Statements:
     def run(self) -> None:
         self._block(self._flow.parsed.tree.body)
         self._definitions.finish()
+        self._expressions.calls.unpacked_keywords.check_forwarded()
 
     def _block(self, statements: list[ast.stmt]) -> bool:
         has_left = False
