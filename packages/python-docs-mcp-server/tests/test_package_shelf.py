@@ -136,6 +136,14 @@ def test_the_pieces_of_a_long_entry_make_the_whole(ask, site):
         ask("get_docs", slug="shop.Cart.pay", start_index=10**6)
 
 
+def test_a_shipped_guide_is_read_by_its_slug_and_every_result_can_be_read_again(ask, site):
+    install(site, "kit", "1", {"kit/__init__.py": "", "kit/docs/use.md": "# Use\n\nWith care.\n"})
+    for slug, file in [("kit/docs/use", "use.md"), ("kit/README", "METADATA"), ("kit", "__init__.py")]:
+        data = ask("get_docs", slug=slug).data
+        assert (data["url"].startswith(site.as_uri()), file in data["url"]) == (True, True)
+        assert ask("get_docs", slug=data["slug"], anchor=data.get("anchor")).data == data
+
+
 def test_the_standard_library_keeps_its_names_while_it_has_them(indexed, ask, site):
     install(site, "fake", "1", {"json.py": '"""Not this."""', "cgi.py": '"""A backport."""'})
     assert "package" not in ask("get_docs", slug="json").data
@@ -219,8 +227,7 @@ def test_a_read_only_cache_serves_from_a_temporary_folder(indexed, service, sear
         assert "in cash" in search("shop", "settle the bill")
     finally:
         indexed.parent.chmod(0o755)
-    service.close()
-    assert list((home / "tmp").iterdir()) == []
+    assert len(list(home.glob("tmp/*/web-shop.*.db"))) == 1
 
 
 def test_processes_that_share_the_shelf_build_each_index_once(site, home):

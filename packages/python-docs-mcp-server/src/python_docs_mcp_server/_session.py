@@ -163,20 +163,25 @@ class Session:
         """The indexed version that `requested` names, or else the default. It may wait for its docs."""
         if not requested or not requested.strip():
             return self._default_with_note()
-        version = self.await_version(requested)
-        if version not in self.index.versions:
-            if reason := self.shelf.python.why_missing(self.index, version):
-                raise UserError(f"{VersionNotIndexedError(version, self.index.versions)} {reason}")
-            raise VersionNotIndexedError(version, self.index.versions)
-        return VersionChoice(version)
-
-    def await_version(self, requested: str) -> str:
-        """The `X.Y` that `requested` names, after any wait for its docs. They may still be missing."""
-        self.asked_version = parse_version(requested)
-        version = self.spelled(requested)
+        version = self.asked_version = self.spelled(requested)
         if version not in self.index.versions and (progress := self._fetch(version)):
             raise UserError(f"The docs of {version} are not ready yet ({progress}). Call again shortly.")
-        return version
+        if version not in self.index.versions:
+            error = VersionNotIndexedError(version, self.index.versions)
+            if reason := self.shelf.python.why_missing(self.index, version):
+                raise UserError(f"{error} {reason}")
+            raise error
+        return VersionChoice(version)
+
+    def prefer_version(self, version: str) -> None:
+        """Waits for the docs of a version that the call could do without, unless fetching them has failed."""
+        self.asked_version = version
+        if version in self.index.versions:
+            return
+        if (failure := self.shelf.python.record().failures.get(version)) is None:
+            self._fetch(version)
+        elif failure.is_stale and self.waiter:
+            self.shelf.python.fetch(self.index, version)
 
     def default_version(self) -> str:
         """The indexed version that serves a call that names none. It never waits."""
@@ -186,14 +191,14 @@ class Session:
         """The `X.Y` that `text` names, indexed or not."""
         if version := parse_version(text):
             return version
-        indexed = self.index.versions
+        indexed = index.versions if (index := self.index_if_any) else ()
         if text in indexed:
             return text
         if text.strip().lower() == "latest":
-            return indexed[-1]
+            return (indexed or _settings.DEFAULT_VERSIONS)[-1]
         raise UserError(
             f"{label} {text[:40]!r} is not a Python version. Write it as 3.13, 3.13.2 or latest. "
-            f"Indexed: {', '.join(indexed)}."
+            f"Indexed: {', '.join(indexed) or 'none'}."
         )
 
     def project_notes(self, project: Project, *, uses_version: bool = True) -> list[str]:
@@ -211,12 +216,8 @@ class Session:
 
     def _default_with_note(self) -> VersionChoice:
         wanted = self._users_version()
-        if wanted and wanted not in self.index.versions:
-            # After a failure the nearest version serves at once, and nobody waits for the next attempt.
-            if (failure := self.shelf.python.record().failures.get(wanted)) is None:
-                self._fetch(wanted)
-            elif failure.is_stale and self.waiter:
-                self.shelf.python.fetch(self.index, wanted)
+        if wanted:
+            self.prefer_version(wanted)
         is_pinned = _settings.pinned_version() is not None
         notes = [] if is_pinned else self.project_notes(self.project)
         version = self.default_version()

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Container
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
@@ -21,17 +21,22 @@ MAX_BYTES = 1_000_000_000
 _ABANDONED_SECONDS = 24 * 3600
 
 
-def index_all(folder: Path, open_environment: Callable[[], Environment], keys: list[str]) -> list[str]:
+def index_all(
+    folder: Path, open_environment: Callable[[], Environment], keys: list[str], *, is_gentle: bool
+) -> list[str]:
     """Returns a sentence for each failure. Any number of these processes may share the folder."""
+    folder.mkdir(parents=True, exist_ok=True)
     environment = open_environment()
     queue = [(each, False) for key in keys if (each := environment.distribution(key))]
     names = {index_name(environment, each) for each, _ in queue}
+    # Work that nobody waits for takes turns, so that servers that start together do not swamp the machine.
+    turn = FileLock(folder / ".background-turn.lock") if is_gentle else nullcontext()
     failures: list[str] = []
     # What another process is at work on goes to the back, and is waited for there in case that one dies.
     while queue:
         distribution, waits = queue.pop(0)
         try:
-            with FileLock(folder / f".{distribution.key}.lock", blocking=waits):
+            with turn, FileLock(folder / f".{distribution.key}.package.lock", blocking=waits):
                 _index(folder, environment, distribution, open_environment)
         except Timeout:
             queue.append((distribution, True))
@@ -100,7 +105,10 @@ def main() -> None:
     if given.gently and sys.platform != "win32":
         os.nice(5)
     if failures := index_all(
-        given.folder, partial(Environment, given.environment, given.python or None), given.keys
+        given.folder,
+        partial(Environment, given.environment, given.python or None),
+        given.keys,
+        is_gentle=given.gently,
     ):
         sys.exit(" ".join(" ".join(failures).split()))
 

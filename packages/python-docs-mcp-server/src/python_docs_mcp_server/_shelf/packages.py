@@ -1,7 +1,7 @@
 """One index for each installed distribution, named by its content and shared by every project."""
 
 import os
-import shutil
+import sys
 import tempfile
 import threading
 import time
@@ -9,6 +9,7 @@ import zlib
 from collections import OrderedDict
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from docs_index_builder import Distribution, Environment, PackageEntry
@@ -33,12 +34,11 @@ def name_prefix(environment: Environment, distribution: Distribution) -> str:
 
 
 class PackageShelf:
-    """If `folder` cannot be written, new indexes go to a temporary one, which lasts until `close`."""
+    """If `folder` cannot be written, new indexes go to the system's temporary folder."""
 
     def __init__(self, folder: Path, *, is_serving: bool) -> None:
         self._folder = folder
         self._source_reader = SourceReader() if is_serving else None
-        self._temporary: Path | None = None
         self.environments = Environments(lambda environment, each: self.find(index_name(environment, each)))
         self._files: OrderedDict[Path, IndexFile] = OrderedDict()
         self._builds: dict[tuple[str, bool], BuildProcess] = {}
@@ -47,7 +47,7 @@ class PackageShelf:
 
     def find(self, name: str) -> Path | None:
         """Where the index of this `index_name` is, if it has been built."""
-        for path in (folder / name for folder in (self._temporary, self._folder) if folder):
+        for path in (folder / name for folder in self._folders):
             with suppress(OSError):
                 status = path.stat()
                 if self._damaged and (path, IndexFile(path).stamp()) in self._damaged:
@@ -87,7 +87,7 @@ class PackageShelf:
             self._builds = {task: each for task, each in self._builds.items() if not each.may_be_repeated}
             if keys := [key for key, name in names.items() if (name, is_urgent) not in self._builds]:
                 options = [f"--python={opened.python or ''}", *([] if is_urgent else ["--gently"])]
-                folders = [str(self._writable_folder()), str(opened.environment.folder)]
+                folders = [str(self._folders[0]), str(opened.environment.folder)]
                 process = BuildProcess("index_packages", *options, *folders, *keys)
                 self._builds |= {(names[key], is_urgent): process for key in keys}
             return {key: self._builds[name, is_urgent] for key, name in names.items()}
@@ -99,22 +99,29 @@ class PackageShelf:
         with self._lock:
             for file in self._files.values():
                 file.close()
-            if self._temporary:
-                for process in self._builds.values():
-                    process.stop()
-                shutil.rmtree(self._temporary, ignore_errors=True)
-                self._temporary = None
 
-    def _is_writable(self) -> bool:
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryFile(dir=self._folder):
-                return True
-        except OSError:
-            return False
+    @cached_property
+    def _folders(self) -> list[Path]:
+        """Where indexes are looked for. New ones go to the first."""
+        if _is_writable(self._folder) or not (spare := _private_temporary_folder()):
+            return [self._folder]
+        return [spare, self._folder]
 
-    def _writable_folder(self) -> Path:
-        if self._is_writable():
-            return self._folder
-        self._temporary = self._temporary or Path(tempfile.mkdtemp(prefix="python-docs-"))
-        return self._temporary
+
+def _is_writable(folder: Path) -> bool:
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        return os.access(folder, os.W_OK)
+    return False
+
+
+def _private_temporary_folder() -> Path | None:
+    """None if someone else has made it: their files would pass for this user's docs."""
+    # On Windows each user has a temporary folder of their own, and every owner reads as 0.
+    user = 0 if sys.platform == "win32" else os.getuid()
+    try:
+        folder = Path(tempfile.gettempdir(), f"mcp-python-docs-{user}")
+        folder.mkdir(0o700, exist_ok=True)
+        return folder if folder.lstat().st_uid == user and not folder.is_symlink() else None
+    except OSError:
+        return None

@@ -25,12 +25,11 @@ class BuildProcess:
         self.last_words = ""
         """The last line of its standard error, once it has ended."""
         self.has_failed = False
-        self._process: Popen[bytes] | None = None
         self._ended_at: float | None = None
         try:
             # A file and not a pipe: the build goes on writing when the server has gone.
             errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed by _follow)
-            self._process = Popen(
+            process = Popen(
                 [*command_for(module), *arguments],
                 stdin=DEVNULL,
                 stdout=DEVNULL,
@@ -41,7 +40,7 @@ class BuildProcess:
         except OSError as error:
             self._end(f"Its process did not start: {error}.", has_failed=True)
         else:
-            threading.Thread(target=self._follow, args=(self._process, errors), daemon=True).start()
+            threading.Thread(target=self._follow, args=(process, errors), daemon=True).start()
 
     @property
     def is_running(self) -> bool:
@@ -53,11 +52,6 @@ class BuildProcess:
         if self._ended_at is None:
             return False
         return not self.has_failed or time.monotonic() - self._ended_at > _RETRY_SECONDS
-
-    def stop(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.wait()
 
     def _follow(self, process: Popen[bytes], errors: IO[bytes]) -> None:
         with errors:

@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from docs_index_core import Index, InvalidArgumentError, NotFoundError, Passage, truncate
@@ -131,7 +132,8 @@ def _read_name(session: Session, distribution: "Distribution", request: Request)
     if name.partition(".")[0] not in distribution.import_names and distribution.import_names:
         name = distribution.import_names[0]
     if anchor := request.anchor:
-        name = anchor if session.installed.distribution(anchor) and "." in anchor else f"{name}.{anchor}"
+        is_whole = anchor == name or ("." in anchor and session.installed.distribution(anchor))
+        name = anchor if is_whole else f"{name}.{anchor}"
     entry = session.installed.read(name)
     if request.start_index >= max(len(entry.text), 1):
         raise InvalidArgumentError(
@@ -157,7 +159,17 @@ def _read_shipped(session: Session, distribution: "Distribution", request: Reque
     if not ready:
         raise UserError(note)
     passage = request.read(ready[0].index, ready[0].version)
+    passage = replace(passage, url=_shipped_file(distribution, passage.slug).as_uri())
     return PackagePassage(distribution.name, passage, "installed", session.requirement_note(distribution))
+
+
+def _shipped_file(distribution: "Distribution", slug: str) -> Path:
+    """A guide's slug is its path without the suffix, after the package's name if it lies outside it."""
+    stems = (slug, slug.partition("/")[2])
+    names = (name for name in distribution.files.names if name.endswith((".md", ".rst")))
+    file = next((name for name in names if name.rpartition(".")[0] in stems), None)
+    is_readme = stems[1] == "README"
+    return Path(distribution.files.path(file)) if file and not is_readme else distribution.readme_path
 
 
 def _read_guides(guides: "PackageIndex", request: Request) -> PackagePassage:

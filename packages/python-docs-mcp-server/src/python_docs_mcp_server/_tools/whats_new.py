@@ -21,7 +21,8 @@ _MAX_RELATED = 8
 def whatsnew_for_version(
     session: Session, *, version: str, kind: str | None, start_index: int, max_sections: int
 ) -> Reply:
-    release = session.await_version(version)
+    release = session.spelled(version)
+    session.prefer_version(release)
     try:
         news = session.index.whats_new(release, kind, start_index)
     except NotFoundError as error:
