@@ -67,7 +67,7 @@ class CandidateFinder:
         names = self._name_scores(query, terms)
         rough = self._rough_scores(terms)
         by_labels = self._in_scope(sorted(rough, key=rough.__getitem__, reverse=True), scope, 4 * limit)
-        labels = _label_scores(by_labels + self._in_scope(names, scope, 8 * limit), terms)
+        labels = self._label_scores(by_labels + self._in_scope(names, scope, 8 * limit), rough, terms)
         # The full text only ever decides where no label fits well, so it is not searched otherwise.
         is_settled = scope.kinds != HAS_CODE and len(labels) >= limit and max(labels.values()) >= GOOD_LABELS
         texts = {} if is_settled else self._text_scores(terms, scope)
@@ -110,6 +110,18 @@ class CandidateFinder:
                 matches = compress(matches, term.postings.scores.translate(_IS_STRONG))
             for topic, score in matches:
                 scores[topic] = (scores.get(topic) or priors[topic]) + weight * score
+        return scores
+
+    def _label_scores(self, topics: list[int], rough: Mapping[int, float], terms: Terms) -> dict[int, float]:
+        """The rough scores of a few topics, without the prior and with the weak matches."""
+        priors = self._priors
+        scores = {topic: (rough.get(topic, priors[topic]) - priors[topic]) * PRIOR_SHARE for topic in topics}
+        for term in terms.known:
+            if len(term.postings.topics) > COMMON_IN_LABELS:
+                weight = term.rarity / terms.total / MAX_SCORE
+                for topic, score in term.postings.scores_of(scores):
+                    if score < STRONG_LABEL:
+                        scores[topic] += weight * score
         return scores
 
     def _text_scores(self, terms: Terms, scope: Scope) -> dict[int, float]:
@@ -169,12 +181,3 @@ class CandidateFinder:
         for word, body in rows:
             found[body].append(word)
         return found
-
-
-def _label_scores(topics: list[int], terms: Terms) -> dict[int, float]:
-    scores = dict.fromkeys(topics, 0.0)
-    for term in terms.known:
-        weight, score = term.rarity / terms.total / MAX_SCORE, term.postings.score
-        for topic in scores:
-            scores[topic] += weight * score(topic)
-    return scores

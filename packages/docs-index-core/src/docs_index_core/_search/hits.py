@@ -9,6 +9,7 @@ from docs_index_core._search import snippets, tuning
 from docs_index_core._search.passages import Keyword, SplitText, choose_blocks, keywords_in
 from docs_index_core._search.records import Hit, HitKind, SearchKind
 from docs_index_core._search.selection import Choice
+from docs_index_core._search.tuning import Budget
 from docs_index_core._storage.store import Store, StoredEntry
 
 
@@ -26,9 +27,9 @@ class HitWriter:
         choices: list[Choice],
         kind: SearchKind,
         wanted: list[Keyword],
+        budget: Budget,
         *,
         may_be_whole: bool,
-        is_about_fact: bool,
     ) -> tuple[Hit, ...]:
         likely = [each for each in choices if not each.is_spare]
         if kind == "example":
@@ -37,14 +38,8 @@ class HitWriter:
             )
         room = tuning.REPLY_CHARS - tuning.HIT_CHARS * min(len(likely), tuning.USUAL_RESULTS)
         whole = self._whole(choices[0], room) if choices and may_be_whole else ""
-        room = min(room - len(whole), tuning.FACT_CHARS if is_about_fact else tuning.TASK_CHARS)
-        passages = self._passages(
-            choices[: tuning.USUAL_RESULTS],
-            wanted,
-            room,
-            is_first_whole=bool(whole),
-            is_about_fact=is_about_fact,
-        )
+        room = min(room - len(whole), budget.chars_per_word * len(wanted))
+        passages = self._passages(choices, wanted, budget, room, is_first_whole=bool(whole)) if wanted else {}
         return tuple(
             self._hit(choice, kind, whole, is_complete=True)
             if whole and choice is choices[0]
@@ -61,33 +56,26 @@ class HitWriter:
         return text if len(text) <= room * min(choice.score / tuning.SURE_SCORE, 1) else ""
 
     def _passages(
-        self,
-        choices: list[Choice],
-        wanted: list[Keyword],
-        room: int,
-        *,
-        is_first_whole: bool,
-        is_about_fact: bool,
+        self, choices: list[Choice], wanted: list[Keyword], budget: Budget, room: int, *, is_first_whole: bool
     ) -> dict[Choice, set[int]]:
         """The blocks to show of each choice."""
         weights = {
-            each: _weight(each, wanted)
-            * (1 if is_about_fact or each is choices[0] else tuning.LOWER_HIT_FOR_TASK)
-            for each in choices
+            each: weight
+            for position, each in enumerate(choices[: tuning.USUAL_RESULTS])
+            if (weight := _weight(each, position, wanted, budget)) >= tuning.MIN_ENTRY_WEIGHT or not position
         }
-        # An entry is only unpacked if one of its blocks could reach the bar.
-        hopeful = [each for each in choices if wanted and weights[each] >= tuning.MIN_ENTRY_WEIGHT]
-        if not hopeful or (is_first_whole and hopeful == choices[:1]):
+        if is_first_whole and len(weights) == 1:
             return {}
-        texts = [self._split(each.entry) for each in hopeful]
+        texts = [self._split(each.entry) for each in weights]
         values = [
             text.values(wanted, each.entry.title, weights[each])
-            for each, text in zip(hopeful, texts, strict=True)
+            for each, text in zip(weights, texts, strict=True)
         ]
-        shown = 0.0
-        if is_first_whole and hopeful[0] is choices[0]:
-            shown, values[0] = max(values[0].values(), default=0.0), {}
-        return dict(zip(hopeful, choose_blocks(texts, values, room, shown), strict=True))
+        best = max((value for each in values for value in each.values()), default=0.0)
+        if is_first_whole:
+            values[0] = {}
+        bar = max(best * budget.share_of_best, tuning.MIN_BLOCK_VALUE)
+        return dict(zip(weights, choose_blocks(texts, values, bar, room), strict=True))
 
     def _snippet(self, choice: Choice, blocks: set[int] | None) -> str:
         entry = choice.entry
@@ -135,12 +123,13 @@ class HitWriter:
         return None
 
 
-def _weight(choice: Choice, wanted: list[Keyword]) -> float:
+def _weight(choice: Choice, position: int, wanted: list[Keyword], budget: Budget) -> float:
     """How likely the entry is to hold a detail that the query asks for."""
     entry = choice.entry
     subject = f"{entry.slug.rpartition('/')[2]} {entry.title if entry.signatures else ''}"
     weight = choice.score**tuning.ENTRY_SCORE_POWER * (1 - tuning.CLOSE_PHRASE_DISCOUNT * choice.best_phrase)
-    return weight if keywords_in(subject, wanted) else weight * tuning.UNNAMED_ENTRY
+    weight *= budget.lower_hit if position else 1
+    return weight if keywords_in(subject, wanted) else weight * budget.unnamed_entry
 
 
 def _hit_kind(entry: StoredEntry, asked: SearchKind) -> HitKind:

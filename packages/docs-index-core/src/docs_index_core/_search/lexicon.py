@@ -31,9 +31,14 @@ class Postings:
     scores: bytes = b""
     phrases: Sequence[int] = ()
 
-    def score(self, topic: int) -> int:
-        position = bisect_left(self.topics, topic)
-        return self.scores[position] if position < len(self.topics) and self.topics[position] == topic else 0
+    def scores_of(self, wanted: Iterable[int]) -> list[tuple[int, int]]:
+        """Those of `wanted` that have a score, each with it."""
+        topics, last = self.topics, len(self.topics) - 1
+        return [
+            (topic, self.scores[position])
+            for topic in (wanted if topics else ())
+            if topics[position := bisect_left(topics, topic, 0, last)] == topic
+        ]
 
 
 @dataclass(frozen=True, slots=True)

@@ -122,21 +122,17 @@ def keywords_in(title: str, wanted: list[Keyword]) -> list[Keyword]:
 
 
 def choose_blocks(
-    texts: Sequence[SplitText], values: Sequence[dict[int, float]], room: int, best: float
+    texts: Sequence[SplitText], values: Sequence[dict[int, float]], bar: float, room: int
 ) -> list[set[int]]:
-    """For each text, its blocks of most value that fit. `best` is the value of what is shown already."""
+    """For each text, the blocks whose values reach the bar: the best first, while there is room."""
     offers = [
         (value, position, number)
         for position, each in enumerate(values)
         for number, value in each.items()
-        if value >= tuning.MIN_BLOCK_VALUE
+        if value >= bar
     ]
-    offers.sort(key=lambda offer: -offer[0])
-    bar = tuning.MIN_SHARE_OF_BEST * max(best, offers[0][0] if offers else 0)
     chosen: list[set[int]] = [set() for _ in texts]
-    for value, position, number in offers:
-        if value < bar:
-            break
+    for _, position, number in sorted(offers, key=lambda offer: -offer[0]):
         new = texts[position].with_companions(number) - chosen[position]
         if (size := texts[position].size(new)) <= room:
             chosen[position] |= new

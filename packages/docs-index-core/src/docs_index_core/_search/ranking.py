@@ -2,8 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from operator import mul
 from typing import NamedTuple
 
@@ -26,11 +26,15 @@ class Ranked(NamedTuple):
     """The words of the query that it holds."""
 
 
-class _LabelMatch(NamedTuple):
-    score: float
-    words: dict[str, float]
-    """How fully the labels hold each word of the query."""
-    phrases: dict[int, float]
+@dataclass(slots=True)
+class _LabelMatch:
+    """How a topic's labels match the query."""
+
+    score: float = 0.0
+    direction: float = 0.0
+    words: dict[str, float] = field(default_factory=dict)
+    """How fully they hold each word."""
+    phrases: dict[int, float] = field(default_factory=dict)
     """For each phrase, the rarity of the query's words in it."""
 
 
@@ -46,9 +50,10 @@ def rank(
     is_about_error = query.is_about_error
     importance = {term.word: term.importance for term in terms.known}
     total_importance = sum(importance.values()) or 1.0
+    matches = _match_labels([each.topic for each in candidates], terms)
     ranked: list[Ranked] = []
     for each in candidates:
-        labels = _match_labels(each.topic, terms)
+        labels = matches[each.topic]
         matched = labels.words | dict.fromkeys(each.in_text, 1.0)
         similarities = [
             rarity / math.sqrt(terms.total * each.phrase_weights[number])
@@ -64,7 +69,7 @@ def rank(
             coverage=sum(importance[word] * share for word, share in matched.items()) / total_importance,
             best_phrase=best,
             second_phrase=second,
-            direction=_direction(each.topic, terms),
+            direction=labels.direction,
             name_match=each.name_match * (1 if is_typed else tuning.WRONG_CASE_SHARE),
             named=(each.entry in named) * (1 + 3 * each.name_match) / 4,
             prior=each.prior,
@@ -79,32 +84,27 @@ def rank(
     return sorted(ranked, key=lambda each: (-each.score, each.entry))
 
 
-def _match_labels(topic: int, terms: Terms) -> _LabelMatch:
-    shares: dict[str, float] = {}
-    phrases: dict[int, float] = defaultdict(float)
-    score = 0.0
-    first = topic * MAX_PHRASES
+def _match_labels(topics: list[int], terms: Terms) -> dict[int, _LabelMatch]:
+    matches = {topic: _LabelMatch() for topic in topics}
     for term in terms.known:
         counted: set[int] = set()
         for postings in (term.postings, *term.synonyms):
-            if not (points := postings.score(topic)):
-                continue
             is_own = postings is term.postings
             share = 1.0 if is_own else tuning.SYNONYM_SHARE
-            score += term.rarity * points / MAX_SCORE if is_own else 0
-            shares.setdefault(term.word, share)
-            keys = postings.phrases
-            start = bisect_left(keys, first)
-            for key in keys[start : bisect_left(keys, first + MAX_PHRASES, start)]:
-                if key not in counted:
-                    counted.add(key)
-                    phrases[key - first] += share * term.rarity
-    return _LabelMatch(score / terms.total, shares, phrases)
-
-
-def _direction(topic: int, terms: Terms) -> float:
-    balance = 0.0
+            for topic, score in postings.scores_of(topics):
+                match, first, keys = matches[topic], topic * MAX_PHRASES, postings.phrases
+                if is_own:
+                    match.score += term.rarity / terms.total * score / MAX_SCORE
+                match.words.setdefault(term.word, share)
+                start = bisect_left(keys, first)
+                phrases, rarity = match.phrases, share * term.rarity
+                for key in keys[start : bisect_left(keys, first + MAX_PHRASES, start)]:
+                    if key not in counted:
+                        counted.add(key)
+                        phrases[key - first] = phrases.get(key - first, 0.0) + rarity
     for same_side, other_side in terms.sides:
-        agreeing, opposing = same_side.score(topic), other_side.score(topic)
-        balance += (agreeing - opposing) / (agreeing + opposing + 1)
-    return balance / (len(terms.sides) or 1)
+        agreeing, opposing = dict(same_side.scores_of(topics)), dict(other_side.scores_of(topics))
+        for topic in agreeing.keys() | opposing.keys():
+            pro, contra = agreeing.get(topic, 0), opposing.get(topic, 0)
+            matches[topic].direction += (pro - contra) / (pro + contra + 1) / len(terms.sides)
+    return matches

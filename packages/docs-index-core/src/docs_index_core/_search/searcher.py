@@ -5,6 +5,7 @@ from functools import lru_cache
 from docs_index_core._history import History
 from docs_index_core._reading.locator import Location, Locator
 from docs_index_core._reading.reader import Reader, own_text
+from docs_index_core._search import tuning
 from docs_index_core._search.candidates import CandidateFinder, Scope
 from docs_index_core._search.confidence import chance, evidence
 from docs_index_core._search.hits import HitWriter
@@ -24,7 +25,6 @@ from docs_index_core._search.selection import Choice, Selector, makes_sense
 from docs_index_core._search.settings import read_settings
 from docs_index_core._search.tables import HAS_CODE, SECTION, SYMBOL
 from docs_index_core._search.titles import TitleFinder
-from docs_index_core._search.tuning import COMPARED_SHARE, WEIGHTS
 from docs_index_core._search.words import words
 from docs_index_core._storage.store import Store, StoredEntry
 
@@ -40,7 +40,7 @@ class Searcher:
             release: sorted(order, key=lambda other: abs(order.index(other) - position))
             for position, release in enumerate(order)
         }
-        self._weights = WEIGHTS._replace(**settings.weights)
+        self._weights = tuning.WEIGHTS._replace(**settings.weights)
         self._store = store
         self._locator = locator
         self._split = lru_cache(_FEW_TEXTS if store.database.is_one_of_many else _CACHED_TEXTS)(
@@ -69,7 +69,7 @@ class Searcher:
         scored = list(zip(ranked, map(chance, evidence(ranked, query, terms)), strict=True))
         if sides := compared(ranked, query):
             names.required += [Location(self._store.entry(each.entry), each.anchor) for each in sides]
-            floor = scored[0][1] * COMPARED_SHARE
+            floor = scored[0][1] * tuning.COMPARED_SHARE
             scored = [(each, max(score, floor) if each in sides else score) for each, score in scored]
             scored.sort(key=lambda pair: -pair[1])
         wanted, requested = keywords(terms), []
@@ -83,12 +83,9 @@ class Searcher:
         is_second_best = not names.exact and any(miss.kind == "added-later" for miss in names.misses)
         # A bare name asks nothing that one passage answers better than another.
         is_bare_name = bool(names.exact) and not query.is_error and kind != "example"
+        budget = tuning.FOR_FACT if query.is_about_fact else tuning.FOR_TASK
         hits = self._hits.hits(
-            choices,
-            kind,
-            [] if is_bare_name else wanted,
-            may_be_whole=not is_second_best,
-            is_about_fact=query.is_about_fact,
+            choices, kind, [] if is_bare_name else wanted, budget, may_be_whole=not is_second_best
         )
         missed = {word for miss in names.misses for word in words(miss.name)}
         unknown = (

@@ -94,7 +94,7 @@ USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""
 MIN_SCORE, BAR_POWER = 0.3, 1.5
 """A hit must reach this share of the first one's score, raised to this power."""
-ERROR_DISCOUNT = 0.3
+ERROR_DISCOUNT = 0.1
 """So do all entries if the first is an error's class, since one of them may tell the cause."""
 SPARE_SCORE = 0.05
 """A hit under that bar, but above this, is still shown if one of its passages answers the query."""
@@ -117,19 +117,30 @@ REPLY_CHARS, HIT_CHARS = 3750, 220
 WHOLE_SCORE, SURE_SCORE = 0.25, 0.7
 """A first hit is given whole from the first score on, and may fill the reply from the second."""
 
-FACT_CHARS, TASK_CHARS = 2400, 1600
-"""The most that the passages of one reply may hold, if the query is about a fact, and if it is not."""
-MIN_BLOCK_VALUE, MIN_SHARE_OF_BEST = 0.06, 0.5
-"""A block's value is its share of the query, times its entry's weight."""
 ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 1.5, 0.2, 0.9, 0.4
 """The worth of a word that starts a list item or row, that the title has too, as a synonym, and in code."""
-ENTRY_SCORE_POWER, MIN_ENTRY_WEIGHT = 0.5, 0.15
-"""An entry's weight is this power of its score, times the three factors that follow."""
-UNNAMED_ENTRY = 0.3
-"""For an entry whose name and page are not in the query."""
-LOWER_HIT_FOR_TASK = 0.45
-"""Whoever asks what does a task needs the lower hits' names more than their details."""
-CLOSE_PHRASE_DISCOUNT = 0.3
-"""If one of its phrases is the query, the entry itself is the answer and no detail of it."""
+ENTRY_SCORE_POWER, CLOSE_PHRASE_DISCOUNT = 0.5, 0.3
+"""An entry's weight is this power of its score. It is less if one of its phrases is the query, since the
+entry itself is then the answer, and no detail of it."""
+MIN_ENTRY_WEIGHT, MIN_BLOCK_VALUE = 0.15, 0.06
+"""A block's value is its share of the query, times its entry's weight."""
 MAX_EXAMPLE_CHARS = 300
 """A block that ends in a colon brings the next with it, up to this size."""
+
+
+class Budget(NamedTuple):
+    """How freely a reply spends its room on passages."""
+
+    chars_per_word: int
+    """The room, for each word of the query."""
+    share_of_best: float
+    """What a block must be worth beside the best one."""
+    lower_hit: float
+    """A factor in the weight of every entry but the first."""
+    unnamed_entry: float
+    """A factor in the weight of an entry whose name and page are not in the query."""
+
+
+FOR_FACT = Budget(chars_per_word=600, share_of_best=0.3, lower_hit=0.8, unnamed_entry=0.5)
+FOR_TASK = Budget(chars_per_word=250, share_of_best=0.5, lower_hit=0.45, unnamed_entry=0.3)
+"""Whoever asks what does a task needs the hits' names more than their details."""
