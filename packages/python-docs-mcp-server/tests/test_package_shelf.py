@@ -162,6 +162,17 @@ def test_what_is_not_installed_is_said_to_be_so_with_no_look_alike(indexed, ask)
     assert "2.0 is installed, but pyproject.toml requires >=3" in ask("get_docs", slug="shop").data["note"]
 
 
+def test_customary_names_lead_to_their_packages(indexed, ask, search, site):
+    install(site, "numpy", "2", {"numpy.py": 'def mean():\n    """Average."""'})
+    declare("numpy", "web-shop", "scikit-learn")
+    assert ask("get_docs", slug="np.mean").data["anchor"] == "numpy.mean"
+    with pytest.raises(UserError, match="declares scikit-learn"):
+        ask("get_docs", slug="sklearn.svm")
+    search("shop", "bill")
+    with pytest.raises(UserError, match=r"Nearest: shop\.Cart\.pay"):
+        ask("get_docs", slug="Cart.pay")
+
+
 def test_the_other_tools_know_the_packages(indexed, ask, site, capsys):
     assert ask("list_versions").data["packages"] == [{"name": "Web_Shop", "version": "2.0"}]
     declare("money", "absent")

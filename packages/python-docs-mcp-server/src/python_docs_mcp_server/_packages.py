@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from docs_index_builder import Distribution, Environment, InstalledPackages, Pac
 from docs_index_core import Index, IndexFileError, NotFoundError, Version
 from python_docs_mcp_server._client import Waiter
 from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._project import Dependency, Project
 from python_docs_mcp_server._settings import BUILD_COMMAND
 from python_docs_mcp_server._shelf import Shelf, package_key
@@ -20,7 +22,8 @@ from python_docs_mcp_server._shelf.packages import MAX_OPEN_INDEXES, index_name
 _MAX_NAMED = 8
 
 
-class PackageIndex(NamedTuple):
+@dataclass(frozen=True)
+class PackageIndex:
     """An open index of a package, good until the call ends."""
 
     package: str
@@ -85,9 +88,12 @@ class ProjectPackages:
 
     def declared(self, name: str) -> Dependency | None:
         """The dependency that an import or distribution name probably means."""
-        wanted = package_key(name)
+        wanted, import_name = package_key(name), known_packages().import_name
         spellings = (wanted, f"py{wanted}", f"python-{wanted}", f"{wanted}-python", f"{wanted}-binary")
-        return next((each for each in self.project.dependencies if each.name in spellings), None)
+        declared = self.project.dependencies
+        return next(
+            (each for each in declared if each.name in spellings or import_name(each.name) == name), None
+        )
 
     def absence_note(self, name: str) -> str:
         """Says that the package of this import or distribution name is not installed."""

@@ -76,14 +76,12 @@ class Connection:
                 self.take_roots(answer)
 
 
-async def take_answered_roots(
-    context: ServerRequestContext[Connection], call_next: CallNext
-) -> HandlerResult:
+async def take_answered_roots(ctx: ServerRequestContext[Connection], call_next: CallNext) -> HandlerResult:
     """Middleware: reads the stateless protocol's roots before the SDK can refuse their form."""
-    if context.params and isinstance(answers := context.params.get("inputResponses"), dict):
-        context.lifespan_context.take_roots(answers.get("roots"))
-        context = replace(context, params={**context.params, "inputResponses": {}})
-    return await call_next(context)
+    if ctx.params and isinstance(answers := ctx.params.get("inputResponses"), dict):
+        ctx.lifespan_context.take_roots(answers.get("roots"))
+        ctx = replace(ctx, params={**ctx.params, "inputResponses": {}})
+    return await call_next(ctx)
 
 
 def _offers_roots(context: _Context) -> bool:

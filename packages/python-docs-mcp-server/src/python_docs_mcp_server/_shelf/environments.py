@@ -24,10 +24,12 @@ IndexFinder = Callable[[Environment, Distribution], Path | None]
 class OpenEnvironment:
     """An environment, with what has been read from it."""
 
-    def __init__(self, folder: Path, python: str | None, find_index: IndexFinder) -> None:
+    def __init__(self, folder: Path, python: str | None, find_index: IndexFinder, max_memory: int) -> None:
         self.environment = Environment(folder, python)
         self.python = python
-        self.api = InstalledPackages(self.environment, partial(find_index, self.environment))
+        self.api = InstalledPackages(
+            self.environment, partial(find_index, self.environment), max_memory=max_memory
+        )
         self._stamp: tuple[int, ...] | None = self.environment.stamp()
         if 0 <= time.time_ns() - max(self._stamp) < _INSTALLING_NANOSECONDS:
             self.expire()
@@ -55,8 +57,10 @@ def _required_names(requirements: Iterable[str]) -> Iterator[str]:
 
 
 class Environments:
-    def __init__(self, find_index: IndexFinder) -> None:
+    def __init__(self, find_index: IndexFinder, *, is_long_lived: bool) -> None:
         self._find_index = find_index
+        self._max_memory = (8 if is_long_lived else 64) * 2**20
+        """What an environment may keep of the source that it has read."""
         self._open: OrderedDict[tuple[Path, str | None], OpenEnvironment] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -67,7 +71,7 @@ class Environments:
             if opened is None or not opened.is_current:
                 if opened:
                     opened.api.close()
-                opened = OpenEnvironment(folder, python, self._find_index)
+                opened = OpenEnvironment(folder, python, self._find_index, self._max_memory)
             self._open[folder, python] = opened
             if len(self._open) > _MAX_OPEN:
                 self._open.popitem(last=False)[1].api.close()

@@ -39,7 +39,9 @@ class PackageShelf:
     def __init__(self, folder: Path, *, is_serving: bool) -> None:
         self._folder = folder
         self._source_reader = SourceReader() if is_serving else None
-        self.environments = Environments(lambda environment, each: self.find(index_name(environment, each)))
+        self.environments = Environments(
+            lambda environment, each: self.find(index_name(environment, each)), is_long_lived=is_serving
+        )
         self._files: OrderedDict[Path, IndexFile] = OrderedDict()
         self._builds: dict[tuple[str, bool], BuildProcess] = {}
         self._damaged: set[tuple[Path, str]] = set()

@@ -63,7 +63,7 @@ class SourceReader:
 
 
 def _answer_questions() -> None:
-    environments = Environments(lambda *_: None)
+    environments = Environments(lambda *_: None, is_long_lived=False)
     with suppress(EOFError):
         while True:
             folder, python, name = pickle.load(sys.stdin.buffer)

@@ -54,9 +54,11 @@ def read_package(session: Session, request: Request, python: str | None) -> Pack
     request = request.tidied()
     if "://" in request.slug:
         return None if "docs.python.org" in request.slug else _read_address(session, request)
-    first = re.split(r"[./]", request.slug)[0]
     if _is_pythons(session, request.slug, parse_version(python or "")) or not session.has_packages:
         return None
+    if "/" not in request.slug:
+        request = request._replace(slug=_without_alias(session, request.slug))
+    first = re.split(r"[./]", request.slug)[0]
     guides = session.installed.guides(first)
     distribution = session.installed.distribution(first if "/" in request.slug else request.slug)
     if distribution is None:
@@ -83,14 +85,30 @@ def not_installed(session: Session, request: Request, python: str) -> str | None
         return None
     if not session.project.environment and not session.project.dependencies:
         return None
-    is_partial = session.index.history.candidates(first) or not first.isidentifier()
-    may_be_package = session.project.environment and not is_partial and not _is_misspelt_module(first)
-    if not may_be_package and not session.installed.declared(first):
-        return None
-    return (
-        f"{session.installed.absence_note(first)} Start a name with the module that is imported, "
-        "or find it with search_docs; lookup_package_docs gives any package's links."
-    )
+    # Imported late: only an error needs these.
+    from python_docs_mcp_server._known_packages import known_packages
+    from python_docs_mcp_server._search import full_names
+
+    if not session.installed.declared(first):
+        if not session.project.environment or session.index.history.candidates(first):
+            return None
+        is_known = first.lower() in known_packages().import_names
+        if not is_known and (near := full_names(session, name, seconds=0)):
+            return str(NotFoundError(f"{name[:120]!r} needs its package and module.", near[:5]))
+        if not is_known and (not first.isidentifier() or _is_misspelt_module(first)):
+            return None
+    return f"{session.installed.absence_note(first)} lookup_package_docs gives any package's links."
+
+
+def _without_alias(session: Session, name: str) -> str:
+    """`pandas.merge` for `pd.merge`, if pandas is installed and nothing is called `pd`."""
+    first, dot, rest = name.partition(".")
+    if not dot or session.installed.distribution(name):
+        return name
+    from python_docs_mcp_server._known_packages import known_packages
+
+    meant = (f"{meaning}.{rest}" for meaning in known_packages().meanings(first))
+    return next(filter(session.installed.distribution, meant), name)
 
 
 def _is_misspelt_module(name: str) -> bool:
