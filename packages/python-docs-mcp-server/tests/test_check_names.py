@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from docs_index_builder import Environment, InstalledPackages, python_history
-from python_docs_mcp_server._check import Checker, check_names, explain_package_error, listed_names
+from python_docs_mcp_server._check import Checker, explain_package_error, listed_names
 
 ALL = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")
 
@@ -67,7 +67,7 @@ def packages(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def checker(packages):
-    return Checker(python_history(), packages)
+    return Checker(python_history(), packages, {"sh": "shop"})
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -189,9 +189,9 @@ def test_an_own_module_hides_a_package(checker):
     assert not checker.check("from shop import Basket", ALL, own_modules={"shop"}).findings
 
 
-def test_bare_names_of_a_package(packages):
-    names = listed_names("shop.Cart.add\nshop.Cart.put\nshop.Table.append\nshop.plugins.a\nstranger.a")
-    report, availability = check_names(python_history(), names, ALL, packages)
+def test_bare_names_of_a_package(checker):
+    names = listed_names("sh.Cart.add\nshop.Cart.put\nshop.Table.append\nshop.plugins.a\nstranger.a")
+    report, availability = checker.check_names(names, ALL)
     assert list(availability.values()) == [
         "in shop 2.1",
         "in shop 2.1; deprecated",

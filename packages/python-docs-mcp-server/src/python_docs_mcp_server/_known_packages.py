@@ -13,6 +13,7 @@ class KnownPackages(NamedTuple):
     plain_words: frozenset[str]
     subjects: Mapping[str, Sequence[str]]
     imports: Mapping[str, str]
+    sure_imports: Mapping[str, str]
     variables: Mapping[str, Sequence[str]]
 
     def import_name(self, name: str) -> str:
@@ -33,5 +34,6 @@ def known_packages() -> KnownPackages:
         frozenset(table["plain_words"]),
         table["subjects"],
         table["imports"],
+        {alias: table["imports"][alias] for alias in table["sure_imports"]},
         table["variables"],
     )

@@ -8,7 +8,7 @@ from docs_index_core.syntax import RefusedError
 
 from .checker import Checker
 from .findings import Finding, Report, Targets, span, tally
-from .names import check_names, listed_names
+from .names import ListedName, listed_names
 from .package_errors import explain_package_error
 from .rules import rules_for_error
 from .verdicts import syntax_error
@@ -16,10 +16,10 @@ from .verdicts import syntax_error
 __all__ = [
     "Checker",
     "Finding",
+    "ListedName",
     "RefusedError",
     "Report",
     "Targets",
-    "check_names",
     "explain_package_error",
     "listed_names",
     "rules_for_error",

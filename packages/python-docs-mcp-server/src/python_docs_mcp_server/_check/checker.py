@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 
 from docs_index_core import Version
 from docs_index_core.api import Packages
@@ -12,6 +12,7 @@ from docs_index_core.syntax import TOO_DEEP, RefusedError, parse
 from .analysis import Libraries, Observations, Options, Stdlib, Watchlist, observe, position_of
 from .analysis.records.uses import PackageProblem, Use
 from .findings import Finding, Report, Targets
+from .names import ListedName, judge_names
 from .rules import Match, Rules
 from .verdicts import PackageJudge, PythonJudge, rejected, syntax_findings
 
@@ -22,10 +23,14 @@ _KNOWN_TO_LACK = re.compile(r"# ?type: ?ignore(?!\[)|# ?type: ?ignore\[[\w, -]*(
 class Checker:
     """Checks code without running it. It remembers what it has looked up, so one serves many files."""
 
-    def __init__(self, history: History, packages: Packages | None = None) -> None:
+    def __init__(
+        self, history: History, packages: Packages | None = None, aliases: Mapping[str, str] | None = None
+    ) -> None:
+        """`aliases` give the modules that a snippet without its imports means: `numpy` for `np`."""
         stdlib = Stdlib(history)
         self._rules = Rules(history, packages)
-        self._libraries = Libraries(stdlib, packages, Watchlist(self._rules.watched, stdlib, packages))
+        watchlist = Watchlist(self._rules.watched, stdlib, packages)
+        self._libraries = Libraries(stdlib, packages, aliases or {}, watchlist)
 
     def check(
         self,
@@ -70,6 +75,10 @@ class Checker:
         return Report(
             tuple(dict.fromkeys(findings)), max(needed, key=Version, default=None), tuple(not_checked)
         )
+
+    def check_names(self, names: list[ListedName], targets: Targets) -> tuple[Report, dict[str, str]]:
+        """The findings for bare names, and each name's availability."""
+        return judge_names(names, targets, self._libraries)
 
     def _judged_uses(
         self, seen: Observations, judge: PythonJudge, accepted_lines: set[int]

@@ -4,11 +4,9 @@ import keyword
 import re
 from dataclasses import dataclass
 
-from docs_index_core.api import Packages
-from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
 
-from .analysis import CUSTOMARY_ALIASES, Stdlib
+from .analysis import Libraries, Stdlib
 from .analysis.records.uses import NeverExisted, Use
 from .analysis.records.versions import ALL_VERSIONS
 from .findings import Finding, Report, Targets, span
@@ -41,11 +39,10 @@ def listed_names(text: str) -> list[ListedName]:
     return names
 
 
-def check_names(
-    history: History, names: list[ListedName], targets: Targets, packages: Packages | None = None
+def judge_names(
+    names: list[ListedName], targets: Targets, libraries: Libraries
 ) -> tuple[Report, dict[str, str]]:
-    """The findings, and each name's availability."""
-    stdlib = Stdlib(history)
+    stdlib, packages = libraries.stdlib, libraries.packages
     judge = PythonJudge(stdlib, targets)
     package_judge = PackageJudge(packages) if packages else None
     findings: list[Finding] = []
@@ -54,7 +51,7 @@ def check_names(
         top, dot, rest = listed.name.partition(".")
         found = None
         if packages and not stdlib.lookup(top):
-            found = packages.find(f"{CUSTOMARY_ALIASES.get(top, top)}{dot}{rest}")
+            found = packages.find(f"{libraries.aliases.get(top, top)}{dot}{rest}")
         if found and package_judge:
             availability[listed.name], finding = package_judge.availability(found)
         else:

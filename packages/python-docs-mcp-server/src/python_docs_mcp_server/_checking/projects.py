@@ -9,7 +9,8 @@ from docs_index_builder import python_backports
 from docs_index_core.api import Packages
 from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
-from python_docs_mcp_server._check import Checker, Report, Targets
+from python_docs_mcp_server._check import Checker, ListedName, Report, Targets
+from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._project import Project
 from python_docs_mcp_server._session import Session
 
@@ -62,10 +63,16 @@ class ProjectChecker:
             checkpoint=self.session.checkpoint,
         )
 
+    def check_names(
+        self, project: Project, names: list[ListedName], targets: Targets
+    ) -> tuple[Report, dict[str, str]]:
+        return self._checker(project)[0].check_names(names, targets)
+
     def _checker(self, project: Project) -> tuple[Checker, Packages | None]:
         if project.environment not in self._checkers:
             packages = self.session.packages_for(project)
-            self._checkers[project.environment] = Checker(self.history, packages), packages
+            aliases = known_packages().sure_imports if packages else None
+            self._checkers[project.environment] = Checker(self.history, packages, aliases), packages
         return self._checkers[project.environment]
 
 

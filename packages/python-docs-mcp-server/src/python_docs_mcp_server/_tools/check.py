@@ -1,6 +1,6 @@
 """`check_code`: what in some code will not run on the target versions."""
 
-from python_docs_mcp_server._check import Finding, RefusedError, check_names, listed_names, span, tally
+from python_docs_mcp_server._check import Finding, RefusedError, listed_names, span, tally
 from python_docs_mcp_server._checking.projects import ProjectChecker, not_checked
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
@@ -28,7 +28,7 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
     if names := listed_names(code):
         if len(names) > MAX_NAMES:
             raise UserError(f"code lists {len(names):,} names, and the limit is {MAX_NAMES:,}. Send fewer.")
-        report, availability = check_names(checker.history, names, targets, session.packages_for(project))
+        report, availability = checker.check_names(project, names, targets)
     else:
         try:
             report = checker.check(project, code, targets, "snippet")

@@ -9,12 +9,10 @@ from .records.events import ANY_SUBJECT, Action, Event, Watchlist
 from .records.observations import UNKNOWN, Observations, Operand
 from .records.stdlib import Stdlib
 from .records.uses import position_of
-from .resolving.resolver import CUSTOMARY_ALIASES
 from .walking.statements import observe
 
 __all__ = [
     "ANY_SUBJECT",
-    "CUSTOMARY_ALIASES",
     "UNKNOWN",
     "Action",
     "Event",

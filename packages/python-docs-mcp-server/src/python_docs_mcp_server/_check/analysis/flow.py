@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,6 +27,7 @@ class Libraries:
 
     stdlib: Stdlib
     packages: Packages | None
+    aliases: Mapping[str, str]
     watchlist: Watchlist
 
 
@@ -65,6 +66,7 @@ class Flow:
         self.parsed = parsed
         self.stdlib = libraries.stdlib
         self.watchlist = libraries.watchlist
+        self.aliases = libraries.aliases
         self.options = options
         self.seen = Observations(parsed.tree)
         self.scope = Scope("module")

@@ -165,7 +165,8 @@ class PackageResolver:
         callee = function.definition
         self.warn_of_call(node.func, function)
         if call := self.packages.call(callee, function.receiver):
-            self._arguments(node, function, call)
+            # `yaml.load(file)` is right if `yaml` is not the module, but some object of that name.
+            self._arguments(node, function, replace(call, is_certain=False) if function.is_guessed else call)
         return self.result(node, function)
 
     def warn_of_call(self, node: ast.AST, function: PackageValue) -> None:

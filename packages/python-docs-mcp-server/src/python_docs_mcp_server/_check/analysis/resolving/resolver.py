@@ -23,18 +23,6 @@ from ..records.versions import KNOWN_PLATFORM
 from .package_resolver import PackageResolver
 from .stdlib_resolver import StdlibResolver, lenient
 
-CUSTOMARY_ALIASES = {
-    "np": "numpy",
-    "nx": "networkx",
-    "pd": "pandas",
-    "pl": "polars",
-    "plt": "matplotlib.pyplot",
-    "sa": "sqlalchemy",
-    "sns": "seaborn",
-    "xr": "xarray",
-}
-"""What a snippet without its imports means by these."""
-
 
 class Resolver:
     def __init__(self, flow: Flow, packages: Packages | None) -> None:
@@ -105,7 +93,7 @@ class Resolver:
             return None if is_own else self.stdlib.builtin(node)
         if not (options.is_snippet and self.packages) or name in options.own_modules:
             return None
-        alias = CUSTOMARY_ALIASES.get(name)
+        alias = self._flow.aliases.get(name)
         return self.packages.top_level_module(alias or name, is_guessed=not alias)
 
     def member(
