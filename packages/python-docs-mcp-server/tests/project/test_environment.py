@@ -156,6 +156,15 @@ def test_the_active_environment_serves_a_project_that_has_none(write, home, repo
     assert python_and_environment(repo) == ("3.10", home / "active")
 
 
+def test_the_active_environment_is_found_behind_pre_commits(write, home, repo, monkeypatch):
+    write(home, {"active/pyvenv.cfg": VENV, "py_env-python3/pyvenv.cfg": "version = 3.11.0"})
+    monkeypatch.setenv("VIRTUAL_ENV", str(home / "py_env-python3"))
+    monkeypatch.setenv(
+        "PATH", os.pathsep.join(str(home / name / "bin") for name in ("py_env-python3", "active"))
+    )
+    assert python_and_environment(repo) == ("3.13", home / "active")
+
+
 def test_we_may_be_installed_in_the_projects_own_environment(write, repo, monkeypatch):
     write(repo, {".venv/pyvenv.cfg": VENV})
     monkeypatch.setattr(sys, "prefix", str(repo / ".venv"))

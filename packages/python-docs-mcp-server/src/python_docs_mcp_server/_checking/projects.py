@@ -35,15 +35,13 @@ class ProjectChecker:
 
     def project_of(self, project: Project, source: str, kind: Kind) -> Project:
         """`project`, or what a script's header puts in its place."""
-        script = project.for_script(
-            unwrap(source) if kind == "snippet" and "/// script" in source else source
-        )
+        has_wrapped_header = kind == "snippet" and "/// script" in source
+        script = project.for_script(unwrap(source) if has_wrapped_header else source)
         if script.script_requirements and script.environment:
             # A script runs in an environment of its own. The project's can stand in only if it would do.
-            installed = map(
-                self.session.installed_for(script).distribution, (d.name for d in script.dependencies)
-            )
-            if any(each and script.unmet_requirement(each.key, each.version) for each in installed):
+            packages = self.session.installed_for(script)
+            installed = filter(None, (packages.distribution(each.name) for each in script.dependencies))
+            if any(script.unmet_requirement(each.key, each.version) for each in installed):
                 return replace(script, environment=None)
         return script
 

@@ -70,12 +70,15 @@ def configured_environment(bases: Iterable[Path]) -> Environment | str | None:
 
 
 def active_environment() -> Environment | None:
-    for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
-        if not (setting := os.environ.get(variable)):
-            continue
-        folder = Path(setting)
+    venv, conda = os.environ.get("VIRTUAL_ENV"), os.environ.get("CONDA_PREFIX")
+    folders = [Path(venv)] if venv else []
+    if venv and is_for_a_tool(Path(venv)):
+        # pre-commit has put its own in the variable, and the user's is still the next one on PATH.
+        programs = (Path(entry) for entry in os.get_exec_path())
+        folders = [each.parent for each in programs if each.is_absolute() and each.name in ("bin", "Scripts")]
+    for folder in [*folders, *([Path(conda)] if conda else [])]:
         if (found := environment_at(folder)) and not (is_for_a_tool(folder) or _is_ours(folder, sys.prefix)):
-            return Environment(folder, found.version, f"active environment ({setting})", found.problem)
+            return Environment(folder, found.version, f"active environment ({folder})", found.problem)
     return None
 
 
