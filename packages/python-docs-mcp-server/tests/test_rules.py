@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from docs_index_builder import python_history
-from python_docs_mcp_server._check import Checker
+from python_docs_mcp_server._check import Checker, explain_call_error
 from python_docs_mcp_server._check.rules import rules_for_error
 from python_docs_mcp_server._check.rules.conditions import compile_condition
 from python_docs_mcp_server._check.rules.rule import PACKED_ROWS, includes, load_rules
@@ -91,3 +91,25 @@ def test_the_checker_passes_a_safe_example(rule, checker):
 def test_the_error_that_python_printed_finds_the_rule(rule):
     errors = {outcome["raises"] for outcome in outcomes(rule, "failing").values() if "raises" in outcome}
     assert [error for error in errors if rule not in rules_for_error(error)] == []
+
+
+@pytest.mark.parametrize(
+    ("error", "says"),
+    [
+        ("TypeError: Path.exists() got an unexpected keyword argument 'follow_symlinks'", "added in 3.12"),
+        ("TypeError: Lock.__init__() got an unexpected keyword argument 'loop'", "removed in 3.10"),
+        ("TypeError: 'strict' is an invalid keyword argument for this function", "batched(strict=)"),
+        ("TypeError: eval() takes no keyword arguments", "before 3.13"),
+        ("TypeError: install() takes from 1 to 2 positional arguments but 4 were given", "since 3.11"),
+        ("TypeError: to_bytes() missing required argument 'length' (pos 1)", "before 3.11"),
+        ("TypeError: type 'array.array' is not subscriptable", "added in 3.12"),
+        ("TypeError: 'QueueListener' object does not support the context manager protocol", "added in 3.14"),
+        ("TypeError: connect() got an unexpected keyword argument 'host'", None),
+        ("TypeError: run() takes 1 positional argument but 2 were given", None),
+        ("TypeError: 'int' object is not subscriptable", None),
+        ("LookupError: unknown encoding: klingon", None),
+    ],
+)
+def test_an_error_about_a_call_is_explained_if_a_release_is_to_blame(error, says):
+    finding = explain_call_error(error, python_history(), lambda keyword: ["itertools.batched"])
+    assert says in finding.message if says else finding is None

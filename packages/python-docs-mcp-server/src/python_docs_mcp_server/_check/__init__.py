@@ -6,6 +6,7 @@ about names, calls and syntax, and `rules` those about changes of behaviour.
 
 from docs_index_core.syntax import RefusedError
 
+from .call_errors import explain_call_error
 from .checker import Checker
 from .findings import Finding, Report, Targets, span, tally
 from .names import ListedName, listed_names
@@ -20,6 +21,7 @@ __all__ = [
     "RefusedError",
     "Report",
     "Targets",
+    "explain_call_error",
     "explain_package_error",
     "listed_names",
     "rules_for_error",

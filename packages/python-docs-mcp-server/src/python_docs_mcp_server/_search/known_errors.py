@@ -22,22 +22,32 @@ def with_known_error(session: Session, question: Question, answer: Answer) -> An
     """With a note that gives the change, its release and the fix, and with the change's docs first."""
     if not _READS_LIKE_AN_ERROR.search(question.text):
         return answer
-    from python_docs_mcp_server._check import rules_for_error
-
-    if not (rules := rules_for_error(question.text)[:_MAX_CAUSES]):
+    note, place = _cause(session, question.text)
+    if not note:
         return answer
-    oldest = session.history.versions[0]
-    note = " Another cause: ".join(f"{rule.statement(oldest)}. {rule.fix}" for rule in rules)
     found, index = answer.found, session.index_if_any
-    if (
-        index
-        and rules[0].docs
-        and (first := _hit(index, rules[0].docs, session.version(question.python).version))
-    ):
+    if first := index and place and _hit(index, place, session.version(question.python).version):
         others = (each for each in found if (each.hit.slug, each.hit.anchor) != (first.slug, first.anchor))
         found = (Found(first), *others)[: question.max_results]
     # What search makes of the user's own names in the message would only distract.
     return Answer(found, (note,), answer.caveats)
+
+
+def _cause(session: Session, error: str) -> tuple[str, str]:
+    """The explanation, and its place in Python's docs."""
+    from python_docs_mcp_server._check import explain_call_error, rules_for_error
+
+    history, index = session.history, session.index_if_any
+    if rules := rules_for_error(error)[:_MAX_CAUSES]:
+        causes = (f"{rule.statement(history.versions[0])}. {rule.fix}" for rule in rules)
+        return " Another cause: ".join(causes), "" if rules[0].package else rules[0].docs
+
+    def takers_of(keyword: str) -> list[str]:
+        return [hit.anchor for hit in index.search(keyword, max_results=10).hits] if index else []
+
+    if finding := explain_call_error(error, history, takers_of):
+        return finding.advice, f"{finding.slug}#{finding.anchor}" if finding.slug else ""
+    return "", ""
 
 
 def _hit(index: Index, place: str, version: str) -> Hit | None:

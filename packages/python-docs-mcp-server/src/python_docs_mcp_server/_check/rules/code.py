@@ -2,7 +2,9 @@
 
 import ast
 import re
+from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from ..analysis import Event, Observations, Operand
@@ -55,18 +57,24 @@ class Code:
         return self._descendants[node]
 
     def parent(self, node: ast.AST) -> ast.AST | None:
-        # Most questions stay within the event's own function, which is quicker to walk than the file.
+        # Most questions stay within the event's own statement, which is quicker to walk than the file.
         for scope in (*reversed(self.event.parents), self.tree):
-            if node in self._parents:
-                break
-            self.descendants(scope)
+            if node not in self._parents and not isinstance(scope, ast.Lambda):
+                self._walk_statement_at(getattr(node, "lineno", 0), scope)
+        if node not in self._parents and node is not self.tree:
+            self.descendants(self.tree)
         return self._parents.get(node)
 
-    def ancestors(self, node: ast.AST) -> list[ast.AST]:
-        found: list[ast.AST] = []
-        while parent := self.parent(found[-1] if found else node):
-            found.append(parent)
-        return found
+    def _walk_statement_at(self, line: int, scope: ast.Module | Definition) -> None:
+        place = bisect_left(scope.body, line, key=lambda statement: statement.end_lineno or 0)
+        for statement in scope.body[place : place + 1]:
+            self._parents[statement] = scope
+            self.descendants(statement)
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        """Innermost first."""
+        while parent := self.parent(node):
+            yield (node := parent)
 
     def definitions_around(self, node: ast.AST) -> list[ast.AST]:
         """Innermost first."""
@@ -93,13 +101,13 @@ class Code:
         return reads
 
     @cached_property
-    def classes(self) -> list[ast.AST]:
-        """Classes are statements, so no expression has to be walked to find them."""
+    def definitions(self) -> list[Definition]:
+        """They are statements, so no expression has to be walked to find them."""
         statements: list[ast.AST] = [self.tree]
         for statement in statements:
             for block in ("body", "orelse", "finalbody", "handlers", "cases"):
                 statements += getattr(statement, block, ())
-        return [statement for statement in statements if isinstance(statement, ast.ClassDef)]
+        return [statement for statement in statements if isinstance(statement, Definition)]
 
 
 def identifier(node: ast.AST) -> str:

@@ -17,10 +17,11 @@ def rules_for_error(text: str) -> list[Rule]:
     text = " ".join(text.lower().split())
     ranks: dict[Rule, tuple[bool, int]] = {}
     for rule in load_rules():
-        if known_length := max((_fit(error, text) for error in rule.errors), default=0):
-            is_named = _names_subject(rule, text)
-            if is_named or not rule.error_is_common:
-                ranks[rule] = is_named, known_length
+        for error in rule.errors:
+            if known_length := _fit(error, text):
+                is_named = _names_subject(rule, text, error)
+                if is_named or not rule.error_is_common:
+                    ranks[rule] = max(ranks.get(rule, (False, 0)), (is_named, known_length))
     best = max(ranks.values(), default=None)
     return [rule for rule, rank in ranks.items() if rank == best]
 
@@ -41,9 +42,12 @@ def _fit(error: str, text: str) -> int:
     return known_length if known_length >= _MIN_BARE_MESSAGE and not _EXCEPTION.search(text) else 0
 
 
-def _names_subject(rule: Rule, text: str) -> bool:
-    """Whether the text uses a subject as code does: `random.randint` or `randint(`."""
+def _names_subject(rule: Rule, text: str, error: str) -> bool:
+    """Whether the text uses a subject as code does, `.randint` or `randint(`, and not just in the error."""
     names = {subject.lower().rpartition(".")[2] for subjects in rule.on.values() for subject in subjects}
-    return any(
-        re.search(rf"\.{name}\b|(?<![\w.]){name}\((?!\))", text) for name in names if name.isidentifier()
-    )
+    uses = [
+        re.compile(rf"\.{name}\b|(?<![\w.]){name}\(")
+        for name in names
+        if name.isidentifier() and name in text
+    ]
+    return any(len(use.findall(text)) > len(use.findall(error.lower())) for use in uses)

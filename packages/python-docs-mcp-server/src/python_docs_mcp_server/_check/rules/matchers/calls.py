@@ -7,8 +7,20 @@ from .registry import Nodes, step, test
 from .values import names
 
 
-def _keywords(node: ast.AST) -> list[ast.keyword]:
-    return node.keywords if isinstance(node, ast.Call | ast.ClassDef) else []
+def _keywords(code: Code, node: ast.AST) -> list[tuple[str | None, ast.AST]]:
+    """Each keyword and its value, also from a dict that is spelled out. None stands for an unknown `**`."""
+    found: list[tuple[str | None, ast.AST]] = []
+    for each in node.keywords if isinstance(node, ast.Call | ast.ClassDef) else ():
+        found.append((each.arg, each.value))
+        match None if each.arg else code.origin(each.value):
+            case ast.Dict(keys, values):
+                pairs = zip(keys, values, strict=True)
+                found += ((str(key.value), value) for key, value in pairs if isinstance(key, ast.Constant))
+            case ast.Call(ast.Name("dict"), [], keywords):
+                found += ((inner.arg, inner.value) for inner in keywords)
+            case _:
+                pass
+    return found
 
 
 @step
@@ -24,17 +36,17 @@ def positionals(code: Code, node: ast.AST) -> Nodes:
 @step
 def keywords(code: Code, node: ast.AST) -> Nodes:
     """The values that are passed by name."""
-    return [each.value for each in _keywords(node) if each.arg]
+    return [value for name, value in _keywords(code, node) if name]
 
 
 @step
 def keyword(code: Code, node: ast.AST, *wanted: str) -> Nodes:
-    return [each.value for each in _keywords(node) if each.arg in wanted]
+    return [value for name, value in _keywords(code, node) if name in wanted]
 
 
 @step
 def arguments(code: Code, node: ast.AST) -> Nodes:
-    return [*positionals(code, node), *(each.value for each in _keywords(node))]
+    return [*positionals(code, node), *(value for _, value in _keywords(code, node))]
 
 
 @step
@@ -51,7 +63,7 @@ def lacks(code: Code, node: ast.AST, *places: int | str) -> bool:
     """The call surely has no argument at these positions or keywords, not even through `*` or `**`."""
     given = positionals(code, node)
     is_unpacked = any(isinstance(each, ast.Starred) for each in given)
-    passed = {each.arg for each in _keywords(node)}
+    passed = {name for name, _ in _keywords(code, node)}
     return not any(
         is_unpacked or place < len(given) if isinstance(place, int) else passed & {place, None}
         for place in places

@@ -1,7 +1,7 @@
 """Where a node stands, and what the code does with its value."""
 
 import ast
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..code import Code, Function, identifier
 from .calls import argument, is_argument
@@ -19,7 +19,7 @@ def parent(code: Code, node: ast.AST) -> Nodes:
 
 @step
 def ancestors(code: Code, node: ast.AST) -> Nodes:
-    return code.ancestors(node)
+    return list(code.ancestors(node))
 
 
 @step
@@ -134,11 +134,20 @@ def catches(code: Code, node: ast.AST, *exceptions: str) -> bool:
 def uses(code: Code, node: ast.AST) -> Nodes:
     """The expression, and each variable that is read while it holds the expression's value."""
     found = [node, *code.readers.get(node, ())]
-    item = code.parent(node)
-    if isinstance(item, ast.withitem) and isinstance(item.optional_vars, ast.Name):
-        inside = (each for statement in parent(code, item) for each in code.descendants(statement))
-        found += [each for each in inside if isinstance(each, ast.Name) and each.id == item.optional_vars.id]
-    return found
+    return [*found, *(variable for use in found for variable in _bound_by_block(code, use))]
+
+
+def _bound_by_block(code: Code, node: ast.AST) -> Nodes:
+    """The uses of `x` in `with node as x`, and in `for x in (node, ...)`."""
+    outer = code.parent(node)
+    statement = code.parent(outer) if isinstance(outer, ast.withitem | ast.Tuple | ast.List) else None
+    match outer, statement:
+        case (ast.withitem(_, ast.Name(name)), ast.AST() as block) | (_, ast.For(ast.Name(name)) as block):
+            return [
+                each for each in code.descendants(block) if isinstance(each, ast.Name) and each.id == name
+            ]
+        case _:
+            return ()
 
 
 @step
@@ -206,11 +215,6 @@ def is_iterated_asynchronously(code: Code, node: ast.AST) -> bool:
 
 
 @test
-def is_decorator(code: Code, node: ast.AST) -> bool:
-    return _stands_in(code, node, "decorator_list")
-
-
-@test
 def is_key(code: Code, node: ast.AST) -> bool:
     """It is hashed, as a key of a dict or an item of a set."""
     outer = code.parent(node)
@@ -236,7 +240,10 @@ def is_under_main_guard(code: Code, node: ast.AST) -> bool:
 @test
 def is_in_comprehension(code: Code, node: ast.AST) -> bool:
     """It runs in the scope of a list, set or dict comprehension, which the first iterable does not."""
-    path = [node, *code.ancestors(node)]
+    path = [
+        node,
+        *takewhile(lambda outer: not isinstance(outer, ast.stmt | ast.Lambda), code.ancestors(node)),
+    ]
     return any(
         isinstance(outer, ast.ListComp | ast.SetComp | ast.DictComp) and outer.generators[0].iter not in path
         for outer in path

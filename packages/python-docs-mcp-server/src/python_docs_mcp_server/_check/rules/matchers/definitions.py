@@ -22,7 +22,7 @@ def definition(code: Code, node: ast.AST) -> Nodes:
 @step
 def classes(code: Code, node: ast.AST) -> Nodes:
     """All those of the file."""
-    return code.classes
+    return [each for each in code.definitions if isinstance(each, ast.ClassDef)]
 
 
 @step
@@ -33,6 +33,17 @@ def bases(code: Code, node: ast.AST) -> Nodes:
 @step
 def decorators(code: Code, node: ast.AST) -> Nodes:
     return field(node, "decorator_list")
+
+
+@step
+def decorated(code: Code, node: ast.AST) -> Nodes:
+    """The definitions that have a call of this one as a decorator."""
+    name = identifier(node)
+    return [
+        each
+        for each in code.definitions
+        if any(isinstance(call, ast.Call) and identifier(call.func) == name for call in each.decorator_list)
+    ]
 
 
 @step
