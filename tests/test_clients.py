@@ -68,7 +68,7 @@ def filled(text, values):
     return re.sub(r"\$\{(.+?)\}", lambda name: values[name[1]].as_posix(), text)
 
 
-def assert_checks_code_for_the_project(config, values, folder, variables):
+def call(config, values, folder, variables, tool, **arguments):
     launch = StdioServerParameters(
         command=shutil.which(config["command"], path=variables["PATH"]),
         args=[filled(argument, values) for argument in config["args"]],
@@ -78,9 +78,19 @@ def assert_checks_code_for_the_project(config, values, folder, variables):
 
     async def converse():
         async with Client(launch, mode="legacy") as client:
-            return await client.call_tool("check_code", {"code": "import cgi\ncgi.parse()"})
+            return await client.call_tool(tool, arguments)
 
-    assert anyio.run(converse).content[0].text.startswith("1 error for Python 3.13.")
+    return anyio.run(converse).content[0].text
+
+
+def assert_checks_code_for_the_project(*launch):
+    assert call(*launch, "check_code", code="import cgi").startswith("1 error for Python 3.13.")
+
+
+def test_the_clones_own_config_starts_this_server(variables):
+    text = call(read(".mcp.json")["mcpServers"]["python-docs"], {}, ROOT, variables, "list_versions")
+    # Nothing puts a uvx program on PATH, so the remedy has to give its whole path.
+    assert Path(re.search(r'`"?(.+?)"? build-index`', text)[1]).is_absolute()
 
 
 def test_each_has_the_servers_version():

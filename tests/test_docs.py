@@ -1,16 +1,11 @@
-"""The manual names everything, its links lead somewhere, and the command that it gives starts this server."""
+"""The manual names everything, its links lead somewhere, and gives one command for every client."""
 
 import json
-import os
 import re
-import subprocess
 import tomllib
 from pathlib import Path
 
-import anyio
 import pytest
-from mcp import Client, StdioServerParameters
-from uv import find_uv_bin
 
 from python_docs_mcp_server.__main__ import COMMANDS
 from python_docs_mcp_server._mcp.tools import TOOLS
@@ -63,29 +58,3 @@ def test_every_client_config_is_the_same_command():
         (servers,) = (json.loads(text) if language == "json" else tomllib.loads(text)).values()
         assert (servers["python-docs"]["command"], servers["python-docs"]["args"]) == ("uvx", ARGUMENTS)
     assert f"-- uvx {' '.join(ARGUMENTS)}" in read("docs/clients.md")
-
-
-def test_the_checked_in_config_starts_this_server(tmp_path):
-    config = json.loads(read(".mcp.json"))["mcpServers"]["python-docs"]
-    assert config["args"] == [ARGUMENTS[0], ".", ARGUMENTS[2]]
-    uv = Path(find_uv_bin())
-    command = str(uv.with_stem(config["command"]))
-    # uv keeps its own cache, so that it downloads once; the server gets an empty one.
-    environment = os.environ | {
-        "UV_CACHE_DIR": subprocess.check_output([uv, "cache", "dir"], text=True).strip(),
-        "UV_PYTHON_DOWNLOADS": "never",
-        "PYTHON_DOCS_OFFLINE": "1",
-        "XDG_CACHE_HOME": str(tmp_path),
-        "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(tmp_path),
-    }
-    launch = StdioServerParameters(command=command, args=config["args"], cwd=ROOT, env=environment)
-
-    async def converse():
-        async with Client(launch, mode="legacy") as client:
-            return (await client.list_tools()).tools, await client.call_tool("list_versions", {})
-
-    tools, result = anyio.run(converse)
-    assert [tool.name for tool in tools] == list(TOOLS)
-    # Nothing puts a uvx program on PATH, so the remedy has to give its whole path.
-    remedy = re.search(r'`"?(.+?)"? build-index`', result.content[0].text)[1]
-    assert Path(remedy).is_absolute()

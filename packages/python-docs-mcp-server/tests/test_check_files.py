@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from python_docs_mcp_server._checking.files import MAX_TOKENS, FileChecker
-from python_docs_mcp_server._checking.notebooks import Notebook
+from python_docs_mcp_server._checking.notebooks import as_python
 from python_docs_mcp_server._checking.projects import ProjectChecker
 from python_docs_mcp_server._checking.walk import source_files
 from python_docs_mcp_server._checking.workers import check_in_workers
@@ -59,6 +59,8 @@ def test_cells_share_their_names_and_findings_are_by_cell():
         "for name in names:\n    !echo {name} (",
         "files = !ls",
         "a, b = %sx ls",
+        "found['all'] = !ls",
+        'print("x = %d" % x)',
         "len?",
         "??len",
         "x = ('%s'\n     % 1\n     != 2)",
@@ -78,8 +80,7 @@ def test_what_only_ipython_accepts_is_no_error(cell):
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.text("%!?=a '\"([)\\#\n"))
 def test_a_cell_keeps_its_lines_or_is_left_out(cell):
-    [python] = Notebook(notebook(cell).encode()).cells.values()
-    assert python.count("\n") in (0, cell.count("\n") + 1)
+    assert as_python(f"{cell}\n").count("\n") in (0, cell.count("\n") + 1)
 
 
 def test_a_notebook_in_another_language_is_named_and_not_checked():

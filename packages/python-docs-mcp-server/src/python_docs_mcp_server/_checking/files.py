@@ -81,7 +81,7 @@ class FileChecker:
         source = _decoded(data)
         if isinstance(source, Finding):
             return FileReport((CellFinding(None, source),), self._checker.targets(project))
-        _refuse_too_many_tokens(source)
+        _refuse_too_much(source)
         project = self._checker.project_of(project, source, kind)
         choice = self._checker.targets(project)
         report = self._checker.check(project, source, choice.targets, kind)
@@ -94,7 +94,7 @@ class FileChecker:
         choice = self._checker.targets(project)
         if notebook.other_language:
             return FileReport(choice=choice._replace(left_out=f"notebooks in {notebook.other_language}"))
-        _refuse_too_many_tokens("\n".join(notebook.cells.values()))
+        _refuse_too_much("\n".join(notebook.cells.values()))
         check = partial(self._checker.check, project, targets=choice.targets, kind="notebook")
         findings, unknown_imports = notebook.check(check)
         return FileReport(findings, choice, unknown_imports)
@@ -112,6 +112,8 @@ def _decoded(data: bytes) -> str | Finding:
         return syntax_error(f"{error}; save the file as UTF-8, or declare its encoding")
 
 
-def _refuse_too_many_tokens(source: str) -> None:
+def _refuse_too_much(source: str) -> None:
+    if len(source) > MAX_FILE_BYTES:
+        raise RefusedError(f"its code is longer than {MAX_FILE_BYTES:,} characters")
     if len(source) > MAX_TOKENS and next(islice(_TOKEN.finditer(source), MAX_TOKENS, None), None):
         raise RefusedError(f"it has more than {MAX_TOKENS:,} words, signs and line ends")

@@ -20,9 +20,9 @@ _PYTHON_CELL = re.compile(r"%%(?:time|timeit|capture|prun|debug)\b")
 _MAGIC = re.compile(
     r"""
     (?P<indent> [ \t]*+ )
-    (?: (?P<assignment> [\w.,()\[\]'"*\ ]+ = ) \s* [%!]     # files = !ls
-      | [%!?]                                              # %matplotlib inline, !pip list, ?print
-      | [\w.*\[\]]+ \?\?? \s* $                            # print?
+    (?: (?P<assignment> [\w.,()\[\]*\ ]++ (?: ['"] \w+ ['"] \] \ * )? = ) \s* [%!]   # files = !ls
+      | [%!?]                       # %matplotlib inline, !pip list, ?print
+      | [\w.*\[\]]+ \?\?? \s* $     # print?
     )
     """,
     re.VERBOSE,
@@ -35,8 +35,8 @@ _BARE_MAGIC = re.compile(
 _PIECE = re.compile(
     r"""
     \#[^\n]* | \\\n | [(\[{)\]}\n]
-    | '''(?:[^\\]|\\.)*?(?:'''|\Z) | \"\"\"(?:[^\\]|\\.)*?(?:\"\"\"|\Z)
-    | '(?:[^\\'\n]|\\.)*+'? | "(?:[^\\"\n]|\\.)*+"?
+    | '''(?:[^\\']++|\\.|')*?(?:'''|\Z) | \"\"\"(?:[^\\"]++|\\.|")*?(?:\"\"\"|\Z)
+    | '(?:[^\\'\n]++|\\.)*'? | "(?:[^\\"\n]++|\\.)*"?
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -59,7 +59,7 @@ class Notebook:
             str(language)[:40] if language and "python" not in str(language).lower() else None
         )
         self.cells = {
-            number: _as_python(_text(_field(cell, "source")))
+            number: _text(_field(cell, "source"))
             for number, cell in enumerate(document["cells"], 1)
             if _field(cell, "cell_type") not in ("markdown", "raw")
             and _field(cell, "metadata", "vscode", "languageId") in (None, "python")
@@ -67,10 +67,11 @@ class Notebook:
 
     def check(self, check: Callable[[str], Report]) -> tuple[tuple[CellFinding, ...], tuple[str, ...]]:
         """The findings and the unknown imports. Cells share names, but a syntax error spoils only one."""
-        sound = {number: text for number, text in self.cells.items() if _parses(text)}
+        cells = {number: as_python(text) for number, text in self.cells.items()}
+        sound = {number: text for number, text in cells.items() if _parses(text)}
         found = [
             CellFinding(number, finding)
-            for number, text in self.cells.items()
+            for number, text in cells.items()
             if number not in sound
             for finding in check(text).findings
         ]
@@ -109,7 +110,7 @@ def _text(source: object) -> str:
     return re.sub(r"\r\n?", "\n", "".join(line for line in lines if isinstance(line, str))) + "\n"
 
 
-def _as_python(cell: str) -> str:
+def as_python(cell: str) -> str:
     """The cell without IPython's own syntax, with each line where it was."""
     start = cell.lstrip()
     if start.startswith("%%") and not _PYTHON_CELL.match(start):

@@ -25,9 +25,8 @@ def detect_project(folder: Path) -> Project:
     """Find the project at `folder`, from its files as they are now."""
     folders = folders_upwards(folder)
     root = _root(folders)
-    workspace = (
-        next((each for each in folders[folders.index(root) + 1 :] if each.workspace), None) if root else None
-    )
+    above_root = folders[folders.index(root) + 1 :] if root else []
+    workspace = next((each for each in above_root if each.workspace), None)
     if root and workspace and root.path not in workspace.members():
         # A project that a workspace leaves out takes nothing from it.
         folders, workspace = folders[: folders.index(workspace)], None

@@ -35,6 +35,8 @@ _PYTHONS = ("python", "python-freethreading")
 
 
 def parse_environment_file(text: str) -> Declaration:
+    if "dependencies" not in text:  # Other tools use some of the same file names.
+        return NOTHING
     import yaml
 
     try:
