@@ -1,6 +1,7 @@
 """Where the walk is, and how it records what it sees there."""
 
 import ast
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from .records.values import UNKNOWN_BINDING, Binding, Value
 from .records.versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 from .scopes import Scope, attribute_assignments, volatile_names
 
+_PYTHON2_TEST = re.compile(r"\bPY[23]K?\b|version_info(\[0\]|\.major)")
 _NOTHING = frozenset[str]()
 IMPORT_FAILURES = ("ModuleNotFoundError", "ImportError")
 
@@ -89,6 +91,10 @@ class Flow:
     @cached_property
     def attribute_assignments(self) -> Counter[str]:
         return attribute_assignments(self.parsed.text)
+
+    @cached_property
+    def supports_python2(self) -> bool:
+        return _PYTHON2_TEST.search(self.parsed.text) is not None
 
     def block_expecting(self, failure: Failure) -> TryBlock | None:
         for block in reversed(self.try_blocks):

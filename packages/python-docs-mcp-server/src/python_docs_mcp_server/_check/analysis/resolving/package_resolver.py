@@ -223,13 +223,13 @@ class PackageResolver:
 
     def _is_surely_missing(self, owner: PackageValue, missing: Missing, *, is_called: bool) -> bool:
         is_instance = isinstance(owner.target, Instance)
-        if missing.completeness == "open":
+        # Python and frameworks give classes and modules special and private names that no source shows.
+        is_special = missing.name.startswith("__") and missing.name != "__version__"
+        if missing.completeness == "open" or is_special:
             return False
         if missing.explanation and missing.completeness == "complete":
             return True
-        # Python and frameworks give classes and modules special and private names that no source shows.
-        is_special = missing.name.startswith("__") and missing.name != "__version__"
-        if owner.is_guessed or is_special or (missing.name[0] == "_" and missing.owner.kind != "module"):
+        if owner.is_guessed or (missing.name[0] == "_" and missing.owner.kind != "module"):
             return False
         if owner.is_declared:
             is_mark = len(self.packages.member_names(owner.target)) < _MIN_MEMBERS_OF_DECLARED

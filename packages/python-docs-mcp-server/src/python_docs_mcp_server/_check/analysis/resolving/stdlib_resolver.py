@@ -246,6 +246,8 @@ class StdlibResolver:
             class_ = self._stdlib.lookup(owner.name) if owner.is_instance else None
             warned = class_.deprecated if class_ else owner.deprecated
             use = Use(position_of(node), name, found, reachable, warned, (unless,))
+            if found.is_python2 and flow.supports_python2:
+                use.excuse = "The file has code for Python 2, and this may be part of it."
             flow.record(use, failure, found.absent)
         if found.absent & ~owner.exists:
             flow.seen.members_of_absent[owner.name][name] = found.symbol

@@ -205,6 +205,10 @@ class Expressions:
             return runs
         self._callee = node.func
         function = self.evaluate(node.func)
+        # `assertRaises(TypeError, lambda: ...)` is meant to fail.
+        if node.args and type(node.args[-1]) is ast.Lambda and "raises" in name.lower():
+            self.evaluate_items(node.args[:-1])
+            return self.evaluate_in(NO_VERSIONS, node.args[-1])
         arguments = self.evaluate_items(node.args)
         if node.keywords:
             self.evaluate_keywords(node.keywords)
