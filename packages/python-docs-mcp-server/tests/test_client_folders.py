@@ -104,6 +104,9 @@ def test_a_reply_that_depends_on_path_alone_says_so(call, folders, home, monkeyp
     for tool, arguments in [("get_docs", {"slug": "json"}), ("search_docs", {"query": "json"})]:
         assert "3.11 is a guess from PATH" in call(tool, **arguments).data["note"]
         assert "PATH" not in call(tool, **arguments, version="3.11").text
+    newer = call("get_docs", slug="itertools.batched").data
+    assert newer["version"] == "3.13"
+    assert newer["note"].startswith("itertools.batched was added in 3.12. Python 3.11 is a guess")
 
 
 def test_the_cache_folder_can_be_moved(call, indexed, home, monkeypatch):

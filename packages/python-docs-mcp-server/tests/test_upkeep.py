@@ -71,7 +71,7 @@ def test_the_projects_version_is_tried_at_each_launch_and_replies_say_why_it_is_
     assert main(["doctor"]) == 0
     assert "warn  Missing     Fetching 3.13 failed" in capsys.readouterr().out
     mirror.files = dict(archives)
-    assert "note" not in serve()("get_docs", slug="json").data
+    assert "note" not in serve(wait=False)("get_docs", slug="json").data
     assert asked_for(mirror) == {"3.13"}
 
 

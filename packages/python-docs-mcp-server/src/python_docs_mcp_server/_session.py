@@ -1,5 +1,6 @@
 """What one call of a tool works with: the index, the project, and the version that follows from both."""
 
+import os
 import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -16,7 +17,7 @@ from python_docs_mcp_server._shelf import OpenIndex, Shelf, by_nearness
 if TYPE_CHECKING:
     from docs_index_builder import Distribution
     from docs_index_core.api import Packages
-    from docs_index_core.history import History
+    from docs_index_core.history import History, Symbol
     from python_docs_mcp_server._packages import ProjectPackages
 
 PATH_REMEDY = "To be sure, give a version, add a .python-version file or set PYTHON_DOCS_PROJECT."
@@ -109,9 +110,8 @@ class Session:
         """What the checker may ask about a project's packages; None if it has no environment."""
         if project.environment is None:
             return None
-        return (
-            self.installed if project.environment == self.project.environment else self.installed_for(project)
-        ).api
+        is_own = project.environment == self.project.environment
+        return (self.installed if is_own else self.installed_for(project)).api
 
     def requirement_note(self, distribution: "Distribution") -> str | None:
         """Says so if the project's own requirement rules out the installed version."""
@@ -121,11 +121,13 @@ class Session:
         brief = f"{installed} is installed, but {unmet.source.name} requires {unmet.specifier}."
         return self.standing_note(f"{brief} These docs are {installed}'s; update the environment.", brief)
 
+    def symbol(self, name: str) -> "Symbol | None":
+        """One of Python's names, from whichever history is quicker to reach."""
+        return (index.history if (index := self.index_if_any) else self.history).symbol(name)
+
     def is_standard_library(self, name: str, version: str | None = None) -> bool:
         """Whether a top-level name is Python's own, and so hides any package's."""
-        # The index's own history is open already.
-        history = index.history if (index := self.index_if_any) else self.history
-        if not (symbol := history.symbol(name)):
+        if not (symbol := self.symbol(name)):
             return name in sys.stdlib_module_names
         version = version or self.wanted_version
         return version is None or symbol.exists(version) is not False
@@ -143,7 +145,7 @@ class Session:
     def project(self) -> Project:
         """The first of the client's folders that says which Python it uses."""
         setting = _settings.folder_setting("PYTHON_DOCS_PROJECT")
-        if setting and setting.is_dir():
+        if setting and os.path.isdir(setting):  # noqa: PTH112 (Path's can raise)
             return detect_project(setting)
         project = detect_project(self.client.folder)
         if not _names_its_python(project):
@@ -163,7 +165,7 @@ class Session:
         """The indexed version that `requested` names, or else the default. It may wait for its docs."""
         if not requested or not requested.strip():
             return self._default_with_note()
-        version = self.asked_version = self.spelled(requested)
+        version = self.asked_version = self.version_named(requested)
         if version not in self.index.versions and (progress := self._fetch(version)):
             raise UserError(f"The docs of {version} are not ready yet ({progress}). Call again shortly.")
         if version not in self.index.versions:
@@ -178,7 +180,7 @@ class Session:
         self.asked_version = version
         if version in self.index.versions:
             return
-        if (failure := self.shelf.python.record().failures.get(version)) is None:
+        if (failure := self.shelf.python.standing_failure(version)) is None:
             self._fetch(version)
         elif failure.is_stale and self.waiter:
             self.shelf.python.fetch(self.index, version)
@@ -187,7 +189,7 @@ class Session:
         """The indexed version that serves a call that names none. It never waits."""
         return by_nearness(self._users_version(), self.index.versions)[0]
 
-    def spelled(self, text: str, label: str = "version") -> str:
+    def version_named(self, text: str, label: str = "version") -> str:
         """The `X.Y` that `text` names, indexed or not."""
         if version := parse_version(text):
             return version
@@ -212,7 +214,7 @@ class Session:
 
     def _users_version(self) -> str | None:
         pinned = _settings.pinned_version()
-        return self.spelled(pinned, "PYTHON_DOCS_VERSION") if pinned else self.project.version
+        return self.version_named(pinned, "PYTHON_DOCS_VERSION") if pinned else self.project.version
 
     def _default_with_note(self) -> VersionChoice:
         wanted = self._users_version()

@@ -56,7 +56,7 @@ class PackageShelf:
                     continue
                 if time.time() - status.st_mtime > _DAY and os.access(path, os.W_OK):
                     # Eviction goes by this time, so it has to show use.
-                    path.touch()
+                    os.utime(path)
                 return path
         return None
 

@@ -11,7 +11,7 @@ from docs_index_core import Index, IndexFileError
 from python_docs_mcp_server._settings import BUILD_COMMAND, is_offline
 
 from .index_file import IndexFile
-from .upkeep import UPGRADE, BuildRecord, Contents
+from .upkeep import UPGRADE, BuildRecord, Contents, Failure
 
 if TYPE_CHECKING:
     from docs_index_core.history import History
@@ -28,6 +28,7 @@ class PythonDocs(IndexFile):
     def __init__(self, path: Path, *, is_serving: bool) -> None:
         super().__init__(path)
         self._is_serving = is_serving
+        self._launched_at = time.time()
         self._builds: dict[tuple[str | None, str | None], BuildProcess] = {}
         self._history: tuple[Index | None, History] | None = None
         self._starting = threading.Lock()
@@ -42,6 +43,11 @@ class PythonDocs(IndexFile):
 
     def record(self) -> BuildRecord:
         return BuildRecord.load(self.path)
+
+    def standing_failure(self, version: str) -> Failure | None:
+        """The failure to fetch a version, unless this is a server that has yet to try for itself."""
+        failure = self.record().failures.get(version)
+        return None if failure and self._is_serving and failure.at < self._launched_at else failure
 
     def progress(self, build: "BuildProcess") -> str | None:
         """How far a build is, or the one that it is waiting for; None once it has ended."""
@@ -63,17 +69,19 @@ class PythonDocs(IndexFile):
 
     def fetch(self, index: Index, version: str) -> "BuildProcess | None":
         """Has a version added, if the index is one that may fetch it."""
-        if is_offline() or version not in self.missing(index, version):
+        if is_offline() or not self._is_writable() or version not in self.missing(index, version):
             return None
         return self._start(version, None)
 
     def complete(self, index: Index, wanted: str | None) -> None:
         """What a server does at each launch."""
+        if not self._is_writable():
+            return
         record = self.record()
         missing = [] if is_offline() else self.missing(index, wanted)
         if wanted in missing:
             self._start(wanted, None)
-        elif any(map(record.is_due, missing)) or (index.is_outdated and self._is_writable()):
+        elif any(map(record.is_due, missing)) or index.is_outdated:
             self._start(None, None)
 
     def upgrade(self) -> None:
@@ -98,6 +106,8 @@ class PythonDocs(IndexFile):
             cause = f"Fetching {version} failed, and will be tried again. {failure.summary}"
         elif is_offline():
             return f"PYTHON_DOCS_OFFLINE forbids fetching {version}."
+        elif not self._is_writable():
+            return f"{version} cannot be fetched into the read-only folder {self.path.parent}."
         else:
             cause = f"{version} is still to be fetched."
         return f"{cause} `{BUILD_COMMAND} --add --versions {version}` tries now." if in_full else cause

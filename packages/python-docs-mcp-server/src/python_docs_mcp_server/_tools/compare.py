@@ -14,7 +14,7 @@ _MAX_NOTE = 400
 
 def compare_versions(session: Session, *, symbol: str, v1: str, v2: str) -> Reply:
     refuse_to_compare(session, symbol)
-    versions = session.spelled(v1, "v1"), session.spelled(v2, "v2")
+    versions = session.version_named(v1, "v1"), session.version_named(v2, "v2")
     index = session.index_if_any
     try:
         found = index.compare(symbol, *versions) if index else compare(session.history, symbol, *versions)

@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
-from docs_index_core import NotFoundError, Passage
+from docs_index_core import NotFoundError, Passage, Version
 from python_docs_mcp_server import __version__
 from python_docs_mcp_server._errors import UserError
-from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._session import Session, VersionChoice
+from python_docs_mcp_server._settings import KNOWN_VERSIONS, pinned_version
 from python_docs_mcp_server._tools.base import Reply, one_line, present
 from python_docs_mcp_server._tools.read_package import Request, not_installed, read_package
 
@@ -21,7 +22,8 @@ def get_docs(
         data = {"package": found.package, **_fields(found.passage)}
         return _reply(data, f"{found.package} {data['version']} ({found.origin}).", found.note)
     in_url = _VERSION_IN_URL.search(slug)
-    choice = session.version(version or (in_url and {"2": "2.7"}.get(in_url[1], in_url[1])))
+    version = version or (in_url and {"2": "2.7"}.get(in_url[1], in_url[1]))
+    choice = (not version and _newer_than_guessed(session, request)) or session.version(version)
     index = session.index
     try:
         data = session.shelf.results.fetch(
@@ -34,6 +36,22 @@ def get_docs(
         # The version may be the cause, if it is not the project's own.
         raise NotFoundError(one_line(str(error), choice.note)) from error
     return _reply(data, None, choice.note)
+
+
+def _newer_than_guessed(session: Session, request: Request) -> VersionChoice | None:
+    """A guess from PATH, often the system's old Python, is no reason to withhold a newer name's docs."""
+    project = session.project
+    if pinned_version() or not project.is_from_path or not project.version:
+        return None
+    symbol = session.symbol(request.tidied().slug)
+    if not symbol or not symbol.life.added or Version(project.version).includes(symbol.life.added):
+        return None
+    if not (having := [version for version in KNOWN_VERSIONS if symbol.exists(version)]):
+        return None
+    session.prefer_version(having[0])
+    indexed = [version for version in having if version in session.index.versions]
+    note = one_line(f"{symbol.name} was added in {symbol.life.added}.", *session.project_notes(project))
+    return VersionChoice(indexed[0], note) if indexed else None
 
 
 def _reply(data: dict[str, Any], origin: str | None, note: str | None) -> Reply:

@@ -21,7 +21,7 @@ _MAX_RELATED = 8
 def whatsnew_for_version(
     session: Session, *, version: str, kind: str | None, start_index: int, max_sections: int
 ) -> Reply:
-    release = session.spelled(version)
+    release = session.version_named(version)
     session.prefer_version(release)
     try:
         news = session.index.whats_new(release, kind, start_index)
