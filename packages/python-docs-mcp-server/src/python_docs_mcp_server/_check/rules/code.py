@@ -4,14 +4,21 @@ import ast
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
+from itertools import takewhile
 
 from ..analysis import Event, Observations, Operand
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
+CATCH_ALL = frozenset({"Exception", "BaseException"})
+
+_SHARED_FIELDS = ("ctx", "op", "ops")
+"""Their nodes are shared by the whole tree, and so have no one parent."""
+_MAX_SUPPLIED = 8
 _NOTHING_KNOWN = Operand(ast.Constant(None))
 
 
@@ -22,21 +29,56 @@ class Code:
     def __init__(self, seen: Observations, text: str) -> None:
         self.tree = seen.tree
         self.postpones_annotations = seen.postpones_annotations
+        self.remembered: dict[tuple[object, ast.AST], Sequence[ast.AST]] = {}
+        """What conditions have found in a whole scope, which many events ask for."""
         self._seen = seen
         self._text = text
         self._operands: dict[ast.AST, Operand] = {}
         self._parents: dict[ast.AST, ast.AST] = {}
         self._descendants: dict[ast.AST, list[ast.AST]] = {}
         self._words: dict[str, bool] = {}
+        self._supplied: dict[ast.AST, ast.expr] = {}
+        self._suppositions: dict[ast.AST, list[Code]] = {}
 
     def describe(self, node: ast.AST) -> Operand:
+        node = self._supplied.get(node, node)
         if node not in self._operands:
             self._operands[node] = self._seen.describe(node) if isinstance(node, ast.expr) else _NOTHING_KNOWN
         return self._operands[node]
 
     def origin(self, node: ast.AST) -> ast.AST:
         """The expression that made a variable's value. Any other node is its own origin."""
+        node = self._supplied.get(node, node)
         return self._seen.origins.get(node, node)
+
+    def with_supplied_arguments(self) -> "list[Code]":
+        """The code as if an argument of the event's call were a value that a caller passes for it."""
+        call = self.event.node
+        if not isinstance(call, ast.Call):
+            return []
+        if call not in self._suppositions:
+            self._suppositions[call] = []
+            for variable in (*call.args, *(keyword.value for keyword in call.keywords)):
+                for value in self._values_given_to(variable)[:_MAX_SUPPLIED]:
+                    supposed = copy(self)
+                    supposed._supplied = {variable: value}
+                    self._suppositions[call].append(supposed)
+        return self._suppositions[call]
+
+    def _values_given_to(self, variable: ast.expr) -> list[ast.expr]:
+        if not isinstance(variable, ast.Name) or variable in self._seen.origins:
+            return []
+        scope = self.event.parents[-1] if self.event.parents else self.tree
+        values = _passed(variable.id, scope, self._seen.calls.get(scope, []))
+        values = [
+            each for each in values if self.describe(each).is_instance or self.describe(each).definition
+        ]
+        if not values:
+            return []
+        names = (
+            each for each in self.descendants(scope) if isinstance(each, ast.Name) and each.id == variable.id
+        )
+        return [] if any(isinstance(each.ctx, ast.Store) for each in names) else values
 
     def mentions(self, word: str) -> bool:
         if word not in self._words:
@@ -49,11 +91,12 @@ class Code:
         if node not in self._descendants:
             found = self._descendants[node] = [node]
             for parent in found:
-                for child in ast.iter_child_nodes(parent):
-                    # Contexts and operators are shared objects, with no one parent.
-                    if child._fields or isinstance(child, ast.stmt):
-                        self._parents[child] = parent
-                        found.append(child)
+                for name in parent._fields:
+                    held = getattr(parent, name, None)
+                    for child in held if isinstance(held, list) else (held,):
+                        if isinstance(child, ast.AST) and name not in _SHARED_FIELDS:
+                            self._parents[child] = parent
+                            found.append(child)
         return self._descendants[node]
 
     def parent(self, node: ast.AST) -> ast.AST | None:
@@ -108,6 +151,22 @@ class Code:
             for block in ("body", "orelse", "finalbody", "handlers", "cases"):
                 statements += getattr(statement, block, ())
         return [statement for statement in statements if isinstance(statement, Definition)]
+
+
+def _passed(parameter: str, function: ast.AST, calls: list[ast.Call]) -> list[ast.expr]:
+    if not calls or not isinstance(function, Function):
+        return []
+    names = [
+        each.arg
+        for each in (*function.args.posonlyargs, *function.args.args)
+        if each.arg not in ("self", "cls")
+    ]
+    passed: list[ast.expr] = []
+    for call in calls[:_MAX_SUPPLIED]:
+        positional = takewhile(lambda argument: not isinstance(argument, ast.Starred), call.args)
+        passed += (argument for name, argument in zip(names, positional, strict=False) if name == parameter)
+        passed += (keyword.value for keyword in call.keywords if keyword.arg == parameter)
+    return passed
 
 
 def identifier(node: ast.AST) -> str:

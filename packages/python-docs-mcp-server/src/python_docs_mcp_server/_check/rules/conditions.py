@@ -16,6 +16,8 @@ from .matchers import STEPS, TESTS
 Nodes = Sequence[ast.AST]
 Condition = Callable[[Code, ast.AST], Nodes]
 
+_WIDE_STEPS = ("module", "scope", "function", "enclosing_class")
+"""Many events lead through these to one node. Searching it for each would take quadratic time."""
 _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
@@ -41,21 +43,40 @@ def _condition(syntax: ast.expr) -> Condition:
         case ast.Compare(left, [comparison], [right]):
             holds, first, second = _COMPARISONS[type(comparison)], _number(left), _number(right)
             return lambda code, node: (node,) if holds(first(code, node), second(code, node)) else ()
-        case ast.Name(name):
-            return _matcher(name, [])
-        case ast.Call(ast.Name(name), arguments):
-            return _matcher(name, arguments)
         case ast.Attribute(earlier, "first" | "last" as end):
             nodes, part = _condition(earlier), slice(1) if end == "first" else slice(-1, None)
             return lambda code, node: nodes(code, node)[part]
-        case ast.Attribute(earlier, name):
-            return _chained(_condition(earlier), _matcher(name, []))
         case ast.Call(ast.Attribute(earlier, "other_than"), [excluded]):
             return _without(_condition(earlier), _condition(excluded))
-        case ast.Call(ast.Attribute(earlier, name), arguments):
-            return _chained(_condition(earlier), _matcher(name, arguments))
         case _:
+            return _chain(syntax)
+
+
+def _chain(syntax: ast.expr) -> Condition:
+    """Matchers joined by dots. The first may also be a condition in brackets."""
+    matchers: list[Condition] = []
+    while True:
+        called, arguments = (syntax.func, syntax.args) if isinstance(syntax, ast.Call) else (syntax, [])
+        if isinstance(called, ast.Name):
+            first = _matcher(called.id, arguments)
+            break
+        if not isinstance(called, ast.Attribute):
             raise ValueError(f"{ast.unparse(syntax)} is not a condition")
+        matchers.insert(0, _matcher(called.attr, arguments))
+        syntax = called.value
+        if not _is_matcher(syntax):
+            first = _condition(syntax)
+            break
+    if matchers and isinstance(syntax, ast.Name) and syntax.id in _WIDE_STEPS:
+        matchers = [_remembered(_in_turn(matchers))]
+    return _in_turn([first, *matchers]) if matchers else first
+
+
+def _is_matcher(syntax: ast.expr) -> bool:
+    called = syntax.func if isinstance(syntax, ast.Call) else syntax
+    return isinstance(called, ast.Name) or (
+        isinstance(called, ast.Attribute) and called.attr not in ("first", "last", "other_than")
+    )
 
 
 def _number(syntax: ast.expr) -> Callable[[Code, ast.AST], object]:
@@ -78,15 +99,29 @@ def _matcher(name: str, arguments: list[ast.expr]) -> Condition:
     raise ValueError(f"There is no matcher {name}")
 
 
-def _chained(earlier: Condition, later: Condition) -> Condition:
-    def chained(code: Code, node: ast.AST) -> Nodes:
-        found: list[ast.AST] = []
-        for each in earlier(code, node):
-            found += later(code, each)
-        # Many nodes can lead to one, such as their parent, which the next step should not see many times.
-        return list(dict.fromkeys(found)) if len(found) > 1 else found
+def _in_turn(matchers: list[Condition]) -> Condition:
+    def in_turn(code: Code, node: ast.AST) -> Nodes:
+        found: Nodes = (node,)
+        for matcher in matchers:
+            if len(found) == 1:
+                found = matcher(code, found[0])
+            else:
+                # Many nodes can lead to one, such as their parent, which the next matcher should see once.
+                found = list(dict.fromkeys(result for each in found for result in matcher(code, each)))
+            if not found:
+                break
+        return found
 
-    return chained
+    return in_turn
+
+
+def _remembered(condition: Condition) -> Condition:
+    def remembered(code: Code, node: ast.AST) -> Nodes:
+        if (condition, node) not in code.remembered:
+            code.remembered[condition, node] = condition(code, node)
+        return code.remembered[condition, node]
+
+    return remembered
 
 
 def _joined(parts: list[Condition], *, stop_if_found: bool) -> Condition:

@@ -5,17 +5,16 @@ import builtins
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from docs_index_core.api import Packages
 from docs_index_core.history import History
 
 from ..analysis import ANY_SUBJECT, Event, Observations
 from ..findings import Finding, Severity, Targets, span
-from .code import Code, Definition
+from .code import CATCH_ALL, Code, Definition
 from .conditions import compile_condition
 from .rule import Rule, first_of, includes, load_rules
-
-_CATCH_ALL = frozenset({"Exception", "BaseException"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +42,7 @@ class Rules:
                 for action, subjects in rule.on.items():
                     for subject in subjects:
                         self._watchers[action, ANY_SUBJECT if subject == "*" else subject].append(rule)
+        self._rules_for = cache(self._find_rules)
         self.watched = self._watchers.keys()
 
     def matches(
@@ -50,25 +50,32 @@ class Rules:
     ) -> Iterator[Match]:
         """A failure on one of `accepted_lines` is only a warning."""
         code = Code(seen, text)
-        relevant: dict[tuple[str, str], list[Rule]] = {}
         matched: set[tuple[Rule, ast.AST]] = set()
         for event in seen.events:
             code.event = event
-            key = event.action, event.subject
-            if key not in relevant:
-                relevant[key] = [
-                    rule for rule in self._watchers[key] if self._is_relevant(rule, code, targets)
-                ]
-            for rule in relevant[key]:
-                sure = compile_condition(rule.when)(code, event.node) if rule.when else ()
-                found = sure or (compile_condition(rule.may)(code, event.node) if rule.may else ())
-                if not found or (rule, event.node) in matched:
+            for rule in self._rules_for(event.action, event.subject, event.versions, targets):
+                if rule.mentions and not any(map(code.mentions, rule.mentions)):
                     continue
-                matched.add((rule, event.node))
-                for node in _places(event, found):
-                    is_sure = bool(sure) and _lines(node).start not in accepted_lines
-                    if match := self._match(rule, event, node, targets, is_sure=is_sure):
+                found, is_sure = _evaluate(rule, code)
+                for node in _places(event, found) if found else ():
+                    if (rule, node) in matched:
+                        continue
+                    # Outside the event's own node, there may be guards that the event does not know of.
+                    line = _lines(node).start
+                    is_certain = is_sure and line in _lines(event.node) and line not in accepted_lines
+                    if match := self._match(rule, event, node, targets, is_sure=is_certain):
+                        matched.add((rule, node))
                         yield match
+
+    def _find_rules(self, action: str, subject: str, reached: Targets, targets: Targets) -> list[Rule]:
+        """Those that watch a subject and concern the targets that reach it."""
+        pythons = [version for version in reached if version in targets]
+        return [
+            rule
+            for rule in self._watchers[action, subject]
+            # A package's version is asked for later, since it can change between two checks.
+            if rule.package or _affected(rule, pythons) or _within(rule.deprecated, pythons)
+        ]
 
     def _versions(self, rule: Rule, pythons: Sequence[str]) -> Sequence[str]:
         """Those of the rule's product that the code runs on."""
@@ -76,12 +83,6 @@ class Rules:
             return pythons
         package = self._packages.package(rule.package) if self._packages and pythons else None
         return [package.version] if package else []
-
-    def _is_relevant(self, rule: Rule, code: Code, targets: Targets) -> bool:
-        if rule.mentions and not any(map(code.mentions, rule.mentions)):
-            return False
-        versions = self._versions(rule, targets)
-        return bool(_affected(rule, versions) or _within(rule.deprecated, versions))
 
     def _match(
         self, rule: Rule, event: Event, node: ast.AST, targets: Targets, *, is_sure: bool
@@ -117,9 +118,23 @@ class Rules:
         exception = rule.errors[0].partition(":")[0]
         if _is_expected(exception, event.caught):
             return None
-        if is_sure and event.caught.isdisjoint(_CATCH_ALL):
+        if is_sure and event.caught.isdisjoint(CATCH_ALL):
             return "error", f"{statement}; fails on {where} with {_short_name(exception)}."
         return "warning", f"{statement}; may fail on {where} with {_short_name(exception)}."
+
+
+def _evaluate(rule: Rule, code: Code) -> tuple[Sequence[ast.AST], bool]:
+    """What the rule's conditions find at the event, and whether that is sure."""
+    node = code.event.node
+    if rule.when and (found := compile_condition(rule.when)(code, node)):
+        return found, True
+    if rule.may and (found := compile_condition(rule.may)(code, node)):
+        return found, False
+    # The call that supplies a value may be under a guard of its own, so this is never sure.
+    for supposed in code.with_supplied_arguments() if rule.when else ():
+        if found := compile_condition(rule.when)(supposed, node):
+            return found, False
+    return (), False
 
 
 def _within(range_: str, versions: Sequence[str]) -> list[str]:
@@ -141,7 +156,7 @@ def _short_name(exception: str) -> str:
 def _is_expected(exception: str, caught: frozenset[str]) -> bool:
     """Whether a handler names the exception, or a base class that is narrower than Exception."""
     if class_ := getattr(builtins, exception, None):
-        return any(base.__name__ in caught - _CATCH_ALL for base in class_.__mro__)
+        return any(base.__name__ in caught - CATCH_ALL for base in class_.__mro__)
     # Catching the built-in TimeoutError does not catch a library's class of that name.
     name = exception.rpartition(".")[2]
     return name in caught and not hasattr(builtins, name)
@@ -152,10 +167,10 @@ def _lines(node: ast.AST) -> range:
 
 
 def _places(event: Event, found: Sequence[ast.AST]) -> Sequence[ast.AST]:
-    """In something as long as a class, a finding points at the parts that the condition found."""
+    """Of something as long as a class, a finding points at the parts or uses that the condition found."""
     if event.action not in ("class", "try", "annotation"):
         return [event.node]
-    return [part for part in found if _lines(part).start in _lines(event.node)] or [event.node]
+    return [part for part in found if _lines(part)] or [event.node]
 
 
 def _symbol(event: Event) -> str:

@@ -1,14 +1,14 @@
 """Where a node stands, and what the code does with its value."""
 
 import ast
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
-from ..code import Code, Function, identifier
+from ..code import CATCH_ALL, Code, Function, identifier
 from .calls import argument, is_argument
 from .registry import Nodes, field, step, test
 from .values import index, left, right, syntax
 
-_CATCH_ALL = frozenset({"Exception", "BaseException"})
+_MAX_NEIGHBOURS = 50
 
 
 @step
@@ -78,27 +78,26 @@ def has_future_annotations(code: Code, node: ast.AST) -> bool:
 
 def _block_around(code: Code, node: ast.AST) -> tuple[list[ast.AST], int]:
     """The block that holds the node's statement or handler, and its place there."""
-    statement: ast.AST | None = node
-    while statement and not isinstance(statement, ast.stmt | ast.ExceptHandler):
-        statement = code.parent(statement)
+    path = chain([node], code.ancestors(node))
+    statement = next((each for each in path if isinstance(each, ast.stmt | ast.ExceptHandler)), None)
     owner = statement and code.parent(statement)
     for name in ("body", "orelse", "finalbody", "handlers"):
-        if owner and statement in (block := field(owner, name)):
+        if statement in (block := getattr(owner, name, [])):
             return block, block.index(statement)
     return [], 0
 
 
 @step
 def earlier(code: Code, node: ast.AST) -> Nodes:
-    """The statements before its own, in the same block."""
+    """The nearest statements before its own, in the same block."""
     block, place = _block_around(code, node)
-    return block[:place]
+    return block[max(place - _MAX_NEIGHBOURS, 0) : place]
 
 
 @step
 def later(code: Code, node: ast.AST) -> Nodes:
     block, place = _block_around(code, node)
-    return block[place + 1 :]
+    return block[place + 1 : place + 1 + _MAX_NEIGHBOURS]
 
 
 @step
@@ -127,7 +126,7 @@ def catches(code: Code, node: ast.AST, *exceptions: str) -> bool:
     if isinstance(node, ast.Try):
         expected = {identifier(each) for handler in node.handlers for each in caught(code, handler)}
         expected |= {"BaseException" for handler in node.handlers if not handler.type}
-    return not expected.isdisjoint(exceptions) and expected.isdisjoint(_CATCH_ALL)
+    return not expected.isdisjoint(exceptions) and expected.isdisjoint(CATCH_ALL)
 
 
 @step

@@ -15,7 +15,6 @@ _POSITION_FIELDS = ("lineno", "col_offset", "end_lineno", "end_col_offset")
 _NEWER_FIELDS = ("type_params", "default_value", "is_lazy")
 """The Python that runs us may not know these."""
 _MUTATORS = ("append", "extend", "update", "add", "setdefault", "insert")
-_MAX_COMPARED_STATEMENTS = 50
 
 
 @test
@@ -29,7 +28,7 @@ def is_repeated(code: Code, node: ast.AST) -> bool:
             *(getattr(each, "value", each) if isinstance(each, ast.Constant) else each for each in parts),
         ]
 
-    statements = earlier(code, node)[-_MAX_COMPARED_STATEMENTS:]
+    statements = earlier(code, node)
     calls = (call for each in statements for call in field(each, "value") if isinstance(call, ast.Call))
     return key(node) in map(key, calls)
 
@@ -73,17 +72,18 @@ def jumps_out_of_finally(code: Code, node: ast.AST) -> Nodes:
 def reads_global_set_at_run_time(code: Code, node: ast.AST) -> bool:
     """A function reads a global that the main guard, or another function, assigns or fills."""
     inside = code.descendants(node)
-    local = {identifier(each) for each in inside if isinstance(each, ast.arg) or _is_bound(each)}
-    read = {each.id for each in inside if isinstance(each, ast.Name)} - local
-    for each in code.descendants(code.tree):
-        if isinstance(each, ast.Global) and read.intersection(each.names) and each not in inside:
-            return True
-        is_changed = (
-            isinstance(each, ast.Name) and each.id in read and (_is_bound(each) or _is_filled(code, each))
-        )
-        if is_changed and not function(code, each) and is_under_main_guard(code, each):
-            return True
-    return False
+    own = {identifier(each) for each in inside if isinstance(each, ast.arg) or _is_bound(each)}
+    read = {each.id for each in inside if isinstance(each, ast.Name)} - own
+    key = reads_global_set_at_run_time, code.tree
+    if key not in code.remembered:
+        code.remembered[key] = [each for each in code.descendants(code.tree) if _sets_global_late(code, each)]
+    return any(read.intersection(getattr(each, "names", [identifier(each)])) for each in code.remembered[key])
+
+
+def _sets_global_late(code: Code, node: ast.AST) -> bool:
+    if isinstance(node, ast.Name) and (_is_bound(node) or _is_filled(code, node)):
+        return not function(code, node) and is_under_main_guard(code, node)
+    return isinstance(node, ast.Global)
 
 
 def _is_bound(node: ast.AST) -> bool:

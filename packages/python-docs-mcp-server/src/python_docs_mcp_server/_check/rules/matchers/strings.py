@@ -7,7 +7,7 @@ import string
 from ..code import Code
 from .calls import argument, keyword, positionals
 from .registry import Nodes, step, test
-from .values import is_a, items, names, receiver
+from .values import is_a, items, names
 
 GAP = "\0"
 """Stands in a string for a part that is not known."""
@@ -88,8 +88,8 @@ def formatted(code: Code, node: ast.AST, pattern: str) -> Nodes:
             fields = [(value, text_of(code, spec) if spec else "")]
         case ast.Call(function, [value, *specs]) if names(code, function, "format"):
             fields = [(value, text_of(code, specs[0]) if specs else "")]
-        case ast.Call():
-            fields = [each for template in receiver(code, node) for each in _fields(code, template, node)]
+        case ast.Call(ast.Attribute(template, "format")):
+            fields = _fields(code, template, node)
         case _:
             pass
     return [value for value, spec in fields if spec is not None and re.search(pattern, spec)]
@@ -119,5 +119,7 @@ def converted_to_str(code: Code, node: ast.AST) -> Nodes:
             kinds = [each[-1] for each in _PERCENT_FIELD.findall(text_of(code, template) or "")]
             values = given.elts if isinstance(given, ast.Tuple) else [given]
             return [value for value, kind in zip(values, kinds, strict=False) if kind == "s"]
+        case ast.Call(function, given) if names(code, function, "str", "print"):
+            return given
         case _:
-            return positionals(code, node)
+            return ()

@@ -3,6 +3,7 @@
 import ast
 import fnmatch
 import re
+from functools import lru_cache
 
 from ...analysis import UNKNOWN
 from ..code import Code, identifier
@@ -11,6 +12,7 @@ from .registry import Nodes, field, step, test
 _CONTAINER_CALLS = ("list", "tuple", "set", "frozenset", "sorted")
 
 
+@lru_cache(maxsize=4096)
 def is_among(name: str | None, patterns: tuple[str, ...]) -> bool:
     """The patterns are dotted names, with the shell's wildcards."""
     return name is not None and (name in patterns or any(_fits(name, each) for each in patterns))
