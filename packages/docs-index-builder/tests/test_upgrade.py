@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from docs_index_builder import BuildError, IndexBuild, build_index
-from docs_index_core import Index, _writer
+from docs_index_core import Docs, Entry, Index, IndexWriter, Page, Release, _writer
 from docs_index_core._storage.revision import REVISION
 
 HTML = Path(__file__).parent / "markup" / "sphinx-3.4"
@@ -61,6 +61,17 @@ def test_damage_is_not_copied_into_a_new_index(path, monkeypatch):
     write_as(REVISION - 1, path, monkeypatch)
     path.write_bytes(path.read_bytes().replace(b"Shut the door", b"Open the door"))
     with pytest.raises(BuildError, match="damaged"):
+        upgrade(path)
+
+
+def test_an_index_that_holds_more_than_docs_is_not_remade_from_them(path, monkeypatch):
+    monkeypatch.setattr(_writer, "REVISION", 0)
+    with IndexWriter(path) as writer:
+        writer.add_docs(
+            Docs(Release("1", "1", "Tea"), (Page("tea", (Entry("", "section", "Tea", "# Tea"),)),))
+        )
+        writer.attach("source", b"import kettle")
+    with pytest.raises(BuildError, match="more than docs"):
         upgrade(path)
 
 

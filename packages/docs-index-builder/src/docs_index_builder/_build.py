@@ -242,6 +242,10 @@ def _published(release: Release, base_url: str | None) -> Release:
 
 
 def _exported(index: Index, left_out: Container[str]) -> list[Docs]:
+    if index.has_attachments:
+        raise BuildError(
+            f"{index.path} holds more than docs, so it cannot be remade from them. Build it anew."
+        )
     # Damage that was copied would pass the new file's checksum.
     index.check_file()
     return [index.export(version) for version in index.versions if version not in left_out]

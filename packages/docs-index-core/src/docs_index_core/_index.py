@@ -66,6 +66,10 @@ class Index:
         """What its writer noted about it."""
         return self._database.setting("labels", {})
 
+    @property
+    def has_attachments(self) -> bool:
+        return self._database.format >= 2 and bool(self._database.query("SELECT 1 FROM attachments LIMIT 1"))
+
     def attachment(self, key: str) -> bytes | None:
         """The data that its writer attached under `key`."""
         sql = "SELECT data FROM attachments WHERE key = ?"
