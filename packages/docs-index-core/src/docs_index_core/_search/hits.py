@@ -38,7 +38,7 @@ class HitWriter:
             )
         room = tuning.REPLY_CHARS - tuning.HIT_CHARS * min(len(likely), tuning.USUAL_RESULTS)
         whole = self._whole(choices[0], room) if choices and may_be_whole else ""
-        room = min(room - len(whole), budget.chars_per_word * len(wanted))
+        room -= len(whole)
         passages = self._passages(choices, wanted, budget, room, is_first_whole=bool(whole)) if wanted else {}
         return tuple(
             self._hit(choice, kind, whole, is_complete=True)
@@ -75,7 +75,13 @@ class HitWriter:
         if is_first_whole:
             values[0] = {}
         bar = max(best * budget.share_of_best, tuning.MIN_BLOCK_VALUE)
-        return dict(zip(weights, choose_blocks(texts, values, bar, room), strict=True))
+        return dict(
+            zip(
+                weights,
+                choose_blocks(texts, values, bar, room, budget.chars_per_word * len(wanted)),
+                strict=True,
+            )
+        )
 
     def _snippet(self, choice: Choice, blocks: set[int] | None) -> str:
         entry = choice.entry

@@ -14,6 +14,7 @@ _TO_WORDS = bytes(
     ord(character.lower() if character in string.ascii_letters + string.digits else " ")
     for character in map(chr, range(256))
 )
+_MAX_ENDING = 4
 _MIN_PREFIX = 3
 """A shorter word must match whole."""
 
@@ -82,7 +83,12 @@ class SplitText:
         """A block with the lead-ins that it needs, and with what it introduces."""
         numbers = {number}
         for following in range(number + 1, len(self.blocks)):
-            is_introduced = self.text.endswith(":", 0, self.blocks[following - 1].end)
+            is_part = (
+                self.blocks[number].is_item
+                and self.blocks[following].is_item
+                and self.blocks[following].lead_in == number
+            )
+            is_introduced = is_part or self.text.endswith(":", 0, self.blocks[following - 1].end)
             if not is_introduced or self.size({following}) > tuning.MAX_EXAMPLE_CHARS:
                 break
             numbers.add(following)
@@ -110,10 +116,16 @@ class SplitText:
             while position >= 0:
                 number = max(bisect_right(self._starts, position) - 1, 0)
                 block = self.blocks[number]
-                is_label = block.is_item and self._words[block.start : position + 1].isspace()
+                is_label = block.is_item and self._is_label(block.start, position, position + len(wanted))
                 shares[number] = share * tuning.ITEM_LABEL if is_label else share
                 position = text.find(wanted, max(block.end, position) + 1)
         return shares
+
+    def _is_label(self, item_start: int, start: int, end: int) -> bool:
+        """Whether a match is the first word of an item, give or take an ending. `sep` is not "separator"."""
+        return (
+            self._words[item_start : start + 1].isspace() and " " in self._words[end - 1 : end + _MAX_ENDING]
+        )
 
 
 def keywords_in(title: str, wanted: list[Keyword]) -> list[Keyword]:
@@ -122,9 +134,12 @@ def keywords_in(title: str, wanted: list[Keyword]) -> list[Keyword]:
 
 
 def choose_blocks(
-    texts: Sequence[SplitText], values: Sequence[dict[int, float]], bar: float, room: int
+    texts: Sequence[SplitText], values: Sequence[dict[int, float]], bar: float, room: int, budget: int
 ) -> list[set[int]]:
-    """For each text, the blocks whose values reach the bar: the best first, while there is room."""
+    """For each text, the blocks whose values reach the bar: the best first, while there is room.
+
+    Only the best of all may take more than `budget`.
+    """
     offers = [
         (value, position, number)
         for position, each in enumerate(values)
@@ -132,11 +147,13 @@ def choose_blocks(
         if value >= bar
     ]
     chosen: list[set[int]] = [set() for _ in texts]
+    used = 0
     for _, position, number in sorted(offers, key=lambda offer: -offer[0]):
         new = texts[position].with_companions(number) - chosen[position]
-        if (size := texts[position].size(new)) <= room:
+        size = used + texts[position].size(new)
+        if size <= (min(room, budget) if used else room):
             chosen[position] |= new
-            room -= size
+            used = size
     return chosen
 
 

@@ -224,7 +224,8 @@ def _alternatives(text: str) -> tuple[str, ...]:
 def _looks_like_code(match: re.Match[str]) -> bool:
     name, text = match[0], match.string
     before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
-    return "." in name or "_" in name or name[1:] != name[1:].lower() or before in ("`", "@") or after == "("
+    is_marked = before in ("`", "@") or after in ("(", "=")
+    return is_marked or "." in name or "_" in name or name[1:] != name[1:].lower()
 
 
 def _endings(names: list[str]) -> dict[str, tuple[str, ...]]:

@@ -82,7 +82,7 @@ class Searcher:
         # What merely resembles a name that this version lacks is not worth giving whole.
         is_second_best = not names.exact and any(miss.kind == "added-later" for miss in names.misses)
         # A bare name asks nothing that one passage answers better than another.
-        is_bare_name = bool(names.exact) and not query.is_error and kind != "example"
+        is_bare_name = bool(names.exact) and not query.is_error and "=" not in text and kind != "example"
         budget = tuning.FOR_FACT if query.is_about_fact else tuning.FOR_TASK
         hits = self._hits.hits(
             choices, kind, [] if is_bare_name else wanted, budget, may_be_whole=not is_second_best

@@ -22,7 +22,8 @@ class TitleFinder:
         spellings = dict.fromkeys([text.strip(), text.strip().lower()])
         named = (each for spelling in spellings for each in self._store.named(spelling, release))
         terms = [Location(self._store.entry(id_), name.anchor) for name, id_ in named if name.role == "term"]
-        pages = self._pages(release).get(self._key(text), ())
+        # With dozens of indexes open, a table of titles for each would cost more memory than it is worth.
+        pages = () if self._store.database.is_one_of_many else self._pages(release).get(self._key(text), ())
         # Many pages are called "Introduction".
         return terms[:1] + [Location(self._store.entry(page), None) for page in pages if len(pages) == 1]
 

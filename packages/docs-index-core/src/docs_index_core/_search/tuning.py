@@ -117,7 +117,7 @@ REPLY_CHARS, HIT_CHARS = 3750, 220
 WHOLE_SCORE, SURE_SCORE = 0.25, 0.7
 """A first hit is given whole from the first score on, and may fill the reply from the second."""
 
-ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 1.5, 0.2, 0.9, 0.4
+ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 2.2, 0.2, 0.9, 0.4
 """The worth of a word that starts a list item or row, that the title has too, as a synonym, and in code."""
 ENTRY_SCORE_POWER, CLOSE_PHRASE_DISCOUNT = 0.5, 0.3
 """An entry's weight is this power of its score. It is less if one of its phrases is the query, since the
