@@ -1,10 +1,11 @@
 """The public face of an environment's packages: their entries, and the facts that a checker asks for."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import wraps
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from docs_index_builder._providers.installed.environment.distribution import Distribution
 from docs_index_builder._providers.installed.environment.environment import Environment
@@ -23,6 +24,8 @@ from docs_index_builder._providers.installed.resolving.nodes import Node
 from docs_index_core.api import ApiObject, Call, Instance, Missing, Package, Returned, Signature
 
 _MAX_KEPT_ENTRIES = 32
+_MAX_KEPT_ANSWERS = 4000
+_UNASKED: Any = object()
 
 Owner = ApiObject | Instance
 P = ParamSpec("P")
@@ -36,6 +39,25 @@ def _locked(
     def call(self: "InstalledPackages", *args: P.args, **kwargs: P.kwargs) -> T:
         with self._lock:
             return method(self, *args, **kwargs)
+
+    return call
+
+
+def _remembered(
+    method: Callable[Concatenate["InstalledPackages", P], T],
+) -> Callable[Concatenate["InstalledPackages", P], T]:
+    """Answers are small and code asks for the same ones again, so they outlast what was read for them."""
+
+    @wraps(method)
+    def call(self: "InstalledPackages", *args: P.args, **kwargs: P.kwargs) -> T:
+        question = (method, *args, *kwargs.items())
+        with self._lock:
+            answers = self._answers
+            answer = answers.pop(question, _UNASKED)
+            answers[question] = answer = method(self, *args, **kwargs) if answer is _UNASKED else answer
+            if len(answers) > _MAX_KEPT_ANSWERS:
+                answers.popitem(last=False)
+            return answer
 
     return call
 
@@ -69,6 +91,7 @@ class InstalledPackages:
         self._reader = EntryReader(self._resolver, self._from_source)
         self._nodes: dict[str, Node] = {}
         self._entries: dict[str, PackageEntry] = {}
+        self._answers: OrderedDict[tuple[object, ...], Any] = OrderedDict()
 
     @_locked
     def refresh(self) -> None:
@@ -83,6 +106,7 @@ class InstalledPackages:
         has_new_indexes = self._resolver.modules.has_new_indexes()
         if has_new_indexes:
             self._entries.clear()
+            self._answers.clear()
         if (
             has_new_indexes
             or self._resolver.modules.memory + self._from_source.modules.memory > self._max_memory
@@ -110,7 +134,7 @@ class InstalledPackages:
         """Each file that a distribution's index lacks, with the words that complete a sentence about it."""
         return unread_files(self._resolver, distribution)
 
-    @_locked
+    @_remembered
     def package(self, module: str) -> Package | None:
         is_installed = self._resolver.modules.providers(module.partition(".")[0])
         owner = self.environment.owner(module) if is_installed else None
@@ -125,7 +149,7 @@ class InstalledPackages:
                 found = self.member(self.value(found) or found, part)
         return found
 
-    @_locked
+    @_remembered
     def module(self, name: str) -> ApiObject | Missing | None:
         if node := self._resolver.module(name):
             return self._object(name, node)
@@ -135,7 +159,7 @@ class InstalledPackages:
             return parent if isinstance(parent, Missing) else None
         return Missing(parent, last, *completeness.absence_of_submodule(self._resolver, node, last))
 
-    @_locked
+    @_remembered
     def member(self, owner: Owner, name: str) -> ApiObject | Missing | None:
         holder = _holder(owner)
         node = self._node(holder)
@@ -151,7 +175,7 @@ class InstalledPackages:
         )
         return Missing(holder, name, *absence)
 
-    @_locked
+    @_remembered
     def member_names(self, owner: Owner) -> Sequence[str]:
         resolver, node = self._resolver, self._node(_holder(owner))
         if node and node.kind == "module":
@@ -164,7 +188,7 @@ class InstalledPackages:
             name for name, each in members if not (isinstance(each, Node) and deprecation_of(resolver, each))
         ]
 
-    @_locked
+    @_remembered
     def call(self, callee: ApiObject, receiver: Owner | None = None) -> Call | None:
         if not (node := self._node(callee)):
             return None
@@ -172,7 +196,7 @@ class InstalledPackages:
         key = ("call", node.path, node.binding.line, node.is_ambiguous, on_instance)
         return self._resolver.once(key, lambda: call_of(self._resolver, node, on_instance=on_instance), None)
 
-    @_locked
+    @_remembered
     def result(self, callee: ApiObject, receiver: Owner | None = None, *, awaited: bool = False) -> Returned:
         node = self._node(callee)
         if node is None or (node.is_ambiguous and node.kind != "class") or callee.kind == "property":
@@ -182,7 +206,7 @@ class InstalledPackages:
             return Instance(callee, made.is_exact) if isinstance(made, Typed) else None
         return self._result(self._types(receiver).result(node, awaited=awaited))
 
-    @_locked
+    @_remembered
     def overloads(
         self, callee: ApiObject, receiver: Owner | None = None
     ) -> Sequence[tuple[Signature, Returned]]:
@@ -195,7 +219,7 @@ class InstalledPackages:
             for each in typed_twin(node).binding.overloads
         ]
 
-    @_locked
+    @_remembered
     def value(self, held: ApiObject, receiver: Owner | None = None) -> Instance | None:
         node = self._node(held)
         is_on_class = isinstance(receiver, ApiObject) and receiver.kind == "class"
@@ -203,7 +227,7 @@ class InstalledPackages:
             return None
         return self._instance(self._types(receiver).value(node))
 
-    @_locked
+    @_remembered
     def public_name(self, found: ApiObject) -> str:
         node = self._node(found)
         return found.name if node is None or node.deprecation else self._reader.place(node, found.name)[1]

@@ -78,6 +78,8 @@ class Flow:
         self.mentions: defaultdict[str, VersionSet] = defaultdict(int)
         """Where each name or attribute is read."""
         self.depth = 0
+        self.unused: ast.expr | None = None
+        """The last expression whose value we do not follow, such as a statement or an argument."""
         self.is_for_type_checkers = False
         """Whether this is under `if TYPE_CHECKING`."""
         self.bound_for_type_checkers: set[str] = set()

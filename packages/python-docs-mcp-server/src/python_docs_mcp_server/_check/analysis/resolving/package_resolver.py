@@ -167,7 +167,9 @@ class PackageResolver:
         if call := self.packages.call(callee, function.receiver):
             # `yaml.load(file)` is right if `yaml` is not the module, but some object of that name.
             self._arguments(node, function, replace(call, is_certain=False) if function.is_guessed else call)
-        return self.result(node, function)
+        # Finding out what a function returns can take reading many more modules.
+        is_needed = callee.kind == "class" or node is not self._flow.unused
+        return self.result(node, function) if is_needed else None
 
     def warn_of_call(self, node: ast.AST, function: PackageValue) -> None:
         """For a call, and for a use as a decorator or a base class."""

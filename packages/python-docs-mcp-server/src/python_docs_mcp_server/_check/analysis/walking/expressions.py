@@ -127,7 +127,7 @@ class Expressions:
     def evaluate_keywords(self, keywords: list[ast.keyword]) -> None:
         given: set[str | None] = set()
         for keyword in keywords:
-            self.evaluate(keyword.value)
+            self._argument(keyword.value)
             if keyword.arg and keyword.arg in given:
                 self._flow.reject(keyword, f"keyword argument repeated: {keyword.arg}")
             given.add(keyword.arg)
@@ -203,16 +203,22 @@ class Expressions:
             return instance_of(string.class_name, is_exact=True)
         if name in _SKIPS and (runs := self._where_test_runs(node, name)):
             return runs
+        is_used = node is not self._flow.unused
         self._callee = node.func
         function = self.evaluate(node.func)
         # `assertRaises(TypeError, lambda: ...)` is meant to fail.
         if node.args and type(node.args[-1]) is ast.Lambda and "raises" in name.lower():
             self.evaluate_items(node.args[:-1])
             return self.evaluate_in(NO_VERSIONS, node.args[-1])
-        arguments = self.evaluate_items(node.args)
+        arguments = [self._argument(argument) for argument in node.args]
         if node.keywords:
             self.evaluate_keywords(node.keywords)
+        self._flow.unused = None if is_used else node
         return self.calls.result(node, name, function, arguments)
+
+    def _argument(self, node: ast.expr) -> Value:
+        self._flow.unused = node
+        return self._unpacked(node) if type(node) is ast.Starred else self.evaluate(node)
 
     def _where_test_runs(self, mark: ast.Call, name: str) -> Condition | None:
         tests = mark.args or [keyword.value for keyword in mark.keywords if keyword.arg == "condition"]

@@ -111,6 +111,7 @@ class _Statements:
         return not open_ends
 
     def _expression(self, node: ast.Expr) -> bool:
+        self._flow.unused = node.value
         self._expressions.evaluate(node.value)
         return isinstance(node.value, ast.Call) and guards.last_name(node.value) in _EXITS
 
