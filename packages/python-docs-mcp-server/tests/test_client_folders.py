@@ -4,8 +4,11 @@ import json
 import os
 import subprocess
 import sys
+from urllib.parse import quote
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from python_docs_mcp_server._mcp.folders import folders_in_variables, paths_meant
 
@@ -44,6 +47,14 @@ def test_roots_elsewhere(root, paths):
     assert paths_meant(root, is_windows=False) == paths
 
 
+@settings(derandomize=True, max_examples=50)
+@given(st.lists(st.text("aZ9 %#?:é日+", min_size=1), min_size=1, max_size=4))
+def test_any_folders_address_leads_back_to_it(parts):
+    path = "/".join(["/srv", *parts])
+    assert paths_meant(f"file://{quote(path)}", is_windows=False)[0] == path
+    assert path in paths_meant(f"file://{path}", is_windows=False)
+
+
 @pytest.fixture
 def folders(indexed, home):
     """Projects by their Python, and one that names none. The working folder's is 3.13."""
@@ -62,8 +73,8 @@ def test_the_clients_variables_may_hold_several_folders(folders, monkeypatch):
 
 
 def test_the_setting_outranks_roots_which_outrank_variables(folders, launch):
-    def detected(**given):
-        return launch(**given).call("detect_python_version")[1].split(",")[0]
+    def detected(**options):
+        return launch(**options).call("detect_python_version")[1].split(",")[0]
 
     old, new = str(folders["3.11"]), str(folders["3.14"])
     assert (

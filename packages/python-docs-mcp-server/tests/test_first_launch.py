@@ -46,6 +46,11 @@ def test_a_call_waits_a_bounded_time_and_then_says_how_far_the_build_is(mirror, 
     assert "still being built" in text
     assert wire.notifications[0]["method"] == "notifications/progress"
     assert wire.call("detect_python_version")[0]
+    assert "removed in 3.13" in wire.call("check_code", code="import cgi")[1]
+    assert (
+        "added in 3.12"
+        in wire.call("compare_versions", symbol="itertools.batched", v1="3.11", v2="latest")[1]
+    )
 
 
 def test_the_build_outlives_a_client_that_quits(mirror, launch):

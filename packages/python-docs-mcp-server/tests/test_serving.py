@@ -9,10 +9,13 @@ import pytest
 
 from docs_index_builder import build_index
 from docs_index_core import IndexFileError
+from python_docs_mcp_server._client import CancelledError, Waiter
 from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._shelf import result_cache
 from python_docs_mcp_server._shelf.index_file import IndexFile
 from python_docs_mcp_server._shelf.result_cache import ResultCache
+from python_docs_mcp_server._tools.check import check_code
 
 
 @pytest.mark.parametrize(
@@ -76,6 +79,13 @@ def test_what_is_not_there_points_to_the_package_look_up(call, query):
 def test_a_reply_stays_within_8000_bytes(call):
     reply = call("search_docs", query=" ".join(f"json.{'x' * 70}{number}" for number in range(100)))
     assert len(json.dumps(reply.data)) + len(reply.text.encode()) <= 8000
+
+
+def test_cancelling_reaches_the_checker(indexed):
+    waiter = Waiter(print)
+    waiter.cancelled.set()
+    with Session(waiter=waiter) as session, pytest.raises(CancelledError):
+        check_code(session, code="import json\n" * 1000)
 
 
 def test_a_cut_page_says_how_to_go_on(call):

@@ -33,7 +33,12 @@ def detect_python_version(session: Session, *, project_dir: str | None = None) -
             matched_index_version=version in indexed and version,
             supported=project.supported,
             environment=environment,
-            note=one_line(docs_note, *project.problems, PATH_REMEDY if project.is_from_path else None),
+            note=one_line(
+                docs_note,
+                *project.problems,
+                *project.dependency_problems,
+                PATH_REMEDY if project.is_from_path else None,
+            ),
         ),
     }
     text = one_line(
