@@ -32,9 +32,9 @@ def test_a_stray_print_never_reaches_stdout(launch):
     [{"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}, {"PYTHONIOENCODING": "cp1252"}],
 )
 def test_the_wire_is_utf8_in_any_locale(launch, environment):
-    succeeded, text = launch(**environment).call("search_docs", query="jsonの使い方 日本語")
-    assert succeeded
-    assert "“quoted”, naïve or 日本語" in text
+    wire = launch(**environment)
+    assert "“quoted”, naïve or 日本語" in wire.call("get_docs", slug="library/json")[1]
+    assert "使い方" in wire.call("get_docs", slug="library/json", anchor="使い方")[1]
 
 
 def test_a_slow_call_blocks_neither_a_ping_nor_another_call(launch):
