@@ -136,8 +136,11 @@ def attribute_assignments(text: str) -> Counter[str]:
     return Counter(_ATTRIBUTE_ASSIGNMENT.findall(text))
 
 
-def names_bound_in(statements: Iterable[ast.AST]) -> Iterator[str]:
-    """The names that `statements` bind in their own scope, but for volatile ones."""
+def names_bound_in(statements: Iterable[ast.AST], *, with_updates: bool = True) -> Iterator[str]:
+    """The names that `statements` bind in their own scope, but for volatile ones.
+
+    An update gives a variable the result of one of its own methods: `table = table.append(row)`.
+    """
     pending = list(statements)
     while pending:
         match node := pending.pop():
@@ -145,6 +148,11 @@ def names_bound_in(statements: Iterable[ast.AST]) -> Iterator[str]:
                 yield name
             case ast.alias():
                 yield node.asname or node.name.partition(".")[0]
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(ast.Name(receiver)))) if (
+                name == receiver
+            ):
+                if with_updates:
+                    yield name
             case ast.Assign():
                 pending += node.targets
             case ast.Tuple() | ast.List():

@@ -167,7 +167,7 @@ class Definitions:
         """Where a test runs, given its `skipIf` and `skipUnless` decorators, and what each decorator is."""
         runs_on, decorators = ALL_VERSIONS, list[Value]()
         for decorator in node.decorator_list:
-            value = self._expressions.evaluate(decorator)
+            value = self._expressions.evaluate_callee(decorator)
             if isinstance(value, Condition):
                 runs_on &= value.true
             self._resolver.warn_of_call(decorator, value)

@@ -115,6 +115,10 @@ class Expressions:
         self._flow.reachable = outer
         return value
 
+    def evaluate_callee(self, node: ast.expr) -> Value:
+        self._callee = node
+        return self.evaluate(node)
+
     def evaluate_all(self, nodes: Iterable[ast.expr | None]) -> None:
         for node in nodes:
             if node:
@@ -204,8 +208,7 @@ class Expressions:
         if name in _SKIPS and (runs := self._where_test_runs(node, name)):
             return runs
         is_used = node is not self._flow.unused
-        self._callee = node.func
-        function = self.evaluate(node.func)
+        function = self.evaluate_callee(node.func)
         # `assertRaises(TypeError, lambda: ...)` is meant to fail.
         if node.args and type(node.args[-1]) is ast.Lambda and "raises" in name.lower():
             self.evaluate_items(node.args[:-1])

@@ -12,7 +12,7 @@ from .. import guards
 from ..flow import Flow, Libraries, Options, TryBlock
 from ..records.observations import Observations
 from ..records.uses import position_of
-from ..records.values import UNKNOWN_BINDING, StdlibValue, UserValue, is_instance
+from ..records.values import UNKNOWN_BINDING, PackageValue, StdlibValue, UserValue, is_instance
 from ..records.versions import INSTALLED_PACKAGES, NO_VERSIONS, VersionSet
 from ..resolving.resolver import Resolver
 from ..scopes import Branch, names_bound_in
@@ -228,8 +228,7 @@ class _Statements:
         elif isinstance(node, ast.For):
             item = expressions.item_of(node.iter)
         # A later round starts with what an earlier one has bound, and the loop may end after any statement.
-        for name in names_bound_in(node.body):
-            flow.bind(name, None)
+        kept = self._forget_rebound(node.body)
         if isinstance(node, ast.While):
             versions = flow.reachable & expressions.condition(node.test).true
             self._enter(versions)
@@ -242,7 +241,21 @@ class _Statements:
         flow.scope.open_loops += 1
         self._leave(before, self._block(node.body))
         flow.scope.open_loops -= 1
+        for name in kept:
+            flow.bind(name, None)
         self._rejoin(before, [self._branch(before, node.orelse), Branch(before, before, {})])
+
+    def _forget_rebound(self, body: list[ast.stmt]) -> set[str]:
+        """Gives the variables that are spared: a package's object that is only updated stays what it is."""
+        flow = self._flow
+        rebound = set(names_bound_in(body))
+        held = {name: binding.value for name in rebound if (binding := flow.scope.find(name))}
+        kept = {name for name, value in held.items() if isinstance(value, PackageValue)}
+        if kept:
+            kept.difference_update(names_bound_in(body, with_updates=False))
+        for name in rebound - kept:
+            flow.bind(name, None)
+        return kept
 
     def _with(self, node: ast.With | ast.AsyncWith) -> bool:
         flow = self._flow
