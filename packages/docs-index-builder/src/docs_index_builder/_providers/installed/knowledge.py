@@ -37,6 +37,8 @@ class Knowledge:
     main_classes: frozenset[str]
     unlisted_folders: frozenset[str]
     accessor_makers: frozenset[str]
+    refusing_helpers: frozenset[str]
+    combining_methods: frozenset[str]
     internal_folders: frozenset[str]
     internal_modules: frozenset[str]
 

@@ -42,6 +42,8 @@ def _step(resolver: Resolver, place: Located, part: str) -> Located:
     hidden = resolver.module(reached)
     if isinstance(owner, Node) and owner.kind in ("module", "class"):
         holder = owner
+    elif hidden and resolver.attribute(hidden, part):
+        holder = hidden
     elif isinstance(owner, Node) and (accessor := accessor_class(resolver, owner)):
         holder = accessor
     elif isinstance(owner, Node) and (held := _class_held(resolver, owner, place.holder)):

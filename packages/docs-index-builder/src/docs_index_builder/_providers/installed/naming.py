@@ -124,5 +124,6 @@ def _is_offered(resolver: Resolver, module: Node, name: str) -> bool:
         return exports is None
     if any(each.kind != "import" or each.traits & Trait.RE_EXPORTED for each in bindings):
         return True
-    is_own = any(each.text.lstrip("_").startswith(module.top_level) for each in bindings)
+    imported = () if module.summary.is_stub else module.summary.names.get(name, ())
+    is_own = any(each.text.lstrip("_").startswith(module.top_level) for each in imported)
     return is_own and module.module.is_package

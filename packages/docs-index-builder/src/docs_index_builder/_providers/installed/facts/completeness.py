@@ -43,7 +43,7 @@ def absence_in_module(resolver: Resolver, module: Node, name: str, *, is_thoroug
     if name.startswith("_") or not _has_only_listed_names(resolver, module) or _is_on_disk(module, name):
         return _OPEN
     facts = overview(resolver, module.module.distribution) if is_thorough else NO_OVERVIEW
-    return _OPEN if name in facts.assigned or module.path in facts.patched else Absence("complete")
+    return _OPEN if name in facts.assigned_to_modules or module.path in facts.patched else Absence("complete")
 
 
 def absence_of_submodule(resolver: Resolver, parent: Node, name: str) -> Absence:

@@ -18,13 +18,14 @@ class Overview(NamedTuple):
     """The direct subclasses of each class, all by path."""
     assigned: list[str]
     """The attributes that any code sets on an object other than `self`."""
+    assigned_to_modules: list[str]
     patched: list[str]
     """The paths of the classes and modules that other code gives computed names."""
     problems: dict[str, str]
     """Each file that could not be read, with the reason."""
 
 
-NO_OVERVIEW = Overview({}, [], [], {})
+NO_OVERVIEW = Overview({}, [], [], [], {})
 
 
 def overview(resolver: Resolver, distribution: Distribution) -> Overview:
@@ -44,6 +45,7 @@ def own_modules(resolver: Resolver, distribution: Distribution) -> list[Node]:
 def _survey(resolver: Resolver, distribution: Distribution) -> Overview:
     subclasses: dict[str, list[str]] = {}
     assigned: set[str] = set()
+    assigned_to_modules: set[str] = set()
     patched: set[str] = set()
     problems: dict[str, str] = {}
     for module in own_modules(resolver, distribution):
@@ -51,6 +53,7 @@ def _survey(resolver: Resolver, distribution: Distribution) -> Overview:
             if summary.problem:
                 problems[summary.file] = summary.problem
             assigned.update(summary.assigned)
+            assigned_to_modules.update(summary.assigned_to_modules)
             classes = [
                 Node(module.module, summary, name, binding)
                 for name, bindings in summary.names.items()
@@ -62,7 +65,7 @@ def _survey(resolver: Resolver, distribution: Distribution) -> Overview:
                 for base in resolver.bases(cls):
                     if isinstance(base, Node):
                         subclasses.setdefault(base.path, []).append(cls.path)
-    return Overview(subclasses, sorted(assigned), sorted(patched), problems)
+    return Overview(subclasses, sorted(assigned), sorted(assigned_to_modules), sorted(patched), problems)
 
 
 def _patched(resolver: Resolver, at: Node, classes: list[Node]) -> Iterator[Node]:

@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from docs_index_builder._providers.installed.environment.distribution import Distribution
 from docs_index_builder._providers.installed.facts.accessors import accessor_class, delegated_members
 from docs_index_builder._providers.installed.facts.overview import own_modules
+from docs_index_builder._providers.installed.indexing.vocabulary import vocabulary
 from docs_index_builder._providers.installed.knowledge import knowledge
+from docs_index_builder._providers.installed.locating import Located, locate
 from docs_index_builder._providers.installed.naming import (
     Standing,
     is_internal_module,
@@ -21,6 +24,7 @@ from docs_index_builder._providers.installed.outline import has_entry, member_na
 from docs_index_builder._providers.installed.resolving.nodes import Node, Unread
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
 from docs_index_builder._providers.installed.summaries.records import Scope, Trait
+from docs_index_core import NotFoundError
 
 MAX_ENTRIES = 60_000
 MAX_NAMES_IN_SCOPE = 5_000
@@ -62,7 +66,15 @@ class Catalog:
         """The public modules, each with its objects as members."""
         self.by_path: dict[str, Item] = {}
         self._standings: dict[str, Standing] = {}
-        self._add_top_level_objects()
+        well_known = self._well_known()
+        self._add_top_level_objects(well_known)
+        for path, (member, holder, name) in well_known.items():
+            if (
+                isinstance(member, Node)
+                and path not in self.by_path
+                and (owner := self.by_path.get(holder.path))
+            ):
+                self.by_path[path] = self._add_member(owner, name.rpartition(".")[2], member)
         classes = [
             item
             for item in self.by_path.values()
@@ -85,19 +97,38 @@ class Catalog:
         is_main = item.name in knowledge().main_classes
         return rank.is_deprecated, rank.is_internal, rank.is_aside, rank.distance, not is_main, -item.mentions
 
-    def _add_top_level_objects(self) -> None:
+    def _well_known(self) -> dict[str, Located]:
+        """The vocabulary has the names that users write. By path, the first of them for each object."""
+        found: dict[str, Located] = {}
+        for name in vocabulary(self._distribution.import_names):
+            with suppress(NotFoundError):
+                place = locate(self._resolver, name)
+                outer = locate(self._resolver, name.rpartition(".")[0] or name).found
+                is_direct = place.holder.kind == "module" or getattr(outer, "kind", "") == "class"
+                if is_direct and getattr(place.found, "kind", "") != "module":
+                    found.setdefault(path_of(place.found), place)
+        return found
+
+    def _add_top_level_objects(self, well_known: dict[str, Located]) -> None:
+        resolver = self._resolver
         choices: dict[str, list[tuple[Standing, Node | Unread]]] = {}
-        for page in self.modules.values():
-            module = page.node
-            assert isinstance(module, Node)
-            for name in offered_names(self._resolver, module)[:MAX_NAMES_IN_SCOPE]:
-                found = self._resolver.global_name(module, name)
+        for module in (each for each in self.all_modules if each.path in self.modules):
+            for name in offered_names(resolver, module)[:MAX_NAMES_IN_SCOPE]:
+                found = resolver.global_name(module, name)
                 if found and self._is_listed(module, name, found):
                     choices.setdefault(path_of(found), []).append(
-                        (standing(self._resolver, module, name, found), found)
+                        (standing(resolver, module, name, found), found)
                     )
-        ranked = (sorted(each, key=lambda choice: choice[0]) for each in choices.values())
-        for (best, found), *others in sorted(ranked, key=lambda each: each[0][0])[:MAX_ENTRIES]:
+        for each in choices.values():
+            each.sort(key=lambda choice: choice[0])
+        for path, (found, holder, name) in well_known.items():
+            if holder.kind == "class":
+                choices.pop(path, None)
+            elif holder.path in self.modules:
+                rank = standing(resolver, holder, name.rpartition(".")[2], found, is_listed=True)
+                others = [each for each in choices.get(path, ()) if each[0].name != rank.name]
+                choices[path] = [(rank._replace(is_internal=False), found), *others]
+        for (best, found), *others in sorted(choices.values(), key=lambda each: each[0][0])[:MAX_ENTRIES]:
             page = self.modules[best.module]
             assert isinstance(page.node, Node)
             item = Item(
@@ -117,8 +148,6 @@ class Catalog:
 
     def _is_listed(self, module: Node, name: str, found: Node | Unread) -> bool:
         if isinstance(found, Node) and found.kind == "module":
-            return False
-        if f"{module.path}.{name}" in self.modules and isinstance(found, Unread):
             return False
         is_exported = self._resolver.exports(module) is not None and name in self._resolver.star_names(module)
         if isinstance(found, Unread):

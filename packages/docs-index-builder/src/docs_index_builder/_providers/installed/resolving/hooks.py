@@ -4,6 +4,7 @@ import ast
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.resolving.constants import (
     UNKNOWN,
     Constants,
@@ -248,6 +249,8 @@ class _Run(Constants):
         if warns_of_deprecation(call, advice):
             self.warnings.append(advice.strip(GAP))
             return None
+        if name in knowledge().refusing_helpers:
+            raise _Raised("AttributeError", "")
         match name, arguments:
             case "globals", []:
                 return Node(self.at.module, self.at.summary)

@@ -190,7 +190,8 @@ class Resolver:
 
         def compute() -> list[Found]:
             header = parse_header(cls.binding.text)
-            return [self.class_in(each, cls) for each in getattr(header, "bases", ())]
+            written = (part for each in getattr(header, "bases", ()) for part in _combined(each))
+            return [self.class_in(each, cls) for each in written]
 
         return self.once(("bases", cls.path, cls.binding.line), compute, [None])
 
@@ -350,3 +351,11 @@ def _best_of_files(choices: Iterator[Found]) -> Found:
         if is_wrapped and isinstance(chosen, Node) and chosen.kind == "function"
         else chosen
     )
+
+
+def _combined(base: ast.expr) -> list[ast.expr]:
+    """`Manager.from_queryset(QuerySet)` has the members of both."""
+    match base:
+        case ast.Call(ast.Attribute(first, method), [second]) if method in knowledge().combining_methods:
+            return [first, second]
+    return [base]

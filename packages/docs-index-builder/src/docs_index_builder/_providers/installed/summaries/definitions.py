@@ -30,7 +30,9 @@ class FunctionReader:
         self._sites = sites
         self.constants: dict[str, str] = {}
         """The strings that the module has assigned so far, which warnings may use."""
-        self.assigned: set[str] = set()
+        self.assigned: set[tuple[str, str]] = set()
+        """Each attribute that is set on something other than `self`, after the name of that thing."""
+        self.imported: set[str] = set()
         self.globals: dict[str, int] = {}
         """The names that functions declare global, each with a line."""
 
@@ -87,7 +89,9 @@ class FunctionReader:
                         field = self._field(function, statement, value, doc)
                         fields.setdefault(target.attr, []).append(field)
                     else:
-                        self.assigned.add(target.attr)
+                        self.assigned.add((dotted(target.value), target.attr))
+            elif isinstance(statement, ast.Import | ast.ImportFrom):
+                self.imported.update((each.asname or each.name).partition(".")[0] for each in statement.names)
             elif isinstance(statement, ast.Global):
                 self.globals |= dict.fromkeys(statement.names, statement.lineno)
             elif isinstance(statement, Function | ast.ClassDef):

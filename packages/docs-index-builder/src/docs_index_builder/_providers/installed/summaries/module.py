@@ -81,6 +81,9 @@ class _ModuleReader:
         names = self._top.names
         doc = string(body[0]) if body else ""
         computed = [site for site in self._sites.all if site.is_computed_attribute]
+        assigned = self._functions.assigned | {
+            (site.target, site.name) for site in self._sites.all if site.name
+        }
         return self._empty._replace(
             traits=self._module_traits(computed),
             stars=self._stars,
@@ -89,7 +92,8 @@ class _ModuleReader:
             ],
             calls=self._calls + [[name] for name in sorted(self._decorators) if name],
             patched=sorted({self._patched(site) for site in computed} - {""}),
-            assigned=sorted(self._functions.assigned | {site.name for site in self._sites.all if site.name}),
+            assigned=sorted({name for _, name in assigned}),
+            assigned_to_modules=sorted({name for target, name in assigned if self._may_be_module(target)}),
             warned=[
                 *warned_in_body(body, {}),
                 *warned_in_docstring(doc, self._empty.module.rpartition(".")[2]),
@@ -98,6 +102,12 @@ class _ModuleReader:
             attached_docs=self._attached_docs,
             names=names,
         )
+
+    def _may_be_module(self, target: str) -> bool:
+        first = target.partition(".")[0]
+        binding = self._top.last(first)
+        is_imported = first in self._functions.imported or (binding is not None and binding.kind == "import")
+        return not target or is_imported or "mod" in target
 
     def _module_traits(self, computed: list[Site]) -> int:
         traits = Trait.SETS_ATTRIBUTES if any(site.target != "self" for site in computed) else Trait.NONE
@@ -258,7 +268,7 @@ class _ModuleReader:
                 case ast.Attribute(owner, "__doc__"):
                     self._attached_docs[dotted(owner).removesuffix(".__func__")] = text
                 case ast.Attribute(owner, name):
-                    self._functions.assigned.add(name)
+                    self._functions.assigned.add((dotted(owner), name))
                     known = self._top.last(dotted(owner))
                     if known and known.kind == "class" and isinstance(known.members, dict):
                         known.members.setdefault(name, []).append(binding)

@@ -87,6 +87,7 @@ class Summary(NamedTuple):
     """The names on which it sets computed attributes; `*` stands for any of its classes."""
     assigned: Sequence[str] = ()
     """The attributes that it sets on objects other than `self`."""
+    assigned_to_modules: Sequence[str] = ()
     warned: Sequence[Warned] = ()
     doc: str = ""
     attached_docs: Mapping[str, str] = {}

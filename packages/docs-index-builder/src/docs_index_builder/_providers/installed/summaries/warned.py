@@ -113,9 +113,7 @@ def _warned_for_argument(
             advices = (_advice(statement, texts) for statement in body)
             if (advice := next((each for each in advices if each is not None), None)) is not None:
                 yield from (Warned(argument, advice) for argument in arguments)
-        elif _passed_arguments(
-            test, not holds, defaults, keywords
-        ):  # A call with no arguments goes this way.
+        elif _is_usual(test, holds, defaults, keywords):
             for inner in body:
                 if isinstance(inner, ast.If):
                     yield from _warned_for_argument(inner, function, defaults, texts)
@@ -129,10 +127,22 @@ def _passed_arguments(
     passed = [name for each in parts if (name := _passed_argument(each, holds, defaults, keywords))]
     if not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or) == holds:
         return passed
-    by_default = sum(bool(_passed_argument(each, not holds, defaults, keywords)) for each in parts)
-    if len(passed) == 1 and by_default == len(parts) - 1:  # if string is None and "text" in kwargs
-        return passed
-    return []
+    # if string is None and "text" in kwargs
+    usual = sum(_is_usual(each, holds, defaults, keywords) for each in parts)
+    return passed if len(passed) == 1 and usual == len(parts) - 1 else []
+
+
+def _is_usual(test: ast.expr, holds: bool, defaults: Mapping[str, ast.expr | None], keywords: str) -> bool:
+    """Whether the test comes out as `holds` when the arguments that it is about are left out."""
+    match test:
+        case ast.BoolOp(operator, parts):
+            combine = any if isinstance(operator, ast.Or) == holds else all
+            return combine(_is_usual(each, holds, defaults, keywords) for each in parts)
+        case ast.Compare(ast.Name(name), [ast.Is()], [ast.Constant(None)]) if (
+            name in defaults and not defaults[name]
+        ):
+            return holds  # A private helper is handed its caller's default.
+    return bool(_passed_argument(test, not holds, defaults, keywords))
 
 
 def _passed_argument(
