@@ -134,7 +134,9 @@ class Resolver:
             exports = self.exports(module)
             if exports is not None:
                 return frozenset(exports)
-            return frozenset(name for name in self.global_names(module) if name[0] != "_")
+            # Importing a submodule binds its name in the package.
+            names = self.global_names(module) + self.modules.children(module.path)
+            return frozenset(name for name in names if name[0] != "_")
 
         return self.once(("stars", module.path), compute, frozenset())
 

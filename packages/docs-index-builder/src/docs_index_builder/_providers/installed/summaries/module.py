@@ -37,6 +37,7 @@ _UPDATES = {
 _COPYING_METHODS = re.compile(r"__(?:set|del|get)(?:attr|state|item)?__|.*(?:copy|clone).*|__finalize__")
 """They set only the attributes that exist already, or that the caller's own code names."""
 _NAMES_INIT = re.compile(rb"""__init__(?:["']| = )""")
+_HANDS_ON_CLASS = re.compile(r"(?m)^ *(?!super)[\w.]+\(cls[,)]")
 _OWN = ("self", "cls", "type(self)", "self.__class__")
 
 
@@ -219,7 +220,11 @@ class _ModuleReader:
         )
 
     def _class_traits(self, node: ast.ClassDef) -> int:
-        traits = Trait.NONE
+        hooks = (
+            each for each in node.body if isinstance(each, Function) and each.name == "__init_subclass__"
+        )
+        is_handed_on = any(_HANDS_ON_CLASS.search(self._source.text(each)) for each in hooks)
+        traits = Trait.MAKES_NAMES if is_handed_on else Trait.NONE
         for site in self._sites.between(self._source.start(node), self._source.end(node)):
             self._in_class.add(site)
             method = self._function_of.get(site)
@@ -255,6 +260,8 @@ class _ModuleReader:
             ):  # lazy_loader serves just what the module's stub imports.
                 return
             self._read_lazy_imports(assigned, scope, block)
+            if "__name__" in map(dotted, assigned.args) and "getattr" not in last_name(assigned):
+                self._calls.append([dotted(assigned.func)])
         for target, value in assignments(statement):
             text = source.text(value)
             text = text if len(text) <= _MAX_VALUE_CHARS else ""
