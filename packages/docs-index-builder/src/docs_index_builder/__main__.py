@@ -3,9 +3,12 @@
 import argparse
 import gc
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from docs_index_builder import BuildError, __version__, build_index
+import docs_index_builder
+from docs_index_builder import BuildError, __version__
+from docs_index_core import Release
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -13,9 +16,7 @@ def main(argv: list[str] | None = None) -> int:
     # A build makes millions of objects and almost no cycles.
     gc.disable()
     try:
-        releases = build_index(
-            arguments.sources, arguments.output, add=arguments.add, base_url=arguments.base_url, report=_say
-        )
+        releases = arguments.run(arguments)
     except BuildError as error:
         _say(f"error: {error}")
         return 1
@@ -26,6 +27,26 @@ def main(argv: list[str] | None = None) -> int:
     return 0
 
 
+def _build(arguments: argparse.Namespace) -> Sequence[Release]:
+    return docs_index_builder.build_index(
+        arguments.sources, arguments.output, add=arguments.add, base_url=arguments.base_url, report=_say
+    )
+
+
+def _package(arguments: argparse.Namespace) -> Sequence[Release]:
+    environment = docs_index_builder.Environment(arguments.env)
+    distribution = environment.distribution(arguments.name)
+    if distribution is None:
+        raise BuildError(
+            f"{arguments.name} is not installed in {environment.folder}. Install it, or name another --env."
+        )
+    release = docs_index_builder.index_distribution(environment, distribution, arguments.output)
+    with docs_index_builder.InstalledPackages(environment, lambda _: arguments.output) as packages:
+        for file, problem in packages.unread_files(distribution).items():
+            _say(f"warning: {file} {problem}, and is left out")
+    return [release]
+
+
 def _say(line: str) -> None:
     """Project and file names come from the input, and must not steer the terminal."""
     print("".join(c if c.isprintable() or c == "\n" else "?" for c in line), file=sys.stderr, flush=True)
@@ -33,10 +54,12 @@ def _say(line: str) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="docs-index-builder", description="Index Sphinx documentation for docs-index-core."
+        prog="docs-index-builder",
+        description="Index Sphinx docs or an installed package for docs-index-core.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
-    build = parser.add_subparsers(required=True, metavar="COMMAND").add_parser(
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    build = commands.add_parser(
         "build", help="build an index", description="Index one or more releases of a Sphinx project."
     )
     build.add_argument(
@@ -49,6 +72,24 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("-o", "--output", required=True, type=Path, metavar="FILE", help="the index to write")
     build.add_argument("--add", action="store_true", help="keep the other versions that FILE holds")
     build.add_argument("--base-url", metavar="URL", help="where the pages are published; may hold {version}")
+    build.set_defaults(run=_build)
+    package = commands.add_parser(
+        "package",
+        help="index an installed package",
+        description="Index an installed package without running it.",
+    )
+    package.add_argument("name", metavar="NAME", help="its distribution name or import name")
+    package.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="FILE", help="the index to write"
+    )
+    package.add_argument(
+        "--env",
+        type=Path,
+        default=Path(sys.prefix),
+        metavar="FOLDER",
+        help="the environment that has it (default: the one that runs this command)",
+    )
+    package.set_defaults(run=_package)
     return parser
 
 

@@ -102,7 +102,9 @@ def _likely_standing(resolver: Resolver, node: Node, reached_as: str) -> Standin
             module = resolver.module(place) if place else None
             if module and module.module.distribution is node.module.distribution:
                 # A top-level `__all__` can be built from those of a hundred modules.
-                is_listed = "." not in place and name in module.summary.names and module.module.is_package
+                is_listed = (
+                    "." not in place and module.module.is_package and _is_bound_on_import(module, name)
+                )
                 found = resolver.global_name(module, name)
                 is_same = isinstance(found, Node) and found.path == node.path
                 if found and is_same and (is_listed or _is_offered(resolver, module, name)):
@@ -122,8 +124,16 @@ def _is_offered(resolver: Resolver, module: Node, name: str) -> bool:
     bindings = [each for summary in module.module.summaries for each in summary.names.get(name, ())]
     if not bindings:  # It may come with a star import.
         return exports is None
-    if any(each.kind != "import" or each.traits & Trait.RE_EXPORTED for each in bindings):
+    is_for_typing = module.summary.names.get(name) and not _is_bound_on_import(module, name)
+    if any(
+        each.traits & Trait.RE_EXPORTED or (each.kind != "import" and not is_for_typing) for each in bindings
+    ):
         return True
     imported = () if module.summary.is_stub else module.summary.names.get(name, ())
     is_own = any(each.text.lstrip("_").startswith(module.top_level) for each in imported)
+    is_own = is_own and (_is_bound_on_import(module, name) or "__getattr__" in module.summary.names)
     return is_own and module.module.is_package
+
+
+def _is_bound_on_import(module: Node, name: str) -> bool:
+    return any(not each.traits & Trait.TYPING_ONLY for each in module.summary.names.get(name, ()))

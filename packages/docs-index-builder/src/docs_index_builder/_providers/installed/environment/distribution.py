@@ -144,7 +144,10 @@ class Distribution:
         elif self._fingerprint:
             return self._fingerprint
         # Installers differ in the scripts and marks that they record, so only the package's files count.
+        was_listed = "files" in vars(self)
         contents = sorted(self._contents())
+        if not was_listed and not self.is_editable:
+            del self.files  # Most packages are never read, and the list takes memory.
         parts = [REVISION, self._metadata_text(), contents, self._companions(self)]
         self._fingerprint = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
         return self._fingerprint

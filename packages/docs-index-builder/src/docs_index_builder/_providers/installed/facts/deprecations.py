@@ -41,6 +41,8 @@ def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
         )
         definitions += [each for each in own if isinstance(each, Node)]
     found = [each for definition in definitions for each in _declared(resolver, definition)]
+    if node.kind == "class":  # "Instantiating it directly" leaves its subclasses alone.
+        found = [each for each in found if "directly" not in each.advice.partition(". ")[0]]
     is_a_name = kind_of(node) in ("module", "property", "attribute")
     return _joined(found, "accessed" if is_a_name else "called") if found else None
 

@@ -92,8 +92,8 @@ class Types:
         is_plain = all(has_plain_metaclass(resolver, each, "__call__") for each in resolver.lineage(cls))
         if cls.is_ambiguous or not is_plain:
             return None
-        # `__new__` may choose a subclass.
-        return Typed(cls, is_exact=resolver.member(cls, "__new__") is None)
+        # `__new__` may choose a subclass, and so may a method that assigns to `self.__class__`.
+        return Typed(cls, is_exact=not any(resolver.member(cls, name) for name in ("__new__", "__class__")))
 
     def _made(self, text: str, at: Node) -> Typed | None:
         """The class of `self`, or of `Class(...)`. A subclass may make something else there."""

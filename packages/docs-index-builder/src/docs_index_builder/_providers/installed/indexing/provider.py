@@ -18,7 +18,7 @@ from docs_index_builder._providers.installed.rendering.guides import guide_pages
 from docs_index_builder._providers.installed.resolving import make_resolver
 from docs_index_builder._providers.installed.resolving.modules import Modules
 from docs_index_builder._providers.installed.resolving.nodes import Node
-from docs_index_builder._providers.installed.summaries.records import pack, without_docs
+from docs_index_builder._providers.installed.summaries.records import pack, summary_as_row
 from docs_index_core import CHILD_MARK, Docs, DocsIndexError, Entry, Hints, Name, Page, Release
 
 
@@ -67,7 +67,7 @@ class InstalledProvider(Provider):
             yield f"entry:{name}", json.dumps(place).encode()
         for node in self._catalog.all_modules:
             if node.module.distribution is self._distribution:
-                summaries = list(map(without_docs, node.module.summaries))
+                summaries = list(map(summary_as_row, node.module.summaries))
                 yield f"module:{node.path}", pack([summaries, entries.get(node.path, {})])
 
     def _page(self, module: Item) -> Page:

@@ -22,6 +22,9 @@ _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#\.|\(\d{1,2}\)) +(?=\S)")
 _TABLE = re.compile(r"\+[-=]{2,}[-=+]*\+$|=+(?: +=+)+$")
 _FENCE = re.compile(r"```+|~~~+(?=\w)")
 _VERBATIM = re.compile(r"\||#{1,6} |> ")
+# The docstrings of compiled functions start with their signatures.
+_FOR_INSPECT = re.compile(r"\A[\w.]+\((?:.+\n){1,40}?--\n+")
+_CALL_SIGNATURE = re.compile(r"[\w.]+\((?:.*[,(]\n){0,40}.*\)(?: -> .*)?(?=\n\n|\Z)")
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
 _LOOKS_LIKE_CODE = re.compile(
     r"[\w.\[\]]+ = \S|(?:import|def|class) \w|from [\w.]+ import|[$@]\w? ?\w|[\w.]+\(.*[(),]$"
@@ -65,6 +68,11 @@ def docstring_blocks(doc: str) -> list[str]:
         return [inline(clean(doc).strip())] if doc else []
     first, *rest = clean(doc.expandtabs()).split("\n")
     lines = [first.strip(), *_dedented([line.rstrip() for line in rest])]
+    text = _FOR_INSPECT.sub("", "\n".join(lines).lstrip("\n"), 1)
+    if called := _CALL_SIGNATURE.match(text):
+        signature, rest = " ".join(called[0].split()), text[called.end() :].split("\n")
+        return [fenced([signature]), *_Reader(rest, 0, None).blocks()]
+    lines = text.split("\n")
     # The margin of the text is lost where the first line is a heading over all the rest.
     if sections.is_google_heading(lines[0]) and len(lines) > 1 and lines[1][:1] not in ("", " "):
         lines[1:] = [f"  {line}".rstrip() for line in lines[1:]]
@@ -284,8 +292,8 @@ class _Reader:
         line, body = self._take_item()
         found = _DIRECTIVE.match(line) or _ADMONITION.match(line)
         if not found:
-            # A footnote or a link's address is shown. A comment or a label is not.
-            if line.startswith(".. [") or "://" in line:
+            # A label is not shown. A footnote, a link's address or a comment is.
+            if not line.startswith(".. _") or "://" in line + "".join(body[:1]):
                 self._blocks += self._nested([line[3:].lstrip("_"), *body])
             return
         name, argument = found[1].lower(), found[2] or ""

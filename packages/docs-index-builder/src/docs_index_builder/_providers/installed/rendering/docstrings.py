@@ -46,7 +46,7 @@ class Docstrings:
         assigned = node.summary.attached_docs.get(node.qualname)
         if members := node.binding.members.get("__doc__"):
             assigned = assigned or members[-1].text
-        if assigned and (doc := self._text(parse_expression(assigned), node)):
+        if assigned and (doc := self._text(parse_expression(assigned), Node(node.module, node.summary))):
             return doc
         if node.kind == "value" and not literal and "doc" in node.binding.text:
             keywords = getattr(parse_expression(node.binding.text), "keywords", ())

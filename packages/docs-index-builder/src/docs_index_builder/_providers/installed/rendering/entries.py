@@ -112,13 +112,15 @@ class EntryWriter:
             signature(each.text, is_bound=bound)
             for each in typed_twin(function).binding.overloads[:_MAX_OVERLOADS]
         ]
-        # The implementation, unless it hides its parameters in `*args` or `**kwargs`.
+        # The implementation, unless it hides its parameters in `**kwargs`; else the most general overload.
         implementations = [
             each
             for each in twins(function)
             if each.kind == "function" and not each.binding.traits & Trait.OVERLOADS_ONLY
         ]
-        candidates = [signature(each.binding.text, is_bound=bound) for each in implementations] + overloads
+        candidates = [signature(each.binding.text, is_bound=bound) for each in implementations] + overloads[
+            ::-1
+        ]
         shown, items = signatures.split_annotated(max(candidates, key=_named_parameters))
         shown = signatures.with_keywords(
             shown, [knowledge().added_keywords.get(each.name, "") for each in decorators(function)]

@@ -17,7 +17,7 @@ _NOT_A_GUIDE = re.compile(
 )
 _HEADING_OR_FENCE = re.compile(r"^(?:(#{1,6}) +(.+)| *(```+|~~~+).*)$", re.MULTILINE)
 _DECORATION = re.compile(
-    r"\[!\[[^\]\n]*\][(\[][^)\]\n]*[)\]]\][(\[][^)\]\n]*[)\]]|!\[[^\]\n]*\]\([^)\n]*\)|<!--[^>]{0,2000}-->"
+    r"\[!\[[^\]\n]*\][(\[][^)\]\n]*[)\]]\][(\[][^)\]\n]*[)\]]|!\[[^\]\n]*\]\([^)\n]*\)"
     r"|</?(?:a|p|div|img|picture|source|br|h\d|em|b|strong|span|details|summary|sub|sup|center)\b[^<>]*>"
     r"|^(?:\|[\w -]+\|_? *)+$",
     re.MULTILINE,
@@ -56,6 +56,7 @@ def guide_pages(distribution: Distribution) -> Iterator[Page]:
 
 def _tidied(markdown: str) -> str:
     markdown = re.sub(r"\A---\n(?:[\w -].*\n){1,40}?---\n", "", markdown)  # Front matter.
+    markdown = re.sub(r"(?ms)^ *<!--.{0,3000}?-->", "", markdown)
     # Every second part is code.
     parts = re.split(r"(?ms)(^ *```.*?(?:^ *```|\Z)|`[^`\n]+`)", markdown)
     parts[::2] = [re.sub(r"\n(?:[ \t]*\n){2,}", "\n\n", _DECORATION.sub("", part)) for part in parts[::2]]

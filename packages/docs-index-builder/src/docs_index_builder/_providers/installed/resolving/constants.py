@@ -30,6 +30,7 @@ _PLACEHOLDERS = {
 _STRING_METHODS = {"endswith", "lower", "lstrip", "removeprefix", "rstrip", "split", "startswith", "strip"}
 _DEDENTS = {"dedent": textwrap.dedent, "cleandoc": inspect.cleandoc}
 _MAX_LOOP = 2000
+_MAX_STEPS = 50_000
 
 
 class Constants:
@@ -40,10 +41,12 @@ class Constants:
         self.at = at
         self.variables: dict[str, Value] = {}
         self._doc_of = doc_of
+        self._steps = 0
 
     def evaluate(self, node: ast.expr) -> Value:
+        self._steps += 1
         try:
-            value = self._evaluate(node)
+            value = self._evaluate(node) if self._steps < _MAX_STEPS else UNKNOWN
         except RecursionError:
             return UNKNOWN
         return UNKNOWN if isinstance(value, str | list | dict) and len(value) > MAX_LENGTH else value

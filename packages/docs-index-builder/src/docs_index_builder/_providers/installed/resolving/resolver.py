@@ -14,6 +14,7 @@ from docs_index_builder._providers.installed.resolving.nodes import Found, Node,
 from docs_index_builder._providers.installed.summaries.records import Binding, Summary, Trait
 from docs_index_builder._providers.installed.summaries.source import (
     dotted,
+    last_name,
     parse_expression,
     parse_header,
     string,
@@ -217,7 +218,8 @@ class Resolver:
             if text := string(expression):
                 expression = parse_expression(text)
             elif isinstance(expression, ast.Subscript):
-                expression = expression.value
+                is_qualifier = last_name(expression) in ("Final", "ClassVar")
+                expression = expression.slice if is_qualifier else expression.value
             elif isinstance(found := self.expression(expression, at), Node) and found.kind == "value":
                 if found.is_ambiguous:
                     return None

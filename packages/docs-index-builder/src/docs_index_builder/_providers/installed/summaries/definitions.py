@@ -52,11 +52,9 @@ class FunctionReader:
                 traits |= Trait.SETS_ATTRIBUTES
         if b"yield" in code:
             traits |= Trait.GENERATOR
-        warned = (
-            list(warned_in_body(function.body, self.constants, function))
-            if _MAY_WARN.search(code) or "deprecated" in header
-            else []
-        )
+        # A helper that warns for its callers is not deprecated itself.
+        may_warn = not _MAY_WARN.search(function.name.encode()) and _MAY_WARN.search(code + header.encode())
+        warned = list(warned_in_body(function.body, self.constants, function)) if may_warn else []
         may_be_hook = function.name == "__getattr__" or (
             fields is None and _RAISES_FOR_ATTRIBUTE.search(code)
         )

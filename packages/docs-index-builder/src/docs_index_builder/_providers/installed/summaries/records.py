@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 
@@ -104,8 +104,11 @@ class Summary(NamedTuple):
         return self.module if "/__init__." in self.file else self.module.rpartition(".")[0]
 
 
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
 def pack(value: object) -> bytes:
-    return zlib.compress(json.dumps(value, separators=(",", ":"), check_circular=False).encode(), 2, wbits=13)
+    return zlib.compress(_to_json(value).encode(), 2, wbits=13)
 
 
 def unpack(data: bytes) -> Any:
@@ -116,50 +119,56 @@ def unpack(data: bytes) -> Any:
         return None
 
 
-def without_docs(summary: Summary) -> Summary:
-    """An index has the docstrings already, in its entries."""
-    return summary._replace(doc="", attached_docs={}, names=_scope_without_docs(summary.names))
+def summary_as_row(summary: Summary) -> list[Any]:
+    """Without its docstrings, which an index has already, in its entries."""
+    return [*summary._replace(doc="", attached_docs={})[:-1], _scope_as_rows(summary.names)]
 
 
 def summary_from_row(row: list[Any]) -> Summary:
     summary = Summary(*row)
-    return summary._replace(warned=[Warned(*each) for each in summary.warned], names=_Rows(row[-1]))
+    return summary._replace(warned=[Warned(*each) for each in summary.warned], names=_StoredScope(row[-1]))
 
 
-def _scope_without_docs(scope: Scope) -> Scope:
-    return {name: [_binding_without_docs(each) for each in bindings] for name, bindings in scope.items()}
+def _scope_as_rows(scope: Scope) -> dict[str, Any]:
+    """Most names are never asked for, so what is large stays JSON text inside the JSON until then."""
+    rows: dict[str, Any] = {}
+    for name, bindings in scope.items():
+        row = list(map(_binding_as_row, bindings))
+        rows[name] = _to_json(row) if bindings[-1].members or bindings[-1].overloads else row
+    return rows
 
 
-def _binding_without_docs(binding: Binding) -> Binding:
-    if not (binding.doc or binding.members or binding.overloads):
-        return binding
-    overloads = [_binding_without_docs(each) for each in binding.overloads]
-    return binding._replace(doc="", overloads=overloads, members=_scope_without_docs(binding.members))
-
-
-class _Rows(Mapping[str, Sequence[Binding]]):
-    """A scope from an index. Most of its names are never asked for, so records are made on demand."""
-
-    def __init__(self, rows: dict[str, list[list[Any]]]) -> None:
-        self._rows = rows
-
-    def __getitem__(self, name: str) -> Sequence[Binding]:
-        return [_binding_from_row(row) for row in self._rows[name]]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._rows
-
-    def __iter__(self) -> Any:
-        return iter(self._rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)
+def _binding_as_row(binding: Binding) -> Sequence[Any]:
+    if not binding.members and not binding.overloads:
+        return binding[:-3]
+    return [*binding[:-3], "", list(map(_binding_as_row, binding.overloads)), _scope_as_rows(binding.members)]
 
 
 def _binding_from_row(row: list[Any]) -> Binding:
     binding = Binding(*row)
     return binding._replace(
         warned=[Warned(*each) for each in binding.warned],
-        overloads=[_binding_from_row(each) for each in row[-2]],
-        members=_Rows(row[-1]),
+        overloads=[_binding_from_row(each) for each in row[-2]] if binding.overloads else (),
+        members=_StoredScope(row[-1]) if binding.members else binding.members,
     )
+
+
+class _StoredScope(Mapping[str, Sequence[Binding]]):
+    def __init__(self, rows: dict[str, Any]) -> None:
+        self._rows = rows
+
+    def __getitem__(self, name: str) -> Sequence[Binding]:
+        row = self._rows[name]
+        if not isinstance(row, tuple):
+            rows = json.loads(row) if isinstance(row, str) else row
+            row = self._rows[name] = tuple(map(_binding_from_row, rows))
+        return row
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)

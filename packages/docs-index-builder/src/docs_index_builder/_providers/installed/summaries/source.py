@@ -1,11 +1,13 @@
 """A parsed file, and the parsing of the pieces of text that summaries keep."""
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+_ODD_ESCAPE = re.compile(r"""\\[^\n\\'"nt]""")
 _UNKNOWN = ast.Constant(...)
 
 
@@ -55,7 +57,7 @@ class Source:
 def parse_statement(text: str) -> ast.stmt | None:
     # An invalid escape such as "\d" would draw a warning, which the caller's filters may turn into an error.
     try:
-        return (Source(text).tree if "\\" in text else ast.parse(text)).body[0]
+        return (Source(text).tree if _ODD_ESCAPE.search(text) else ast.parse(text)).body[0]
     except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
         return None
 

@@ -17,6 +17,7 @@ from docs_index_builder._providers.installed.summaries.source import (
 )
 from docs_index_builder._providers.installed.text import GAP
 
+_MAX_MESSAGE = 2000
 _WARNS = re.compile(r"(?!\w*(?:maybe|check|_if|suppress|ignore|filter))(?:\w*warn\w*|_*deprecate)")
 _CATEGORY = re.compile(r"Deprecat|RemovedIn|MovedIn|Pandas\d")
 _DIRECTIVE = re.compile(r"^( *)\.\. deprecated:: *(v?\d\S*)?(.*(?:\n+\1 +.*)*)", re.MULTILINE)
@@ -128,7 +129,12 @@ def _passed_arguments(
     if not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or) == holds:
         return passed
     # if string is None and "text" in kwargs
-    usual = sum(_is_usual(each, holds, defaults, keywords) for each in parts)
+    others = (
+        each
+        for each in parts
+        if not any(dotted(node) in passed for node in ast.walk(each) if isinstance(node, ast.Name))
+    )
+    usual = sum(_is_usual(each, holds, defaults, keywords) for each in others)
     return passed if len(passed) == 1 and usual == len(parts) - 1 else []
 
 
@@ -199,5 +205,5 @@ def _text(node: ast.expr, texts: Mapping[str, str]) -> str:
         case ast.Call(args=[first, *_]):  # DeprecationWarning("..."), dedent("...")
             return _text(first, texts)
         case ast.Name(name):
-            return texts.get(name, GAP)
+            return texts.get(name, GAP)[:_MAX_MESSAGE]
     return string(node) or GAP
