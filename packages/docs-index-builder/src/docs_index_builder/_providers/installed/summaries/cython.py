@@ -41,7 +41,11 @@ def as_python(text: str) -> str:
         doc = following[2] if following[1] > indent and _DOCSTRING.fullmatch(following[2]) else "..."
         skipped_from = indent
         if (found := _CLASS.match(line)) and line.endswith(":"):
-            python = f"class {found[1]}{found[2] or ''}:\n{margin} {doc}"
+            # An empty body needs a line of its own, which would push a member on the next line down.
+            has_member = following[1] > indent and (
+                _FUNCTION.match(following[2]) or _ATTRIBUTES.match(following[2])
+            )
+            python = f"class {found[1]}{found[2] or ''}:" + ("" if has_member else f"\n{margin} {doc}")
             class_indents.append(indent)
             skipped_from = None
         elif found := _FUNCTION.match(line):

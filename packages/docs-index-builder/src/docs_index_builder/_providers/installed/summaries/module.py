@@ -278,7 +278,7 @@ class _ModuleReader:
                     self._functions.assigned.add((dotted(owner), name))
                     known = self._top.last(dotted(owner))
                     if known and known.kind == "class" and isinstance(known.members, dict):
-                        known.members.setdefault(name, []).append(binding)
+                        known.members[name] = [*known.members.get(name, ()), binding]
                 case ast.Subscript(ast.Name(name), key):
                     self._update(
                         name, f"{{**{name}, {source.text(key)}: ({text or '...'})}}", statement, scope, block
