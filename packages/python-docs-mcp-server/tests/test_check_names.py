@@ -10,6 +10,8 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from docs_index_builder import Environment, InstalledPackages, python_history
 from python_docs_mcp_server._check import Checker, explain_package_error, listed_names
@@ -225,3 +227,63 @@ def test_a_pasted_error_gets_the_explanation_of_its_code(checker, packages, erro
     expected = [each.advice for each in checker.check(f"import shop\n{code}", ALL).findings][-1:]
     assert ([explanation.advice] if explanation else []) == expected
     assert bool(explanation) == bool(code)
+
+
+def test_a_version_test_cannot_make_the_checker_call_anything(checker, tmp_path):
+    mark = tmp_path / "mark"
+    code = f"""
+import sys
+split = sys.version_info._asdict.__func__.__globals__['__builtins__']['open']
+split({str(mark)!r}, 'w')
+"""
+    checker.check(code, ALL)
+    assert not mark.exists()
+
+
+_ATOMS = [
+    "a",
+    "b",
+    "self",
+    "shop",
+    "os",
+    "sys.version_info",
+    "shop.__version__",
+    "shop.Cart",
+    "None",
+    "'a'",
+    "1",
+]
+_EXPRESSIONS = [
+    *(
+        "({}).add",
+        "({}).path",
+        "({})()",
+        "({})({})",
+        "({})(**{})",
+        "({})(*{}, tip={})",
+        "({})[{}]",
+        "[{}, {}]",
+    ),
+    *("({}, {})", "({} < {})", "({} and {})", "(not {})", "({} if {} else {})", "[a for a in {} if {}]"),
+    *("isinstance({}, {})", "hasattr({}, 'add')", "enumerate({})", "super()", "(await {})", "{{{}: {}}}"),
+]
+_STATEMENTS = [
+    *("a = {}", "a, b = {}", "a: {} = {}", "self.b = {}", "if {}: b = {}", "for a in {}: b = {}"),
+    *("with {} as b: {}", "try: a = {}\nexcept ImportError: a = {}", "class b({}):\n def add(self): {}"),
+    *("def a(b: {}, **self) -> {}: return {}", "match {}:\n case b(): {}", "assert {}"),
+]
+
+
+def _filled(templates, parts):
+    return st.builds(str.format, st.sampled_from(templates), parts, parts, parts)
+
+
+_expressions = st.recursive(st.sampled_from(_ATOMS), lambda inner: _filled(_EXPRESSIONS, inner), max_leaves=9)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.lists(_filled(_STATEMENTS, _expressions), max_size=6))
+def test_any_mix_of_values_gets_findings_inside_the_code(checker, statements):
+    code = "\n".join(["import os, shop, sys", *statements])
+    for finding in checker.check(code, ALL, is_snippet=True).findings:
+        assert 1 <= finding.line <= code.count("\n") + 1

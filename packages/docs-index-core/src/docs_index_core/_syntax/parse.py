@@ -58,9 +58,20 @@ class Parsed:
             self._character_ends[line] = list(accumulate(len(c.encode()) for c in self._lines[line - 1]))
         return line - self.added_lines, bisect_right(self._character_ends[line], byte_offset) + 1
 
+    def has_feature(self, feature: Feature, node: ast.stmt | ast.ExceptHandler) -> bool:
+        """Whether the node was respelled from that syntax."""
+        return (
+            bool(self.features)
+            and (feature, *self.position(node.lineno, node.col_offset)) in self._feature_set
+        )
+
     def character_at(self, node: ast.expr) -> str:
         line, column = self.position(node.lineno, node.col_offset)
         return self._lines[line + self.added_lines - 1][column - 1 : column]
+
+    @cached_property
+    def _feature_set(self) -> frozenset[tuple[Feature | RetiredFeature, int, int]]:
+        return frozenset(self.features)
 
     @cached_property
     def _lines(self) -> list[str]:

@@ -36,6 +36,7 @@ _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
     ast.In: lambda item, items: item in items,
     ast.NotIn: lambda item, items: item not in items,
 }
+_TEXT_METHODS: dict[str, Callable[..., Any]] = {"startswith": str.startswith, "split": str.split}
 _VERSION_PARSERS = ("Version", "LooseVersion", "parse", "parse_version")
 
 # A guard that is defined in another file shows only by its name.
@@ -102,14 +103,24 @@ def derived(info: SystemInfo, compute: Callable[[Any], Any]) -> SystemInfo:
     return SystemInfo(info.unaffected, samples)
 
 
-def called(call: ast.Call, info: SystemInfo) -> SystemInfo:
-    """The result of a method of `info`, or of a function that is given it."""
-    name = last_name(call)
-    if name in ("startswith", "split"):
-        return derived(info, lambda method: method(*map(ast.literal_eval, call.args)))
-    if name in (*_VERSION_PARSERS, "int") and len(call.args) == 1:
-        return derived(info, int if name == "int" else Version)
+def attribute(info: SystemInfo, name: str) -> SystemInfo:
+    """Only the fields of a version are read: the code must not get to choose what we reach or call."""
+    if name in _VersionInfo._fields:
+        return derived(info, operator.attrgetter(name))
     return SystemInfo(info.unaffected)
+
+
+def method_result(call: ast.Call, info: SystemInfo) -> SystemInfo:
+    if method := _TEXT_METHODS.get(last_name(call)):
+        return derived(info, lambda sample: method(sample, *map(ast.literal_eval, call.args)))
+    return SystemInfo(info.unaffected)
+
+
+def function_result(call: ast.Call, argument: SystemInfo) -> SystemInfo:
+    name = last_name(call)
+    if name in (*_VERSION_PARSERS, "int") and len(call.args) == 1:
+        return derived(argument, int if name == "int" else Version)
+    return SystemInfo(argument.unaffected)
 
 
 def subscripted(info: SystemInfo, index: ast.expr) -> SystemInfo:
@@ -123,7 +134,9 @@ def combined(parts: list[Value], *, is_tuple: bool) -> SystemInfo:
     """A tuple or a text with such values in it, as `(version.major, version.minor)` is."""
     infos = [part for part in parts if isinstance(part, SystemInfo)]
     unaffected = reduce(operator.and_, (info.unaffected for info in infos))
-    if not is_tuple or len(infos) < len(parts) or len({len(info.samples) for info in infos}) > 1:
+    are_numbers = all(isinstance(sample, int) for info in infos for _, sample in info.samples)
+    are_alike = len(infos) == len(parts) and len({len(info.samples) for info in infos}) == 1
+    if not (is_tuple and are_numbers and are_alike):
         return SystemInfo(unaffected)
     rows = zip(*(info.samples for info in infos), strict=True)
     return SystemInfo(unaffected, tuple((row[0][0], tuple(sample for _, sample in row)) for row in rows))

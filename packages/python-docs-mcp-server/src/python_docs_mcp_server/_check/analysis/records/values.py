@@ -11,6 +11,8 @@ from docs_index_core.api import ApiObject, Instance
 
 from .versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 
+MAX_NAME = 200
+"""`a = a.b` in line after line would make a dotted name grow without end."""
 _MAX_ANCESTORS = 50
 
 

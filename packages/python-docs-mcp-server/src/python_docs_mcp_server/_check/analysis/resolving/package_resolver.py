@@ -19,7 +19,7 @@ from ..records.uses import (
     Use,
     position_of,
 )
-from ..records.values import PackageValue, StdlibValue, UserValue, Value
+from ..records.values import MAX_NAME, PackageValue, StdlibValue, UserValue, Value
 from ..records.versions import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS
 from .overloads import chosen_result
 from .stdlib_resolver import StdlibResolver
@@ -37,7 +37,7 @@ class PackageResolver:
 
     def module(self, node: ast.AST, name: str) -> Value:
         """Imports `name`, one package after the other, as Python does."""
-        parts = name.split(".")
+        parts = name.split(".") if len(name) <= MAX_NAME else []
         value = None
         for end in range(1, len(parts) + 1):
             found = self.packages.module(".".join(parts[:end]))
@@ -96,7 +96,7 @@ class PackageResolver:
 
     def _look_up(self, owner: PackageValue, name: str) -> ApiObject | StdlibValue | Missing | None:
         """The member, or else the standard class that it is inherited from. None if that is unknown."""
-        if owner.definition.kind not in ("module", "class"):
+        if owner.definition.kind not in ("module", "class") or len(owner.definition.name) > MAX_NAME:
             return None
         found = self.packages.member(owner.target, name)
         if not isinstance(found, Missing):

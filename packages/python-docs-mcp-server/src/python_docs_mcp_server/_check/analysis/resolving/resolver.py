@@ -9,6 +9,7 @@ from .. import guards
 from ..flow import Flow
 from ..records.uses import Failure
 from ..records.values import (
+    MAX_NAME,
     Condition,
     PackageValue,
     StdlibValue,
@@ -106,9 +107,11 @@ class Resolver:
         elif isinstance(owner, PackageValue) and self.packages:
             value = self.packages.member(node, owner, name, failure, is_called=is_called)
         elif isinstance(owner, SystemInfo):
-            return guards.derived(owner, lambda sample: getattr(sample, name))
+            return guards.attribute(owner, name)
+        elif isinstance(owner, UnknownImport) and len(owner.name) < MAX_NAME:
+            return UnknownImport(f"{owner.name}.{name}")
         else:
-            return UnknownImport(f"{owner.name}.{name}") if isinstance(owner, UnknownImport) else None
+            return None
         return None if name in self.narrowed_attributes and is_instance(value) else value
 
     def _stdlib_base(self, owner: UserValue, name: str) -> StdlibValue | None:

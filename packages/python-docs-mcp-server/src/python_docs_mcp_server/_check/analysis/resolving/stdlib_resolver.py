@@ -8,7 +8,7 @@ from ..flow import Flow
 from ..records.arguments import Mismatch, bind_arguments
 from ..records.stdlib import Availability
 from ..records.uses import Failure, NeverExisted, Use, WrongArguments, position_of
-from ..records.values import StdlibValue, Value
+from ..records.values import MAX_NAME, StdlibValue, Value
 from ..records.versions import ALL_VERSIONS, KNOWN_PLATFORM, VersionSet
 
 # A value that is declared as one of these is rarely of a subclass with members of its own.
@@ -60,6 +60,8 @@ class StdlibResolver:
         # What is wrong with a package is said of the module that was asked for.
         if whole := self._stdlib.lookup(name):
             return self._use(node, name, whole, _TOP_LEVEL, "ModuleNotFoundError")
+        if len(name) > MAX_NAME:
+            return None
         package, _, last = name.rpartition(".")
         owner = self.module(node, package)
         return (
@@ -271,6 +273,8 @@ def iterable_of(item: Value, *, like: StdlibValue | None = None) -> StdlibValue 
     """`like`, or else some iterable, with items that are known."""
     if item is None:
         return like
+    if isinstance(item, StdlibValue) and item.item:
+        item = replace(item, item=None)
     return replace(like or _SOME_ITERABLE, item=item)
 
 

@@ -46,9 +46,16 @@ class Calls:
         elif function and node.keywords:
             call = self.unpacked_keywords.spelt_out(node, function)
         result = function and self._resolver.call(call, function)
-        for value in (function, *arguments):
-            if isinstance(value, SystemInfo):
-                return guards.called(node, value)
+        if isinstance(function, SystemInfo):
+            receiver = flow.seen.values.get(getattr(node.func, "value", node))
+            return (
+                guards.method_result(node, receiver)
+                if isinstance(receiver, SystemInfo)
+                else SystemInfo(function.unaffected)
+            )
+        for argument in arguments:
+            if isinstance(argument, SystemInfo):
+                return guards.function_result(node, argument)
         if arguments and arguments[0] and isinstance(function, StdlibValue):
             return self._with_items(node, function.name, arguments[0], result)
         return result

@@ -7,7 +7,6 @@ import ast
 from docs_index_core.syntax import features
 
 from ..flow import Flow
-from ..records.uses import position_of
 from ..resolving.resolver import Resolver
 
 
@@ -15,11 +14,6 @@ class Imports:
     def __init__(self, flow: Flow, resolver: Resolver) -> None:
         self._flow = flow
         self._resolver = resolver
-        self._lazy_positions = {
-            (line, column)
-            for feature, line, column in flow.parsed.features
-            if feature is features.LAZY_IMPORT
-        }
 
     def import_(self, node: ast.Import) -> None:
         self._check_laziness(node)
@@ -60,7 +54,7 @@ class Imports:
 
     def _check_laziness(self, node: ast.Import | ast.ImportFrom) -> None:
         flow = self._flow
-        if not self._lazy_positions or flow.parsed.position(*position_of(node)) not in self._lazy_positions:
+        if not flow.parsed.has_feature(features.LAZY_IMPORT, node):
             return
         if flow.scope.kind != "module" or flow.scope.open_tries or node.names[0].name == "*":
             flow.reject(node, "lazy import not allowed in a function, a class or a try block, or with *")

@@ -13,6 +13,7 @@ from ..records.versions import VersionSet
 from ..resolving.resolver import Resolver
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
+_MAX_KEYWORDS = 50
 # options.pop(...), del options[...]
 _REMOVAL = re.compile(r"\b(\w++)\.(?:pop|popitem|clear)\(|\bdel +(\w++)\[")
 
@@ -93,14 +94,14 @@ def _reads_kwarg_once(function: _Function) -> bool:
 def _items(dictionary: ast.expr) -> list[tuple[str, ast.expr]]:
     match dictionary:
         case ast.Dict(keys, values):
-            pairs = zip(keys, values, strict=True)
+            pairs = zip(keys[:_MAX_KEYWORDS], values, strict=False)
             return [
                 (key.value, value)
                 for key, value in pairs
                 if isinstance(key, ast.Constant) and isinstance(key.value, str)
             ]
         case ast.Call(ast.Name("dict"), _, keywords):
-            return [(keyword.arg, keyword.value) for keyword in keywords if keyword.arg]
+            return [(keyword.arg, keyword.value) for keyword in keywords[:_MAX_KEYWORDS] if keyword.arg]
         case _:
             return []
 

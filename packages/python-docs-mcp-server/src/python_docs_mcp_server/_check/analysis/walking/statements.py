@@ -11,7 +11,6 @@ from docs_index_core.syntax import Parsed, features
 from .. import guards
 from ..flow import Flow, Libraries, Options, TryBlock
 from ..records.observations import Observations
-from ..records.uses import position_of
 from ..records.values import UNKNOWN_BINDING, PackageValue, StdlibValue, UserValue, is_instance
 from ..records.versions import INSTALLED_PACKAGES, NO_VERSIONS, VersionSet
 from ..resolving.resolver import Resolver
@@ -339,8 +338,8 @@ class _Statements:
 
     def _is_python2_target(self, handler: ast.ExceptHandler, last: ast.expr) -> bool:
         """`except A, e` names a variable, while 3.14's `except A, B` names a second class."""
-        parsed, value = self._flow.parsed, self._flow.seen.values.get(last)
-        if (features.BARE_EXCEPT_LIST, *parsed.position(*position_of(handler))) not in parsed.features:
+        value = self._flow.seen.values.get(last)
+        if not self._flow.parsed.has_feature(features.BARE_EXCEPT_LIST, handler):
             return False
         is_class = isinstance(value, StdlibValue | UserValue) and not is_instance(value)
         if not isinstance(last, ast.Name) or not last.id.lstrip("_").islower() or is_class:
