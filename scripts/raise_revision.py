@@ -17,7 +17,10 @@ RECORD = CORE / "_storage/revision.py"
 # What runs between a release's parsed pages and the finished index.
 DERIVING = [
     *(CORE / name for name in ("_writer.py", "_model", "_storage", "_history", "_search")),
-    *(BUILDER / name for name in ("_notes", "_providers/base.py", "_providers/cpython")),
+    *(
+        BUILDER / name
+        for name in ("_notes", "_providers/base.py", "_providers/cpython", "_providers/installed")
+    ),
     BUILDER / "_providers/common_hints.toml",
     BUILDER / "_providers/sphinx/provider.py",
 ]

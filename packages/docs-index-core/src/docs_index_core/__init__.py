@@ -25,6 +25,7 @@ from docs_index_core._reading.reader import Passage
 from docs_index_core._search.affinity import query_stems
 from docs_index_core._search.languages import query_languages
 from docs_index_core._search.records import SKIPPED, Hit, SearchKind, SearchResult, check_query
+from docs_index_core._storage.revision import REVISION
 from docs_index_core._storage.sqlite import sqlite_version
 from docs_index_core._writer import IndexWriter
 
@@ -35,6 +36,7 @@ News = WhatsNew
 
 __all__ = [
     "CHILD_MARK",
+    "REVISION",
     "SKIPPED",
     "Comparison",
     "Docs",

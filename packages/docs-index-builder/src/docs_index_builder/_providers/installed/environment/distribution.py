@@ -22,10 +22,8 @@ from docs_index_builder._providers.installed.environment.files import (
 )
 from docs_index_builder._providers.installed.environment.sites import read_text
 from docs_index_builder._providers.installed.text import clean, one_line
+from docs_index_core import REVISION
 from docs_index_core.api import Package
-
-REVISION = 1
-"""Part of every fingerprint. Raise it with any change to what the index of a package holds."""
 
 _TOP_LEVEL = re.compile(r"^(\w+)(?:-stubs)?(?:/.*)?(?:\.[\w-]+)?\.(?:pyi?|so|pyd),", re.MULTILINE)
 _EDITABLE_HOOK = re.compile(r"_[\w.-]*\.py|[\w.-]*\.pth")
@@ -137,7 +135,10 @@ class Distribution:
         return Files(self._site, list(filter(is_listed, recorded)), roots, self._project)
 
     def fingerprint(self) -> str:
-        """Differs for any other content. An editable install's files are looked at on every call."""
+        """Differs for any other content, and when a release of this program derives other indexes.
+
+        An editable install's files are looked at on every call.
+        """
         if self.is_editable:
             vars(self).pop("files", None)
             vars(self).pop("import_names", None)

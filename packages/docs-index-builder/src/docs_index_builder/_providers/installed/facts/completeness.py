@@ -240,4 +240,4 @@ def _metaclass_member(resolver: Resolver, cls: Node, name: str) -> Found:
 
 
 def _most_open(levels: Iterable[Completeness]) -> Completeness:
-    return max(levels, key=_ORDER.index, default="complete")
+    return _ORDER[max(map(_ORDER.index, levels), default=0)]
