@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _SKIPPED_FOLDERS = ("__pycache__", "__pypackages__", "node_modules", "site-packages")
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 class _Ignored(NamedTuple):
@@ -36,12 +35,15 @@ def source_files(top: Path) -> Iterator[Path]:
     for current, folders, files in os.walk(top, onerror=unlisted.append):
         parent = Path(current)
         rules = inherited.pop(parent)
+        if parent != top and ("pyvenv.cfg" in files or "conda-meta" in folders):
+            folders.clear()
+            continue
         if ".git" in folders or ".git" in files:  # Another repository has its own rules.
             rules = _read(parent / ".git/info/exclude")
         if ".gitignore" in files:
             rules = _read(parent / ".gitignore") + rules
         folders[:] = sorted(
-            name for name in folders if not _is_skipped(parent / name) and not _is_ignored(rules, f"{name}/")
+            name for name in folders if not _is_skipped(name) and not _is_ignored(rules, f"{name}/")
         )
         inherited |= {parent / name: _below(rules, name) for name in folders}
         names = (name for name in sorted(files) if name[name.rfind(".") :].lower() in KINDS)
@@ -50,10 +52,8 @@ def source_files(top: Path) -> Iterator[Path]:
     yield from (Path(error.filename) for error in unlisted)
 
 
-def _is_skipped(folder: Path) -> bool:
-    if folder.name.startswith(".") or folder.name in _SKIPPED_FOLDERS:
-        return True
-    return any(os.path.lexists(folder / mark) for mark in _ENVIRONMENT_MARKS)
+def _is_skipped(folder: str) -> bool:
+    return folder.startswith(".") or folder in _SKIPPED_FOLDERS
 
 
 def _ignored_from_above(top: Path) -> list[_Ignored]:

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 _FILES_PER_WORKER = 40
 """Fewer are checked sooner than a worker starts."""
 _MAX_WORKERS = 8
-_FILES_IN_HAND = 4
-"""A worker has its next files already, so that it never waits for us."""
+_BATCH = 16
+"""Neighbours share their project and their imports, so one worker gets this many in a row."""
 _MAX_LOST_WORKERS = 20
 
 
@@ -49,7 +49,7 @@ def check_in_workers(paths: Sequence[Path], requested: str | None, count: int) -
         for number in range(len(paths)):
             while number not in done:
                 for worker in workers:
-                    worker.take_from(waiting)
+                    worker.take_from(waiting, count)
                 ready = wait([worker.connection for worker in workers if worker.in_hand])
                 for worker in [worker for worker in workers if worker.connection in ready]:
                     finished, _ = worker.in_hand.popleft()
@@ -82,11 +82,14 @@ class _Worker:
         theirs.close()
         self.in_hand: deque[tuple[int, Path]] = deque()
 
-    def take_from(self, waiting: deque[tuple[int, Path]]) -> None:
-        while waiting and len(self.in_hand) < _FILES_IN_HAND:
-            self.in_hand.append(waiting.popleft())
-            with suppress(OSError):  # If it has died, `receive` finds out.
-                self.connection.send(self.in_hand[-1][1])
+    def take_from(self, waiting: deque[tuple[int, Path]], workers: int) -> None:
+        """It gets more before it has run out, and fewer at a time towards the end."""
+        if len(self.in_hand) > 1 or not waiting:
+            return
+        batch = [waiting.popleft() for _ in range(min(_BATCH, len(waiting) // (2 * workers)) or 1)]
+        self.in_hand += batch
+        with suppress(OSError):  # If it has died, `receive` finds out.
+            self.connection.send([path for _, path in batch])
 
     def receive(self) -> FileReport | None:
         """None if the process has died."""
@@ -114,7 +117,8 @@ def _serve(connection: "Connection", requested: str | None) -> None:
         checker = FileChecker(ProjectChecker(session, requested))
         try:
             while True:
-                connection.send(_check_and_free(checker, connection.recv()))
+                for path in connection.recv():
+                    connection.send(_check_and_free(checker, path))
         except UserError as error:
             connection.send(error)
 
