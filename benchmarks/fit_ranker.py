@@ -14,7 +14,7 @@ from docs_index_core._search.tuning import CALIBRATION, USUAL_RESULTS, WEIGHTS, 
 from questions import VERSION, Question, load
 
 SETS = ("tuning", "beginners-tuning", "japanese-tuning", "passages-tuning", "unanswerable")
-CHOSEN = ("named", "unasked_constant", "other_release")
+CHOSEN = ("named", "unasked_constant", "other_release", "hinted", "as_a_tool")
 """Signals of which the questions say too little. They keep their weights."""
 EPOCHS = 60
 SHRINKAGE = 0.02

@@ -34,6 +34,8 @@ class Answer:
     """About the query. When sources are merged, only the best one's count."""
     caveats: tuple[str, ...] = ()
     """About the docs, such as their version. They count whenever a hit of theirs is shown."""
+    is_settled: bool = False
+    """Whether the query is about a name that these docs know, or once knew."""
 
     @property
     def score(self) -> float:

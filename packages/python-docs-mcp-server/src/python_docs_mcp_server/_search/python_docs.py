@@ -29,6 +29,7 @@ def search_python(session: Session, question: Question) -> Answer:
         tuple(Found(_with_warning(hit, session.project)) for hit in result.hits),
         (*notes, *reading_notes(result)),
         (choice.note,) if choice.note else (),
+        is_settled=any(miss.symbol for miss in result.misses),
     )
 
 

@@ -107,6 +107,8 @@ def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[s
 def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answer:
     """Python's docs come first. Where they leave doubt, the likeliest direct dependencies are asked too."""
     python = search_python(session, question)
+    if (python.is_settled or clues.names_python) and not any(clues.hinted.values()):
+        return python
     name = sole_name(question.text)
     if name and not clues.hinted and any(f".{each.hit.title}".endswith(f".{name}") for each in python.found):
         return python

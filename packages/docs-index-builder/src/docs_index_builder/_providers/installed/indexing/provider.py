@@ -3,6 +3,8 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from docs_index_builder._errors import BuildError
 from docs_index_builder._providers.base import Provider, write_index
@@ -10,8 +12,11 @@ from docs_index_builder._providers.installed.environment.distribution import Dis
 from docs_index_builder._providers.installed.environment.environment import Environment
 from docs_index_builder._providers.installed.facts.decorators import kind_of
 from docs_index_builder._providers.installed.facts.overview import overview
-from docs_index_builder._providers.installed.indexing.catalog import Catalog, Item
-from docs_index_builder._providers.installed.indexing.priors import prior
+from docs_index_builder._providers.installed.indexing.catalog import Catalog, Item, path_of
+from docs_index_builder._providers.installed.indexing.hints import package_hints
+from docs_index_builder._providers.installed.indexing.priors import Written
+from docs_index_builder._providers.installed.indexing.vocabulary import vocabulary
+from docs_index_builder._providers.installed.locating import locate
 from docs_index_builder._providers.installed.outline import other_names
 from docs_index_builder._providers.installed.rendering.entries import EntryWriter, version_notes
 from docs_index_builder._providers.installed.rendering.guides import guide_pages
@@ -19,7 +24,7 @@ from docs_index_builder._providers.installed.resolving import make_resolver
 from docs_index_builder._providers.installed.resolving.modules import Modules
 from docs_index_builder._providers.installed.resolving.nodes import Node
 from docs_index_builder._providers.installed.summaries.records import pack, summary_as_row
-from docs_index_core import CHILD_MARK, Docs, DocsIndexError, Entry, Hints, Name, Page, Release
+from docs_index_core import CHILD_MARK, Docs, DocsIndexError, Entry, Hints, Name, NotFoundError, Page, Release
 
 
 def index_distribution(
@@ -41,7 +46,7 @@ class InstalledProvider(Provider):
         self._writer = EntryWriter(self._resolver)
         self._catalog = Catalog(self._resolver, distribution)
         self._places: dict[str, tuple[str, str, str, str, int]] = {}
-        self._priors: dict[str, float] = {}
+        self._written: list[Written] = []
         self._pages = [
             *guide_pages(distribution),
             *map(self._page, filter(_has_page, self._catalog.modules.values())),
@@ -54,7 +59,8 @@ class InstalledProvider(Provider):
         yield Docs(self.release, tuple(self._pages))
 
     def hints(self) -> Hints:
-        return Hints(priors=self._priors, subject=f"{self._distribution.name} {self._distribution.version}")
+        hints = package_hints(self._written, self._distribution.readme()[0], self._phrases())
+        return replace(hints, subject=f"{self._distribution.name} {self._distribution.version}")
 
     def attachments(self) -> Iterator[tuple[str, bytes]]:
         """With these, resolving a name parses no file."""
@@ -70,12 +76,24 @@ class InstalledProvider(Provider):
                 summaries = list(map(summary_as_row, node.module.summaries))
                 yield f"module:{node.path}", pack([summaries, entries.get(node.path, {})])
 
+    def _phrases(self) -> dict[str, list[str]]:
+        """The vocabulary's phrases by entry, for the names that this version has."""
+        phrases: dict[str, list[str]] = {}
+        written = {path_of(each.item.node): each.item.name for each in self._written}
+        for name, own in vocabulary(self._distribution.import_names).items():
+            with suppress(NotFoundError):
+                if entry := written.get(path_of(locate(self._resolver, name).found)):
+                    phrases.setdefault(entry, []).extend(own)
+        return phrases
+
     def _page(self, module: Item) -> Page:
         entries: list[Entry] = []
         self._add_entries(module, None, entries)
         return Page(module.name, tuple(entries))
 
-    def _add_entries(self, item: Item, parent: int | None, entries: list[Entry]) -> None:
+    def _add_entries(
+        self, item: Item, parent: int | None, entries: list[Entry], owner: Item | None = None
+    ) -> None:
         text = self._writer.write(item.name, item.node)
         blocks = [text.markdown]
         if isinstance(item.node, Node) and item.node.kind in ("module", "class"):
@@ -93,9 +111,8 @@ class InstalledProvider(Provider):
                 )
             else:
                 blocks.append(f"It is defined in {home.name} {home.version}.")
-        self._priors[item.name] = prior(
-            item, is_deprecated=text.is_deprecated, is_documented=bool(text.summary)
-        )
+        role = self._role(item)
+        self._written.append(Written(item, text, role, owner))
         aliases = {name.rpartition(".")[2] for name in item.other_names} - {item.name.rpartition(".")[2]}
         place = len(entries)
         entries.append(
@@ -107,14 +124,14 @@ class InstalledProvider(Provider):
                 parent,
                 signatures=(text.signature,) if text.signature else (),
                 summary=text.summary,
-                names=(Name(item.name, "py", self._role(item), item.name),),
+                names=(Name(item.name, "py", role, item.name),),
                 notes=version_notes(text.markdown),
                 index_terms=tuple(sorted(aliases)),
                 inbound_links=item.mentions,
             )
         )
         for member in item.members:
-            self._add_entries(member, place, entries)
+            self._add_entries(member, place, entries, None if parent is None else item)
 
     def _role(self, item: Item) -> str:
         """As Sphinx calls it."""

@@ -1,0 +1,69 @@
+"""What steers search in a package's index: priors, phrases and the ranker's weights."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from docs_index_builder._providers.base import common_hints
+from docs_index_builder._providers.installed.indexing.priors import (
+    Written,
+    name_parts,
+    priors,
+    well_known_prior,
+)
+from docs_index_builder._providers.installed.indexing.vocabulary import phrases_by_last_name
+from docs_index_core import Hints
+from docs_index_core.history import strip_markup
+
+RANKER_WEIGHTS = {
+    "labels": 7.0,
+    "text": 2.2,
+    "coverage": 3.0,
+    "best_phrase": 4.5,
+    "second_phrase": 1.2,
+    "name_match": 1.0,
+    "prior": 1.05,
+    "section": -1.0,
+    "module": -1.2,
+}
+"""From benchmarks/fit_packages.py. A package has many obscure objects, so the prior counts for more."""
+
+_OBSCURE = -2.5
+"""An object with a lower prior gets no phrases, which keeps a large package quick to index."""
+_MAX_REWORDINGS = 8
+_MAX_BORROWED = 6
+
+
+def package_hints(entries: Sequence[Written], readme: str, own_phrases: Mapping[str, Sequence[str]]) -> Hints:
+    """`own_phrases` are the vocabulary's for this package, by entry."""
+    common = common_hints()
+    synonyms: dict[str, list[str]] = {}
+    for group in common.synonyms:
+        for word in group:
+            synonyms.setdefault(word, []).extend(other for other in group if other != word)
+    favour = priors(entries, readme)
+    favour |= {name: well_known_prior(favour[name], len(phrases)) for name, phrases in own_phrases.items()}
+    # What people ask of one package's `resize` or `get_or_create`, they ask of another's.
+    borrowed = {} if own_phrases else phrases_by_last_name()
+    phrases = {
+        each.item.name: [
+            *_described(each, synonyms),
+            *own_phrases.get(each.item.name, ()),
+            *borrowed.get(each.last_name, ())[:_MAX_BORROWED],
+        ]
+        for each in entries
+        if favour[each.item.name] > _OBSCURE
+    }
+    return replace(common, priors=favour, phrases=phrases, weights=RANKER_WEIGHTS)
+
+
+def _described(entry: Written, synonyms: Mapping[str, Sequence[str]]) -> list[str]:
+    """The phrases that the object gives itself: its name, its name in other words, and its first sentence."""
+    parts = name_parts(entry.last_name)
+    reworded = [
+        " ".join(other if each == part else each for each in parts)
+        for part in parts
+        for other in synonyms.get(part, ())
+    ]
+    return list(
+        filter(None, [" ".join(parts), *reworded[:_MAX_REWORDINGS], strip_markup(entry.text.summary)])
+    )
