@@ -13,7 +13,8 @@ from ..records.versions import VersionSet
 from ..resolving.resolver import Resolver
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
-_MAX_KEYWORDS = 50
+_MAX_ARGUMENTS = 50
+"""Each use repeats the work on a dictionary or a forwarding call, so larger ones are not followed."""
 # options.pop(...), del options[...]
 _REMOVAL = re.compile(r"\b(\w++)\.(?:pop|popitem|clear)\(|\bdel +(\w++)\[")
 
@@ -65,6 +66,8 @@ class UnpackedKeywords:
             inner = self._forwards.get(definition)
             if inner is None or not _reads_kwarg_once(definition):
                 continue
+            if len(inner.call.args) + len(inner.call.keywords) > _MAX_ARGUMENTS:
+                continue
             own = {each.arg for each in (*definition.args.args, *definition.args.kwonlyargs)}
             for outer in callers:
                 passed_on = [each for each in outer.call.keywords if each.arg and each.arg not in own]
@@ -94,14 +97,14 @@ def _reads_kwarg_once(function: _Function) -> bool:
 def _items(dictionary: ast.expr) -> list[tuple[str, ast.expr]]:
     match dictionary:
         case ast.Dict(keys, values):
-            pairs = zip(keys[:_MAX_KEYWORDS], values, strict=False)
+            pairs = zip(keys[:_MAX_ARGUMENTS], values, strict=False)
             return [
                 (key.value, value)
                 for key, value in pairs
                 if isinstance(key, ast.Constant) and isinstance(key.value, str)
             ]
         case ast.Call(ast.Name("dict"), _, keywords):
-            return [(keyword.arg, keyword.value) for keyword in keywords[:_MAX_KEYWORDS] if keyword.arg]
+            return [(keyword.arg, keyword.value) for keyword in keywords[:_MAX_ARGUMENTS] if keyword.arg]
         case _:
             return []
 
