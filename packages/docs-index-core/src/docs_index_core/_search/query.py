@@ -92,6 +92,8 @@ class Query:
     """What the end of a name might be (`lrucache`), with the words that each is made of."""
     identifiers: frozenset[str]
     """Every word as it was typed."""
+    code_words: frozenset[str]
+    """Those in `snake_case` or `CamelCase`, as they are indexed."""
     incidental: frozenset[str]
     """The words that are probably the asker's own values and variables."""
     sides: Sequence[tuple[str, str]]
@@ -160,6 +162,7 @@ class QueryParser:
             # An error's class is seldom what its reader needs to look up.
             endings=_endings(typed[is_error:]),
             identifiers=frozenset(identifiers),
+            code_words=frozenset(ending_key(name) for name in identifiers if "_" in name or case_parts(name)),
             incidental=frozenset() if is_error else _incidental(question, kept, is_translated=bool(language)),
             sides=sides(whole_words(worded)[:_MAX_NAMES], self._ignored),
             alternatives=() if is_error else _alternatives(question),

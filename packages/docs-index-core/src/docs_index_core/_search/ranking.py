@@ -51,6 +51,7 @@ def rank(
     importance = {term.word: term.importance for term in terms.known}
     total_importance = sum(importance.values()) or 1.0
     matches = _match_labels([each.topic for each in candidates], terms)
+    code = query.code_words.intersection(importance)
     ranked: list[Ranked] = []
     for each in candidates:
         labels = matches[each.topic]
@@ -67,6 +68,7 @@ def rank(
             labels=labels.score,
             text=each.text,
             coverage=sum(importance[word] * share for word, share in matched.items()) / total_importance,
+            code_coverage=sum(word in matched for word in code) / (len(code) or 1),
             best_phrase=best,
             second_phrase=second,
             direction=labels.direction,

@@ -41,7 +41,9 @@ def makes_sense(ranked: list[Ranked], query: Query, terms: Terms) -> bool:
         # The end of a dotted name is enough: its start may be the user's variable.
         is_name = not unknown and each.signals.name_match > (0 if query.mentions else tuning.MIN_COVERAGE)
         is_name = is_name or (
-            each.signals.name_match > tuning.RARE_NAME_SHARE and matched >= terms.rare and not unknown
+            each.signals.name_match > tuning.RARE_NAME_SHARE
+            and matched >= tuning.RARE_NAME * terms.rare
+            and not unknown
         )
         if has_several or has_phrase or is_name or matched >= tuning.MIN_COVERAGE * (terms.total + unknown):
             return True

@@ -12,6 +12,8 @@ class Signals(NamedTuple):
     """BM25 over the whole text, for the query's rarer words."""
     coverage: float
     """How many of the query's words are found anywhere in the entry, synonyms included."""
+    code_coverage: float
+    """The same for the words that can only be names: `lru_cache`, `StreamHandler`."""
     best_phrase: float
     """How closely the best single phrase, or the title, matches the query."""
     second_phrase: float
@@ -34,19 +36,20 @@ class Signals(NamedTuple):
 
 
 WEIGHTS = Signals(
-    labels=11.75,
-    text=3.75,
-    coverage=5.85,
-    best_phrase=5.27,
-    second_phrase=3.48,
-    direction=3.46,
-    name_match=3.54,
+    labels=11.18,
+    text=2.84,
+    coverage=6.1,
+    code_coverage=1.59,
+    best_phrase=5.51,
+    second_phrase=3.53,
+    direction=3.82,
+    name_match=3.06,
     named=6.0,
-    prior=0.53,
-    section=0.79,
-    module=-0.87,
+    prior=0.47,
+    section=0.86,
+    module=-0.81,
     unasked_constant=-1.0,
-    unasked_exception=-3.07,
+    unasked_exception=-3.09,
     other_release=-1.5,
 )
 """From benchmarks/fit_ranker.py."""
@@ -64,7 +67,7 @@ class Evidence(NamedTuple):
     constant: float
 
 
-CALIBRATION = Evidence(lead=0.54, understood=1.09, labels=0.7, best_phrase=0.82, constant=-1.51)
+CALIBRATION = Evidence(lead=0.52, understood=1.05, labels=0.67, best_phrase=0.94, constant=-1.59)
 """The weights of a logistic regression, from benchmarks/fit_ranker.py."""
 
 INCIDENTAL = 0.3
@@ -82,8 +85,8 @@ MIN_COVERAGE = 0.55
 CLOSE_PHRASE = 0.4
 """A query is nonsense unless a topic holds that share of it, or has a phrase this close to it."""
 
-RARE_NAME_SHARE = 0.25
-"""It makes sense too if that much of it is a rare name."""
+RARE_NAME_SHARE, RARE_NAME = 0.25, 0.8
+"""It makes sense too if that share of it is a name, nearly as rare as any word."""
 
 CAUSE_COVERAGE, CAUSE_PHRASE = 0.7, 0.45
 """An entry that matches a pasted error this well is its cause, and comes before the error's class."""
