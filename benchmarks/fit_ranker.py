@@ -11,9 +11,8 @@ from operator import mul
 from docs_index_core import Index
 from docs_index_core._search.confidence import evidence
 from docs_index_core._search.tuning import CALIBRATION, USUAL_RESULTS, WEIGHTS, Evidence, Signals
-from questions import VERSION, Question, load
+from questions import TUNING, VERSION, Question, load
 
-SETS = ("tuning", "beginners-tuning", "japanese-tuning", "passages-tuning", "unanswerable")
 CHOSEN = ("named", "unasked_constant", "other_release", "hinted", "as_a_tool")
 """Signals of which the questions say too little. They keep their weights."""
 EPOCHS = 60
@@ -24,7 +23,7 @@ Options = list[tuple[Sequence[float], bool]]
 
 
 def candidates(index: Index, question: Question) -> list[tuple[Signals, Evidence, bool]]:
-    """None for a question that is a name, since the ranker does not decide it."""
+    """Nothing for a question that is a name, since the ranker does not decide it."""
     store = index._store
     query, terms, names, ranked = index._searcher.rank(question.query, [store.release_id(VERSION)], "auto", 5)
     rows = []
@@ -60,7 +59,7 @@ def fit(start: Signals | Evidence, choices: list[Options]) -> list[float]:
 
 
 def main(path: str) -> None:
-    questions = [question for name in SETS for question in load(name)]
+    questions = [question for name in TUNING for question in load(name)]
     with Index.open(path) as index:
         searches = [candidates(index, question) for question in questions]
         rankings: list[Options] = [

@@ -11,6 +11,7 @@ from client import OURS, Server
 from endurance import endure
 from indexes import build, enlarge, index_in
 from quality import scores
+from questions import HELD_OUT
 from report import Row, chart, table
 from workloads import workloads
 
@@ -47,7 +48,7 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> None:
     with Server(*ours) as mine, Server(*peer) if peer else nullcontext() as theirs:
         show(
             "Search quality",
-            [row for name in ("held-out", *arguments.questions) for row in scores(name, mine, theirs)],
+            [row for name in (*HELD_OUT, *arguments.questions) for row in scores(name, mine, theirs)],
         )
     show("Commands", interfaces.commands(caches))
     show("Library calls", interfaces.library(list(map(index_in, caches))))

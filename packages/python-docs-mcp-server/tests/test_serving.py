@@ -8,9 +8,10 @@ from contextlib import closing
 import pytest
 
 from docs_index_builder import build_index
-from docs_index_core import IndexFileError
+from docs_index_core import IndexFileError, query_languages
 from python_docs_mcp_server._client import CancelledError, Waiter
 from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._shelf import result_cache
 from python_docs_mcp_server._shelf.index_file import IndexFile
@@ -67,6 +68,24 @@ def test_a_search_without_a_version_covers_all_and_explains(call, home):
         "added in 3.12; fails on 3.11, the project's oldest Python",
     )
     assert "added in 3.12" in call("search_docs", query="itertools.batched", version="3.11").data["note"]
+
+
+@pytest.mark.parametrize(("supported", "fails"), [(">=3.9", "3.9"), (">=3.11", "3.11"), (">=3.12", None)])
+def test_a_hit_says_if_the_oldest_supported_python_lacks_it(call, home, supported, fails):
+    (home / "project" / "pyproject.toml").write_text(f'[project]\nrequires-python = "{supported}"')
+    hit = call("search_docs", query="itertools.batched", version="3.13").data["hits"][0]
+    assert hit["status"] == "added in 3.12" + (
+        f"; fails on {fails}, the project's oldest Python" if fails else ""
+    )
+
+
+def test_words_that_were_not_understood_are_named(call):
+    reply = call("search_docs", query="как работает itertools.batched")
+    assert "Not understood, so left out: как, работает." in reply.data["note"]
+
+
+def test_the_description_names_each_language_of_queries():
+    assert all(language in TOOLS["search_docs"].__doc__ for language in query_languages())
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ OPPOSITE = {SOURCE: TARGET, TARGET: SOURCE}
 _PREPOSITIONS = frozenset({"to", "into", "as", "from"})
 _BEFORE_INFINITIVE = frozenset({"how", "way", "want", "need", "possible", "trying", "have"})
 _BOUNDARIES = _PREPOSITIONS | {"in", "with", "using", "without", "for", "by", "and"}
-_VERBS = frozenset(
-    """convert converting conversion turn turning cast change get getting make create creating return
+_ON_NEITHER_SIDE = frozenset(
+    """convert converting conversion turn turning cast change get getting make create creating return object
     """.split()  # noqa: SIM905
 )
 _MAX_WORDS = 3
@@ -34,4 +34,4 @@ def sides(words: list[str], ignored: Container[str]) -> list[tuple[str, str]]:
 
 def _nearest(words: Iterable[str], ignored: Container[str]) -> list[str]:
     phrase = takewhile(lambda word: word not in _BOUNDARIES, words)
-    return [word for word in phrase if word not in ignored and word not in _VERBS][:_MAX_WORDS]
+    return [word for word in phrase if word not in ignored and word not in _ON_NEITHER_SIDE][:_MAX_WORDS]

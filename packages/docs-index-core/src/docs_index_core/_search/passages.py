@@ -134,11 +134,11 @@ def keywords_in(title: str, wanted: list[Keyword]) -> list[Keyword]:
 
 
 def choose_blocks(
-    texts: Sequence[SplitText], values: Sequence[dict[int, float]], bar: float, room: int, budget: int
+    texts: Sequence[SplitText], values: Sequence[dict[int, float]], bar: float, room: int, usual_room: int
 ) -> list[set[int]]:
     """For each text, the blocks whose values reach the bar: the best first, while there is room.
 
-    Only the best of all may take more than `budget`.
+    Only the best of all may take more than `usual_room`.
     """
     offers = [
         (value, position, number)
@@ -151,7 +151,7 @@ def choose_blocks(
     for _, position, number in sorted(offers, key=lambda offer: -offer[0]):
         new = texts[position].with_companions(number) - chosen[position]
         size = used + texts[position].size(new)
-        if size <= (min(room, budget) if used else room):
+        if size <= (min(room, usual_room) if used else room):
             chosen[position] |= new
             used = size
     return chosen

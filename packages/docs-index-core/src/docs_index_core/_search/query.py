@@ -6,28 +6,19 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from keyword import iskeyword
 
-from docs_index_core._search.direction import sides
+from docs_index_core._search import phrasing
+from docs_index_core._search.direction import SOURCE, sides
 from docs_index_core._search.equivalents import Equivalents
 from docs_index_core._search.settings import Settings
 from docs_index_core._search.tables import ending_key
 from docs_index_core._search.translation import translate
-from docs_index_core._search.words import (
-    LITERAL_MARK,
-    STOP_WORDS,
-    VAGUE_WORDS,
-    case_parts,
-    literals,
-    whole_words,
-)
+from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, case_parts, literals, whole_words
 
 _MAX_NAMES = 100
 _MAX_ENDINGS = 60
 _PLACEHOLDERS = ("a", "x", "X", "foo", "module", "package")
 _MAX_AROUND_NAME = 12
 _MAX_AROUND_GUESS = 4
-_MAX_AROUND_OR = 7
-_MAX_QUESTION = 300
-"""Turns of phrase are only looked for this far."""
 
 # ASCII only, so that a name ends where Japanese or Chinese text begins.
 _NAME = re.compile(r"(?<![A-Za-z0-9_])[A-Za-z_][A-Za-z0-9_]{0,80}(?:\.[A-Za-z_][A-Za-z0-9_]{0,80}){0,8}")
@@ -39,23 +30,7 @@ _PATH_OR_URL = re.compile(r"(?<!\S)['\"]?(?:\w{1,8}://|[A-Za-z]:\\|~?/\w+/)\S*")
 _NOT_A_NAME = re.compile(
     r"e\.g|i\.e|.*\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html?|xml|zip|gz|exe|so|dll|db|com|org|js)"
 )
-_QUOTED_VALUE = re.compile(r"""(?<!\w)(?:'[^'\n]{1,60}'|"[^"\n]{1,60}")(?!\w)""")
 _ONLY_A_VALUE = re.compile(r"(?<=Error:) (?:'[^'\n]*'|\d+)\s*$")
-_QUOTED_VARIABLE = re.compile(r"`(?:\w{1,60}|[\w/-]{1,60}\.[a-z]{2,4})`")
-_STANDARD_NUMBER = re.compile(r"(?i)\b(?:(?:utf|base|pep|errno)[ -]?\d+|\d+[ -]bit|[a-z][ -]strings?|c)\b")
-_ABOUT_FACT = re.compile(
-    r"(?<!how )\b(?:why|does|doesn|what|which|when|should|will|vs|versus|difference)\b"
-    r"|(?:^|, )(?:is|are|can|do)\b",
-    re.IGNORECASE,
-)
-_GIVEN = re.compile(
-    r"\b(?:without|instead of|alternative to|than|opposite of|(?:output|result)s? (?:of|from))"
-    r" (?:using )?([\w.]*\w)"
-    r"|(?<![\w.])([\w.]+) (?:output|result|alternative|replacement|objects? (?:in)?to)\b"
-)
-_ALTERNATIVES = re.compile(
-    r"(?<![\w.])([\w.]+) (?:or|vs\.?|versus) ([\w.]*\w)|\bbetween ([\w.]+) and ([\w.]*\w)", re.IGNORECASE
-)
 _AFTER_KEYWORD = frozenset(
     {"vs", "statement", "loop", "keyword", "operator", "clause", "expression", "block", "builtin"}
 )
@@ -93,7 +68,7 @@ class Query:
     identifiers: frozenset[str]
     """Every word as it was typed."""
     code_words: frozenset[str]
-    """Those in `snake_case` or `CamelCase`, as they are indexed."""
+    """As indexed, those that can only be names: `snake_case`, `CamelCase`, or amid another script."""
     incidental: frozenset[str]
     """The words that are probably the asker's own values and variables."""
     sides: Sequence[tuple[str, str]]
@@ -101,10 +76,11 @@ class Query:
     alternatives: tuple[str, ...]
     """The two names of "X or Y"."""
     error_class: str | None
-    """Without its module, if the query is a pasted error message."""
+    """As it was written, if the query is a pasted error message."""
     is_about_fact: bool
     """Whether it asks how something behaves, and not for something that does a task."""
     untranslated: tuple[str, ...]
+    """The parts in another language that no glossary has."""
 
     @property
     def is_error(self) -> bool:
@@ -126,11 +102,9 @@ class QueryParser:
         self._frame = re.compile(settings.traceback_frame or _NOTHING)
 
     def parse(self, text: str) -> Query:
-        text, language, untranslated = translate(text)
-        if self._version_mention.search(text) and self._version_words.isdisjoint(whole_words(text)):
-            text = self._version_mention.sub(" ", text).strip() or text
+        translation = translate(text)
+        text, frames = self._frame.subn(" ", self._without_version(translation.text))
         text = _IMPORT.sub(_imported_names, text)
-        text, frames = self._frame.subn(" ", text)
         if " " in text.strip():
             text = _PATH_OR_URL.sub(" ", text)
         errors = self._error_line.findall(text)
@@ -144,13 +118,17 @@ class QueryParser:
         code = [match[0] for match in found if _looks_like_code(match)]
         worded = self._equivalents.in_single_words(question)
         kept = self._content_words(worded, code)
-        subjects = self._missing_names(errors[-1] if errors else text) or self._sole_name(
-            question, typed, kept
-        )
+        subjects = self._missing_names(errors[-1] if errors else text)
+        subjects = subjects or self._sole_name(question, typed, kept)
         names = dict.fromkeys([*subjects, *(name for name in _NAME.findall(text) if "." in name)])
-        given = {before or after for before, after in _GIVEN.findall(text[:_MAX_QUESTION].replace("()", ""))}
+        directed = sides(whole_words(worded)[:_MAX_NAMES], self._ignored)
+        converted = {name for name in names if (SOURCE, name.rpartition(".")[2].lower()) in directed}
+        given = phrasing.given_names(text) | converted
         identifiers = dict.fromkeys(part for name in typed for part in name.split("."))
         joined = {ending_key(name): whole_words(name) for name in identifiers if "_" in name.strip("_")}
+        code_words = [name for name in identifiers if "_" in name or case_parts(name)]
+        code_words += translation.latin_words
+        incidental = phrasing.incidental_words(question, kept, is_translated=bool(translation.language))
         return Query(
             words=tuple(kept),
             joined={word: parts for word, parts in joined.items() if word.isalnum()},
@@ -162,14 +140,20 @@ class QueryParser:
             # An error's class is seldom what its reader needs to look up.
             endings=_endings(typed[is_error:]),
             identifiers=frozenset(identifiers),
-            code_words=frozenset(ending_key(name) for name in identifiers if "_" in name or case_parts(name)),
-            incidental=frozenset() if is_error else _incidental(question, kept, is_translated=bool(language)),
-            sides=sides(whole_words(worded)[:_MAX_NAMES], self._ignored),
-            alternatives=() if is_error else _alternatives(question),
-            error_class=errors[-1].partition(":")[0].rpartition(".")[2] if is_error else None,
-            is_about_fact=is_error or bool(_ABOUT_FACT.search(question[:_MAX_QUESTION])),
-            untranslated=untranslated,
+            code_words=frozenset(map(ending_key, code_words)),
+            incidental=frozenset() if is_error else incidental,
+            sides=directed,
+            alternatives=() if is_error else phrasing.alternatives(question),
+            error_class=errors[-1].partition(":")[0] if is_error else None,
+            is_about_fact=is_error or phrasing.is_about_fact(question),
+            untranslated=translation.unknown,
         )
+
+    def _without_version(self, text: str) -> str:
+        """Drops "Python 3.9" from a question that is not about versions."""
+        if self._version_mention.search(text) and self._version_words.isdisjoint(whole_words(text)):
+            return self._version_mention.sub(" ", text).strip() or text
+        return text
 
     def _content_words(self, text: str, code: list[str]) -> list[str]:
         every = whole_words(text)
@@ -206,22 +190,6 @@ def _imported_names(statement: re.Match[str]) -> str:
     if module.startswith(".") or module in _PLACEHOLDERS:
         return statement[0]
     return " ".join(f"{module}.{each.strip()}" for each in members.split(","))
-
-
-def _incidental(text: str, kept: list[str], *, is_translated: bool) -> frozenset[str]:
-    """In English, back quotes set off the docs' names. In other languages every Latin word stands out."""
-    quoted = _QUOTED_VALUE.findall(text) + (_QUOTED_VARIABLE.findall(text) if is_translated else [])
-    own = {word for value in quoted if value.count(" ") < 2 for word in whole_words(value)}
-    own.update(word for word in kept if len(word) == 1 or (len(word) == 2 and word.isdigit()))
-    own.update(VAGUE_WORDS.intersection(kept))
-    return frozenset(own.difference(whole_words(" ".join(_STANDARD_NUMBER.findall(text)))))
-
-
-def _alternatives(text: str) -> tuple[str, ...]:
-    found = _ALTERNATIVES.search(text[:_MAX_QUESTION].replace("()", "").replace("`", ""))
-    # In a long question, "or" joins details and not the things to choose between.
-    is_detail = found and " or " in found[0] and text.count(" ") > _MAX_AROUND_OR
-    return tuple(filter(None, found.groups())) if found and not is_detail else ()
 
 
 def _looks_like_code(match: re.Match[str]) -> bool:

@@ -1,10 +1,11 @@
 """Kinds of question whose best answers are not simply the topics that match best."""
 
 from docs_index_core._search import tuning
+from docs_index_core._search.lexicon import Terms
 from docs_index_core._search.naming import Names
 from docs_index_core._search.query import Query
 from docs_index_core._search.ranking import Ranked
-from docs_index_core._search.words import whole_words
+from docs_index_core._search.words import whole_words, words
 
 
 def without_lookalikes(ranked: list[Ranked], query: Query, names: Names) -> list[Ranked]:
@@ -15,7 +16,7 @@ def without_lookalikes(ranked: list[Ranked], query: Query, names: Names) -> list
         return ranked
     if query.is_error and miss.kind == "removed":
         # The miss tells the cause. Of the rest, only what speaks of the name is any help.
-        member = set(whole_words(subject.rpartition(".")[2]))
+        member = set(whole_words(_member(subject)))
         return [each for each in ranked if member.issubset(each.matched)]
     is_class_member = subject[0].isupper() and "." in subject and ".__" not in subject
     if miss.kind == "foreign" and is_class_member and not query.is_error:
@@ -24,18 +25,24 @@ def without_lookalikes(ranked: list[Ranked], query: Query, names: Names) -> list
     return ranked
 
 
-def with_cause_first(ranked: list[Ranked], query: Query) -> list[Ranked]:
+def with_cause_first(ranked: list[Ranked], query: Query, terms: Terms) -> list[Ranked]:
     """A pasted error's own class always matches well, and seldom tells what went wrong."""
-    if not ranked or ranked[0].name.rpartition(".")[2] != query.error_class:
+    if not ranked or not query.error_class or _member(ranked[0].name) != _member(query.error_class):
         return ranked
+    message = {term.word for term in terms.known}.difference(words(query.error_class))
     error_class, *others = ranked
-    for each in others[: tuning.USUAL_RESULTS]:
-        signals = each.signals
-        is_cause = signals.coverage >= tuning.CAUSE_COVERAGE and signals.best_phrase >= tuning.CAUSE_PHRASE
-        if is_cause and not each.is_exception:
-            others.remove(each)
-            return [each._replace(score=error_class.score + 1), error_class, *others]
-    return ranked
+    causes = [
+        each
+        for each in others[: tuning.USUAL_RESULTS]
+        if len(message.intersection(each.matched)) >= tuning.CAUSE_COVERAGE * len(message)
+        and each.signals.best_phrase >= tuning.CAUSE_PHRASE
+        and not each.is_exception
+    ]
+    if not message or not causes:
+        return ranked
+    cause = max(causes, key=lambda each: each.signals.best_phrase)
+    others.remove(cause)
+    return [cause._replace(score=error_class.score), error_class, *others]
 
 
 def compared(ranked: list[Ranked], query: Query) -> list[Ranked]:
@@ -49,3 +56,7 @@ def compared(ranked: list[Ranked], query: Query) -> list[Ranked]:
     sections = (each for each in ranked if each.signals.section and each.signals.coverage == 1)
     comparison = max(sections, key=lambda each: each.signals.best_phrase, default=None)
     return list(filter(None, [*sides, comparison]))
+
+
+def _member(name: str) -> str:
+    return name.rpartition(".")[2]

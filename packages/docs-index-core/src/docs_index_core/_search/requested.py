@@ -9,6 +9,7 @@ from docs_index_core._search.words import fts_phrase
 from docs_index_core._storage.store import Store, StoredEntry
 
 _MAX_ENTRIES = 30
+"""Each must be unpacked to be scored. In a changelog the first are the newest."""
 
 
 def requested_choices(

@@ -11,7 +11,7 @@ from docs_index_core._search.confidence import chance, evidence
 from docs_index_core._search.hits import HitWriter
 from docs_index_core._search.lexicon import MAX_TERMS, Lexicon, Terms
 from docs_index_core._search.naming import NameResolver, Names
-from docs_index_core._search.passages import SplitText, equal_keywords, keywords
+from docs_index_core._search.passages import Keyword, SplitText, equal_keywords, keywords
 from docs_index_core._search.query import Query, QueryParser
 from docs_index_core._search.questions import compared, with_cause_first, without_lookalikes
 from docs_index_core._search.ranking import Ranked, rank
@@ -21,7 +21,7 @@ from docs_index_core._search.records import (
     check_query,
 )
 from docs_index_core._search.requested import requested_choices
-from docs_index_core._search.selection import Choice, Selector, makes_sense
+from docs_index_core._search.selection import Choice, Scored, Selector, makes_sense
 from docs_index_core._search.settings import read_settings
 from docs_index_core._search.tables import HAS_CODE, SECTION, SYMBOL
 from docs_index_core._search.titles import TitleFinder
@@ -43,9 +43,8 @@ class Searcher:
         self._weights = tuning.WEIGHTS._replace(**settings.weights)
         self._store = store
         self._locator = locator
-        self._split = lru_cache(_FEW_TEXTS if store.database.is_one_of_many else _CACHED_TEXTS)(
-            self._split_text
-        )
+        cached_texts = _FEW_TEXTS if store.database.is_one_of_many else _CACHED_TEXTS
+        self._split = lru_cache(cached_texts)(self._split_text)
         self._hits = HitWriter(store, reader, history, self._split)
         self._titles = TitleFinder(store, settings.filler_words)
         self._request_words = frozenset(settings.request_words)
@@ -63,20 +62,9 @@ class Searcher:
         check_query(text, kind, max_results)
         releases = self._nearness[release] if all_versions else [release]
         query, terms, names, ranked = self.rank(text, releases, kind, max_results)
-        ranked = with_cause_first(without_lookalikes(ranked, query, names), query)
-        if not names.entries and not makes_sense(ranked, query, terms):
-            ranked = []
-        scored = list(zip(ranked, map(chance, evidence(ranked, query, terms)), strict=True))
-        if sides := compared(ranked, query):
-            names.required += [Location(self._store.entry(each.entry), each.anchor) for each in sides]
-            floor = scored[0][1] * tuning.COMPARED_SHARE
-            scored = [(each, max(score, floor) if each in sides else score) for each, score in scored]
-            scored.sort(key=lambda pair: -pair[1])
-        wanted, requested = keywords(terms), []
-        if words_asked := self._requested_words(query):
-            asked = equal_keywords(self._lexicon.stems(words_asked).values())
-            requested = requested_choices(self._store, self._split, words_asked, asked, release)[:max_results]
-            wanted = asked if requested else wanted
+        scored = self._scored(query, terms, names, ranked)
+        requested, wanted = self._requested(query, release)
+        wanted = wanted if requested else keywords(terms)
         selector = Selector(self._store, self._locator, release, kind, max_results)
         choices = selector.select(names, requested, scored)
         # What merely resembles a name that this version lacks is not worth giving whole.
@@ -87,15 +75,17 @@ class Searcher:
         hits = self._hits.hits(
             choices, kind, [] if is_bare_name else wanted, budget, may_be_whole=not is_second_best
         )
-        missed = {word for miss in names.misses for word in words(miss.name)}
+        explained = {word for miss in names.misses for word in words(miss.name)}
+        corrections = (pair for pair in terms.corrections.items() if hits and pair[0] not in explained)
+        # An error is full of the asker's own names, and the requested pages have words of their own.
         unknown = (
-            () if query.is_error or requested else (word for word in terms.unknown if word not in missed)
+            [] if query.is_error or requested else [word for word in terms.unknown if word not in explained]
         )
         return SearchResult(
             hits=hits,
             misses=tuple(names.misses),
             name_only=bool(choices) and _matched_name_only(choices[0], query, names, ranked),
-            corrections=tuple(pair for pair in terms.corrections.items() if hits and pair[0] not in missed),
+            corrections=tuple(corrections),
             unknown_words=tuple(dict.fromkeys([*query.untranslated, *unknown])),
         )
 
@@ -110,19 +100,30 @@ class Searcher:
             releases[0], sum(1 << each for each in releases), _KINDS.get(kind, SYMBOL | SECTION), depth
         )
         candidates = self._finder.find(query, terms, scope)
-        return (
-            query,
-            terms,
-            names,
-            rank(candidates, query, terms, names.asked_for, releases[0], self._weights),
-        )
+        ranked = rank(candidates, query, terms, names.asked_for, releases[0], self._weights)
+        return query, terms, names, ranked
 
-    def _requested_words(self, query: Query) -> list[str]:
-        """What to look for in the pages that are searched on request; nothing if there is no request."""
-        if self._request_words.isdisjoint(query.words):
+    def _scored(self, query: Query, terms: Terms, names: Names, ranked: list[Ranked]) -> Scored:
+        """The topics that may be hits, each with its chance. What the query compares becomes required."""
+        ranked = with_cause_first(without_lookalikes(ranked, query, names), query, terms)
+        if not names.entries and not makes_sense(ranked, query, terms):
             return []
-        others = (word for word in query.words if word not in self._request_words)
-        return [word for word in others if word.isascii() and word.isalnum()][:MAX_TERMS]
+        scored = list(zip(ranked, map(chance, evidence(ranked, query, terms)), strict=True))
+        if not (sides := compared(ranked, query)):
+            return scored
+        names.required += [Location(self._store.entry(each.entry), each.anchor) for each in sides]
+        floor = scored[0][1] * tuning.COMPARED_SHARE
+        raised = ((each, max(score, floor) if each in sides else score) for each, score in scored)
+        return sorted(raised, key=lambda pair: -pair[1])
+
+    def _requested(self, query: Query, release: int) -> tuple[list[Choice], list[Keyword]]:
+        """The entries of the pages that are searched on request, and the words that they hold."""
+        others = [word for word in query.words if word not in self._request_words]
+        sought = [word for word in others if word.isascii() and word.isalnum()][:MAX_TERMS]
+        if len(others) == len(query.words) or not sought:
+            return [], []
+        wanted = equal_keywords(self._lexicon.stems(sought).values())
+        return requested_choices(self._store, self._split, sought, wanted, release), wanted
 
     def _split_text(self, entry: StoredEntry) -> SplitText:
         body = self._store.body(entry)

@@ -25,6 +25,7 @@ class Choice(NamedTuple):
     anchor: str
     score: float
     best_phrase: float = 0.0
+    """The ranker's signal."""
     is_spare: bool = False
     """Whether it is too unlikely to be shown, unless one of its passages answers the query."""
 
@@ -39,12 +40,10 @@ def makes_sense(ranked: list[Ranked], query: Query, terms: Terms) -> bool:
         has_several = len(each.matched) >= 3 and matched >= terms.rare + min(unknown, terms.rare)
         has_phrase = is_close and len(each.matched) >= 2 + len(terms.unknown)
         # The end of a dotted name is enough: its start may be the user's variable.
-        is_name = not unknown and each.signals.name_match > (0 if query.mentions else tuning.MIN_COVERAGE)
-        is_name = is_name or (
-            each.signals.name_match > tuning.RARE_NAME_SHARE
-            and matched >= tuning.RARE_NAME * terms.rare
-            and not unknown
-        )
+        is_rare = matched >= tuning.RARE_NAME * terms.rare
+        least_share = 0 if query.mentions else tuning.RARE_NAME_SHARE if is_rare else tuning.MIN_COVERAGE
+        is_name = not unknown and each.signals.name_match > least_share
+        is_name = is_name or (each.signals.code_coverage == 1 and each.signals.name_match > 0)
         if has_several or has_phrase or is_name or matched >= tuning.MIN_COVERAGE * (terms.total + unknown):
             return True
     return False
@@ -100,8 +99,10 @@ class Selector:
         ceiling = first[-1].score if first else 1.0
         is_answered = bool(first and names.exact)
         required = names.entries
+        bar = tuning.MIN_SCORE * scored[0][1] ** tuning.BAR_POWER if scored else 0.0
+        bar *= tuning.ERROR_DISCOUNT if any(each.is_exception for each, _ in scored[:2]) else 1
         for each, chance in scored:
-            is_likely = _is_namesake(each, chance) if is_answered else chance >= _bar(each, *scored[0])
+            is_likely = _is_namesake(each, chance) if is_answered else chance >= bar * _discount(each)
             if is_likely or each.entry in required or self._limit > tuning.USUAL_RESULTS:
                 yield self._choice(each, chance * (ceiling / 2 if first else 1))
             elif chance >= tuning.SPARE_SCORE and not first:
@@ -144,12 +145,9 @@ def _is_namesake(ranked: Ranked, chance: float) -> bool:
     return is_same and chance >= tuning.MIN_NAMESAKE_SCORE and not signals.other_release
 
 
-def _bar(ranked: Ranked, best: Ranked, best_chance: float) -> float:
-    """The more doubt about the best hit, the lower the bar for the others."""
+def _discount(ranked: Ranked) -> float:
     is_specific = ranked.signals.coverage == 1 and len(ranked.matched) >= tuning.SPECIFIC_WORDS
-    bar = tuning.MIN_SCORE * best_chance**tuning.BAR_POWER
-    bar *= tuning.SPECIFIC_DISCOUNT if is_specific else 1
-    return bar * tuning.ERROR_DISCOUNT if best.is_exception else bar
+    return tuning.SPECIFIC_DISCOUNT if is_specific else 1
 
 
 def _named(location: Location, score: float) -> Choice:

@@ -19,6 +19,8 @@ class Translation(NamedTuple):
     """None if no glossary had any of it."""
     unknown: tuple[str, ...] = ()
     """The parts that no glossary has."""
+    latin_words: tuple[str, ...] = ()
+    """The words in Latin letters that stood, unquoted, amid those that were translated."""
 
 
 def translate(text: str) -> Translation:
@@ -47,6 +49,7 @@ class _Glossary:
     def translate(self, text: str) -> Translation:
         parts: list[str] = []
         unknown: list[str] = []
+        latin: list[str] = []
         position = phrase_start = unknown_end = 0
         is_understood = False
         while position < len(text):
@@ -58,8 +61,11 @@ class _Glossary:
                 parts.append(f" {english} ")
                 phrase_start = phrase_start if english else len(parts)
                 is_understood = is_understood or term.isalnum()
-            elif kept := _QUOTED.match(text, position) or _LATIN_WORD.match(text, position):
-                parts.append(term := kept[0])
+            elif quoted := _QUOTED.match(text, position):
+                parts.append(term := quoted[0])
+            elif word := _LATIN_WORD.match(text, position):
+                parts.append(term := word[0])
+                latin.append(term)
             elif _FOREIGN_WORD.match(term := text[position]):
                 unknown.append(unknown.pop() + term if unknown and unknown_end == position else term)
                 unknown_end = position + 1
@@ -67,7 +73,9 @@ class _Glossary:
             else:
                 parts.append(term)
             position += len(term)
-        return Translation("".join(parts), self._language if is_understood else None, tuple(unknown))
+        if not is_understood:
+            return Translation("".join(parts), None, tuple(unknown))
+        return Translation("".join(parts), self._language, tuple(unknown), tuple(latin))
 
     def _term_at(self, text: str, start: int) -> str:
         """The longest term that starts here, unless it is only part of a word."""

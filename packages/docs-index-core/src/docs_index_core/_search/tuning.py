@@ -52,7 +52,7 @@ WEIGHTS = Signals(
     unasked_exception=-3.09,
     other_release=-1.5,
 )
-"""From benchmarks/fit_ranker.py."""
+"""From benchmarks/fit_ranker.py, which also names the three that are chosen and not fitted."""
 
 
 class Evidence(NamedTuple):
@@ -70,56 +70,64 @@ class Evidence(NamedTuple):
 CALIBRATION = Evidence(lead=0.52, understood=1.05, labels=0.67, best_phrase=0.94, constant=-1.59)
 """The weights of a logistic regression, from benchmarks/fit_ranker.py."""
 
+# Finding and ranking candidates
+
 INCIDENTAL = 0.3
 """The importance of a word that is probably the asker's own: a number, a letter or quoted text."""
+SYNONYM_SHARE, WRONG_CASE_SHARE = 0.8, 0.7
+"""What a match is worth through a synonym, and to a name in another case."""
 NAME_SHARE, PRIOR_SHARE = 0.25, 0.08
 """What the name and the prior count beside the labels, in picking the candidates."""
-STRONG_LABEL, COMMON_IN_LABELS = 128, 400
-"""A word in more labels than this only brings in the topics in which it scores that much."""
-SYNONYM_SHARE = 0.8
-WRONG_CASE_SHARE = 0.7
-
+COMMON_IN_LABELS, STRONG_LABEL = 400, 128
+"""A word in more labels than the first only brings in the topics in which it scores the second."""
 GOOD_LABELS = 0.35
 """Once a topic's labels score this much, the full text is not searched."""
+
+# Telling sense from nonsense
+
 MIN_COVERAGE = 0.55
+"""A query makes sense if a topic holds this share of it,"""
 CLOSE_PHRASE = 0.4
-"""A query is nonsense unless a topic holds that share of it, or has a phrase this close to it."""
-
+"""or has a phrase this close to it,"""
 RARE_NAME_SHARE, RARE_NAME = 0.25, 0.8
-"""It makes sense too if that share of it is a name, nearly as rare as any word."""
+"""or has a name that is the first share of it, and has the second of a rare word's rarity."""
 
-CAUSE_COVERAGE, CAUSE_PHRASE = 0.7, 0.45
-"""An entry that matches a pasted error this well is its cause, and comes before the error's class."""
-COMPARED_SHARE = 0.4
-"""Each side of "X or Y" scores at least this share of the first hit."""
+# Selecting hits
 
 USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""
 MIN_SCORE, BAR_POWER = 0.3, 1.5
-"""A hit must reach this share of the first one's score, raised to this power."""
-ERROR_DISCOUNT = 0.1
-"""So do all entries if the first is an error's class, since one of them may tell the cause."""
-SPARE_SCORE = 0.05
-"""A hit under that bar, but above this, is still shown if one of its passages answers the query."""
+"""The bar for a hit is the first number, times this power of the best hit's score: doubt lowers it."""
 SPECIFIC_WORDS, SPECIFIC_DISCOUNT = 3, 0.7
 """An entry that holds every word of a query this long gets a lower bar."""
-SAME_NAME, SAME_PHRASE = 0.7, 0.9
-"""Beside an exact answer, other hits must match the query this well by name or by phrase."""
+ERROR_DISCOUNT = 0.1
+"""So do all entries after an exception, since one of them may tell its cause."""
+SPARE_SCORE = 0.05
+"""A hit under the bar, but above this, is still shown if one of its passages answers the query."""
+SAME_NAME, SAME_PHRASE, MIN_NAMESAKE_SCORE = 0.7, 0.9, 0.03
+"""Beside an exact answer, other hits must match the query this well by name or phrase, and score this."""
+CAUSE_COVERAGE, CAUSE_PHRASE = 0.7, 0.35
+"""An entry that matches a pasted error this well is its cause, and comes before the error's class."""
+
+# The scores of hits that the ranker does not decide
+
 TITLE_SCORE = 0.9
 """For the term or page that the query is the name of."""
 REQUESTED_SCORE = 0.8
 """For an entry of a page that is searched on request, if one of its blocks holds every word."""
-MIN_NAMESAKE_SCORE = 0.03
 SUGGESTION_SCORE = 0.2
 """A near name yields to what the ranker is sure of, as `json.loads` is for `json.parse`."""
+COMPARED_SHARE = 0.4
+"""Each side of "X or Y" gets at least this share of the first hit's score."""
 
-WEAK_SCORE = 0.45
-"""A hit below this gets a shorter snippet."""
+# What a hit shows
+
 REPLY_CHARS, HIT_CHARS = 3750, 220
 """The room in a reply of up to five hits, and what each hit takes of it before any passage."""
 WHOLE_SCORE, SURE_SCORE = 0.25, 0.7
 """A first hit is given whole from the first score on, and may fill the reply from the second."""
-
+WEAK_SCORE = 0.45
+"""A hit below this shows no signature, unless it shows a passage."""
 ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 2.2, 0.2, 0.9, 0.4
 """The worth of a word that starts a list item or row, that the title has too, as a synonym, and in code."""
 ENTRY_SCORE_POWER, CLOSE_PHRASE_DISCOUNT = 0.5, 0.3
