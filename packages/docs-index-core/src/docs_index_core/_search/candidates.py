@@ -83,15 +83,19 @@ class CandidateFinder:
         in_text = self._words_in(terms.known, [body for *_, body in rows])
         return [
             Candidate(
-                topic,
-                *place,
-                self._kinds[topic],
-                self._priors[topic],
-                texts.get(topic, 0.0),
-                names.get(topic, 0.0),
-                in_text[body],
+                topic=topic,
+                release=release,
+                entry=entry,
+                anchor=anchor,
+                name=name,
+                phrase_weights=phrase_weights,
+                kinds=self._kinds[topic],
+                prior=self._priors[topic],
+                text=texts.get(topic, 0.0),
+                name_match=names.get(topic, 0.0),
+                in_text=in_text[body],
             )
-            for topic, *place, body in rows
+            for topic, release, entry, anchor, name, phrase_weights, body in rows
         ]
 
     def _in_scope(self, topics: Iterable[int], scope: Scope, limit: int) -> list[int]:

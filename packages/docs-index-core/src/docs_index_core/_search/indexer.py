@@ -186,7 +186,7 @@ class SearchIndexer:
         same = self._equivalents.stems
         body_counts: Counter[str] = Counter()
         for stem, count in connection.execute("SELECT term, doc FROM body_terms"):
-            body_counts[same.get(stem, stem)] += count
+            body_counts[same.get(stem) or stem] += count
         rarities = self._labels.rarities(body_counts, len(self._bodies))
         posting_ids: dict[str, int] = {}
         for id_, (stem, *arrays) in enumerate(self._labels.postings()):

@@ -52,7 +52,7 @@ WEIGHTS = Signals(
     unasked_exception=-3.09,
     other_release=-1.5,
 )
-"""From benchmarks/fit_ranker.py, which also names the three that are chosen and not fitted."""
+"""From benchmarks/fit_ranker.py, which also names those that are chosen and not fitted."""
 
 
 class Evidence(NamedTuple):
