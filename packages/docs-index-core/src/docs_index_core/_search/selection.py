@@ -120,7 +120,7 @@ class Selector:
         for choice in choices:
             if self._kind == "page":
                 root = self._store.entry(choice.entry.page)
-                yield Choice(root, root.anchor, choice.score)
+                yield choice._replace(entry=root, anchor=root.anchor)
             elif self._fits(choice):
                 yield choice
 
