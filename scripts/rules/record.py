@@ -71,7 +71,7 @@ def _version(python: Path, package: str) -> str:
 
 
 def _run(programs: list[str], python: Path, package: str) -> list[Outcome]:
-    options, imports = (["-I"], [package]) if package else (["-I", "-S"], _SLOW_IMPORTS)
+    options, imports = (["-I", "-B"], [package]) if package else (["-I", "-S"], _SLOW_IMPORTS)
     with tempfile.TemporaryDirectory() as folder:
         command = [python, *options, _RUNNER, folder, *imports]
         done = subprocess.run(

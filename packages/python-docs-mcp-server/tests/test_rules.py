@@ -1,12 +1,13 @@
 """Holds the rules to what their examples did on real interpreters. `scripts/rules update` records that."""
 
 import importlib
+import os
 import sys
 from pathlib import Path
 
 import pytest
 
-from docs_index_builder import python_history
+from docs_index_builder import Environment, InstalledPackages, python_history
 from python_docs_mcp_server._check import Checker, explain_call_error
 from python_docs_mcp_server._check.rules import rules_for_error
 from python_docs_mcp_server._check.rules.conditions import compile_condition
@@ -37,6 +38,14 @@ def checker():
     return Checker(python_history())
 
 
+@pytest.fixture(scope="module")
+def packages():
+    """PYTHON_DOCS_RULES_ENV may name an environment with more of the packages than the tests' own has."""
+    installed = InstalledPackages(Environment(Path(os.environ.get("PYTHON_DOCS_RULES_ENV", sys.prefix))))
+    yield installed
+    installed.close()
+
+
 def test_the_packed_rows_and_the_record_are_up_to_date():
     assert len(ROWS) == len(RULES), "two rows have one id"
     assert PACKED_ROWS.read_text(encoding="utf-8") == rows.packed(list(ROWS.values()))
@@ -59,7 +68,9 @@ def test_a_row_says_what_its_examples_did(rule):
         assert ("raises" in outcome) == includes(rule.fails, version)
         if includes(rule.deprecated, version) or includes(rule.warns, version):
             assert "warns" in outcome
-    if rule.misbehaves or rule.changes:
+    if rule.package and rule.misbehaves:
+        assert all(outcome["prints"] != safe[version]["prints"] for version, outcome in failing.items())
+    elif rule.misbehaves or rule.changes:
         printed = {True: set(), False: set()}
         for version, outcome in failing.items():
             printed[includes(rule.affected, version)].add(outcome.get("prints"))
@@ -85,6 +96,17 @@ def test_the_checker_passes_a_safe_example(rule, checker):
     # Old aliases of typing, and keywords that early micro releases lack, are the table's to report.
     messages = [finding.message for finding in findings]
     assert [each for each in messages if "since 3.9" not in each and "micro release" not in each] == []
+
+
+@each([rule for rule in RULES if rule.package])
+def test_the_checker_tells_a_package_s_failing_example_from_its_safe_one(rule, packages):
+    if not (package := packages.package(rule.package)):
+        pytest.skip(f"{rule.package} is not installed")
+    checker = Checker(python_history(), packages)
+    failing, safe = (checker.check(rows.program(ROWS[rule.id], each), ("3.13",)) for each in record.EXAMPLES)
+    is_affected = includes(rule.affected, package.version) or includes(rule.deprecated, package.version)
+    assert sum(rule.change in finding.message for finding in failing.findings) == is_affected
+    assert safe.findings == ()
 
 
 @each([rule for rule in RULES if rule.fails and not rule.error_is_common])

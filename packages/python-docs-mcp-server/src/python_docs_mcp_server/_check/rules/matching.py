@@ -14,6 +14,7 @@ from ..analysis import ANY_SUBJECT, Event, Observations
 from ..findings import Finding, Severity, Targets, span
 from .code import CATCH_ALL, Code, Definition
 from .conditions import compile_condition
+from .places import lines_of, places_of
 from .rule import Rule, first_of, includes, load_rules
 
 
@@ -28,7 +29,7 @@ class Match:
     @property
     def failing_lines(self) -> range:
         is_error = self.finding.severity == "error" and isinstance(self.node, ast.expr)
-        return _lines(self.node) if is_error else range(0)
+        return lines_of(self.node) if is_error else range(0)
 
 
 class Rules:
@@ -57,12 +58,10 @@ class Rules:
                 if rule.mentions and not any(map(code.mentions, rule.mentions)):
                     continue
                 found, is_sure = _evaluate(rule, code)
-                for node in _places(event, found) if found else ():
+                for node in places_of(code, found) if found else ():
                     if (rule, node) in matched:
                         continue
-                    # Outside the event's own node, there may be guards that the event does not know of.
-                    line = _lines(node).start
-                    is_certain = is_sure and line in _lines(event.node) and line not in accepted_lines
+                    is_certain = is_sure and lines_of(node).start not in accepted_lines
                     if match := self._match(rule, event, node, targets, is_sure=is_certain):
                         matched.add((rule, node))
                         yield match
@@ -109,7 +108,9 @@ class Rules:
         if not affected:
             if not _within(rule.deprecated, versions):
                 return None
-            since = f"This is deprecated since {first_of(rule.deprecated)}. " * bool(rule.affected)
+            since = f"This is deprecated since {rule.product}{first_of(rule.deprecated)}. " * bool(
+                rule.affected
+            )
             return "warning", f"{since}{statement}."
         where = f"{rule.package} {affected[0]}" if rule.package else span(affected, self._known)
         if not rule.fails:
@@ -160,17 +161,6 @@ def _is_expected(exception: str, caught: frozenset[str]) -> bool:
     # Catching the built-in TimeoutError does not catch a library's class of that name.
     name = exception.rpartition(".")[2]
     return name in caught and not hasattr(builtins, name)
-
-
-def _lines(node: ast.AST) -> range:
-    return range(getattr(node, "lineno", 0), getattr(node, "end_lineno", -1) + 1)
-
-
-def _places(event: Event, found: Sequence[ast.AST]) -> Sequence[ast.AST]:
-    """Of something as long as a class, a finding points at the parts or uses that the condition found."""
-    if event.action not in ("class", "try", "annotation"):
-        return [event.node]
-    return [part for part in found if _lines(part)] or [event.node]
 
 
 def _symbol(event: Event) -> str:

@@ -43,9 +43,14 @@ class Rule:
         """The range of versions in which `change` holds."""
         return self.fails or self.misbehaves or self.warns or (self.changes and f"{self.changes}+")
 
+    @property
+    def product(self) -> str:
+        """What stands before a version in a sentence."""
+        return f"{self.package} " if self.package else ""
+
     def statement(self, oldest_python: str) -> str:
         """The change with its release, as a sentence without its full stop."""
-        product = f"{self.package} " if self.package else ""
+        product = self.product
         if not self.affected:
             return f"{self.change} is deprecated since {product}{first_of(self.deprecated)}"
         first, _, last = self.affected.partition("-")

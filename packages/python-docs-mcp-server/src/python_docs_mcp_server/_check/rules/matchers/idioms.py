@@ -6,7 +6,7 @@ from functools import cache
 
 from ..code import Code, Definition, identifier
 from .calls import argument, keyword, lacks
-from .context import earlier, function, is_under_main_guard
+from .context import earlier, function, is_under_main_guard, parent, references
 from .registry import Nodes, field, step, test
 from .values import receiver, value
 
@@ -47,6 +47,20 @@ def follows_lower_value(code: Code, node: ast.AST) -> bool:
     ]
     numbers = [each for each in assigned if isinstance(each, int)]
     return bool(numbers) and numbers[-1] < max(numbers)
+
+
+@test
+def is_ragged(code: Code, node: ast.AST) -> bool:
+    """It is a list of lists that differ in length."""
+    rows = [field(row, "elts") for row in field(node, "elts") if isinstance(row, ast.List | ast.Tuple)]
+    return len({len(row) for row in rows if not any(isinstance(item, ast.Starred) for item in row)}) > 1
+
+
+@test
+def is_omitted_by_a_call(code: Code, node: ast.AST) -> bool:
+    """It is a field of a class, and the file calls that class without it."""
+    calls = (code.parent(name) for class_ in parent(code, node) for name in references(code, class_))
+    return any(isinstance(call, ast.Call) and lacks(code, call, 0, identifier(node)) for call in calls)
 
 
 @step
