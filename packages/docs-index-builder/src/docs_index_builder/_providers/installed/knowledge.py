@@ -35,6 +35,7 @@ class Knowledge:
     added_keywords: dict[str, str]
     complete_stubs: frozenset[str]
     main_classes: frozenset[str]
+    unlisted_suffixes: frozenset[str]
     unlisted_folders: frozenset[str]
     accessor_makers: frozenset[str]
     refusing_helpers: frozenset[str]

@@ -53,8 +53,9 @@ class Types:
         if callee.kind != "function":
             return None
         binding = typed_twin(callee).binding
-        results = [self.returned(callee, each, awaited=awaited) for each in binding.overloads or [binding]]
-        return results[0] if len(set(map(_identity, results))) == 1 else None
+        results = (self.returned(callee, each, awaited=awaited) for each in binding.overloads or [binding])
+        first = next(results)
+        return first if first and all(_identity(each) == _identity(first) for each in results) else None
 
     def returned(self, callee: Node, overload: Binding, *, awaited: bool = False) -> Result:
         function, at = parse_header(overload.text), typed_twin(callee)

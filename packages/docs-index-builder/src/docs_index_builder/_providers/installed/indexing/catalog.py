@@ -21,6 +21,7 @@ from docs_index_builder._providers.installed.naming import (
     standing,
 )
 from docs_index_builder._providers.installed.outline import has_entry, member_names
+from docs_index_builder._providers.installed.rendering.docstrings import Docstrings
 from docs_index_builder._providers.installed.resolving.nodes import Node, Unread
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
 from docs_index_builder._providers.installed.summaries.records import Scope, Trait
@@ -30,6 +31,7 @@ MAX_ENTRIES = 60_000
 MAX_NAMES_IN_SCOPE = 5_000
 """Of one module or class. Generated code can have far more, which can still be read by name."""
 _MAX_NESTING = 3
+_NEAR = 2
 _MENTION = re.compile(r"[.`](\w{2,})")
 
 
@@ -147,7 +149,9 @@ class Catalog:
             page.members.append(item)
 
     def _is_listed(self, module: Node, name: str, found: Node | Unread) -> bool:
-        if isinstance(found, Node) and found.kind == "module":
+        if (isinstance(found, Node) and found.kind == "module") or name.endswith(
+            tuple(knowledge().unlisted_suffixes)
+        ):
             return False
         is_exported = self._resolver.exports(module) is not None and name in self._resolver.star_names(module)
         if isinstance(found, Unread):
@@ -158,6 +162,8 @@ class Catalog:
             return is_exported or any(
                 each.traits & Trait.RE_EXPORTED for each in module.summary.names.get(name, ())
             )
+        if not is_exported and self._is_leaked(module, name, found):
+            return False
         if found.kind != "value" or is_exported or found.binding.doc:
             return True
         # Not the loggers, loop variables and type variables that modules leave lying about.
@@ -168,6 +174,19 @@ class Catalog:
             r"[\w.]*(?:TypeVar|ParamSpec|get_?[lL]ogger)\(", found.binding.text
         )
 
+    def _is_leaked(self, module: Node, name: str, found: Node) -> bool:
+        """A star import seems to bring a module's helpers too, if that module's `__all__` is computed."""
+        sources = filter(None, map(self._resolver.module, module.summary.stars))
+        is_guessed = name not in module.summary.names and any(
+            "__all__" in each.summary.names and self._resolver.exports(each) is None for each in sources
+        )
+        if not is_guessed:
+            return False
+        # `norm = norm_gen()` is meant for users, and has its class's docstring.
+        has_instance = found.kind == "class" and name.rpartition("_")[0] in found.summary.names
+        is_own = found.module.name.startswith(module.path)
+        return has_instance or not is_own or not Docstrings(self._resolver).of(found)
+
     def _add_members(self, item: Item, cls: Node, rank: Standing, depth: int) -> None:
         """Those of its own body, and those of its bases that are not known well enough to keep them."""
         inherited = [
@@ -176,6 +195,8 @@ class Catalog:
             if base.module.distribution is cls.module.distribution
             and not keeps_members(self._standings.get(base.path), rank)
         ]
+        # Far from the top, a member with no docstring is only listed in its class.
+        is_near = not rank.is_internal and rank.distance <= _NEAR
         owners = {each.path for each in (cls, *inherited)}
         for name in member_names([cls, *inherited])[:MAX_NAMES_IN_SCOPE]:
             member = self._resolver.member(cls, name)
@@ -183,7 +204,11 @@ class Catalog:
                 continue
             if known := self.by_path.get(member.path):
                 known.other_names += [f"{item.name}.{name}"] if member.name != name else []
-            elif member.owner.path in owners and has_entry(self._resolver, member):
+            elif (
+                member.owner.path in owners
+                and (member.binding.doc or is_near)
+                and has_entry(self._resolver, member)
+            ):
                 # `b = a` in a class leads to `a`, which has the entry unless it is private.
                 child = self.by_path[member.path] = self._add_member(
                     item, name if member.name[0] == "_" else member.name, member

@@ -74,7 +74,10 @@ class InstalledProvider(Provider):
         for node in self._catalog.all_modules:
             if node.module.distribution is self._distribution:
                 summaries = list(map(summary_as_row, node.module.summaries))
-                yield f"module:{node.path}", pack([summaries, entries.get(node.path, {})])
+                yield (
+                    f"module:{node.path}",
+                    pack([summaries, entries.get(node.path, {}), self._resolver.shortcuts(node)]),
+                )
 
     def _phrases(self) -> dict[str, list[str]]:
         """The vocabulary's phrases by entry, for the names that this version has."""

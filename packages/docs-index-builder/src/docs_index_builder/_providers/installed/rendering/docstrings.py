@@ -22,7 +22,7 @@ class Docstrings:
         def compute() -> str:
             if doc := self._own(node):
                 return doc[:MAX_LENGTH]
-            source = self.wrapped(node) or self._overridden(node)
+            source = self.wrapped(node) or self._overridden(node) or self._own_class(node)
             return self.of(source) if source else ""
 
         return self._resolver.once(("doc", node.path, node.binding.line), compute, _literal(node))
@@ -89,6 +89,12 @@ class Docstrings:
 
         found = self._resolver.once(("documented", package), table, {}).get(qualname)
         return self._text(parse_expression(found[1]), found[0]) if found else ""
+
+    def _own_class(self, node: Node) -> Node | None:
+        """The class that was written for one object, as in `norm = norm_gen()` or `logger = Logger()`."""
+        callee = node.binding.text.partition("(")[0].lower().lstrip("_")
+        is_its_own = node.kind == "value" and not node.owner and callee.startswith(node.name.lower())
+        return self._resolver.class_of_value(node) if is_its_own else None
 
     def _overridden(self, node: Node) -> Node | None:
         ancestors = self._resolver.lineage(node.owner)[1:] if node.owner and node.name != "__init__" else []

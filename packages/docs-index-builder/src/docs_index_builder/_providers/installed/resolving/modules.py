@@ -36,6 +36,8 @@ class Module:
     is_compiled: bool
     entries: Mapping[str, Sequence[str]]
     """The slug and the name of each of its objects' entries, if its distribution has an index."""
+    shortcuts: Mapping[str, str]
+    """Likewise, the path of each name that a package imports. It spares reading the modules between."""
 
 
 class Modules:
@@ -117,9 +119,9 @@ class Modules:
         files = [each for each in files if "/__init__." in each[1]] or files
         is_package = not files or "/__init__." in files[0][1]
         is_compiled = any(file.endswith(BINARY_SUFFIXES) for _, file in files)
-        entries = {}
+        entries, shortcuts = {}, {}
         if stored := self.stored(distribution, f"module:{name}"):
-            rows, entries = stored
+            rows, entries, shortcuts = stored
             summaries = list(map(summary_from_row, rows))
         elif self._parsed:
             return self._parsed.get(name)
@@ -128,7 +130,7 @@ class Modules:
                 next((each for each in files if each[1].endswith(end)), None) for end in SOURCE_SUFFIXES
             )
             summaries = [each for first in firsts if first for each in self._summarise(name, *first)]
-        return Module(name, distribution, summaries, is_package, is_compiled, entries)
+        return Module(name, distribution, summaries, is_package, is_compiled, entries, shortcuts)
 
     def _summarise(self, module: str, distribution: Distribution, file: str) -> list[Summary]:
         # Imported late: with an index at hand, no file is parsed.

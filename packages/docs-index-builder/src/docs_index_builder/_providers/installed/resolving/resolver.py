@@ -101,6 +101,8 @@ class Resolver:
 
     def global_name(self, module: Node, name: str) -> Found:
         def compute() -> Found:
+            if path := module.module.shortcuts.get(name):
+                return self.find(path)
             found = self.defined(module, name) or self._exported_enum_member(module, name)
             if "__getattr__" not in module.summary.names or name == "__getattr__":
                 return found
@@ -127,6 +129,21 @@ class Resolver:
             self._in_file(module.module, summary, name) for summary in module.module.summaries
         )
         return own if isinstance(own, Node) else self._submodule(module, name) or own
+
+    def shortcuts(self, package: Node) -> dict[str, str]:
+        """The names that lead plainly to a definition in another module of the same distribution."""
+        paths: dict[str, str] = {}
+        for name in self.global_names(package) if package.module.is_package else ():
+            found = self.global_name(package, name)
+            if not isinstance(found, Node) or found.is_ambiguous or found.deprecation or not found.qualname:
+                continue
+            is_elsewhere = (
+                found.module is not package.module
+                and found.module.distribution is package.module.distribution
+            )
+            if is_elsewhere and getattr(self.find(found.path), "binding", None) is found.binding:
+                paths[name] = found.path
+        return paths
 
     def star_names(self, module: Node) -> frozenset[str]:
         """What `from module import *` binds."""

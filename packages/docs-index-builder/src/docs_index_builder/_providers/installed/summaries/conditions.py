@@ -20,6 +20,8 @@ def outcome(test: ast.expr) -> bool | None:
         case ast.UnaryOp(ast.Not(), operand):
             inner = outcome(operand)
             return None if inner is None else not inner
+        case ast.BoolOp(ast.And(), parts) if False in map(outcome, parts):
+            return False
         case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
             return False
         case ast.Compare(left, [comparison], [ast.Tuple(parts)]) if dotted(left) == "sys.version_info":

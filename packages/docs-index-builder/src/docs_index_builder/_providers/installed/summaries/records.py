@@ -129,23 +129,21 @@ def summary_from_row(row: list[Any]) -> Summary:
     return summary._replace(warned=[Warned(*each) for each in summary.warned], names=_StoredScope(row[-1]))
 
 
-def _scope_as_rows(scope: Scope) -> dict[str, Any]:
-    """Most names are never asked for, so what is large stays JSON text inside the JSON until then."""
-    rows: dict[str, Any] = {}
-    for name, bindings in scope.items():
-        row = list(map(_binding_as_row, bindings))
-        rows[name] = _to_json(row) if bindings[-1].members or bindings[-1].overloads else row
-    return rows
+def _scope_as_rows(scope: Scope) -> dict[str, str]:
+    """Most names are never asked for, so each stays JSON text inside the JSON until it is."""
+    return {name: _to_json(list(map(_binding_as_row, bindings))) for name, bindings in scope.items()}
 
 
 def _binding_as_row(binding: Binding) -> Sequence[Any]:
     if not binding.members and not binding.overloads:
-        return binding[:-3]
+        return binding[:-3] if any(binding[5:-3]) else binding[:5]
     return [*binding[:-3], "", list(map(_binding_as_row, binding.overloads)), _scope_as_rows(binding.members)]
 
 
 def _binding_from_row(row: list[Any]) -> Binding:
     binding = Binding(*row)
+    if not (binding.warned or binding.overloads or binding.members):
+        return binding
     return binding._replace(
         warned=[Warned(*each) for each in binding.warned],
         overloads=[_binding_from_row(each) for each in row[-2]] if binding.overloads else (),
@@ -159,9 +157,8 @@ class _StoredScope(Mapping[str, Sequence[Binding]]):
 
     def __getitem__(self, name: str) -> Sequence[Binding]:
         row = self._rows[name]
-        if not isinstance(row, tuple):
-            rows = json.loads(row) if isinstance(row, str) else row
-            row = self._rows[name] = tuple(map(_binding_from_row, rows))
+        if isinstance(row, str):
+            row = self._rows[name] = [_binding_from_row(each) for each in json.loads(row)]
         return row
 
     def __contains__(self, name: object) -> bool:

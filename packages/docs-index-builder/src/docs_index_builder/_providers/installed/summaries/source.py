@@ -75,6 +75,7 @@ def _parse_expression(text: str) -> ast.expr:
 _parse_short_expression = lru_cache(1024)(_parse_expression)
 
 
+@lru_cache(128)
 def parse_header(header: str) -> ast.stmt | None:
     return parse_statement(f"{header}\n pass")
 
