@@ -15,7 +15,7 @@ SURE_SCORE = 0.85
 FAIR_SCORE = 0.4
 """If they score this, no package that is still being indexed is waited for."""
 _MAX_SEARCHED = 2
-_MIN_LOG_ODDS = -4.0
+_MIN_LOG_ODDS = -5.0
 
 
 class Evidence(NamedTuple):
@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
     constant: float
 
 
-WEIGHTS = Evidence(affinity=0.3, hinted=2.0, as_a_tool=2.5, score=4.0, python_score=-4.0, constant=-1.5)
+WEIGHTS = Evidence(affinity=0.36, hinted=2.0, as_a_tool=2.5, score=7.9, python_score=-6.6, constant=-3.5)
 """The weights of a logistic regression, from benchmarks/fit_packages.py."""
 
 
