@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from docs_index_builder._providers.installed.indexing.hints import RANKER_WEIGHTS
-from docs_index_core import query_stems
 from docs_index_core._search.tuning import WEIGHTS, Signals
 from fit_ranker import Options, fit
 from python_docs_mcp_server._search import guessing
@@ -38,7 +37,7 @@ def sources(session: Session, query: str, package: str | None) -> Options:
     ready, _ = session.installed.indexes(session.installed.direct)
     python = max((hit.score for hit in session.index.search(query, VERSION).hits), default=0)
     options: Options = [([0.0] * len(guessing.WEIGHTS), package is None)]
-    for source, evidence in guessing.likeliest(session.index, ready, query_stems(query), {}):
+    for source, evidence in guessing.likeliest(query, session.index, 0.0, ready, {}):
         if hits := source.index.search(query).hits:
             evidence = evidence._replace(score=hits[0].score, python_score=python)
             options.append((evidence, source.package == package))

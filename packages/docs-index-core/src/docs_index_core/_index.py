@@ -113,9 +113,20 @@ class Index:
         kind: SearchKind = "auto",
         max_results: int = 5,
         all_versions: bool = False,
+        on_topic: bool = False,
     ) -> SearchResult:
-        """The best entries for any text. With `all_versions`, also those that `version` lacks."""
-        return self._searcher.search(query, self._store.release_id(version), kind, max_results, all_versions)
+        """The best entries for any text. With `all_versions`, also those that `version` lacks.
+
+        A query that fits badly gets no hits, unless `on_topic` says that it is surely about these docs.
+        """
+        return self._searcher.search(
+            query,
+            self._store.release_id(version),
+            kind,
+            max_results,
+            all_versions=all_versions,
+            on_topic=on_topic,
+        )
 
     def affinity(self, stems: Sequence[str]) -> float:
         """How usual a query's `query_stems` are here: higher is more so. Far cheaper than a search."""

@@ -57,12 +57,19 @@ class Searcher:
         self._lexicon.close()
 
     def search(
-        self, text: str, release: int, kind: SearchKind, max_results: int, all_versions: bool
+        self,
+        text: str,
+        release: int,
+        kind: SearchKind,
+        max_results: int,
+        *,
+        all_versions: bool,
+        on_topic: bool,
     ) -> SearchResult:
         check_query(text, kind, max_results)
         releases = self._nearness[release] if all_versions else [release]
         query, terms, names, ranked = self.rank(text, releases, kind, max_results)
-        scored = self._scored(query, terms, names, ranked)
+        scored = self._scored(query, terms, names, ranked, on_topic)
         requested, wanted = self._requested(query, release)
         wanted = wanted if requested else keywords(terms)
         selector = Selector(self._store, self._locator, release, kind, max_results)
@@ -103,10 +110,12 @@ class Searcher:
         ranked = rank(candidates, query, terms, names.asked_for, releases[0], self._weights)
         return query, terms, names, ranked
 
-    def _scored(self, query: Query, terms: Terms, names: Names, ranked: list[Ranked]) -> Scored:
+    def _scored(
+        self, query: Query, terms: Terms, names: Names, ranked: list[Ranked], on_topic: bool
+    ) -> Scored:
         """The topics that may be hits, each with its chance. What the query compares becomes required."""
         ranked = with_cause_first(without_lookalikes(ranked, query, names), query, terms)
-        if not names.entries and not makes_sense(ranked, query, terms):
+        if not on_topic and not names.entries and not makes_sense(ranked, query, terms):
             return []
         scored = list(zip(ranked, map(chance, evidence(ranked, query, terms)), strict=True))
         if not (sides := compared(ranked, query)):

@@ -9,6 +9,7 @@ from itertools import islice
 from docs_index_core.api import ApiObject
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._shelf import package_key
 
 _MAX_WORDS = 200
 _MAX_PACKAGES = 3
@@ -57,6 +58,7 @@ class _ClueReader:
         self._session = session
         self._installed = session.installed
         self._known = known_packages()
+        self._declared = {each.name for each in session.project.dependencies}
         self._guides = session.shelf.guides.names()
         self._clues = Clues(text)
 
@@ -133,9 +135,7 @@ class _ClueReader:
         return is_there and not self._session.is_standard_library(name)
 
     def _is_expected(self, name: str) -> bool:
-        is_known = (
-            self._known.import_names.get(name.lower()) == name or self._installed.declared(name) is not None
-        )
+        is_known = self._known.import_names.get(name.lower()) == name or package_key(name) in self._declared
         return is_known and not self._session.is_standard_library(name)
 
     def _exists(self, name: str) -> bool:

@@ -1,21 +1,25 @@
 """Guesses from its words which docs a query is about, when it names no package."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
-from docs_index_core import Index
+from docs_index_core import Index, query_stems
 
 if TYPE_CHECKING:
     from python_docs_mcp_server._packages import PackageIndex
 
-SURE_SCORE = 0.85
+SURE_SCORE = 0.93
 """If Python's docs score this, no package is searched."""
 FAIR_SCORE = 0.4
 """If they score this, no package that is still being indexed is waited for."""
 _MAX_SEARCHED = 2
-_MIN_LOG_ODDS = -5.0
+_HOPED_SCORE, _MIN_LOG_ODDS = 0.75, -1.0
+"""A package is searched only if a hit of that score would give it these odds."""
+_PYTHON = re.compile(r"\bpython\d?\b", re.IGNORECASE)
+"""People add this word to questions about packages too."""
 
 
 class Evidence(NamedTuple):
@@ -31,8 +35,8 @@ class Evidence(NamedTuple):
     constant: float
 
 
-WEIGHTS = Evidence(affinity=0.36, hinted=2.0, as_a_tool=2.5, score=7.9, python_score=-6.6, constant=-3.5)
-"""The weights of a logistic regression, from benchmarks/fit_packages.py."""
+WEIGHTS = Evidence(affinity=0.42, hinted=2.0, as_a_tool=3.5, score=6.5, python_score=-6.0, constant=-3.2)
+"""A logistic regression's, from benchmarks/fit_packages.py, with `score` lowered: its questions are easy."""
 
 
 class Guess(NamedTuple):
@@ -41,9 +45,14 @@ class Guess(NamedTuple):
 
 
 def likeliest(
-    python: Index, sources: Sequence["PackageIndex"], stems: Sequence[str], hinted: Mapping[str, bool]
+    query: str,
+    python: Index,
+    python_score: float,
+    sources: Sequence["PackageIndex"],
+    hinted: Mapping[str, bool],
 ) -> list[Guess]:
-    """The few packages that are worth searching. Their scores are not known yet, and count as even."""
+    """The few packages that are worth searching."""
+    stems = query_stems(_PYTHON.sub(" ", query))
     baseline = python.affinity(stems)
     guesses = [
         Guess(
@@ -52,8 +61,8 @@ def likeliest(
                 affinity=source.index.affinity(stems) - baseline,
                 hinted=source.package in hinted,
                 as_a_tool=hinted.get(source.package, False),
-                score=0.5,
-                python_score=0.5,
+                score=_HOPED_SCORE,
+                python_score=python_score,
                 constant=1.0,
             ),
         )
@@ -63,10 +72,10 @@ def likeliest(
     return [guess for guess in guesses[:_MAX_SEARCHED] if _log_odds(guess.evidence) >= _MIN_LOG_ODDS]
 
 
-def chances(python_score: float, guesses: Sequence[Guess], scores: Sequence[float]) -> list[float]:
+def chances(guesses: Sequence[Guess], scores: Sequence[float]) -> list[float]:
     """For Python and then for each guess, the chance that the query is about it."""
     log_odds = [0.0] + [
-        _log_odds(guess.evidence._replace(score=score, python_score=python_score)) if score else -math.inf
+        _log_odds(guess.evidence._replace(score=score)) if score else -math.inf
         for guess, score in zip(guesses, scores, strict=True)
     ]
     odds = [math.exp(each - max(log_odds)) for each in log_odds]

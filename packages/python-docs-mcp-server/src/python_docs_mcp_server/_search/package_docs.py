@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 _MAX_UNREAD_FILES = 2
 
 
-def search_package(session: Session, source: "PackageIndex", question: Question) -> Answer:
+def search_package(session: Session, source: "PackageIndex", question: Question, *, is_named: bool) -> Answer:
     result = source.index.search(
-        question.text, source.version, kind=question.kind, max_results=question.max_results
+        question.text, source.version, kind=question.kind, max_results=question.max_results, on_topic=is_named
     )
     hits = (replace(hit, slug=f"{source.slug_prefix}{hit.slug}") for hit in result.hits)
     about_source = () if source.slug_prefix else caveats(session, source.package)

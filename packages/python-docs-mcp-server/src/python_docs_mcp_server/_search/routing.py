@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from docs_index_core import NotFoundError, check_query, query_stems
+from docs_index_core import NotFoundError, check_query
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._session import Session
 
@@ -123,10 +123,9 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
         session, [*clues.hinted, *direct, *session.shelf.guides.names()], _GUESS_SECONDS * is_needed
     )
     hints = {_package_of(session, each): is_tool for each, is_tool in clues.hinted.items()}
-    stems = query_stems(question.text)
-    likely = guessing.likeliest(session.index, sources, stems, hints)
+    likely = guessing.likeliest(question.text, session.index, python.score, sources, hints)
     answers = [python, *(_search_one(session, each.source, question, clues, {}) for each in likely)]
-    chances = guessing.chances(python.score, likely, [answer.score for answer in answers[1:]])
+    chances = guessing.chances(likely, [answer.score for answer in answers[1:]])
     weighted = (answer.weighted(chance) for answer, chance in zip(answers, chances, strict=True))
     return merged(weighted, question.max_results).with_notes(waiting)
 
@@ -154,7 +153,8 @@ def _search_one(
 ) -> Answer:
     """Within a package's docs, its own name says nothing."""
     own = {word: "" for word, name in clues.words.items() if _package_of(session, name) == source.package}
-    return search_package(session, source, question._replace(text=rewritten(clues.text, own | entry_names)))
+    asked = question._replace(text=rewritten(clues.text, own | entry_names))
+    return search_package(session, source, asked, is_named=bool(clues.named or own))
 
 
 def _package_of(session: Session, name: str) -> str:

@@ -16,16 +16,30 @@ from docs_index_core.history import strip_markup
 
 RANKER_WEIGHTS = {
     "labels": 7.0,
-    "text": 2.2,
-    "coverage": 3.0,
-    "best_phrase": 4.5,
+    "text": 1.0,
+    "coverage": 3.3,
+    "best_phrase": 6.0,
     "second_phrase": 1.2,
-    "name_match": 1.0,
-    "prior": 1.05,
+    "name_match": 0.5,
+    "prior": 0.8,
     "section": -1.0,
-    "module": -1.2,
+    "module": -1.0,
 }
-"""From benchmarks/fit_packages.py. A package has many obscure objects, so the prior counts for more."""
+"""Near the fit of benchmarks/fit_packages.py. A package has many obscure objects, so priors count more."""
+WEIGHTS_WITHOUT_VOCABULARY = {
+    "labels": 3.0,
+    "text": 1.5,
+    "coverage": 2.4,
+    "best_phrase": 3.2,
+    "second_phrase": 0.7,
+    "direction": 1.7,
+    "name_match": 0.7,
+    "prior": 0.8,
+    "section": -2.0,
+    "module": -1.4,
+    "unasked_exception": -1.5,
+}
+"""Fitted with the vocabulary left out. Smaller weights make hits less sure, and so more are shown."""
 
 _OBSCURE = -2.5
 """An object with a lower prior gets no phrases, which keeps a large package quick to index."""
@@ -53,7 +67,8 @@ def package_hints(entries: Sequence[Written], readme: str, own_phrases: Mapping[
         for each in entries
         if favour[each.item.name] > _OBSCURE
     }
-    return replace(common, priors=favour, phrases=phrases, weights=RANKER_WEIGHTS)
+    weights = RANKER_WEIGHTS if own_phrases else WEIGHTS_WITHOUT_VOCABULARY
+    return replace(common, priors=favour, phrases=phrases, weights=weights)
 
 
 def _described(entry: Written, synonyms: Mapping[str, Sequence[str]]) -> list[str]:
