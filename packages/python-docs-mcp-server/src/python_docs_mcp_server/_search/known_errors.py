@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from docs_index_core import Hit, Index, NotFoundError
 from python_docs_mcp_server._session import Session
@@ -27,8 +28,11 @@ def with_known_error(session: Session, question: Question, answer: Answer) -> An
         return answer
     found, index = answer.found, session.index_if_any
     if first := index and place and _hit(index, place, session.version(question.python).version):
-        others = (each for each in found if (each.hit.slug, each.hit.anchor) != (first.slug, first.anchor))
-        found = (Found(first), *others)[: question.max_results]
+        same = [each for each in found if (each.hit.slug, each.hit.anchor) == (first.slug, first.anchor)]
+        # Where search found the entry too, its snippet has the passage that the error is about.
+        if same and len(same[0].hit.snippet) > len(first.snippet):
+            first = replace(same[0].hit, score=first.score)
+        found = (Found(first), *(each for each in found if each not in same))[: question.max_results]
     # What search makes of the user's own names in the message would only distract.
     return Answer(found, (note,), answer.caveats)
 

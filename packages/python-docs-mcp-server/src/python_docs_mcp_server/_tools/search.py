@@ -13,6 +13,8 @@ MAX_REPLY_BYTES = 8000
 """For up to five hits, text and data together; more hits get more room in proportion."""
 
 _MAX_NOTE_CHARS = 600
+_LONG_SNIPPET = 450
+"""Longer than a signature and a sentence, which are never cut."""
 
 
 def search_docs(
@@ -71,11 +73,11 @@ def _size(reply: Reply) -> int:
 
 
 def _shortened(found: list[Found]) -> list[Found]:
-    """The hits with the longest snippet cut or, if that is short or must stay whole, without the last."""
-    longest = max((each.hit for each in found), key=lambda hit: len(hit.snippet))
-    if len(longest.snippet) < 200 or (longest.kind == "example" and len(found) > 1):
+    """The hits with the lowest long snippet cut or, if none may be cut, without the last."""
+    long = [each.hit for each in found if len(each.hit.snippet) >= _LONG_SNIPPET]
+    if not long or (long[-1].kind == "example" and len(found) > 1):
         return found[:-1]
-    kept = truncate(longest.snippet, len(longest.snippet) * 3 // 4).text.strip()
-    snippet = f"{kept.removesuffix(SKIPPED).rstrip()}\n\n{SKIPPED}"
-    cut = replace(longest, snippet=snippet, complete=False)
-    return [each._replace(hit=cut) if each.hit is longest else each for each in found]
+    lowest = long[-1]
+    kept = truncate(lowest.snippet, len(lowest.snippet) * 3 // 4).text.strip()
+    cut = replace(lowest, snippet=f"{kept.removesuffix(SKIPPED).rstrip()}\n\n{SKIPPED}", complete=False)
+    return [each._replace(hit=cut) if each.hit is lowest else each for each in found]
