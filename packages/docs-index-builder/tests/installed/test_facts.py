@@ -123,6 +123,11 @@ def test_a_decorator_leaves_a_signature_certain_only_if_it_plainly_does(packages
     assert shop.call(shop.find("shop.pay")).is_certain == is_certain
 
 
+def test_keywords_that_are_only_refused_are_not_taken(packages):
+    shop = packages("def pay(amount, **rest):\n    if rest:\n        raise TypeError(rest)")
+    assert [each.name for each in shop.call(shop.find("shop.pay")).signatures[0].parameters] == ["amount"]
+
+
 def test_calls_leave_out_what_python_supplies(packages):
     source = """
         from dataclasses import dataclass
@@ -182,6 +187,7 @@ WARN = "warnings.warn('Use card.', DeprecationWarning)"
         ("@_api.deprecated('3.1', pending=True)\ndef pay(): ...", None, {}),
         (f"def pay():\n    {WARN}", "Use card.", {}),
         (f"def pay(x):\n    if x: return\n    {WARN}", None, {}),
+        (f"def old(f):\n    def w():\n        {WARN}\n    return w\n@old\ndef pay(): ...", "", {}),
         ("def pay(x):\n    _check_deprecation(x)", None, {}),
         (f"def pay(x=None):\n    if x is not None:\n        {WARN}", None, {"x": "Use card."}),
         (f"def pay(x=None):\n    if x is not None and not x:\n        {WARN}", None, {}),

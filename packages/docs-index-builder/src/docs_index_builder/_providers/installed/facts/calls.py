@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 
 from docs_index_builder._providers.installed.facts.completeness import has_plain_metaclass
 from docs_index_builder._providers.installed.facts.decorators import (
@@ -35,6 +36,8 @@ def call_of(resolver: Resolver, node: Node, *, on_instance: bool) -> Call | None
         return None
     bound = is_bound(node, on_instance=on_instance)
     signatures = tuple(signature(header, is_bound=bound) for header in headers(node))
+    if node.binding.traits & Trait.REFUSES_KEYWORDS:
+        signatures = tuple(replace(each, parameters=each.parameters[:-1]) for each in signatures)
     return Call(signatures, _is_certain(resolver, node), argument_deprecations(resolver, node))
 
 

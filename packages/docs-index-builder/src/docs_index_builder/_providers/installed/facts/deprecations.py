@@ -19,9 +19,10 @@ from docs_index_builder._providers.installed.text import GAP, one_line, shortene
 from docs_index_core.api import ArgumentDeprecation, Deprecation
 
 _DEPRECATES = re.compile(
-    r"_*deprecated?(?:_?(?:func|function|method|class|api|property|\d+))?", re.IGNORECASE
+    r"_*deprecated?(?:_?(?:func|function|method|class|api|property|\d+))?(?:_alias)?", re.IGNORECASE
 )
-_MAKES_ALIAS = re.compile(r"[\w.]*deprecated_\w*(?:alias|function|method|property)\(")
+_CALLEE = re.compile(r"(?:\w+\.)*(\w+)\(")
+_ONLY_DIRECTLY = re.compile(r"(?:[Ii]nstantiat|[Cc]onstruct|[Cc]all)ing [^.]*directly|[Dd]irectly \w+ing")
 _ABOUT_ARGUMENTS = re.compile(r"arg|param|kw")
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+")
 _MAX_ADVICE = 600
@@ -42,7 +43,7 @@ def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
         definitions += [each for each in own if isinstance(each, Node)]
     found = [each for definition in definitions for each in _declared(resolver, definition)]
     if node.kind == "class":  # "Instantiating it directly" leaves its subclasses alone.
-        found = [each for each in found if "directly" not in each.advice.partition(". ")[0]]
+        found = [each for each in found if not _ONLY_DIRECTLY.search(each.advice)]
     is_a_name = kind_of(node) in ("module", "property", "attribute")
     return _joined(found, "accessed" if is_a_name else "called") if found else None
 
@@ -97,18 +98,29 @@ def _declared(resolver: Resolver, node: Node) -> Iterator[Warned]:
         any("deprecated" in text for text in each.decorators) for each in binding.overloads
     )
     applied = [] if is_partial else decorators(node)
-    if binding.kind == "value" and (made := _MAKES_ALIAS.match(binding.text)):
-        applied = [Decorator("deprecated", binding.text)] if not _ABOUT_ARGUMENTS.search(made[0]) else []
+    if binding.kind == "value" and (callee := _CALLEE.match(binding.text)):  # old = wrap(new)
+        applied = [Decorator(callee[1], binding.text)]
     for decorator in applied:
-        if _DEPRECATES.fullmatch(decorator.name) or decorator.name in knowledge().deprecating_decorators:
+        if _deprecates(resolver, node, decorator):
             positional, named = _arguments(resolver, node, decorator)
             texts = {key: as_text(value) for key, value in named.items() if isinstance(key, str)}
             if named.get("pending") is not True and not any(map(_ABOUT_ARGUMENTS.search, texts)):
                 words = list(map(as_text, positional))
                 since = next(filter(_VERSION.fullmatch, [*words, *texts.values()]), "")
-                others = [each for each in words if each.isidentifier() and each != node.name]
+                names = (each.name if isinstance(each, Node) else as_text(each) for each in positional)
+                others = [each for each in names if each.isidentifier() and each.lstrip("_") != node.name]
                 advice = advice_from(words, texts) or (f"See `{others[-1]}`." if others else "")
                 yield Warned("", advice, since)
+
+
+def _deprecates(resolver: Resolver, node: Node, decorator: Decorator) -> bool:
+    known = knowledge()
+    if _DEPRECATES.fullmatch(decorator.name) or decorator.name in known.deprecating_decorators:
+        return True
+    if decorator.name in known.transparent_decorators or decorator.name in known.argument_decorators:
+        return False
+    function = resolver.expression(parse_expression(decorator.text.partition("(")[0]), node)
+    return isinstance(function, Node) and bool(function.binding.traits & Trait.DEPRECATES)
 
 
 def _arguments(

@@ -50,6 +50,10 @@ class FunctionReader:
                 traits |= Trait.EDITS_MODULES
             elif site.is_computed_attribute:
                 traits |= Trait.SETS_ATTRIBUTES
+        if _MAY_WARN.search(code) and _makes_warning_wrappers(body):
+            traits |= Trait.DEPRECATES
+        if function.args.kwarg and self._refuses_keywords(function, function.args.kwarg.arg):
+            traits |= Trait.REFUSES_KEYWORDS
         if b"yield" in code:
             traits |= Trait.GENERATOR
         # A helper that warns for its callers is not deprecated itself.
@@ -70,6 +74,17 @@ class FunctionReader:
             forwards_to=_forwarded_to(function, body),
             doc=doc,
         )
+
+    def _refuses_keywords(self, function: Function, keywords: str) -> bool:
+        for statement in function.body:
+            if isinstance(statement, ast.If) and dotted(statement.test) == keywords:
+                *before, last = statement.body
+                return isinstance(last, ast.Raise) and all(isinstance(each, ast.Assign) for each in before)
+            if not string(statement) and re.search(
+                rf"\b(?:{keywords}|return|locals)\b", self._source.text(statement)
+            ):
+                break
+        return False
 
     def _note_assignments(
         self, function: Function, body: list[ast.stmt], fields: dict[str, list[Binding]] | None
@@ -159,3 +174,12 @@ def _forwarded_to(function: Function, body: list[ast.stmt]) -> str:
         and any(not each.arg and dotted(each.value) == function.args.kwarg.arg for each in call.keywords)
     }
     return callees.pop() if len(callees) == 1 else ""
+
+
+def _makes_warning_wrappers(body: list[ast.stmt]) -> bool:
+    wrappers = [each for each in body if isinstance(each, Function)]
+    return bool(wrappers) and all(
+        any(not warned.argument for warned in warned_in_body(each.body, {}, each))
+        or _makes_warning_wrappers(list(statements(each.body)))
+        for each in wrappers
+    )

@@ -17,6 +17,7 @@ from docs_index_builder._providers.installed.summaries.source import (
     blocks,
     dotted,
     last_name,
+    parse_expression,
     string,
 )
 from docs_index_builder._providers.installed.summaries.warned import (
@@ -255,11 +256,10 @@ class _ModuleReader:
         source = self._source
         assigned = getattr(statement, "value", None)
         if isinstance(assigned, ast.Call):
-            if (
-                last_name(assigned) == "attach_stub"
-            ):  # lazy_loader serves just what the module's stub imports.
+            # lazy_loader serves just what its table lists, or what the module's stub imports.
+            is_lazy = self._read_lazy_imports(assigned, scope, block) or last_name(assigned) == "attach_stub"
+            if is_lazy and "attach" in last_name(assigned):
                 return
-            self._read_lazy_imports(assigned, scope, block)
             if "__name__" in map(dotted, assigned.args) and "getattr" not in last_name(assigned):
                 self._calls.append([dotted(assigned.func)])
         for target, value in assignments(statement):
@@ -284,22 +284,26 @@ class _ModuleReader:
                         name, f"{{**{name}, {source.text(key)}: ({text or '...'})}}", statement, scope, block
                     )
 
-    def _read_lazy_imports(self, call: ast.Call, scope: ScopeWriter, block: Block) -> None:
-        """`attach(__name__, submod_attrs={"module": ["name", ...]})`"""
-        for keyword in call.keywords:
-            if keyword.arg in knowledge().lazy_import_keywords and isinstance(
-                table := keyword.value, ast.Dict
-            ):
-                package = self._empty.package
-                for module, names in zip(map(string, table.keys), table.values, strict=True):
-                    target = module if module.startswith(f"{package}.") else f"{package}.{module}"
-                    for name in filter(None, map(string, getattr(names, "elts", ()))):
-                        if name not in scope.names:
-                            scope.bind(
-                                name,
-                                Binding("import", names.lineno, f"{target}:{name}", Trait.RE_EXPORTED),
-                                block,
-                            )
+    def _read_lazy_imports(self, call: ast.Call, scope: ScopeWriter, block: Block) -> bool:
+        """Binds the names of `attach(__name__, submod_attrs={"module": ["name"]})`, if that is the call."""
+        table = next(
+            (each.value for each in call.keywords if each.arg in knowledge().lazy_import_keywords), None
+        )
+        if named := scope.last(dotted(table)):
+            table = parse_expression(named.text)
+        if not isinstance(table, ast.Dict) or not all(map(string, table.keys)):
+            return False
+        package = self._empty.package
+        for module, names in zip(map(string, table.keys), table.values, strict=True):
+            if not isinstance(names, ast.List | ast.Tuple) or not all(map(string, names.elts)):
+                return False
+            target = module if module.startswith(f"{package}.") else f"{package}.{module}"
+            for name in map(string, names.elts):
+                if name not in scope.names:
+                    scope.bind(
+                        name, Binding("import", call.lineno, f"{target}:{name}", Trait.RE_EXPORTED), block
+                    )
+        return True
 
     def _read_call(self, call: ast.Call, statement: ast.stmt, scope: ScopeWriter, block: Block) -> None:
         callee = dotted(call.func)

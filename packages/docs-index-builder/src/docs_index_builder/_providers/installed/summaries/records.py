@@ -36,6 +36,10 @@ class Trait:
     """A module whose functions change its `__all__`."""
     REPLACES_INIT = 1 << 13
     """A module that may give a class another `__init__`."""
+    DEPRECATES = 1 << 14
+    """It makes wrappers that always warn of a deprecation."""
+    REFUSES_KEYWORDS = 1 << 15
+    """It takes `**kwargs` only to raise an error if there are any."""
 
 
 class Warned(NamedTuple):
