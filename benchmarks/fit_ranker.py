@@ -13,7 +13,7 @@ from docs_index_core._search.confidence import evidence
 from docs_index_core._search.tuning import CALIBRATION, USUAL_RESULTS, WEIGHTS, Evidence, Signals
 from questions import TUNING, VERSION, Question, load
 
-CHOSEN = ("named", "unasked_constant", "other_release", "hinted", "as_a_tool")
+CHOSEN = ("named", "unasked_constant", "other_release")
 """Signals of which the questions say too little. They keep their weights."""
 EPOCHS = 60
 SHRINKAGE = 0.02

@@ -143,7 +143,7 @@ def test_one_package_is_searched_alone_and_named_in_the_text(search, package):
 
 def test_a_missing_name_is_explained(search):
     assert "pandas.DataFrame.append" in search("df.append")["note"]
-    assert "price" not in search("df.price split into groups").get("note", "").replace("left out: price", "")
+    assert "DataFrame.price" not in search("df.price split into groups")["text"]
     reply = search("AttributeError: 'DataFrame' object has no attribute 'groupbys'")
     assert "does not exist in pandas 2.0" in reply["note"]
     assert reply["hits"][0]["anchor"] == "pandas.DataFrame.groupby"

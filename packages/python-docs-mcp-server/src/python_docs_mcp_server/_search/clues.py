@@ -19,6 +19,7 @@ _INSTALLED_PATH = re.compile(r"(?:site|dist)-packages[/\\]+(\w+)")
 _FILE_NAME = re.compile(r"\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html?|xml|log|com|org|js)$")
 _REFUSED = re.compile(r"(?i)\b(?:without|instead of|no|not|non)(?: using| importing| use)?[ -]$")
 _AS_A_TOOL = re.compile(r"(?i)(?:^|\b(?:in|with|using|use|via|python|import|from)) ?\W?$")
+_STANDARD_LIBRARY = re.compile(r"(?i)\b(?:standard library|stdlib)\b")
 _TOOL_WORD = re.compile(r"(?i) (?:library|lib|package|module)\b")
 
 
@@ -46,7 +47,7 @@ class Clues:
     words: dict[str, str] = field(default_factory=dict[str, str])
     """Each word that only names a package, with that package."""
     names_python: bool = False
-    """Whether it also has a dotted name of the standard library."""
+    """Whether it also speaks of the standard library, or has one of its dotted names."""
 
 
 def read_clues(session: Session, text: str) -> Clues:
@@ -66,6 +67,7 @@ class _ClueReader:
         clues = self._clues
         # The innermost frame comes last, and says most.
         clues.named += filter(self._has, _INSTALLED_PATH.findall(clues.text)[-1:])
+        clues.names_python = bool(_STANDARD_LIBRARY.search(clues.text))
         subjects: list[Sequence[str]] = []
         for word in self._words():
             lower = word[0].lower()

@@ -15,8 +15,8 @@ SURE_SCORE = 0.93
 """If Python's docs score this, no package is searched."""
 FAIR_SCORE = 0.4
 """If they score this, no package that is still being indexed is waited for."""
-_MAX_SEARCHED = 2
-_HOPED_SCORE, _MIN_LOG_ODDS = 0.75, -1.0
+_MAX_SEARCHED = 3
+_HOPED_SCORE, _MIN_LOG_ODDS = 0.85, -0.7
 """A package is searched only if a hit of that score would give it these odds."""
 _PYTHON = re.compile(r"\bpython\d?\b", re.IGNORECASE)
 """People add this word to questions about packages too."""
@@ -35,8 +35,8 @@ class Evidence(NamedTuple):
     constant: float
 
 
-WEIGHTS = Evidence(affinity=0.42, hinted=2.0, as_a_tool=3.5, score=6.5, python_score=-6.0, constant=-3.2)
-"""A logistic regression's, from benchmarks/fit_packages.py, with `score` lowered: its questions are easy."""
+WEIGHTS = Evidence(affinity=0.7, hinted=3.0, as_a_tool=3.5, score=4.0, python_score=-4.0, constant=-5.0)
+"""Chosen so that Python comes first: on equal scores, a package that is not named needs an affinity of 7."""
 
 
 class Guess(NamedTuple):

@@ -46,10 +46,14 @@ def read_name(session: Session, name: str) -> Answer:
 def full_names(session: Session, ending: str, seconds: float) -> list[str]:
     """The direct dependencies' names that end so, such as `DataFrame.merge`, the best known first."""
     ready, _ = session.installed.indexes(session.installed.direct, seconds)
-    first, dot, rest = ending.partition(".")
+
+    def best_first(end: str) -> list[str]:
+        found = sorted(((-prior, name) for each in ready for name, prior in each.index.names_ending(end)))
+        return [name for _, name in found]
+
     # A member may be inherited, and so have no entry under this class.
-    owners = [(prior, name) for each in ready for name, prior in each.index.names_ending(first)]
-    return [f"{name}{dot}{rest}" for _, name in sorted(owners, key=lambda owner: -owner[0])]
+    first, dot, rest = ending.partition(".")
+    return best_first(ending) or [f"{owner}.{rest}" for owner in best_first(first) if dot]
 
 
 def explain_error(session: Session, text: str, seconds: float) -> Answer | None:

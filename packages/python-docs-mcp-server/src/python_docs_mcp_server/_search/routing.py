@@ -93,8 +93,8 @@ def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[s
         try:
             entry = session.installed.read(full)
         except NotFoundError as error:
-            # `df.price` is the user's own column.
-            is_variable = typed.count(".") < full.count(".") and full.rpartition(".")[0] != full.lower()
+            # `df.price` may be the user's own column, but `df.append()` is meant as a method.
+            is_variable = typed.partition(".")[0] in known_packages().variables
             if not is_variable or sole_name(clues.text) or f"{typed}(" in clues.text:
                 notes.append(str(error))
             names[typed] = " ".join(full.split(".")[1:])
@@ -107,17 +107,14 @@ def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[s
 def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answer:
     """Python's docs come first. Where they leave doubt, the likeliest direct dependencies are asked too."""
     python = search_python(session, question)
-    if (python.is_settled or clues.names_python) and not any(clues.hinted.values()):
+    names_a_tool = any(clues.hinted.values())
+    if (python.is_settled or clues.names_python) and not names_a_tool:
         return python
-    name = sole_name(question.text)
-    if name and not clues.hinted and any(f".{each.hit.title}".endswith(f".{name}") for each in python.found):
-        return python
-    is_code = name and not (name.isalpha() and name.islower())
-    if name and (entry := _read_partial_name(session, clues.words.get(name), name if is_code else None)):
+    if (name := sole_name(question.text)) and (entry := _read_bare_name(session, name, clues, python)):
         return entry
     if python.score >= guessing.SURE_SCORE and not clues.hinted:
         return python
-    is_needed = python.score < guessing.FAIR_SCORE or any(clues.hinted.values())
+    is_needed = python.score < guessing.FAIR_SCORE or names_a_tool
     direct = [each.key for each in session.installed.direct]
     sources, waiting = _sources(
         session, [*clues.hinted, *direct, *session.shelf.guides.names()], _GUESS_SECONDS * is_needed
@@ -130,10 +127,16 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
     return merged(weighted, question.max_results).with_notes(waiting)
 
 
-def _read_partial_name(session: Session, package: str | None, ending: str | None) -> Answer | None:
-    """For a package's bare name, or for a name without its module: `DataFrame.merge`, `mapped_column`."""
-    names = [package] if package else full_names(session, ending, _GUESS_SECONDS) if ending else []
-    entries = (read_name(session, name) for name in names[:_MAX_DOTTED])
+def _read_bare_name(session: Session, name: str, clues: Clues, python: Answer) -> Answer | None:
+    """For a package's own name, or for a name without its module: `DataFrame.merge`, `mapped_column`."""
+    if name in clues.words:
+        names = [clues.words[name]]
+    elif any(f".{each.hit.title}".endswith(f".{name}") for each in python.found):
+        return python
+    else:
+        is_plain_word = name.isalpha() and name.islower()
+        names = [] if is_plain_word else full_names(session, name, _GUESS_SECONDS)
+    entries = (read_name(session, each) for each in names[:_MAX_DOTTED])
     return next((entry for entry in entries if entry.found), None)
 
 
