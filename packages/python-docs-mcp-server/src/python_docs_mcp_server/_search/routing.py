@@ -131,7 +131,9 @@ def _read_bare_name(session: Session, name: str, clues: Clues, python: Answer) -
     """For a package's own name, or for a name without its module: `DataFrame.merge`, `mapped_column`."""
     if name in clues.words:
         names = [clues.words[name]]
-    elif any(f".{each.hit.title}".endswith(f".{name}") for each in python.found):
+    elif session.index.history.candidates(name) or any(
+        f".{each.hit.title}".endswith(f".{name}") for each in python.found
+    ):
         return python
     else:
         is_plain_word = name.isalpha() and name.islower()
