@@ -33,6 +33,7 @@ def test_each_style_gives_the_same_list(style):
         ("\n.. versionadded:: 2.1\n   The *x*.", "Added in version 2.1: The *x*."),
         ("\n.. note:: Mind\n   this.", "**Note:** Mind this."),
         ("See `it <https://a.example>`_ and :ref:`that <x>`.", "See [it](https://a.example) and that."),
+        ("\n.. raw:: html\n\n  <p>Use <code>a</code> &amp; b.</p>", "Use `a` & b."),
         ("\n- a\n  b\n- c", "- a b\n- c"),
         ("\n```python\n# Title\nx = `1`\n```", "```python\n# Title\nx = `1`\n```"),
         ("\n== ==\na  b\n== ==", "```text\n== ==\na  b\n== ==\n```"),

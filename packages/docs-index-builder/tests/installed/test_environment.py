@@ -143,6 +143,14 @@ def test_the_fingerprint_goes_by_content(install, environment, site, tmp_path):
     assert fingerprint(site) != original
 
 
+def test_stubs_for_a_single_module_add_to_its_source(install, environment):
+    install({"shop.py": "def pay():\n    'Pays.'"})
+    install({"shop-stubs/__init__.pyi": "def pay() -> None: ...\ndef fast() -> int: ..."}, "types_shop")
+    packages = InstalledPackages(environment())
+    assert "Pays." in packages.read("shop.pay").text
+    assert packages.read("shop.fast").url.endswith("shop-stubs/__init__.pyi#L2")
+
+
 def test_installing_stubs_changes_the_fingerprint(install, environment):
     install(SHOP)
     before = environment().distribution("shop").fingerprint()

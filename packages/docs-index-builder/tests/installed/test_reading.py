@@ -102,6 +102,7 @@ def test_an_import_for_type_checkers_is_no_name_to_import(packages):
             "@Appender(_DOCS['pay'] % {'how': 'cash'})\ndef pay(): ..."
         ),
         "def pay(): 'Pays in {how}.'\npay.__doc__ = pay.__doc__.format(how='cash')",
+        "def _a(): 'Pays in cash.'\nclass A:\n    def go(self): ...\n    go.__doc__ = _a.__doc__\npay = A.go",
         "def _a(): 'Pays in cash.'\npay = cache(_a)",
         "class _A:\n    def go(self): 'Pays in cash.'\nclass _B(_A):\n    def go(self): ...\npay = _B.go",
         "def pay(how: Annotated[str, Doc('Pays in cash.')]): ...",

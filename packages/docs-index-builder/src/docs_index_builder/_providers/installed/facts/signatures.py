@@ -63,6 +63,7 @@ def is_bound(function: Node, *, on_instance: bool) -> bool:
 
 def constructors(resolver: Resolver, cls: Node) -> list[Node]:
     """The nearest class's `__init__` and `__new__`, unless a class before it makes one from its fields."""
+    declared: list[Node] = []
     for each in resolver.lineage(cls):
         defined = (
             resolver.member(each, name)
@@ -70,9 +71,11 @@ def constructors(resolver: Resolver, cls: Node) -> list[Node]:
             if any(name in twin.binding.members for twin in twins(each))
         )
         functions = [method for method in defined if isinstance(method, Node) and method.kind == "function"]
-        if functions or _is_decorated_for_fields(each):
+        if functions and not each.summary.is_stub and all(one.summary.is_stub for one in functions):
+            declared = declared or functions  # A stub may only be narrowing the types of an inherited one.
+        elif functions or _is_decorated_for_fields(each):
             return functions
-    return []
+    return declared
 
 
 def field_signature(resolver: Resolver, cls: Node) -> Signature | None:

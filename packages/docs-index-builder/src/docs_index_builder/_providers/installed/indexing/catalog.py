@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -86,10 +85,6 @@ class Catalog:
         for item in sorted(classes, key=self._fame):
             assert isinstance(item.node, Node)
             self._add_members(item, item.node, self._standing(item), _MAX_NESTING)
-
-    def items(self) -> Iterator[Item]:
-        yield from self.modules.values()
-        yield from self.by_path.values()
 
     def _standing(self, item: Item) -> Standing:
         return self._standings[path_of(item.node)]

@@ -15,6 +15,7 @@ from docs_index_builder._providers.installed.facts.overview import overview
 from docs_index_builder._providers.installed.indexing.catalog import Catalog, Item, path_of
 from docs_index_builder._providers.installed.indexing.hints import package_hints
 from docs_index_builder._providers.installed.indexing.priors import Written
+from docs_index_builder._providers.installed.indexing.shortcuts import shortcuts
 from docs_index_builder._providers.installed.indexing.vocabulary import vocabulary
 from docs_index_builder._providers.installed.locating import locate
 from docs_index_builder._providers.installed.outline import other_names
@@ -76,7 +77,7 @@ class InstalledProvider(Provider):
                 summaries = list(map(summary_as_row, node.module.summaries))
                 yield (
                     f"module:{node.path}",
-                    pack([summaries, entries.get(node.path, {}), self._resolver.shortcuts(node)]),
+                    pack([summaries, entries.get(node.path, {}), shortcuts(self._resolver, node)]),
                 )
 
     def _phrases(self) -> dict[str, list[str]]:

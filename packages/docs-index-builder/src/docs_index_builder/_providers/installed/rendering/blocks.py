@@ -3,6 +3,7 @@
 reST, NumPy style, Google style and Markdown are read together, since packages mix them even in one docstring.
 """
 
+import html
 import re
 import textwrap
 from collections.abc import Callable
@@ -25,6 +26,7 @@ _VERBATIM = re.compile(r"\||#{1,6} |> ")
 # The docstrings of compiled functions start with their signatures.
 _FOR_INSPECT = re.compile(r"\A[\w.]+\((?:.+\n){1,40}?--\n+")
 _CALL_SIGNATURE = re.compile(r"[\w.]+\((?:.*[,(]\n){0,40}.*\)(?: -> .*)?(?=\n\n|\Z)")
+_TAG = re.compile(r"</?[a-z][^<>]*>")
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
 _LOOKS_LIKE_CODE = re.compile(
     r"[\w.\[\]]+ = \S|(?:import|def|class) \w|from [\w.]+ import|[$@]\w? ?\w|[\w.]+\(.*[(),]$"
@@ -43,7 +45,6 @@ _CODE_DIRECTIVES = {
 }
 _UNSHOWN_DIRECTIVES = {
     "image",
-    "raw",
     "index",
     "contents",
     "toctree",
@@ -307,6 +308,9 @@ class _Reader:
             self._blocks += sections.led_by(
                 f"{_VERSION_DIRECTIVES[name]} {version.rstrip(':.')}", self._nested([first, *body])
             )
+        elif name == "raw":
+            text = html.unescape(_TAG.sub("", re.sub(r"</?code>", "`", "\n".join(body))))
+            self._blocks += self._nested(clean(text).split("\n")) if argument == "html" else []
         elif name not in _UNSHOWN_DIRECTIVES:
             title = "See also" if name == "seealso" else name.replace("-", " ").capitalize()
             if blocks := self._nested([argument, *([""] if line[0] != "." else []), *body]):

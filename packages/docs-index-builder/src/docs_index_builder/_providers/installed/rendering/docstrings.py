@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import sys
 
 from docs_index_builder._providers.installed.facts.decorators import decorators
 from docs_index_builder._providers.installed.knowledge import knowledge
@@ -9,6 +10,7 @@ from docs_index_builder._providers.installed.resolving.choosing import twins
 from docs_index_builder._providers.installed.resolving.constants import MAX_LENGTH, Constants, Value, fill
 from docs_index_builder._providers.installed.resolving.nodes import Node
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
+from docs_index_builder._providers.installed.summaries.records import Binding
 from docs_index_builder._providers.installed.summaries.source import parse_expression
 
 
@@ -33,10 +35,12 @@ class Docstrings:
             parse_expression(node.binding.text) if node.kind == "value" and "(" in node.binding.text else None
         )
         while isinstance(call, ast.Call) and call.args:
-            call = call.args[0]
-            found = self._resolver.expression(call, node)
-            if isinstance(found, Node) and found.kind == "function":
-                return found
+            found = (self._resolver.expression(each, node) for each in call.args)
+            if function := next(
+                (each for each in found if isinstance(each, Node) and each.kind == "function"), None
+            ):
+                return function
+            call = next((each for each in call.args if isinstance(each, ast.Call)), None)
         return None
 
     def _own(self, node: Node) -> str:
@@ -46,7 +50,9 @@ class Docstrings:
         assigned = node.summary.attached_docs.get(node.qualname)
         if members := node.binding.members.get("__doc__"):
             assigned = assigned or members[-1].text
-        if assigned and (doc := self._text(parse_expression(assigned), Node(node.module, node.summary))):
+        # The assignment comes after the definition, and so can name it.
+        after = Node(node.module, node.summary, binding=Binding("value", sys.maxsize, ""), owner=node.owner)
+        if assigned and (doc := self._text(parse_expression(assigned), after)):
             return doc
         if node.kind == "value" and not literal and "doc" in node.binding.text:
             keywords = getattr(parse_expression(node.binding.text), "keywords", ())

@@ -1,7 +1,9 @@
 """Chooses among the several things that one name may be bound to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import IntEnum
+from itertools import chain
 
 from docs_index_builder._providers.installed.resolving.nodes import Found, Node
 from docs_index_builder._providers.installed.summaries.records import Binding, Trait
@@ -37,6 +39,19 @@ def best(choices: Iterable[Found]) -> Found:
             if level is Known.DEFINITION:
                 break
     return chosen
+
+
+def best_of_files(choices: Iterator[Found]) -> Found:
+    """The source comes first. A stub's `name = function` can stand for its `name = wrap(function)`."""
+    first = next(choices, None)
+    chosen = best(chain([first], choices))
+    if chosen is first or not isinstance(first, Node) or not isinstance(chosen, Node):
+        return chosen
+    return ambiguous(chosen) if chosen.kind == "function" and not chosen.summary.is_stub else chosen
+
+
+def ambiguous(found: Found) -> Found:
+    return replace(found, is_ambiguous=True) if isinstance(found, Node) else found
 
 
 def live(bindings: Sequence[Binding]) -> Sequence[Binding]:

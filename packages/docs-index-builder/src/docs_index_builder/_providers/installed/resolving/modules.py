@@ -115,9 +115,10 @@ class Modules:
             return None
         distribution = providers[0]
         files = [(each, file) for each in providers for file in each.files.modules[name]]
-        # A package hides a module of the same name.
-        files = [each for each in files if "/__init__." in each[1]] or files
-        is_package = not files or "/__init__." in files[0][1]
+        real = [file for _, file in files if not file.endswith(".pyi")] or [file for _, file in files]
+        is_package = not real or any("/__init__." in file for file in real)
+        if is_package:  # It hides a module of the same name.
+            files = [each for each in files if "/__init__." in each[1]]
         is_compiled = any(file.endswith(BINARY_SUFFIXES) for _, file in files)
         entries, shortcuts = {}, {}
         if stored := self.stored(distribution, f"module:{name}"):

@@ -2,13 +2,21 @@
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any, TypeVar
 
 from docs_index_builder._providers.installed.knowledge import knowledge
-from docs_index_builder._providers.installed.resolving.choosing import Known, best, known, live, twins
+from docs_index_builder._providers.installed.resolving.choosing import (
+    Known,
+    ambiguous,
+    best,
+    best_of_files,
+    known,
+    live,
+    twins,
+)
 from docs_index_builder._providers.installed.resolving.modules import Module, Modules
 from docs_index_builder._providers.installed.resolving.nodes import Found, Node, Unread
 from docs_index_builder._providers.installed.summaries.records import Binding, Summary, Trait
@@ -25,6 +33,7 @@ MAX_STEPS = 60
 """How many aliases, imports and bases one name may lead through."""
 _MAX_ALTERNATIVES = 8
 _MAX_RETRIES = 10_000
+_ALIAS = re.compile(r"(?!None$|True$|False$)[^\W\d][\w.]*(?: or [\w.]+)?")
 
 T = TypeVar("T")
 
@@ -97,7 +106,7 @@ class Resolver:
         cls = owner if owner.kind == "class" else self.class_of_value(owner)
         found = cls and self.member(cls, name)
         # A method that is taken from an instance has lost its first parameter.
-        return replace(found, is_ambiguous=True) if isinstance(found, Node) and cls is not owner else found
+        return found if cls is owner else ambiguous(found)
 
     def global_name(self, module: Node, name: str) -> Found:
         def compute() -> Found:
@@ -125,25 +134,10 @@ class Resolver:
         is_rebound = any(name in each.names or inside in each.stars for each in module.module.summaries)
         if not is_rebound and (submodule := self._submodule(module, name)):
             return submodule
-        own = _best_of_files(
+        own = best_of_files(
             self._in_file(module.module, summary, name) for summary in module.module.summaries
         )
         return own if isinstance(own, Node) else self._submodule(module, name) or own
-
-    def shortcuts(self, package: Node) -> dict[str, str]:
-        """The names that lead plainly to a definition in another module of the same distribution."""
-        paths: dict[str, str] = {}
-        for name in self.global_names(package) if package.module.is_package else ():
-            found = self.global_name(package, name)
-            if not isinstance(found, Node) or found.is_ambiguous or found.deprecation or not found.qualname:
-                continue
-            is_elsewhere = (
-                found.module is not package.module
-                and found.module.distribution is package.module.distribution
-            )
-            if is_elsewhere and getattr(self.find(found.path), "binding", None) is found.binding:
-                paths[name] = found.path
-        return paths
 
     def star_names(self, module: Node) -> frozenset[str]:
         """What `from module import *` binds."""
@@ -173,26 +167,18 @@ class Resolver:
         def compute() -> Found:
             fields: list[Node] = []
             for each in self.lineage(cls):
-                found = _best_of_files(self._own_member(twin, name) for twin in twins(each))
+                found = best_of_files(self._own_member(twin, name) for twin in twins(each))
                 # `self.x = ...` may only be setting a base's property.
-                if (
-                    isinstance(found, Node)
-                    and found.binding.kind == "instance"
-                    and not found.binding.annotation
-                ):
+                if not isinstance(found, Node):
+                    if found:
+                        return found
+                elif found.binding.kind == "instance" and not found.binding.annotation:
                     fields.append(found)
-                elif found:
-                    is_hidden = fields and isinstance(found, Node) and found.kind == "value"
-                    return (
-                        replace(found, is_ambiguous=True) if is_hidden and isinstance(found, Node) else found
-                    )
-            return replace(fields[0], is_ambiguous=True) if fields[1:] else next(iter(fields), None)
+                else:
+                    return ambiguous(found) if fields and found.kind == "value" else found
+            return ambiguous(fields[0]) if fields[1:] else next(iter(fields), None)
 
         return self.once(("member", cls.path, cls.binding.line, name), compute, None)
-
-    def member_names(self, cls: Node) -> list[str]:
-        definitions = (twin for each in self.lineage(cls) for twin in twins(each))
-        return list(dict.fromkeys(name for each in definitions for name in each.binding.members))
 
     def lineage(self, cls: Node) -> list[Node]:
         """The class and its readable ancestors, each before its own bases."""
@@ -332,7 +318,7 @@ class Resolver:
             if binding.text != "None"
         }
         is_ambiguous = len(meanings) > 1 or len(alternatives) > _MAX_ALTERNATIVES
-        return replace(chosen, is_ambiguous=True) if is_ambiguous else chosen
+        return ambiguous(chosen) if is_ambiguous else chosen
 
     def _follow(self, node: Node) -> Found:
         """Through an import or an alias."""
@@ -344,34 +330,19 @@ class Resolver:
             if binding.warned and isinstance(found, Node):
                 return replace(found, deprecation=Deprecation(binding.warned[0].advice, when="accessed"))
             return found or Unread(binding.text.replace(":", "."))
-        if (
-            binding.kind == "value"
-            and binding.text != "None"
-            and binding.text.replace(".", "_").isidentifier()
-        ):
-            key = ("alias", node.summary.file, node.qualname, binding.line)
-            found = self.once(key, lambda: self.expression(parse_expression(binding.text), node), None)
-            if isinstance(found, Node) and found.kind != "value":
-                # A subclass or an instance may well put another class there.
-                return replace(found, is_ambiguous=True) if node.owner and found.kind == "class" else found
-        return node
+        if binding.kind != "value" or not _ALIAS.fullmatch(binding.text):
+            return node
 
+        def compute() -> Found:
+            names = binding.text.split(" or ")
+            found = best(self.expression(parse_expression(each), node) for each in names)
+            return ambiguous(found) if names[1:] else found
 
-def _best_of_files(choices: Iterator[Found]) -> Found:
-    """A stub's `name = function` can stand for the source's `name = wrap(function)`."""
-    first = next(choices, None)
-    chosen = best(chain([first], choices))
-    is_wrapped = (
-        isinstance(first, Node)
-        and isinstance(chosen, Node)
-        and chosen is not first
-        and not chosen.summary.is_stub
-    )
-    return (
-        replace(chosen, is_ambiguous=True)
-        if is_wrapped and isinstance(chosen, Node) and chosen.kind == "function"
-        else chosen
-    )
+        found = self.once(("alias", node.summary.file, node.qualname, binding.line), compute, None)
+        if not isinstance(found, Node) or found.kind == "value":
+            return node
+        # A subclass or an instance may well put another class there.
+        return ambiguous(found) if node.owner and found.kind == "class" else found
 
 
 def _combined(base: ast.expr) -> list[ast.expr]:

@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterator
 
-from docs_index_builder._providers.installed.summaries.dynamic import Sites
 from docs_index_builder._providers.installed.summaries.records import Binding, Trait
 from docs_index_builder._providers.installed.summaries.source import (
     Function,
@@ -25,9 +24,8 @@ _MAY_WARN = re.compile(rb"warn|deprecat")
 class FunctionReader:
     """Reads the functions of one file, and collects what they do to the module and to other objects."""
 
-    def __init__(self, source: Source, sites: Sites) -> None:
+    def __init__(self, source: Source) -> None:
         self._source = source
-        self._sites = sites
         self.constants: dict[str, str] = {}
         """The strings that the module has assigned so far, which warnings may use."""
         self.assigned: set[tuple[str, str]] = set()
@@ -45,11 +43,6 @@ class FunctionReader:
         header, doc = source.header(function), string(function.body[0])
         code = source.data[source.end(function.body[0]) if doc else start : end]
         traits = decorator_traits(function, body, is_method=fields is not None)
-        for site in self._sites.between(start, end):
-            if site.kind == "modules":
-                traits |= Trait.EDITS_MODULES
-            elif site.is_computed_attribute:
-                traits |= Trait.SETS_ATTRIBUTES
         if _MAY_WARN.search(code) and _makes_warning_wrappers(body):
             traits |= Trait.DEPRECATES
         if function.args.kwarg and self._refuses_keywords(function, function.args.kwarg.arg):

@@ -7,7 +7,7 @@ from importlib.util import decode_source
 from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.summaries import conditions, cython, stubs
 from docs_index_builder._providers.installed.summaries.definitions import FunctionReader, assignments
-from docs_index_builder._providers.installed.summaries.dynamic import Site, Sites
+from docs_index_builder._providers.installed.summaries.name_making import NameMaking
 from docs_index_builder._providers.installed.summaries.records import Binding, Summary, Trait, Warned
 from docs_index_builder._providers.installed.summaries.scopes import Block, ScopeWriter
 from docs_index_builder._providers.installed.summaries.source import (
@@ -35,11 +35,6 @@ _UPDATES = {
     "update": "{0} | ({1})",
 }
 """A change to a list, set or dictionary is recorded as a new value made from the old."""
-_COPYING_METHODS = re.compile(r"__(?:set|del|get)(?:attr|state|item)?__|.*(?:copy|clone).*|__finalize__")
-"""They set only the attributes that exist already, or that the caller's own code names."""
-_NAMES_INIT = re.compile(rb"""__init__(?:["']| = )""")
-_HANDS_ON_CLASS = re.compile(r"(?m)^ *(?!super)[\w.]+\(cls[,)]")
-_OWN = ("self", "cls", "type(self)", "self.__class__")
 
 
 def summarise(module: str, file: str, data: bytes) -> Summary:
@@ -63,16 +58,15 @@ class _ModuleReader:
     def __init__(self, empty: Summary, source: Source) -> None:
         self._empty = empty
         self._source = source
-        self._sites = Sites(source.data)
-        self._functions = FunctionReader(source, self._sites)
+        self._name_making = NameMaking(source)
+        self._functions = FunctionReader(source)
         self._top = ScopeWriter()
         self._stars: list[str] = []
         self._deleted: dict[str, int] = {}
         self._calls: list[list[str]] = []
         self._decorators: set[str] = set()
         self._attached_docs: dict[str, str] = {}
-        self._function_of: dict[Site, str] = {}
-        self._in_class: set[Site] = set()
+        self._class_prefix = ""
         self._typing_only = 0
 
     def read(self) -> Summary:
@@ -82,18 +76,15 @@ class _ModuleReader:
             self._top.bind(name, Binding("value", line, ""), (-1,))
         names = self._top.names
         doc = string(body[0]) if body else ""
-        computed = [site for site in self._sites.all if site.is_computed_attribute]
-        assigned = self._functions.assigned | {
-            (site.target, site.name) for site in self._sites.all if site.name
-        }
+        assigned = self._functions.assigned | self._name_making.assigned()
         return self._empty._replace(
-            traits=self._module_traits(computed),
+            traits=self._name_making.module_traits(names),
             stars=self._stars,
             deleted=[
                 name for name, line in self._deleted.items() if name in names and names[name][-1].line < line
             ],
             calls=self._calls + [[name] for name in sorted(self._decorators) if name],
-            patched=sorted({self._patched(site) for site in computed} - {""}),
+            patched=self._name_making.patched(names),
             assigned=sorted({name for _, name in assigned}),
             assigned_to_modules=sorted({name for target, name in assigned if self._may_be_module(target)}),
             warned=[
@@ -110,29 +101,6 @@ class _ModuleReader:
         binding = self._top.last(first)
         is_imported = first in self._functions.imported or (binding is not None and binding.kind == "import")
         return not target or is_imported or "mod" in target
-
-    def _module_traits(self, computed: list[Site]) -> int:
-        traits = Trait.SETS_ATTRIBUTES if any(site.target != "self" for site in computed) else Trait.NONE
-        for site in self._sites.all:
-            function = self._function_of.get(site)
-            # A module's `__getattr__` stores only what it has just found.
-            is_global = site.kind == "globals" and function not in ("__getattr__", "__dir__")
-            if is_global or (site.kind == "locals" and function is None and site not in self._in_class):
-                traits |= Trait.MAKES_NAMES
-            elif site.kind == "modules":
-                traits |= Trait.EDITS_MODULES
-        if _NAMES_INIT.search(self._source.data):
-            traits |= Trait.REPLACES_INIT
-        changes = re.finditer(rb"__all__\.(?:append|extend)", self._source.data)
-        if sum(1 for _ in changes) >= max(len(self._top.names.get("__all__", ())), 1):
-            traits |= Trait.CHANGES_ALL
-        return traits
-
-    def _patched(self, site: Site) -> str:
-        binding = self._top.last(site.target.partition(".")[0])
-        if binding and binding.kind in ("class", "import"):
-            return site.target
-        return "" if site in self._function_of or site in self._in_class or site.target in _OWN else "*"
 
     def _read_block(
         self, body: list[ast.stmt], scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
@@ -154,13 +122,8 @@ class _ModuleReader:
                     self._read_assignment(statement, doc, scope, block)
                 case ast.AugAssign(ast.Name(name), operator, value):
                     sign = {ast.Add: "+", ast.BitOr: "|"}.get(type(operator))
-                    self._update(
-                        name,
-                        f"{name} {sign} ({self._source.text(value)})" if sign else "",
-                        statement,
-                        scope,
-                        block,
-                    )
+                    text = f"{name} {sign} ({self._source.text(value)})" if sign else ""
+                    self._update(name, text, statement, scope, block)
                 case ast.AugAssign(ast.Attribute(owner, "__doc__"), _, value):
                     earlier = self._attached_docs.get(dotted(owner), f"{dotted(owner)}.__doc__")
                     self._attached_docs[dotted(owner)] = f"({earlier}) + ({self._source.text(value)})"
@@ -187,21 +150,22 @@ class _ModuleReader:
     def _read_function(
         self, function: Function, scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
     ) -> None:
-        for site in self._sites.between(self._source.start(function), self._source.end(function)):
-            self._function_of[site] = function.name
+        traits = self._name_making.function_traits(function) | self._typing_only
         binding = self._functions.read(function, fields)
         decorators = set(map(last_name, function.decorator_list))
         # `@name.setter` and its like add to what the name holds already.
         extends = any(dotted(each).startswith(f"{function.name}.") for each in function.decorator_list)
         if extends and function.name in scope.names:
             return
-        binding = binding._replace(traits=binding.traits | self._typing_only)
+        binding = binding._replace(traits=binding.traits | traits)
         scope.bind_function(function.name, binding, block, is_overload="overload" in decorators)
 
     def _read_class(self, node: ast.ClassDef) -> Binding:
         source, scope = self._source, ScopeWriter()
         fields: dict[str, list[Binding]] = {}
+        outer, self._class_prefix = self._class_prefix, f"{self._class_prefix}{node.name}."
         self._read_block(node.body, scope, (), fields)
+        self._class_prefix = outer
         for name, bindings in fields.items():
             alternatives = [each._replace(traits=Trait.ALTERNATIVE) for each in bindings]
             scope.names.setdefault(name, []).extend(alternatives)
@@ -213,30 +177,12 @@ class _ModuleReader:
             "class",
             node.lineno,
             source.header(node),
-            self._class_traits(node) | self._typing_only,
+            self._name_making.class_traits(node) | self._typing_only,
             decorators=[source.text(each) for each in node.decorator_list],
             warned=list(warned_in_docstring(doc, node.name)),
             doc=doc,
             members=scope.names,
         )
-
-    def _class_traits(self, node: ast.ClassDef) -> int:
-        hooks = (
-            each for each in node.body if isinstance(each, Function) and each.name == "__init_subclass__"
-        )
-        is_handed_on = any(_HANDS_ON_CLASS.search(self._source.text(each)) for each in hooks)
-        traits = Trait.MAKES_NAMES if is_handed_on else Trait.NONE
-        for site in self._sites.between(self._source.start(node), self._source.end(node)):
-            self._in_class.add(site)
-            method = self._function_of.get(site)
-            if site.kind == "locals" and method is None:
-                traits |= Trait.MAKES_NAMES
-            elif site.is_computed_attribute and not _COPYING_METHODS.fullmatch(method or ""):
-                is_public = method is not None and not method.startswith("_")
-                is_cache = site.kind == "dictionary" and method != "__init__"
-                is_data = site.target not in _OWN or (site.target == "self" and (is_public or is_cache))
-                traits |= Trait.STORES_DATA if is_data else Trait.MAKES_NAMES
-        return traits
 
     def _read_import(self, statement: ast.Import | ast.ImportFrom, scope: ScopeWriter, block: Block) -> None:
         for alias in statement.names:
@@ -273,7 +219,7 @@ class _ModuleReader:
                         self._functions.constants[name] = string(value)
                     scope.bind(name, binding._replace(doc=doc or source.comment_doc(statement)), block)
                 case ast.Attribute(owner, "__doc__"):
-                    self._attached_docs[dotted(owner).removesuffix(".__func__")] = text
+                    self._attached_docs[self._class_prefix + dotted(owner).removesuffix(".__func__")] = text
                 case ast.Attribute(owner, name):
                     self._functions.assigned.add((dotted(owner), name))
                     known = self._top.last(dotted(owner))
