@@ -33,11 +33,16 @@ class Result(NamedTuple):
 
 
 class Server:
-    def __init__(self, command: Sequence[str], cache_home: Path) -> None:
+    def __init__(self, command: Sequence[str], cache_home: Path, project: Path | None = None) -> None:
         started = time.perf_counter()
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment(cache_home)
+            command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.DEVNULL,
+            env=environment(cache_home),
+            cwd=project or cache_home,
         )
         self._last_id = 0
         client = {"name": "benchmarks", "version": "1"}

@@ -94,9 +94,9 @@ def commands(caches: list[Path]) -> list[Row]:
     }
 
     def run(arguments: list[str], cache: Path) -> float:
-        return _median(
+        return median_milliseconds(
             lambda: subprocess.run(
-                [*OURS, *arguments], env=environment(cache), capture_output=True, check=False
+                [*OURS, *arguments], cwd=cache, env=environment(cache), capture_output=True, check=False
             ),
             5,
         )
@@ -120,12 +120,12 @@ def library(paths: list[Path]) -> list[Row]:
     with ExitStack() as stack:
         indexes = [stack.enter_context(Index.open(path)) for path in paths]
         return [
-            Row(f"`{label}`", "ms", *(_median(partial(call, index), 50) for index in indexes))
+            Row(f"`{label}`", "ms", *(median_milliseconds(partial(call, index), 50) for index in indexes))
             for label, call in calls.items()
         ]
 
 
-def _median(action: Callable[[], object], repeats: int) -> float:
+def median_milliseconds(action: Callable[[], object], repeats: int) -> float:
     times: list[float] = []
     for _ in range(repeats):
         started = time.perf_counter()

@@ -12,14 +12,16 @@ class Row(NamedTuple):
     peer: float | None = None
 
 
-def table(title: str, rows: list[Row]) -> str:
+def table(title: str, rows: list[Row], peer: str = "Peer") -> str:
     columns = {
         "Measure": [row.label for row in rows],
         "Ours": [_shown(row.ours, row.unit) for row in rows],
         "Ours, 10× index": [_shown(row.large, row.unit) for row in rows],
-        "Peer": [_shown(row.peer, row.unit) for row in rows],
-        "Peer ÷ ours": [
-            f"{row.peer / row.ours:.1f}" if row.peer and row.ours and row.unit != "share" else ""
+        peer: [_shown(row.peer, row.unit) for row in rows],
+        f"{peer} ÷ ours": [
+            f"{row.peer / row.ours:.{1 if row.peer >= row.ours else 2}f}"
+            if row.peer and row.ours and row.unit != "share"
+            else ""
             for row in rows
         ],
     }
