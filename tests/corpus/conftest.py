@@ -39,12 +39,12 @@ def corpus(corpus_path):
 
 
 @pytest.fixture(scope="session")
-def ask(corpus_path):
+def ask(corpus_path, tmp_path_factory):
     """Calls a tool on the real docs, and returns its `Reply`."""
-    shelf = Shelf(corpus_path.parent)
+    shelf, no_project = Shelf(corpus_path.parent), tmp_path_factory.mktemp("empty")
 
     def call_tool(name, folder=None, **arguments):
-        with Session(shelf, Client(folder or Path())) as session:
+        with Session(shelf, Client(folder or no_project)) as session:
             return TOOLS[name].read(arguments).run(session)
 
     yield call_tool

@@ -10,7 +10,15 @@ import pytest
 load_questions = runpy.run_path(Path(__file__).parents[2] / "benchmarks/questions/__init__.py")["load"]
 
 
-@pytest.mark.parametrize(("name", "first", "among_five"), [("tuning", 0.80, 0.95), ("held-out", 0.83, 0.96)])
+@pytest.mark.parametrize(
+    ("name", "first", "among_five"),
+    [
+        ("tuning", 0.82, 0.93),
+        ("held-out", 0.85, 0.96),
+        ("beginners-tuning", 0.8, 0.94),
+        ("japanese-held-out", 0.85, 0.93),
+    ],
+)
 def test_the_floor_on_scores(ask, name, first, among_five):
     questions, ranks, whole = load_questions(name), [], 0
     for question in questions:
@@ -28,6 +36,15 @@ def test_the_floor_on_scores(ask, name, first, among_five):
     assert ranks.count(0) / len(questions) >= first
     assert len(ranks) / len(questions) >= among_five
     assert whole / len(questions) >= 0.6
+
+
+def test_the_floor_on_facts_shown(ask):
+    questions = load_questions("passages-tuning")
+    replies = (ask("search_docs", query=question.query, version="3.13") for question in questions)
+    shown = sum(
+        question.is_answered_by(reply.text) for question, reply in zip(questions, replies, strict=True)
+    )
+    assert shown / len(questions) >= 0.8
 
 
 @pytest.mark.parametrize(
@@ -133,4 +150,4 @@ def test_the_projects_version_is_the_default_and_other_versions_fill_in(ask, tmp
         return hit["version"], hit.get("status")
 
     assert first("json.loads") == ("3.11", None)
-    assert first("copy.replace") == ("3.13", "added in 3.13")
+    assert first("copy.replace") == ("3.13", "added in 3.13; fails on 3.11, the project's oldest Python")

@@ -43,4 +43,8 @@ def matched_rarity(ranked: Ranked, terms: Terms) -> float:
 
 def unknown_rarity(query: Query, terms: Terms) -> float:
     """The weight of the words that the docs lack. An error message is full of the user's own names."""
-    return 0.0 if query.is_error else terms.rare * (len(terms.unknown) + len(terms.corrections) / 2)
+    if query.is_error:
+        return 0.0
+    # A single character that no glossary has is most often an ending.
+    untranslated = sum(len(part) > 1 for part in query.untranslated)
+    return terms.rare * (len(terms.unknown) + untranslated + len(terms.corrections) / 2)

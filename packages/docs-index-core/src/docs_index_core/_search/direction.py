@@ -23,13 +23,19 @@ def sides(words: list[str], ignored: Container[str]) -> list[tuple[str, str]]:
     if _PREPOSITIONS.isdisjoint(words):
         return found
     for position, word in enumerate(words):
-        if position and word in _PREPOSITIONS and words[position - 1] not in _BEFORE_INFINITIVE:
+        if position and word in _PREPOSITIONS and not _starts_infinitive(words, position):
             before = _nearest(reversed(words[:position]), ignored)
             after = _nearest(words[position + 1 :], ignored)
             sources, targets = (after, before) if word == "from" else (before, after)
             found += [(SOURCE, each) for each in sources if each not in targets]
             found += [(TARGET, each) for each in targets if each not in sources]
     return found
+
+
+def _starts_infinitive(words: list[str], position: int) -> bool:
+    """As in "how to sort", and in "use os.walk to find"."""
+    is_after_use = words[position] == "to" and "use" in words[max(position - _MAX_WORDS - 1, 0) : position]
+    return is_after_use or words[position - 1] in _BEFORE_INFINITIVE
 
 
 def _nearest(words: Iterable[str], ignored: Container[str]) -> list[str]:

@@ -76,7 +76,7 @@ INCIDENTAL = 0.3
 """The importance of a word that is probably the asker's own: a number, a letter or quoted text."""
 SYNONYM_SHARE, WRONG_CASE_SHARE = 0.8, 0.7
 """What a match is worth through a synonym, and to a name in another case."""
-NAME_SHARE, PRIOR_SHARE = 0.25, 0.08
+NAME_SHARE, PRIOR_SHARE = 0.25, 0.05
 """What the name and the prior count beside the labels, in picking the candidates."""
 COMMON_IN_LABELS, STRONG_LABEL = 400, 128
 """A word in more labels than the first only brings in the topics in which it scores the second."""
