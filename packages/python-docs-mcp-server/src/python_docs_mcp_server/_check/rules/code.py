@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import takewhile
 
 from ..analysis import Event, Observations, Operand
 
@@ -18,7 +17,6 @@ CATCH_ALL = frozenset({"Exception", "BaseException"})
 
 _SHARED_FIELDS = ("ctx", "op", "ops")
 """Their nodes are shared by the whole tree, and so have no one parent."""
-_MAX_SUPPLIED = 8
 _NOTHING_KNOWN = Operand(ast.Constant(None))
 
 
@@ -32,13 +30,12 @@ class Code:
         self.remembered: dict[tuple[object, ast.AST], Sequence[ast.AST]] = {}
         """What conditions have found in a whole scope, which many events ask for."""
         self._seen = seen
-        self._text = text
+        self.text = text
         self._operands: dict[ast.AST, Operand] = {}
         self._parents: dict[ast.AST, ast.AST] = {}
         self._descendants: dict[ast.AST, list[ast.AST]] = {}
         self._words: dict[str, bool] = {}
         self._supplied: dict[ast.AST, ast.expr] = {}
-        self._suppositions: dict[ast.AST, list[Code]] = {}
 
     def describe(self, node: ast.AST) -> Operand:
         node = self._supplied.get(node, node)
@@ -51,39 +48,19 @@ class Code:
         node = self._supplied.get(node, node)
         return self._seen.origins.get(node, node)
 
-    def with_supplied_arguments(self) -> "list[Code]":
-        """The code as if an argument of the event's call were a value that a caller passes for it."""
-        call = self.event.node
-        if not isinstance(call, ast.Call):
-            return []
-        if call not in self._suppositions:
-            self._suppositions[call] = []
-            for variable in (*call.args, *(keyword.value for keyword in call.keywords)):
-                for value in self._values_given_to(variable)[:_MAX_SUPPLIED]:
-                    supposed = copy(self)
-                    supposed._supplied = {variable: value}
-                    self._suppositions[call].append(supposed)
-        return self._suppositions[call]
+    def supposing(self, variable: ast.Name, value: ast.expr) -> "Code":
+        """The same code, as if a variable had this value."""
+        supposed = copy(self)
+        supposed._supplied = {variable: value}
+        return supposed
 
-    def _values_given_to(self, variable: ast.expr) -> list[ast.expr]:
-        if not isinstance(variable, ast.Name) or variable in self._seen.origins:
-            return []
-        scope = self.event.parents[-1] if self.event.parents else self.tree
-        values = _passed(variable.id, scope, self._seen.calls.get(scope, []))
-        values = [
-            each for each in values if self.describe(each).is_instance or self.describe(each).definition
-        ]
-        if not values:
-            return []
-        names = (
-            each for each in self.descendants(scope) if isinstance(each, ast.Name) and each.id == variable.id
-        )
-        return [] if any(isinstance(each.ctx, ast.Store) for each in names) else values
+    def calls_of(self, function: ast.AST) -> list[ast.Call]:
+        return self._seen.calls.get(function, [])
 
     def mentions(self, word: str) -> bool:
         if word not in self._words:
             # A pattern that starts with its word is searched many times faster than one that starts with \b.
-            self._words[word] = word in self._text and bool(re.search(rf"{word}\b(?<!\w{word})", self._text))
+            self._words[word] = word in self.text and bool(re.search(rf"{word}\b(?<!\w{word})", self.text))
         return self._words[word]
 
     def descendants(self, node: ast.AST) -> list[ast.AST]:
@@ -151,22 +128,6 @@ class Code:
             for block in ("body", "orelse", "finalbody", "handlers", "cases"):
                 statements += getattr(statement, block, ())
         return [statement for statement in statements if isinstance(statement, Definition)]
-
-
-def _passed(parameter: str, function: ast.AST, calls: list[ast.Call]) -> list[ast.expr]:
-    if not calls or not isinstance(function, Function):
-        return []
-    names = [
-        each.arg
-        for each in (*function.args.posonlyargs, *function.args.args)
-        if each.arg not in ("self", "cls")
-    ]
-    passed: list[ast.expr] = []
-    for call in calls[:_MAX_SUPPLIED]:
-        positional = takewhile(lambda argument: not isinstance(argument, ast.Starred), call.args)
-        passed += (argument for name, argument in zip(names, positional, strict=False) if name == parameter)
-        passed += (keyword.value for keyword in call.keywords if keyword.arg == parameter)
-    return passed
 
 
 def identifier(node: ast.AST) -> str:

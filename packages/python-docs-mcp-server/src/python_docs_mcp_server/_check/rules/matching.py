@@ -16,6 +16,7 @@ from .code import CATCH_ALL, Code, Definition
 from .conditions import compile_condition
 from .places import lines_of, places_of
 from .rule import Rule, first_of, includes, load_rules
+from .variables import values_given_to, variables_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,17 +53,15 @@ class Rules:
         """A failure on one of `accepted_lines` is only a warning."""
         code = Code(seen, text)
         matched: set[tuple[Rule, ast.AST]] = set()
-        for event in seen.events:
+        for event in _with_uses_of_imports(code, seen.events):
             code.event = event
-            for rule in self._rules_for(event.action, event.subject, event.versions, targets):
-                if rule.mentions and not any(map(code.mentions, rule.mentions)):
-                    continue
-                found, is_sure = _evaluate(rule, code)
-                for node in places_of(code, found) if found else ():
-                    if (rule, node) in matched:
-                        continue
+            rules = self._rules_for(event.action, event.subject, event.versions, targets)
+            for rule, found, is_sure in _evaluate(rules, code) if rules else ():
+                for node in places_of(code, found):
                     is_certain = is_sure and lines_of(node).start not in accepted_lines
-                    if match := self._match(rule, event, node, targets, is_sure=is_certain):
+                    if (rule, node) not in matched and (
+                        match := self._match(rule, event, node, targets, is_certain)
+                    ):
                         matched.add((rule, node))
                         yield match
 
@@ -84,7 +83,7 @@ class Rules:
         return [package.version] if package else []
 
     def _match(
-        self, rule: Rule, event: Event, node: ast.AST, targets: Targets, *, is_sure: bool
+        self, rule: Rule, event: Event, node: ast.AST, targets: Targets, is_sure: bool
     ) -> Match | None:
         pythons = [each for each in event.versions if each in targets]
         verdict = self._verdict(rule, event, self._versions(rule, pythons), is_sure=is_sure)
@@ -124,18 +123,41 @@ class Rules:
         return "warning", f"{statement}; may fail on {where} with {_short_name(exception)}."
 
 
-def _evaluate(rule: Rule, code: Code) -> tuple[Sequence[ast.AST], bool]:
-    """What the rule's conditions find at the event, and whether that is sure."""
-    node = code.event.node
-    if rule.when and (found := compile_condition(rule.when)(code, node)):
-        return found, True
-    if rule.may and (found := compile_condition(rule.may)(code, node)):
-        return found, False
-    # The call that supplies a value may be under a guard of its own, so this is never sure.
-    for supposed in code.with_supplied_arguments() if rule.when else ():
-        if found := compile_condition(rule.when)(supposed, node):
-            return found, False
-    return (), False
+def _evaluate(rules: list[Rule], code: Code) -> Iterator[tuple[Rule, Sequence[ast.AST], bool]]:
+    """Each rule that holds at the event, what its condition found, and whether that is sure."""
+    node, suppositions = code.event.node, None
+    for rule in rules:
+        if rule.mentions and not any(map(code.mentions, rule.mentions)):
+            continue
+        if rule.when and (found := compile_condition(rule.when)(code, node)):
+            yield rule, found, True
+        elif rule.may and (found := compile_condition(rule.may)(code, node)):
+            yield rule, found, False
+        elif rule.when:
+            suppositions = _suppositions(code) if suppositions is None else suppositions
+            # Whatever supplies a value may be under a guard of its own, so this is never sure.
+            if suppositions and any(compile_condition(rule.when)(each, node) for each in suppositions):
+                yield rule, [node], False
+
+
+def _suppositions(code: Code) -> list[Code]:
+    """The code as it would be with each value that the event's variables are given."""
+    if code.event.action not in ("call", "read", "operator") or code.event.subject == "isinstance":
+        return []
+    scope = code.event.parents[-1] if code.event.parents else code.tree
+    variables = variables_in(code.event.node)
+    return [code.supposing(each, value) for each in variables for value in values_given_to(code, each, scope)]
+
+
+def _with_uses_of_imports(code: Code, events: list[Event]) -> Iterator[Event]:
+    """The analysis reports a name that `from` imports only at the import."""
+    for event in events:
+        yield event
+        if event.action == "read" and isinstance(event.node, ast.alias):
+            for use in code.reads.get(event.node.asname or event.node.name, ()):
+                around = [each for each in code.ancestors(use) if isinstance(each, Definition | ast.Lambda)]
+                if isinstance(use, ast.Name):
+                    yield replace(event, node=use, parents=tuple(reversed(around)))
 
 
 def _within(range_: str, versions: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import ast
 
 from ..code import Code, Function, identifier
+from ..variables import loop_that_binds, values_given_to
 from .registry import Nodes, field, step, test
 from .values import is_among, made_by, names
 
@@ -137,6 +138,16 @@ def enum(code: Code, node: ast.AST) -> Nodes:
             )
         case ast.Call(owner) | ast.Subscript(owner) if is_enum(code, owner):
             return definition(code, owner)
+        case ast.Name() if not code.describe(made).is_instance:
+            return _enum_of_variable(code, made)
         case _:
             is_member = code.describe(made).is_instance and inherits(code, made, *_ENUM_FACTORIES)
             return definition(code, made) if is_member else ()
+
+
+def _enum_of_variable(code: Code, variable: ast.Name) -> Nodes:
+    if (loop := loop_that_binds(code, variable)) and is_enum(code, loop.iter):
+        return definition(code, loop.iter)
+    scope = next(iter(code.definitions_around(variable)), code.tree)
+    given = values_given_to(code, variable, scope)
+    return [class_ for each in given if isinstance(each, ast.Attribute) for class_ in enum(code, each)]

@@ -7,8 +7,10 @@ from functools import lru_cache
 
 from ...analysis import UNKNOWN
 from ..code import Code, identifier
+from ..variables import defaults_of
 from .registry import Nodes, field, step, test
 
+_NUMBERS = {"float", "complex", "decimal.Decimal", "fractions.Fraction"}
 _CONTAINER_CALLS = ("list", "tuple", "set", "frozenset", "sorted")
 
 
@@ -34,8 +36,17 @@ def is_a(code: Code, node: ast.AST, *patterns: str) -> bool:
     operand = code.describe(node)
     if isinstance(operand.origin, ast.GeneratorExp):
         return "generator" in patterns
+    if isinstance(operand.origin, ast.BinOp) and not operand.class_name:
+        return is_among(_class_of_arithmetic(code, operand.origin), patterns)
     classes = (operand.class_name, *operand.bases) if operand.is_instance else ()
     return any(is_among(each, patterns) for each in classes)
+
+
+def _class_of_arithmetic(code: Code, expression: ast.BinOp) -> str | None:
+    """Two numbers of one class, or one of them and an int, give that class."""
+    classes = {code.describe(side).class_name for side in (expression.left, expression.right)} - {"int"}
+    is_arithmetic = isinstance(expression.op, ast.Add | ast.Sub | ast.Mult | ast.Div)
+    return classes.pop() if is_arithmetic and len(classes) == 1 and classes <= _NUMBERS else None
 
 
 @test
@@ -147,10 +158,7 @@ def value(code: Code, node: ast.AST) -> Nodes:
         statement = code.parent(node) if isinstance(node.ctx, ast.Store) else None
         return field(statement, "value") if statement else ()
     if isinstance(node, ast.arg) and isinstance(signature := code.parent(node), ast.arguments):
-        positional = reversed([*signature.posonlyargs, *signature.args])
-        pairs = [*zip(positional, reversed(signature.defaults), strict=False)]
-        pairs += zip(signature.kwonlyargs, signature.kw_defaults, strict=True)
-        return [default for parameter, default in pairs if parameter is node and default]
+        return [default for parameter, default in defaults_of(signature) if parameter is node]
     return field(node, "value")
 
 
