@@ -44,7 +44,7 @@ def _cause(session: Session, error: str) -> tuple[str, str]:
     history, index = session.history, session.index_if_any
     if rules := rules_for_error(error)[:_MAX_CAUSES]:
         causes = (f"{rule.statement(history.versions[0])}. {rule.fix}" for rule in rules)
-        return " Another cause: ".join(causes), "" if rules[0].package else rules[0].docs
+        return "A known cause: " + " Another: ".join(causes), "" if rules[0].package else rules[0].docs
 
     def takers_of(keyword: str) -> list[str]:
         return [hit.anchor for hit in index.search(keyword, max_results=10).hits] if index else []

@@ -1,7 +1,6 @@
-"""Holds what the analysis saw to the rules, and words the findings."""
+"""Holds the events that the analysis saw to the rules."""
 
 import ast
-import builtins
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,12 +10,13 @@ from docs_index_core.api import Packages
 from docs_index_core.history import History
 
 from ..analysis import ANY_SUBJECT, Event, Observations
-from ..findings import Finding, Severity, Targets, span
-from .code import CATCH_ALL, Code, Definition
+from ..findings import Finding, Targets
+from .code import Code, Definition
 from .conditions import compile_condition
 from .places import lines_of, places_of
-from .rule import Rule, first_of, includes, load_rules
+from .rule import Rule, includes, load_rules
 from .variables import values_given_to, variables_in
+from .wording import concerns, verdict_on
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ class Rules:
             rule
             for rule in self._watchers[action, subject]
             # A package's version is asked for later, since it can change between two checks.
-            if rule.package or _affected(rule, pythons) or _within(rule.deprecated, pythons)
+            if rule.package or concerns(rule, pythons)
         ]
 
     def _versions(self, rule: Rule, pythons: Sequence[str]) -> Sequence[str]:
@@ -86,7 +86,7 @@ class Rules:
         self, rule: Rule, event: Event, node: ast.AST, targets: Targets, is_sure: bool
     ) -> Match | None:
         pythons = [each for each in event.versions if each in targets]
-        verdict = self._verdict(rule, event, self._versions(rule, pythons), is_sure=is_sure)
+        verdict = verdict_on(rule, event, self._versions(rule, pythons), self._known, is_sure=is_sure)
         if not verdict or (rule.package and not event.is_as_installed):
             return None
         slug, _, anchor = rule.docs.partition("#")
@@ -98,29 +98,6 @@ class Rules:
         is_too_new = finding.severity == "error" and not rule.package and includes(rule.fails, self._known[0])
         working = (each for each in self._known if is_too_new and not includes(rule.fails, each))
         return Match(finding, node, next(working, None))
-
-    def _verdict(
-        self, rule: Rule, event: Event, versions: Sequence[str], *, is_sure: bool
-    ) -> tuple[Severity, str] | None:
-        statement = rule.statement(self._known[0])
-        affected = _affected(rule, versions)
-        if not affected:
-            if not _within(rule.deprecated, versions):
-                return None
-            since = f"This is deprecated since {rule.product}{first_of(rule.deprecated)}. " * bool(
-                rule.affected
-            )
-            return "warning", f"{since}{statement}."
-        where = f"{rule.package} {affected[0]}" if rule.package else span(affected, self._known)
-        if not rule.fails:
-            effect = "the result depends on the version" if rule.changes else f"affects {where}"
-            return "warning", f"{statement}; {effect}."
-        exception = rule.errors[0].partition(":")[0]
-        if _is_expected(exception, event.caught):
-            return None
-        if is_sure and event.caught.isdisjoint(CATCH_ALL):
-            return "error", f"{statement}; fails on {where} with {_short_name(exception)}."
-        return "warning", f"{statement}; may fail on {where} with {_short_name(exception)}."
 
 
 def _evaluate(rules: list[Rule], code: Code) -> Iterator[tuple[Rule, Sequence[ast.AST], bool]]:
@@ -158,31 +135,6 @@ def _with_uses_of_imports(code: Code, events: list[Event]) -> Iterator[Event]:
                 around = [each for each in code.ancestors(use) if isinstance(each, Definition | ast.Lambda)]
                 if isinstance(use, ast.Name):
                     yield replace(event, node=use, parents=tuple(reversed(around)))
-
-
-def _within(range_: str, versions: Sequence[str]) -> list[str]:
-    return [version for version in versions if includes(range_, version)]
-
-
-def _affected(rule: Rule, versions: Sequence[str]) -> list[str]:
-    """Where neither result is the wrong one, only code that runs on both sides of the change is affected."""
-    affected = _within(rule.affected, versions)
-    return [] if rule.changes and len(affected) == len(versions) else affected
-
-
-def _short_name(exception: str) -> str:
-    """`re.error` says nothing without its module."""
-    name = exception.rpartition(".")[2]
-    return exception if name.lower() == "error" else name
-
-
-def _is_expected(exception: str, caught: frozenset[str]) -> bool:
-    """Whether a handler names the exception, or a base class that is narrower than Exception."""
-    if class_ := getattr(builtins, exception, None):
-        return any(base.__name__ in caught - CATCH_ALL for base in class_.__mro__)
-    # Catching the built-in TimeoutError does not catch a library's class of that name.
-    name = exception.rpartition(".")[2]
-    return name in caught and not hasattr(builtins, name)
 
 
 def _symbol(event: Event) -> str:

@@ -43,22 +43,17 @@ class Rule:
         """The range of versions in which `change` holds."""
         return self.fails or self.misbehaves or self.warns or (self.changes and f"{self.changes}+")
 
-    @property
-    def product(self) -> str:
-        """What stands before a version in a sentence."""
-        return f"{self.package} " if self.package else ""
-
     def statement(self, oldest_python: str) -> str:
         """The change with its release, as a sentence without its full stop."""
-        product = self.product
+        product = f"{self.package} " if self.package else ""
         if not self.affected:
-            return f"{self.change} is deprecated since {product}{first_of(self.deprecated)}"
+            return f"{self.change} is deprecated since {product}{_first_of(self.deprecated)}"
         first, _, last = self.affected.partition("-")
         if first.endswith("+"):
-            is_everywhere = not self.package and first_of(first) == oldest_python
-            period = "In every version" if is_everywhere else f"From {product}{first_of(first)}"
-        elif first == oldest_python or (self.package and first == "0"):
-            period = f"Before {product}{_next_release(last or first)}"
+            is_everywhere = not self.package and _first_of(first) == oldest_python
+            period = "In every version" if is_everywhere else f"From {product}{_first_of(first)}"
+        elif first == oldest_python:
+            period = f"Before {_next_release(last or first)}"
         else:
             period = f"From {product}{first} until {_next_release(last or first)}"
         return f"{period}, {self.change}"
@@ -69,14 +64,14 @@ def load_rules() -> tuple[Rule, ...]:
     return tuple(Rule(**row) for row in json.loads(PACKED_ROWS.read_bytes()))
 
 
-def first_of(versions: str) -> str:
+def _first_of(versions: str) -> str:
     return versions.partition("-")[0].removesuffix("+")
 
 
 @cache
 def includes(versions: str, version: str) -> bool:
     """Whether a range, such as `3.12`, `3.10-3.12` or `3.12+`, includes a version. The empty one has none."""
-    if not versions or not Version(version).includes(first_of(versions)):
+    if not versions or not Version(version).includes(_first_of(versions)):
         return False
     return versions.endswith("+") or not Version(version).includes(_next_release(versions.split("-")[-1]))
 

@@ -81,8 +81,10 @@ def _passed(code: Code, name: str, function: ast.AST) -> list[ast.expr]:
 
 def defaults_of(signature: ast.arguments) -> list[tuple[ast.arg, ast.expr]]:
     positional = reversed([*signature.posonlyargs, *signature.args])
-    pairs = [*zip(positional, reversed(signature.defaults), strict=False)]
-    pairs += zip(signature.kwonlyargs, signature.kw_defaults, strict=True)
+    pairs = [
+        *zip(positional, reversed(signature.defaults), strict=False),
+        *zip(signature.kwonlyargs, signature.kw_defaults, strict=True),
+    ]
     return [(parameter, default) for parameter, default in pairs if default]
 
 
