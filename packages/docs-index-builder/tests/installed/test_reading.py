@@ -217,6 +217,18 @@ def test_the_index_has_each_object_once_and_the_guides(install, indexed, tmp_pat
         assert index.search("voucher").hits[0].slug == "shop/docs/refunds"
 
 
+def test_a_guides_slug_leads_back_to_its_own_distribution(install, indexed, tmp_path):
+    install({"shop/__init__.py": ""})
+    install({"shop-stubs/__init__.pyi": ""}, "types_shop")
+    install({"cloud/store.py": "", "cloud/store.md": "Stores."}, "cloud_store")
+    install({"cloud/queue.py": ""}, "cloud_queue")
+    environment = indexed().environment
+    for distribution in environment.distributions():
+        with Index.open(tmp_path / f"{distribution.key}.db") as index:
+            starts = {page.slug.partition("/")[0] for page in index.export().pages if "/" in page.slug}
+        assert list(map(environment.distribution, starts)) == [distribution]
+
+
 def test_with_an_index_no_file_is_read(install, indexed, site):
     install({"shop/__init__.py": "from ._core import Cart", "shop/_core.py": CORE})
     shop = indexed()

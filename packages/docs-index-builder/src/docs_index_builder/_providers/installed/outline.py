@@ -46,9 +46,7 @@ def has_entry(resolver: Resolver, member: Node) -> bool:
 def other_names(resolver: Resolver, node: Node, outlined: Container[str]) -> list[str]:
     """Paragraphs with the names that the outline lacks, because their entries are elsewhere."""
     if node.kind == "module":
-        submodules = [
-            name for name in resolver.modules.children(node.path) if name[0] != "_" and name != "tests"
-        ]
+        submodules = [name for name in resolver.modules.children(node.path) if name[0] != "_"]
         exports = resolver.exports(node)
         offered = offered_names(resolver, node) if exports is None else exports
         names = [

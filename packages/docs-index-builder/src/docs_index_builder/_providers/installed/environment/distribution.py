@@ -159,7 +159,7 @@ class Distribution:
         installed_at = _size_and_time(str(self._folder / "RECORD"))[1]
         for name in self.files.names:
             digest, recorded_size = recorded.get(name, ("", ""))
-            if name.endswith(BINARY_SUFFIXES) or "/tests/" in name:
+            if name.endswith(BINARY_SUFFIXES):
                 yield name, digest
                 continue
             size, changed_at = _size_and_time(self.files.path(name))

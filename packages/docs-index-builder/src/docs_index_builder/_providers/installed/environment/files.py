@@ -15,7 +15,8 @@ SOURCE_SUFFIXES = (".py", ".pyi", ".pyx")
 GUIDE_SUFFIXES = (".md", ".rst")
 BINARY_SUFFIXES = (".so", ".pyd", ".pyc")
 _LISTED_SUFFIXES = (*SOURCE_SUFFIXES, ".pxi", *GUIDE_SUFFIXES, *BINARY_SUFFIXES)
-_OUTSIDE = re.compile(r"^/|:|(?:^|/)(?:\.\.|__pycache__)/|\.(?:dist-info|data|libs)/|\0")
+# In many packages, the tests are half of the files.
+_LEFT_OUT = re.compile(r"^/|:|(?:^|/)(?:\.\.|__pycache__)/|/tests/|\.(?:dist-info|data|libs)/|\0")
 
 
 class UnreadableError(Exception):
@@ -23,7 +24,7 @@ class UnreadableError(Exception):
 
 
 def is_listed(relative: str) -> bool:
-    return relative.endswith(_LISTED_SUFFIXES) and not _OUTSIDE.search(relative)
+    return relative.endswith(_LISTED_SUFFIXES) and not _LEFT_OUT.search(relative)
 
 
 class Files:
@@ -114,7 +115,9 @@ def _walk(import_name: str, root: Path) -> Iterator[tuple[str, str]]:
         yield f"{prefix}.py", str(root)
     for folder, subfolders, files in os.walk(root):
         subfolders[:] = sorted(
-            each for each in subfolders if each.isidentifier() and each not in ("__pycache__", "node_modules")
+            each
+            for each in subfolders
+            if each.isidentifier() and each not in ("__pycache__", "node_modules", "tests")
         )
         inside = prefix + folder[len(str(root)) :].replace(os.sep, "/")
         for file in sorted(files):

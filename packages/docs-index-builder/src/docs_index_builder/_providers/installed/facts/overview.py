@@ -10,7 +10,7 @@ from docs_index_builder._providers.installed.resolving.resolver import Resolver
 from docs_index_builder._providers.installed.summaries.records import Trait
 from docs_index_builder._providers.installed.summaries.source import parse_expression
 
-_TESTS = re.compile(r"\.(?:tests(?:\.|$)|test_\w+$|conftest$|__main__$)")
+_TESTS = re.compile(r"\.(?:tests|test_(?!util|helper|client)\w+|conftest|__main__)$")
 
 
 class Overview(NamedTuple):
@@ -37,7 +37,7 @@ def overview(resolver: Resolver, distribution: Distribution) -> Overview:
 
 
 def own_modules(resolver: Resolver, distribution: Distribution) -> list[Node]:
-    """Without the tests, which in many packages are half of the source."""
+    """Without tests and scripts."""
     names = sorted(name for name in distribution.files.modules if not _TESTS.search(name))
     return [module for module in map(resolver.module, names) if module]
 

@@ -49,7 +49,7 @@ class InstalledProvider(Provider):
         self._places: dict[str, tuple[str, str, str, str, int]] = {}
         self._written: list[Written] = []
         self._pages = [
-            *guide_pages(distribution),
+            *guide_pages(environment, distribution),
             *map(self._page, filter(_has_page, self._catalog.modules.values())),
         ]
         self.release = Release(

@@ -81,9 +81,7 @@ def docstring_blocks(doc: str) -> list[str]:
 
 
 def guide_markdown(rst: str) -> str:
-    return "\n\n".join(
-        _Reader([line.rstrip() for line in clean(rst.expandtabs()).split("\n")], 0, []).blocks()
-    )
+    return "\n\n".join(_Reader(clean(rst.expandtabs()).split("\n"), 0, []).blocks())
 
 
 def _indent(line: str) -> int:
@@ -99,7 +97,7 @@ class _Reader:
     """Reads lines whose margin is at zero. `heading_marks` is None in a docstring, which gets no headings."""
 
     def __init__(self, lines: list[str], depth: int, heading_marks: list[str] | None) -> None:
-        self._lines = lines
+        self._lines = [line.rstrip() for line in lines]
         self._depth = depth
         self._heading_marks = heading_marks
         self._place = 0

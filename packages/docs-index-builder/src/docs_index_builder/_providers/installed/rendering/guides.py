@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from docs_index_builder._providers.installed.environment.distribution import Distribution
+from docs_index_builder._providers.installed.environment.environment import Environment
 from docs_index_builder._providers.installed.environment.files import GUIDE_SUFFIXES, UnreadableError
 from docs_index_builder._providers.installed.rendering.blocks import guide_markdown
 from docs_index_builder._providers.installed.rendering.entries import summary_of
@@ -30,9 +31,16 @@ def readme(distribution: Distribution) -> str:
     return _tidied(text if is_markdown else guide_markdown(text)) or distribution.summary
 
 
-def guide_pages(distribution: Distribution) -> Iterator[Page]:
-    """A slug starts with an import name, and so says which package it is in."""
-    home = next(iter(distribution.import_names), distribution.key)
+def guide_pages(environment: Environment, distribution: Distribution) -> Iterator[Page]:
+    """A slug starts with a name that leads back to the distribution: an import name that it shares with no
+    other, or else its key."""
+    own_names = [
+        name
+        for name in distribution.import_names
+        if environment.distribution(name) is distribution
+        and (len(environment.sharing(name)) == 1 or name == distribution.key)
+    ]
+    home = next(iter(own_names), distribution.key)
     yield _page(f"{home}/README", distribution.name, readme(distribution) or distribution.name)
     slugs = {f"{home}/README"}
     files = [
@@ -42,9 +50,7 @@ def guide_pages(distribution: Distribution) -> Iterator[Page]:
     ]
     for file in sorted(files)[:MAX_GUIDES]:
         slug = one_line(file.rpartition(".")[0])
-        slug = (
-            slug if slug.partition("/")[0] in distribution.import_names and "/" in slug else f"{home}/{slug}"
-        )
+        slug = slug if slug.partition("/")[0] in own_names and "/" in slug else f"{home}/{slug}"
         try:
             text = clean(distribution.files.read(file).decode("utf-8-sig", "replace"))
         except UnreadableError:

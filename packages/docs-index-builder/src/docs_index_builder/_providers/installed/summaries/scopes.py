@@ -2,6 +2,8 @@
 
 from docs_index_builder._providers.installed.summaries.records import Binding, Trait
 
+_MAX_OVERLOADS = 500
+
 Block = tuple[int, ...]
 """The conditional blocks around a statement, outermost first."""
 
@@ -26,7 +28,7 @@ class ScopeWriter:
         """Overloads, and the implementation after them, make one binding."""
         last = self.last(name)
         if last and last.traits & Trait.OVERLOADS_ONLY:
-            overloads = [*last.overloads, function] if is_overload else last.overloads
+            overloads = [*last.overloads[:_MAX_OVERLOADS], function] if is_overload else last.overloads
             kept = last if is_overload else function
             traits = kept.traits | (last.traits & Trait.ALTERNATIVE)
             self.names[name][-1] = kept._replace(overloads=overloads, traits=traits)
