@@ -6,6 +6,7 @@ from typing import Literal, overload
 from ._cart import Cart, Receipt, Table
 
 __version__ = "2.1"
+VERSION = __version__
 __all__ = ["Cart", "Receipt", "Table", "checkout", "load", "open_till", "total"]
 
 
@@ -13,6 +14,12 @@ def checkout(cart, /, currency, *, tip=0) -> Receipt: ...
 
 
 def pair() -> tuple[Cart, Receipt]: ...
+
+
+def make_cart(cart_class=Cart) -> Cart: ...
+
+
+def register_accessor(name): ...
 
 
 def anything(**options): ...

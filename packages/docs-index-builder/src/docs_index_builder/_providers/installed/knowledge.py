@@ -34,6 +34,7 @@ class Knowledge:
     lazy_import_keywords: frozenset[str]
     added_keywords: dict[str, str]
     complete_stubs: frozenset[str]
+    misannotated: frozenset[str]
     main_classes: frozenset[str]
     unlisted_suffixes: frozenset[str]
     unlisted_folders: frozenset[str]

@@ -4,7 +4,7 @@ import ast
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from docs_index_core.api import Packages
@@ -51,6 +51,7 @@ class TryBlock:
     catches_all: bool
     failing: VersionSet = NO_VERSIONS
     """Where an expected failure is certain."""
+    expected_uses: list[Use] = field(default_factory=list[Use])
     probes_stdlib: bool = False
     imports_package: bool = False
     imports_unknown: bool = False
@@ -109,6 +110,7 @@ class Flow:
         if block := self.block_expecting(failure):
             failing = use.reachable & fails_on & ~ASSUMPTIONS
             block.failing |= failing
+            block.expected_uses.append(use)
             self.reachable &= ~failing
         elif use.reachable:
             if any(block.catches_all for block in self.try_blocks):

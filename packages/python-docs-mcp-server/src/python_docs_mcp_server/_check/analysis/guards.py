@@ -210,7 +210,20 @@ def _or_by_name(node: ast.expr, value: Value) -> Value:
         return value
     if isinstance(value, StdlibValue) and value.is_optional:
         return Condition(value.exists, ~value.exists | ASSUMPTIONS)
-    return _guard_named(last_name(node)) or value
+    is_derived = type(node) is ast.Subscript or type(node) is ast.Call
+    return _guard_named(last_name(node)) or (_tested_version(node) if is_derived else None) or value
+
+
+def _tested_version(node: ast.expr) -> Value:
+    """For `int(DB_VERSION[0])` and `DB_VERSION.startswith("1.")`, where only the name shows a version."""
+    while True:
+        match node:
+            case ast.Subscript(inner) | ast.Call(ast.Attribute(inner, "startswith" | "split")):
+                node = inner
+            case ast.Call(ast.Name("int" | "tuple" | "parse"), [inner]):
+                node = inner
+            case _:
+                return ANY_PACKAGES if "version" in last_name(node).lower() else None
 
 
 @lru_cache(maxsize=4096)

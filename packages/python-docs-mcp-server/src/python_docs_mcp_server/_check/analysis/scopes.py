@@ -136,11 +136,17 @@ def attribute_assignments(text: str) -> Counter[str]:
     return Counter(_ATTRIBUTE_ASSIGNMENT.findall(text))
 
 
-def names_bound_in(statements: Iterable[ast.AST], *, with_updates: bool = True) -> Iterator[str]:
-    """The names that `statements` bind in their own scope, but for volatile ones.
+def updating_method(node: ast.Assign) -> ast.Attribute | None:
+    """An update gives a variable the result of one of its own methods: `table = table.append(row)`."""
+    match node:
+        case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(ast.Name(receiver)) as method)):
+            return method if name == receiver else None
+        case _:
+            return None
 
-    An update gives a variable the result of one of its own methods: `table = table.append(row)`.
-    """
+
+def names_bound_in(statements: Iterable[ast.AST], *, with_updates: bool = True) -> Iterator[str]:
+    """The names that `statements` bind in their own scope, but for volatile ones."""
     pending = list(statements)
     while pending:
         match node := pending.pop():
@@ -148,11 +154,8 @@ def names_bound_in(statements: Iterable[ast.AST], *, with_updates: bool = True) 
                 yield name
             case ast.alias():
                 yield node.asname or node.name.partition(".")[0]
-            case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(ast.Name(receiver)))) if (
-                name == receiver
-            ):
-                if with_updates:
-                    yield name
+            case ast.Assign() if not with_updates and updating_method(node):
+                pass
             case ast.Assign():
                 pending += node.targets
             case ast.Tuple() | ast.List():

@@ -92,7 +92,13 @@ def _release(found: ApiObject) -> str:
 
 def _near(name: str, names: Sequence[str]) -> list[str]:
     related = sorted((other for other in names if _is_related(name, other)), key=len)
-    return list(dict.fromkeys([*spelt_like(name, names, 0.8), *related]))[:_MAX_NEAR]
+    # One letter more or less makes another word of a short name, and one word more another thing.
+    alike = [
+        each
+        for each in spelt_like(name, names, 0.8 if len(name) >= _SHORTEST_STEM else 1)
+        if not name.endswith(f"_{each}")
+    ]
+    return list(dict.fromkeys([*alike, *related]))[:_MAX_NEAR]
 
 
 def _is_related(name: str, other: str) -> bool:
@@ -100,5 +106,5 @@ def _is_related(name: str, other: str) -> bool:
     if min(len(name), len(other)) < _SHORTEST_STEM:
         return False
     is_spelt_out = other.startswith(name[:-1]) and len(other) <= len(name) + _SHORTEST_STEM
-    is_main_part = name.endswith(other) and len(other) * 2 > len(name)
+    is_main_part = name.endswith(other) and not name.endswith(f"_{other}") and len(other) * 2 > len(name)
     return other.startswith(f"{name}_") or is_spelt_out or is_main_part

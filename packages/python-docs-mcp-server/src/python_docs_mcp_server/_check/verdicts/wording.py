@@ -32,7 +32,7 @@ def complaint(mismatch: Mismatch) -> tuple[str, str | None]:
         case "repeated":
             return f"is given {name} both by position and as a keyword", "Pass the arguments as keywords."
         case "missing":
-            return f"needs the argument {name}", f"Pass {name}."
+            return f"needs the argument {name}", None
         case "too many":
             remedy = f"Pass {name}, and what follows it, as keywords." if name else None
             return "is given too many positional arguments", remedy

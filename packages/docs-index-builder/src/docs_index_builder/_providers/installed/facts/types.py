@@ -6,6 +6,7 @@ from typing import NamedTuple
 from docs_index_builder._providers.installed.facts.accessors import accessor_class
 from docs_index_builder._providers.installed.facts.completeness import has_plain_metaclass
 from docs_index_builder._providers.installed.facts.decorators import decorators, keeps_result, kind_of
+from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.resolving.choosing import twins
 from docs_index_builder._providers.installed.resolving.nodes import Node
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
@@ -62,6 +63,9 @@ class Types:
         if not isinstance(function, Function) or isinstance(function, ast.AsyncFunctionDef) != awaited:
             return None
         if not all(keeps_result(self._resolver, callee, each) for each in decorators(callee)):
+            return None
+        name = f"{callee.top_level}.{callee.qualname}"
+        if not knowledge().misannotated.isdisjoint((name, name.rpartition(".")[0])):
             return None
         if function.returns is None:
             return None if overload.traits & Trait.GENERATOR else self._made(overload.annotation, at)

@@ -1,6 +1,7 @@
 """Follows names into the installed packages, and records the uses that may give trouble."""
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ from .stdlib_resolver import StdlibResolver
 
 _MIN_MEMBERS_OF_DECLARED = 10
 """A class with fewer is often only a mark for a framework, such as pydantic's `EmailStr` on a plain `str`."""
+# With `axes_class=` or `projection=`, a factory gives a class from anywhere.
+_CLASS_KEYWORD = re.compile(r"(^|_)(class|cls|klass|factory)_?$|Class$|^projection$|^subplot_kw$")
 _NEARLY_EQUAL = 0.97
 
 
@@ -61,9 +64,12 @@ class PackageResolver:
         if isinstance(found, Missing):
             self._missing(node, owner, found, failure, is_called=is_called)
         value = self._value_of(node, found, owner) if isinstance(found, ApiObject) else None
-        if name == "__version__" and owner.definition.kind == "module":
+        if owner.definition.kind != "module" or "version" not in name.lower():
+            return value
+        if name == "__version__":
             return guards.package_version(owner.definition.package.version)
-        return value
+        # `VERSION` is a text in one package and a tuple in the next.
+        return guards.ANY_PACKAGES if isinstance(found, ApiObject) and found.kind == "attribute" else value
 
     def inherited(self, node: ast.AST, owner: UserValue, name: str, *, is_called: bool) -> Value:
         """A member that the code's own class does not define."""
@@ -169,7 +175,10 @@ class PackageResolver:
             self._arguments(node, function, replace(call, is_certain=False) if function.is_guessed else call)
         # Finding out what a function returns can take reading many more modules.
         is_needed = callee.kind == "class" or node is not self._flow.unused
-        return self.result(node, function) if is_needed else None
+        result = self.result(node, function) if is_needed else None
+        if isinstance(result, PackageValue | StdlibValue) and callee.kind != "class" and _chooses_class(node):
+            return replace(result, is_guessed=True) if isinstance(result, PackageValue) else None
+        return result
 
     def warn_of_call(self, node: ast.AST, function: PackageValue) -> None:
         """For a call, and for a use as a decorator or a base class."""
@@ -289,6 +298,10 @@ class PackageResolver:
         if not is_warning and (block := flow.block_expecting(failure)):
             block.fails_in_package = True
         flow.record(use, failure, NO_VERSIONS if is_warning else ALL_VERSIONS)
+
+
+def _chooses_class(call: ast.Call) -> bool:
+    return any(keyword.arg and _CLASS_KEYWORD.search(keyword.arg) for keyword in call.keywords)
 
 
 def _parameter_names(call: Call) -> set[str]:

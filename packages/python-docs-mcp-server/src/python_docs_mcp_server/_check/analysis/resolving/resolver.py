@@ -129,7 +129,8 @@ class Resolver:
         if binding := owner.own_member(name):
             if binding.origin and not self._flow.attribute_assignments[name]:
                 self._flow.seen.origins[node] = binding.origin
-            return binding.value
+            # An annotation says what instances hold. The class may hold a descriptor.
+            return None if is_instance(binding.value) and not owner.is_instance else binding.value
         if base := self._stdlib_base(owner, name):
             return self.stdlib.member(node, base, name, "AttributeError")
         if self.packages and any(isinstance(base, PackageValue) for base in owner.of.foreign_bases):

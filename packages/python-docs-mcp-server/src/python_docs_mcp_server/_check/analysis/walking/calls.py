@@ -38,6 +38,13 @@ class Calls:
             flow.notify_member("call", node, flow.seen.values.get(node.func.value), name, member=function)
         elif function:
             flow.notify("call", node, function)
+        # `register_dataframe_accessor("geo")` gives a package's class a member.
+        if (
+            name.startswith("register")
+            and node.args
+            and isinstance(member := flow.seen.literal(node.args[0]), str)
+        ):
+            flow.seen.provided.add(f".{member}")
         if name in _SPECIAL and (known := self._special(node, name, function, arguments)):
             return known
         call = node

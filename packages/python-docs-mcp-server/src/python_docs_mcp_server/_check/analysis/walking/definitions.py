@@ -132,7 +132,12 @@ class Definitions:
             self._open_classes[-1].members[node.target.id] = Binding(declared)
             self._open_classes[-1].declared.add(node.target.id)
         if node.value:
-            self._expressions.assignments.assign(node.target, _narrower(declared, value), node.value)
+            # `size: int = field()` holds a descriptor in the class, and `db: Database = Mock()` a mock.
+            is_stand_in = isinstance(node.value, ast.Call) and (
+                scope.is_class_body or guards.last_name(node.value).endswith(("Mock", "autospec"))
+            )
+            held = value if is_stand_in else _narrower(declared, value)
+            self._expressions.assignments.assign(node.target, held, node.value)
         elif not scope.is_class_body:
             self._expressions.assignments.assign(node.target, declared)
 

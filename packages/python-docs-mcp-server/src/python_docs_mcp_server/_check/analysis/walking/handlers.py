@@ -2,9 +2,11 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .. import guards
-from ..flow import IMPORT_FAILURES, TryBlock
+from ..flow import IMPORT_FAILURES, Flow, TryBlock
+from ..records.stdlib import Availability
 from ..records.versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, VersionSet
 
 CATCH_ALL = frozenset({"Exception", "BaseException"})
@@ -21,6 +23,22 @@ def versions_reaching(caught: frozenset[str], block: TryBlock) -> VersionSet:
         return block.failing | ASSUMPTIONS
     # It may be a fallback for other versions of a package or, after a missing name, for Python 2.
     return ~ASSUMPTIONS if caught & _PROBED_FOR else ~INSTALLED_PACKAGES
+
+
+def report_missing_fallback(flow: Flow, block: TryBlock, handler: ast.ExceptHandler) -> None:
+    """Guarding a removed module is no help if what is imported in its place is not installed."""
+    match handler.body[0]:
+        case ast.Import([ast.alias(module), *_]) | ast.ImportFrom(str(module), _, 0):
+            fallback = module.partition(".")[0]
+        case _:
+            return
+    if fallback not in flow.seen.unknown_imports or flow.block_expecting("ImportError"):
+        return
+    for use in block.expected_uses:
+        problem = use.problem
+        if isinstance(problem, Availability) and problem.life.removed and problem.symbol.kind == "module":
+            excuse = f"Its fallback, {fallback}, is not installed."
+            flow.seen.uses.append(replace(use, excuse=excuse, warned=ALL_VERSIONS))
 
 
 def exception_names(node: ast.expr | None) -> frozenset[str]:

@@ -11,10 +11,11 @@ from docs_index_core.syntax import Parsed, features
 from .. import guards
 from ..flow import Flow, Libraries, Options, TryBlock
 from ..records.observations import Observations
-from ..records.values import UNKNOWN_BINDING, PackageValue, StdlibValue, UserValue, is_instance
+from ..records.uses import MissingFromPackage, position_of
+from ..records.values import UNKNOWN_BINDING, PackageValue, StdlibValue, UserValue, Value, is_instance
 from ..records.versions import INSTALLED_PACKAGES, NO_VERSIONS, VersionSet
 from ..resolving.resolver import Resolver
-from ..scopes import Branch, names_bound_in
+from ..scopes import Branch, names_bound_in, updating_method
 from . import handlers
 from .definitions import Definitions
 from .expressions import Expressions
@@ -115,9 +116,17 @@ class _Statements:
         return isinstance(node.value, ast.Call) and guards.last_name(node.value) in _EXITS
 
     def _assignment(self, node: ast.Assign) -> None:
-        value = self._expressions.evaluate(node.value)
+        value = self._expressions.evaluate(node.value) or self._after_failed_update(node)
         for target in node.targets:
             self._assign(target, value, node.value)
+
+    def _after_failed_update(self, node: ast.Assign) -> Value:
+        """Once `table = table.append(row)` is mended it is still a table, so later uses are checked."""
+        seen, method = self._flow.seen, updating_method(node)
+        last = seen.uses[-1] if seen.uses else None
+        if method and last and isinstance(last.problem, MissingFromPackage):
+            return seen.values.get(method.value) if last.position == position_of(method) else None
+        return None
 
     def _augmented_assignment(self, node: ast.AugAssign) -> None:
         is_name = isinstance(node.target, ast.Name)
@@ -310,6 +319,8 @@ class _Statements:
         flow.scope.layers.append(half_done)
         for names, handler in zip(caught, node.handlers, strict=True):
             branches.append(self._handler(handler, before & handlers.versions_reaching(names, block)))
+            if self._resolver.packages:
+                handlers.report_missing_fallback(flow, block, handler)
         flow.scope.layers.pop()
         is_probe = (block.probes_stdlib or block.imports_package) and not block.imports_unknown
         has_left = self._rejoin(before, branches, by_probe=bool(block.failing) or is_probe)
