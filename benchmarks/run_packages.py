@@ -30,7 +30,7 @@ LARGEST = (
     "scipy.optimize.minimize",
     "sklearn.linear_model.Ridge",
     "sqlalchemy.orm.Session.get",
-    "matplotlib.pyplot.plot",
+    "openai.OpenAI",
 )
 EXAMPLES = {
     "click": ("click.option", "click prompt for a password"),
