@@ -169,3 +169,8 @@ def test_we_may_be_installed_in_the_projects_own_environment(write, repo, monkey
     write(repo, {".venv/pyvenv.cfg": VENV})
     monkeypatch.setattr(sys, "prefix", str(repo / ".venv"))
     assert python_and_environment(repo) == ("3.13", repo / ".venv")
+
+
+def test_an_oddly_named_environment_beside_the_project_is_not_its_own(write, home):
+    write(home, {"work/shop/pyproject.toml": MANIFEST, "work/otherenv/pyvenv.cfg": VENV})
+    assert python_and_environment(home / "work/shop") == ("3.10", None)

@@ -96,7 +96,8 @@ class _Search:
         return configured
 
     def _environment_of(self, folder: Folder) -> Environment | None:
-        return self._usable(map(environment_at, folder.environment_candidates()))
+        candidates = folder.environment_candidates(is_start=folder is self._folders[0])
+        return self._usable(map(environment_at, candidates))
 
     def _usable(self, environments: Iterable[Environment | None]) -> Environment | None:
         for environment in filter(None, environments):

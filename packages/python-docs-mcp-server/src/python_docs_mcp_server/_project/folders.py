@@ -31,9 +31,10 @@ class Folder:
                     self._read[path] = read_file(path, reader.parse, reader.head_chars)
                 yield path, self._read[path]
 
-    def environment_candidates(self) -> Iterator[Path]:
+    def environment_candidates(self, *, is_start: bool) -> Iterator[Path]:
+        is_project = self.can_be_project and (is_start or self.is_repository or self.has_known_file)
         for reader, path in self.files:
-            if reader.environments:
+            if reader.environments and (is_project or not reader.needs_project):
                 yield from reader.environments(path)
 
     @property

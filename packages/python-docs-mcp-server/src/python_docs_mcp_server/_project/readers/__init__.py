@@ -46,6 +46,8 @@ class Reader:
     """Where to look for the project's environment, given the path that matched."""
     head_chars: int | None = None
     """How much to read of a kind of file that can be very long."""
+    needs_project: bool = False
+    """Whether it counts only in a project's own folder. A mere parent, such as /tmp, holds anyone's files."""
 
     @cached_property
     def patterns(self) -> list[list[str]]:
@@ -92,7 +94,7 @@ READERS = (
     Reader(_CONDA, parse_environment_file, Gives.VERSION | Gives.RANGE | Gives.DEPENDENCIES, locations.conda),
     Reader("pylock.toml pylock.*.toml", parse_pylock, Gives.VERSION | Gives.RANGE, head_chars=32_000),
     Reader("__pypackages__ .direnv", environments=locations.by_version),
-    Reader("*env *env[-_.0-9]*", environments=locations.other_name),
+    Reader("*env *env[-_.0-9]*", environments=locations.other_name, needs_project=True),
     Reader(_REQUIREMENTS, parse_requirements, Gives.DEPENDENCIES),
     Reader(_DOCKER, parse_dockerfile, Gives.LAST_RESORT),
 )
