@@ -20,6 +20,9 @@ def chosen_result(
     """The result of the first overload that fits, unless a later one may fit instead and gives another."""
     if not overloads or is_unpacking(call):
         return None
+    # Overloads that look alike differ in the type of `self`.
+    if len({signature.parameters for signature, _ in overloads}) < len(overloads):
+        return None
     fitting: list[tuple[dict[ast.expr, str], _Result]] = []
     for signature, result in overloads:
         bound = bind_arguments(signature, call)

@@ -240,7 +240,13 @@ class PackageResolver:
             return False
         if missing.explanation and missing.completeness == "complete":
             return True
-        if owner.is_guessed or (missing.name[0] == "_" and missing.owner.kind != "module"):
+        # Stubs and the like say less of private modules than they hold.
+        is_in_private_module = missing.owner.kind == "module" and "._" in missing.owner.name
+        if (
+            owner.is_guessed
+            or is_in_private_module
+            or (missing.name[0] == "_" and missing.owner.kind != "module")
+        ):
             return False
         if owner.is_declared:
             is_mark = len(self.packages.member_names(owner.target)) < _MIN_MEMBERS_OF_DECLARED
