@@ -33,6 +33,10 @@ def read_fwf(path):
     """Read a table of fixed-width lines."""
 '''
 KILN = '''
+class Oven:
+    def preheat(self): ...
+
+
 def fire_pottery(pots, glaze=None):
     """Bake glazed clay pots until they are hard."""
 
@@ -49,6 +53,8 @@ PACKAGES = {
     "Clay_Kiln": {"kiln/__init__.py": KILN, "kiln/internals.py": KILN.replace("_pottery", "_ware")},
     "click": {"click.py": 'def confirm(text):\n    """Prompt for yes or no."""'},
     "json": {"json/__init__.py": 'def loads(text):\n    """A stale backport."""'},
+    "acme-anvils": {"acme/anvils/__init__.py": 'def drop():\n    """Let an anvil fall."""'},
+    "Acme.Rockets": {"acme/rockets/__init__.py": 'def launch():\n    """Light a rocket."""'},
     "broken": {"broken/__init__.py": 'def glue():\n    """Mend a vase."""', "broken/old.py": "print 'hi'"},
 }
 
@@ -139,6 +145,48 @@ def test_one_package_is_searched_alone_and_named_in_the_text(search, package):
     assert "(Clay_Kiln 2.0" in reply["text"]
     assert "requires >=3" in reply["note"]
     assert search("parse JSON", package=package)["hits"] == []
+
+
+@pytest.mark.parametrize(
+    ("package", "query", "anchor"),
+    [
+        ("acme.anvils", "let an anvil fall", "acme.anvils.drop"),
+        ("acme.rockets", "light a rocket", "acme.rockets.launch"),
+        ("Acme.Rockets", "light a rocket", "acme.rockets.launch"),
+        ("json", "loads", "json.loads"),
+        ("pd", "first rows", "pandas.DataFrame.head"),
+        ("pandas[excel] >= 2.0", "first rows", "pandas.DataFrame.head"),
+    ],
+)
+def test_a_package_is_found_as_people_write_it(search, package, query, anchor):
+    assert search(query, package=package)["hits"][0]["anchor"] == anchor
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        '  File "{}", line 1, in f\n    f()\n',
+        "File {}:1, in f()\n----> 1 f()\n",
+        "{}:1: in f\n    f()\n",
+    ],
+)
+def test_a_package_that_only_called_the_users_code_is_not_searched(search, frame):
+    kiln, own = frame.format("/env/lib/python3.13/site-packages/kiln/a.py"), frame.format("/app/main.py")
+    assert "kiln" not in search(f"{kiln}{own}JSONDecodeError: Expecting value")["text"].lower()
+    raised_again = f"Traceback (most recent call last):\n{own}RuntimeError: pots not glazed"
+    reply = search(f"{own}{kiln}ValueError: pots not glazed\n{raised_again}")
+    assert reply["hits"][0]["package"] == "Clay_Kiln"
+
+
+def test_a_missing_module_that_is_installed_points_to_the_environment(search):
+    assert "by Clay_Kiln 2.0, so the code" in search("ModuleNotFoundError: No module named 'kiln'")["note"]
+    assert "another Python" not in search("ModuleNotFoundError: No module named 'kiln.oven'")["text"]
+
+
+def test_a_variables_name_is_only_a_guess_of_its_class(search):
+    hit = search("oven.preheat()")["hits"][0]
+    assert hit["anchor"] == "kiln.Oven.preheat"
+    assert hit["score"] < 0.9
 
 
 def test_a_missing_name_is_explained(search):

@@ -11,11 +11,12 @@ from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._shelf import package_key
 
+from .tracebacks import INSTALLED_PATH
+
 _MAX_WORDS = 200
 _MAX_PACKAGES = 3
 _WORD = r"(?<![\w./\\-])[A-Za-z_]\w{0,80}(?:[.-]\w{1,80}){0,8}"
 _FROM_IMPORT = re.compile(r"\bfrom ([\w.]{1,80}) import (\w+)")
-_INSTALLED_PATH = re.compile(r"(?:site|dist)-packages[/\\]+(\w+)")
 _FILE_NAME = re.compile(r"\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html?|xml|log|com|org|js)$")
 _REFUSED = re.compile(r"(?i)\b(?:without|instead of|no|not|non)(?: using| importing| use)?[ -]$")
 _AS_A_TOOL = re.compile(r"(?i)(?:^|\b(?:in|with|using|use|via|python|import|from)) ?\W?$")
@@ -66,7 +67,7 @@ class _ClueReader:
     def read(self) -> Clues:
         clues = self._clues
         # The innermost frame comes last, and says most.
-        clues.named += filter(self._has, _INSTALLED_PATH.findall(clues.text)[-1:])
+        clues.named += filter(self._has, INSTALLED_PATH.findall(clues.text)[-1:])
         clues.names_python = bool(_STANDARD_LIBRARY.search(clues.text))
         subjects: list[Sequence[str]] = []
         for word in self._words():

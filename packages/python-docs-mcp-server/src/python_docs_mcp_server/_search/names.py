@@ -13,6 +13,7 @@ _SOLE_NAME = re.compile(r"[\s`@]*([A-Za-z_][\w.-]{0,200})(?:\([^()]{0,200}\))?[\
 _NAMES_SOMETHING_MISSING = re.compile(
     r"has no attribute|cannot import name|no module named|unexpected keyword", re.IGNORECASE
 )
+_NO_MODULE = re.compile(r"No module named '([\w.]{1,200})'(?!;)")
 _MAX_ENTRY_CHARS = 3000
 
 
@@ -51,15 +52,18 @@ def full_names(session: Session, ending: str, seconds: float) -> list[str]:
         found = sorted(((-prior, name) for each in ready for name, prior in each.index.names_ending(end)))
         return [name for _, name in found]
 
-    # A member may be inherited, and so have no entry under this class.
+    # A member may be inherited, and so have no entry under this class. `session` stands for a `Session`.
     first, dot, rest = ending.partition(".")
-    return best_first(ending) or [f"{owner}.{rest}" for owner in best_first(first) if dot]
+    class_name = first[:1].upper() + first[1:]
+    return best_first(ending) or [f"{owner}.{rest}" for owner in best_first(class_name) if dot]
 
 
 def explain_error(session: Session, text: str, seconds: float) -> Answer | None:
     """What `check_code` would say of the code that raised this error, and the entry that it points to."""
     if not _NAMES_SOMETHING_MISSING.search(text) or not (api := session.installed.api):
         return None
+    if note := _wrong_environment(session, text):
+        return Answer(notes=(note,))
     # Imported late: the checker takes longer to import than a search takes.
     from python_docs_mcp_server._check import explain_package_error
 
@@ -71,3 +75,17 @@ def explain_error(session: Session, text: str, seconds: float) -> Answer | None:
         return None
     entry = read_name(session, finding.slug) if finding.slug else Answer()
     return replace(entry, notes=(finding.advice,))
+
+
+def _wrong_environment(session: Session, error: str) -> str | None:
+    """For an error that misses a module which the project's environment has."""
+    module = found[1] if (found := _NO_MODULE.search(error)) else ""
+    environment = session.installed.environment
+    if not environment or session.is_standard_library(module.partition(".")[0]):
+        return None
+    if not (providers := environment.providers(module)):
+        return None
+    return (
+        f"{module} is installed in {session.project.environment}, by {providers[0].name} "
+        f"{providers[0].version}, so the code probably ran with another Python. Use that environment."
+    )

@@ -1,6 +1,7 @@
 """Leads a query to the docs that it is about."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from .known_errors import with_known_error
 from .names import explain_error, full_names, read_name, sole_name
 from .package_docs import rewritten, search_package
 from .python_docs import search_python
+from .tracebacks import without_callers
 
 if TYPE_CHECKING:
     from python_docs_mcp_server._packages import PackageIndex
@@ -23,6 +25,10 @@ if TYPE_CHECKING:
 _GUESS_SECONDS = 20
 """How long a query that names no package waits for the direct dependencies to be indexed."""
 _MAX_DOTTED = 5
+_VARIABLE_CHANCE = 0.7
+"""The score of a member that was found by taking a variable's name for its class's."""
+_PACKAGE_NAME = re.compile(r"\w[\w. -]*")
+"""What a requirement such as `pandas[excel]>=2` starts with."""
 
 
 def search(session: Session, question: Question, package: str | None = None) -> Answer:
@@ -35,6 +41,7 @@ def search(session: Session, question: Question, package: str | None = None) -> 
 def _search_anywhere(session: Session, question: Question) -> Answer:
     if not session.has_packages and not session.project.dependencies:
         return search_python(session, question)
+    question = question._replace(text=without_callers(question.text))
     if explained := explain_error(session, question.text, _GUESS_SECONDS):
         return explained
     clues = read_clues(session, question.text)
@@ -47,15 +54,18 @@ def _search_anywhere(session: Session, question: Question) -> Answer:
 
 
 def _search_alone(session: Session, question: Question, package: str) -> Answer:
-    top = package.partition(".")[0]
-    if top.lower() in ("python", "stdlib") or session.is_standard_library(top):
+    if typed := _PACKAGE_NAME.match(package.strip()):
+        package = typed[0].strip()
+    top = package.partition(".")[0] or package
+    if top.lower() in ("python", "stdlib"):
         return search_python(session, question)
+    if session.is_standard_library(top):
+        text = question.text if top in question.text else f"{package} {question.text}"
+        return search_python(session, question._replace(text=text))
     installed = session.installed
-    names = (
-        name
-        for name in (top, known_packages().import_name(top))
-        if installed.distribution(name) or installed.guides(name)
-    )
+    # The whole name comes first: many distributions share a namespace such as `google`.
+    spellings = (package, top, *known_packages().meanings(top))
+    names = (name for name in spellings if installed.distribution(name) or installed.guides(name))
     if not (name := next(names, None)):
         return Answer(notes=(installed.absence_note(top), "lookup_package_docs gives a package's links."))
     clues = read_clues(session, question.text)
@@ -110,7 +120,9 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
     names_a_tool = any(clues.hinted.values())
     if (python.is_settled or clues.names_python) and not names_a_tool:
         return python
-    if (name := sole_name(question.text)) and (entry := _read_bare_name(session, name, clues, python)):
+    if (name := sole_name(question.text)) and (
+        entry := _read_bare_name(session, name, clues, python, question.max_results)
+    ):
         return entry
     if python.score >= guessing.SURE_SCORE and not clues.hinted:
         return python
@@ -127,19 +139,25 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
     return merged(weighted, question.max_results).with_notes(waiting)
 
 
-def _read_bare_name(session: Session, name: str, clues: Clues, python: Answer) -> Answer | None:
+def _read_bare_name(session: Session, name: str, clues: Clues, python: Answer, limit: int) -> Answer | None:
     """For a package's own name, or for a name without its module: `DataFrame.merge`, `mapped_column`."""
+    # `response.json` may be any class's `json`, so it is a guess, and Python's own come first.
+    is_of_variable = "." in name and name[0].islower()
+    ending = name.rpartition(".")[2] if is_of_variable else name
     if name in clues.words:
         names = [clues.words[name]]
     elif session.index.history.candidates(name) or any(
-        f".{each.hit.title}".endswith(f".{name}") for each in python.found
+        f".{each.hit.title}".endswith(f".{ending}") for each in python.found
     ):
         return python
     else:
         is_plain_word = name.isalpha() and name.islower()
         names = [] if is_plain_word else full_names(session, name, _GUESS_SECONDS)
-    entries = (read_name(session, each) for each in names[:_MAX_DOTTED])
-    return next((entry for entry in entries if entry.found), None)
+    entries = (entry for each in names[:_MAX_DOTTED] if (entry := read_name(session, each)).found)
+    if not is_of_variable:
+        return next(entries, None)
+    distinct = {entry.found[0].hit.anchor: entry.weighted(_VARIABLE_CHANCE) for entry in entries}
+    return merged([*distinct.values(), python], limit) if distinct else None
 
 
 def _sources(
