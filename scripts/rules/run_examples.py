@@ -51,7 +51,9 @@ def run(source: str) -> dict[str, str]:
     outcome = json.loads((folder / "outcome").read_text())
     if printed := (folder / "output").read_text(encoding="utf-8").strip():
         outcome["prints"] = printed
-    return {key: text.replace(str(folder), ".") for key, text in outcome.items()}
+    return {
+        key: text.replace(str(folder), ".").replace(sys.prefix, "PREFIX") for key, text in outcome.items()
+    }
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ class Match:
 
     @property
     def failing_lines(self) -> range:
-        is_error = self.finding.severity == "error" and isinstance(self.node, ast.expr)
+        is_error = self.finding.severity == "error" and isinstance(self.node, ast.expr | ast.alias)
         return lines_of(self.node) if is_error else range(0)
 
 
