@@ -27,7 +27,8 @@ from ..resolving.resolver import Resolver
 from ..resolving.stdlib_resolver import iterable_of
 from ..scopes import Scope
 from .annotations import Annotations
-from .expressions import Expressions, parameters_of
+from .expressions import Expressions
+from .forms import parameters_of
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 

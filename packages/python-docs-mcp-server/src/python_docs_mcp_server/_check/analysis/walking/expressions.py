@@ -10,34 +10,18 @@ from docs_index_core.syntax import MAX_DEPTH, TOO_DEEP, RefusedError, features, 
 
 from .. import guards
 from ..flow import Flow
-from ..records.values import NONE, UNDECIDED, Condition, Flag, StdlibValue, SystemInfo, Value, join
+from ..records.values import NONE, UNDECIDED, Condition, StdlibValue, SystemInfo, Value, join
 from ..records.versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
 from ..resolving.resolver import Resolver
 from ..resolving.stdlib_resolver import instance_of, iterable_of, lenient
 from ..scopes import Scope
 from .assignments import Assignments
 from .calls import Calls
+from .forms import FLAGS, LITERALS, is_bare_unpacking, parameters_of, tests_something
 from .narrowing import Narrowed, Narrowing
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
-_LITERALS = {
-    kind: StdlibValue(name, is_instance=True)
-    for name, kinds in {
-        "str": (str, ast.JoinedStr),
-        "bytes": (bytes,),
-        "int": (int,),
-        "float": (float,),
-        "complex": (complex,),
-        "slice": (ast.Slice,),
-        "tuple": (ast.Tuple,),
-        "list": (ast.List, ast.ListComp),
-        "set": (ast.Set, ast.SetComp),
-        "dict": (ast.Dict, ast.DictComp),
-    }.items()
-    for kind in kinds
-}
-_FLAGS = {True: Flag(True), False: Flag(False), None: NONE}
 _SKIPS = ("skipif", "skipIf", "skipUnless", "xfail")
 
 
@@ -94,9 +78,9 @@ class Expressions:
         elif type(node) is ast.Constant:
             constant = node.value
             value = (
-                _FLAGS[constant]
+                FLAGS[constant]
                 if constant is None or type(constant) is bool
-                else _LITERALS.get(type(constant))
+                else LITERALS.get(type(constant))
             )
         else:
             flow.depth += 1
@@ -162,7 +146,7 @@ class Expressions:
                 self._resolver.hashed(element, item)
         elif isinstance(node, ast.Tuple) and SystemInfo in map(type, items):
             return guards.combined(items, is_tuple=True)
-        literal = _LITERALS[type(node)]
+        literal = LITERALS[type(node)]
         # Only a display that begins with an instance is worth looking through.
         if items and isinstance(items[0], StdlibValue) and items[0].is_instance:
             return iterable_of(reduce(join, items), like=literal)
@@ -173,15 +157,15 @@ class Expressions:
             if key and (key_value := self.evaluate(key)) and type(key) is not ast.Constant:
                 self._resolver.hashed(key, key_value)
             self.evaluate(value)
-        return _LITERALS[ast.Dict]
+        return LITERALS[ast.Dict]
 
     def _slice(self, node: ast.Slice) -> Value:
         self.evaluate_all((node.lower, node.upper, node.step))
-        return _LITERALS[ast.Slice]
+        return LITERALS[ast.Slice]
 
     def _f_string(self, node: ast.JoinedStr) -> Value:
         fields = [self.evaluate(part) for part in node.values]
-        return guards.combined(fields, is_tuple=False) if SystemInfo in map(type, fields) else _LITERALS[str]
+        return guards.combined(fields, is_tuple=False) if SystemInfo in map(type, fields) else LITERALS[str]
 
     def _field(self, node: ast.FormattedValue) -> Value:
         value = self.evaluate(node.value)
@@ -233,7 +217,7 @@ class Expressions:
     def _subscript(self, node: ast.Subscript) -> Value:
         owner = self.evaluate(node.value)
         self.evaluate(node.slice)
-        if type(node.slice) is ast.Tuple and _is_bare_unpacking(node.slice):
+        if type(node.slice) is ast.Tuple and is_bare_unpacking(node.slice):
             self._flow.note_syntax(features.STARRED_SUBSCRIPT, node.slice)
         self._flow.notify("subscript", node, owner)
         if isinstance(owner, SystemInfo):
@@ -271,7 +255,7 @@ class Expressions:
             self.narrowing.assume(implied := self.narrowing.implied_by(operand, holds=not is_or))
             narrowed += implied
         self.narrowing.withdraw(narrowed)
-        return _if_decided(whole.negated() if is_or else whole) if _tests_something(node) else None
+        return _if_decided(whole.negated() if is_or else whole) if tests_something(node) else None
 
     def _unary(self, node: ast.UnaryOp) -> Value:
         if isinstance(node.op, ast.Not):
@@ -341,9 +325,9 @@ class Expressions:
                 self.narrowing.assume(self.narrowing.implied_by(test, holds=True))
         if isinstance(node, ast.DictComp):
             self.evaluate_all((node.key, node.value))
-            result = _LITERALS[ast.Dict]
+            result = LITERALS[ast.Dict]
         else:
-            result = iterable_of(lenient(self.evaluate(node.elt)), like=_LITERALS.get(type(node)))
+            result = iterable_of(lenient(self.evaluate(node.elt)), like=LITERALS.get(type(node)))
         flow.scope, flow.reachable = outer
         flow.seen.needs_compiler |= self._walruses > walruses
         self._check_asynchrony(node, self._comprehensions.pop())
@@ -360,30 +344,9 @@ class Expressions:
                 self._flow.require_function(node, "asynchronous comprehension", is_async=True)
 
 
-def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
-    variadic = filter(None, (arguments.vararg, arguments.kwarg))
-    return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, *variadic]
-
-
-def _tests_something(node: ast.BoolOp) -> bool:
-    """False for `name or "default"`, which is always true but is no test."""
-    return not any(
-        isinstance(operand, ast.Constant) and operand.value not in (0, 1) for operand in node.values
-    )
-
-
 def _if_decided(condition: Condition) -> Condition | None:
     return None if condition == UNDECIDED else condition
 
 
 def _is_path(value: Value) -> bool:
     return isinstance(value, StdlibValue) and value.is_instance and value.name.startswith("pathlib.")
-
-
-def _is_bare_unpacking(index: ast.Tuple) -> bool:
-    if not any(isinstance(item, ast.Starred) for item in index.elts):
-        return False
-    first, last = index.elts[0], index.elts[-1]
-    starts_earlier = (index.lineno, index.col_offset) != (first.lineno, first.col_offset)
-    ends_later = (index.end_lineno, index.end_col_offset) != (last.end_lineno, last.end_col_offset)
-    return not (starts_earlier and ends_later)
