@@ -34,6 +34,7 @@ def test_each_style_gives_the_same_list(style):
         ("\n.. note:: Mind\n   this.", "**Note:** Mind this."),
         ("See `it <https://a.example>`_ and :ref:`that <x>`.", "See [it](https://a.example) and that."),
         ("\n.. raw:: html\n\n  <p>Use <code>a</code> &amp; b.</p>", "Use `a` & b."),
+        ("\nWait(None)  # For ever.\nWait(5)", "```\nWait(None)  # For ever.\nWait(5)\n```"),
         ("\n- a\n  b\n- c", "- a b\n- c"),
         ("\n```python\n# Title\nx = `1`\n```", "```python\n# Title\nx = `1`\n```"),
         ("\n== ==\na  b\n== ==", "```text\n== ==\na  b\n== ==\n```"),
@@ -46,6 +47,11 @@ def test_each_style_gives_the_same_list(style):
 )
 def test_markup(doc, markdown):
     assert docstring_markdown(doc) == markdown
+
+
+def test_a_guide_has_its_substitutions_made_and_no_comments():
+    rst = ".. -*- mode: rst -*-\n\n.. |least| replace:: 3.12\n\nTitle\n=====\n\nNeeds |least|."
+    assert guide_markdown(rst) == "# Title\n\nNeeds 3.12."
 
 
 LINES = st.sampled_from(

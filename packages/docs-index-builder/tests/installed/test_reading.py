@@ -139,6 +139,9 @@ def test_compiled_modules_are_read_from_stubs_and_cython_source(packages):
                 def open(self, Key key not None,  # (a comment
                          bint force=False):
                     """Opens it."""
+                def count(self, ndarray[int, ndim=2] coins, notes): pass
+                @staticmethod
+                cdef Till make(): pass
         ''',
         "shop/_d.so": b"",
     }

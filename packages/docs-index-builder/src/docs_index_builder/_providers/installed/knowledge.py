@@ -35,7 +35,7 @@ class Knowledge:
     added_keywords: dict[str, str]
     complete_stubs: frozenset[str]
     misannotated: frozenset[str]
-    main_classes: frozenset[str]
+    main_classes: dict[str, int]
     unlisted_suffixes: frozenset[str]
     unlisted_folders: frozenset[str]
     accessor_makers: frozenset[str]

@@ -48,7 +48,11 @@ def other_names(resolver: Resolver, node: Node, outlined: Container[str]) -> lis
     if node.kind == "module":
         submodules = [name for name in resolver.modules.children(node.path) if name[0] != "_"]
         exports = resolver.exports(node)
-        offered = offered_names(resolver, node) if exports is None else exports
+        offered = (
+            [name for name in offered_names(resolver, node) if not _is_variable(node, name)]
+            if exports is None
+            else exports
+        )
         names = [
             name for name in offered if name not in outlined and name not in submodules and name[0] != "_"
         ]
@@ -66,6 +70,18 @@ def other_names(resolver: Resolver, node: Node, outlined: Container[str]) -> lis
             seen.update(names)
             groups.append((f"Inherited from {code(cls.name)}" if place else "Also has", names))
     return [f"{title}: {_listed(names)}." for title, names in groups if names]
+
+
+def _is_variable(module: Node, name: str) -> bool:
+    """Such as a loop leaves behind."""
+    bindings = module.summary.names.get(name, ())
+    is_plain = all(each.kind == "value" and not (each.doc or each.annotation) for each in bindings)
+    return (
+        bool(bindings)
+        and name.islower()
+        and is_plain
+        and any(not each.text or "[" in each.text for each in bindings)
+    )
 
 
 def _listed(names: list[str]) -> str:

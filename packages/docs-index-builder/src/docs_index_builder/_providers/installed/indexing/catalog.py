@@ -1,5 +1,6 @@
 """Lists a distribution's public objects, each once, under the name that users import."""
 
+import math
 import re
 from collections import Counter
 from contextlib import suppress
@@ -76,6 +77,11 @@ class Catalog:
                 and (owner := self.by_path.get(holder.path))
             ):
                 self.by_path[path] = self._add_member(owner, name.rpartition(".")[2], member)
+        for page in self.modules.values():
+            # An outline may be cut short, so what is most used comes first, and constants last.
+            page.members.sort(
+                key=lambda item: (getattr(item.node, "kind", "value") == "value", -item.mentions)
+            )
         classes = [
             item
             for item in self.by_path.values()
@@ -91,8 +97,8 @@ class Catalog:
 
     def _fame(self, item: Item) -> tuple[object, ...]:
         rank = self._standing(item)
-        is_main = item.name in knowledge().main_classes
-        return rank.is_deprecated, rank.is_internal, rank.is_aside, rank.distance, not is_main, -item.mentions
+        place = knowledge().main_classes.get(item.name, math.inf)
+        return rank.is_deprecated, rank.is_internal, rank.is_aside, rank.distance, place, -item.mentions
 
     def _well_known(self) -> dict[str, Located]:
         """The vocabulary has the names that users write. By path, the first of them for each object."""

@@ -27,6 +27,7 @@ _VERBATIM = re.compile(r"\||#{1,6} |> ")
 _FOR_INSPECT = re.compile(r"\A[\w.]+\((?:.+\n){1,40}?--\n+")
 _CALL_SIGNATURE = re.compile(r"[\w.]+\((?:.*[,(]\n){0,40}.*\)(?: -> .*)?(?=\n\n|\Z)")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
+_REPLACEMENT = re.compile(r"^\.\. \|([^|\n]+)\| replace:: (.{1,200})$", re.MULTILINE)
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
 _LOOKS_LIKE_CODE = re.compile(
     r"[\w.\[\]]+ = \S|(?:import|def|class) \w|from [\w.]+ import|[$@]\w? ?\w|[\w.]+\(.*[(),]$"
@@ -81,6 +82,10 @@ def docstring_blocks(doc: str) -> list[str]:
 
 
 def guide_markdown(rst: str) -> str:
+    replacements = dict(_REPLACEMENT.findall(rst))
+    rst = re.sub(
+        r"\|([^|\n]+)\|", lambda found: replacements.get(found[1], found[0]), _REPLACEMENT.sub("", rst)
+    )
     return "\n\n".join(_Reader(clean(rst.expandtabs()).split("\n"), 0, []).blocks())
 
 
@@ -178,6 +183,9 @@ class _Reader:
 
     def _paragraph(self) -> None:
         lines = self._take(lambda line: line and line[0] != " " and not self._interrupts(line), at_least=1)
+        if len(lines) > 1 and all(_LOOKS_LIKE_CODE.match(each) or "  # " in each for each in lines):
+            self._blocks.append(fenced(lines))
+            return
         text = " ".join(lines)
         if text.endswith("::"):
             self._is_code_next = True
@@ -291,8 +299,9 @@ class _Reader:
         line, body = self._take_item()
         found = _DIRECTIVE.match(line) or _ADMONITION.match(line)
         if not found:
-            # A label is not shown. A footnote, a link's address or a comment is.
-            if not line.startswith(".. _") or "://" in line + "".join(body[:1]):
+            # A footnote or a link's address is shown. So is a comment in a docstring.
+            is_shown_comment = self._heading_marks is None and not line.startswith(".. _")
+            if is_shown_comment or line.startswith(".. [") or "://" in line + "".join(body[:1]):
                 self._blocks += self._nested([line[3:].lstrip("_"), *body])
             return
         name, argument = found[1].lower(), found[2] or ""

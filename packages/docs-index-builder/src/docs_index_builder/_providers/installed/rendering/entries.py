@@ -230,4 +230,4 @@ def _notice(lead: str, deprecation: Deprecation) -> str:
 
 
 def _named_parameters(signature: Signature) -> int:
-    return sum(not each.kind.startswith("*") for each in signature.parameters)
+    return sum(each.kind in ("positional", "keyword-only") for each in signature.parameters)

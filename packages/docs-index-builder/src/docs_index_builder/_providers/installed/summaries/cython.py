@@ -16,9 +16,9 @@ _CLASS = re.compile(r"(?:cdef +(?:public +|api +|final +)*)?class +(\w+) *(\([\w
 _FUNCTION = re.compile(r"(?:async +)?(?:def|cpdef)\b[^(=]{0,200}?(\w+) *\(")
 _PROPERTY = re.compile(r"property +(\w+) *:")
 _ATTRIBUTES = re.compile(r"cdef +(?:readonly|public) +[\w. ]+? (\w+(?:, *\w+)*)$")
-_KEPT = re.compile(
-    r"@(?:property|staticmethod|classmethod|\w+\.setter)$|from [\w.]+ import [\w, ]+$|\w+ = [\w.]+$"
-)
+_KEPT = re.compile(r"from [\w.]+ import [\w, ]+$|\w+ = [\w.]+$")
+_BUFFER_TYPE = re.compile(r"^([^=\[]*)\[[^\[\]]*\]")
+_DECORATOR = re.compile(r"@(?:property|staticmethod|classmethod|\w+\.setter)$")
 _INCLUDE = re.compile(rb"""^include +["']([\w.-]+\.pxi)["']""", re.MULTILINE)
 
 
@@ -52,14 +52,14 @@ def as_python(text: str) -> str:
             python = f"def {found[1]}({', '.join(_parameters(line[found.end() :]))}): {doc}"
         elif found := _PROPERTY.match(line):
             python = f"@property\n{margin}def {found[1]}(self): {doc}"
+        elif _DECORATOR.match(line) and _FUNCTION.match(following[2]):
+            python = line
         elif found := _ATTRIBUTES.match(line):
             python = f"{found[1].replace(',', ' =')} = ..."
         elif _KEPT.match(line) or (not written and _DOCSTRING.fullmatch(line)):
             python = line
         else:
             continue
-        if written and written[-1].lstrip().startswith("@") and not python.startswith(("def ", "@")):
-            written[-1] = ""
         written += [""] * (number - 1 - len(written))
         written += f"{margin}{python}".split("\n")
     return "\n".join(written)
@@ -90,7 +90,7 @@ def _parameters(text: str) -> Iterator[str]:
     for token in _TOKEN.finditer(text):
         depth += (token[0] in "([{") - (token[0] in ")]}")
         if depth < 0 or (token[0] == "," and not depth):
-            declaration, _, default = text[start : token.start()].partition("=")
+            declaration, _, default = _BUFFER_TYPE.sub(r"\1", text[start : token.start()]).partition("=")
             declaration = re.sub(r"\[.*\]|\b(?:not|or) None\b", " ", declaration).partition(":")[0].strip()
             name = declaration if re.fullmatch(r"[*/]+\w*", declaration) else re.split(r"\W", declaration)[-1]
             is_python = re.fullmatch(
