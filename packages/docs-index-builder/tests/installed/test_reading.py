@@ -181,6 +181,19 @@ def test_names_go_through_accessors_and_properties(packages):
     assert shop.read("shop.Client.chat.send").name == "shop.Chat.send"
 
 
+def test_an_accessors_members_stand_under_the_main_class(install, indexed):
+    source = """
+        class _Text:
+            def contains(self): 'Finds.'
+        class Index:
+            str = Accessor('str', _Text)
+        class Series:
+            str = Accessor('str', _Text)
+    """
+    install({"pandas/__init__.py": source}, "pandas")
+    assert indexed().read("pandas.Index.str.contains").name == "pandas.Series.str.contains"
+
+
 def test_a_bare_name_gives_the_readme_and_an_outline(packages):
     readme = (
         "Description-Content-Type: text/markdown\n\n"

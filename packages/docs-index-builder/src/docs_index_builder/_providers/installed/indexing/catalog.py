@@ -70,13 +70,9 @@ class Catalog:
         self._standings: dict[str, Standing] = {}
         well_known = self._well_known()
         self._add_top_level_objects(well_known)
-        for path, (member, holder, name) in well_known.items():
-            if (
-                isinstance(member, Node)
-                and path not in self.by_path
-                and (owner := self.by_path.get(holder.path))
-            ):
-                self.by_path[path] = self._add_member(owner, name.rpartition(".")[2], member)
+        known_members: dict[str, list[Located]] = {}
+        for place in well_known.values():
+            known_members.setdefault(place.holder.path, []).append(place)
         for page in self.modules.values():
             # An outline may be cut short, so what is most used comes first, and constants last.
             page.members.sort(
@@ -88,7 +84,12 @@ class Catalog:
             if isinstance(item.node, Node) and item.node.kind == "class"
         ]
         # The best-known classes choose first among the members of the bases that they share.
-        for item in sorted(classes, key=self._fame):
+        classes.sort(key=self._fame)
+        for item in classes:
+            for member, _, name in known_members.get(path_of(item.node), ()):
+                if isinstance(member, Node) and member.path not in self.by_path:
+                    self._claim(item, name.rpartition(".")[2], member, self._standing(item), _MAX_NESTING)
+        for item in classes:
             assert isinstance(item.node, Node)
             self._add_members(item, item.node, self._standing(item), _MAX_NESTING)
 
@@ -211,17 +212,19 @@ class Catalog:
                 and has_entry(self._resolver, member)
             ):
                 # `b = a` in a class leads to `a`, which has the entry unless it is private.
-                child = self.by_path[member.path] = self._add_member(
-                    item, name if member.name[0] == "_" else member.name, member
-                )
-                if depth and member.kind == "class":
-                    self._add_members(child, member, rank, depth - 1)
-                elif depth and (accessor := accessor_class(self._resolver, member)):
-                    self._add_members(child, accessor, rank, depth - 1)
-                    own = {each.name for each in child.members}
-                    for each, node in delegated_members(self._resolver, accessor).items():
-                        if f"{child.name}.{each}" not in own:
-                            self._add_member(child, each, node)
+                self._claim(item, name if member.name[0] == "_" else member.name, member, rank, depth)
+
+    def _claim(self, owner: Item, name: str, member: Node, rank: Standing, depth: int) -> None:
+        """Gives a member its entry, and a nested class's or an accessor's members theirs."""
+        item = self.by_path[member.path] = self._add_member(owner, name, member)
+        if depth and member.kind == "class":
+            self._add_members(item, member, rank, depth - 1)
+        elif depth and (accessor := accessor_class(self._resolver, member)):
+            self._add_members(item, accessor, rank, depth - 1)
+            own = {each.name for each in item.members}
+            for each, node in delegated_members(self._resolver, accessor).items():
+                if f"{item.name}.{each}" not in own:
+                    self._add_member(item, each, node)
 
     def _add_member(self, owner: Item, name: str, node: Node) -> Item:
         item = Item(
