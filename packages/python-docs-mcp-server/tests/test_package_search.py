@@ -189,6 +189,11 @@ def test_a_variables_name_is_only_a_guess_of_its_class(search):
     assert hit["score"] < 0.9
 
 
+def test_a_package_from_another_environment_than_the_one_set_says_so(search, monkeypatch):
+    monkeypatch.setenv("PYTHON_DOCS_ENV", "mistyped")
+    assert "Ignored PYTHON_DOCS_ENV" in search("pandas first rows")["note"]
+
+
 def test_a_missing_name_is_explained(search):
     assert "pandas.DataFrame.append" in search("df.append")["note"]
     assert "DataFrame.price" not in search("df.price split into groups")["text"]

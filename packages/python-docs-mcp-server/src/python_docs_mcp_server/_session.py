@@ -113,13 +113,15 @@ class Session:
         is_own = project.environment == self.project.environment
         return (self.installed if is_own else self.installed_for(project)).api
 
-    def requirement_note(self, distribution: "Distribution") -> str | None:
-        """Says so if the project's own requirement rules out the installed version."""
-        if not (unmet := self.project.unmet_requirement(distribution.key, distribution.version)):
-            return None
-        installed = f"{distribution.name} {distribution.version}"
-        brief = f"{installed} is installed, but {unmet.source.name} requires {unmet.specifier}."
-        return self.standing_note(f"{brief} These docs are {installed}'s; update the environment.", brief)
+    def package_note(self, distribution: "Distribution") -> str | None:
+        """Why this may not be the copy that the user means: an ignored setting, or an unmet requirement."""
+        notes = self.project_notes(self.project, uses_version=False)
+        if unmet := self.project.unmet_requirement(distribution.key, distribution.version):
+            installed = f"{distribution.name} {distribution.version}"
+            brief = f"{installed} is installed, but {unmet.source.name} requires {unmet.specifier}."
+            full = f"{brief} These docs are {installed}'s; update the environment."
+            notes.append(self.standing_note(full, brief))
+        return " ".join(notes) or None
 
     def symbol(self, name: str) -> "Symbol | None":
         """One of Python's names, from whichever history is quicker to reach."""

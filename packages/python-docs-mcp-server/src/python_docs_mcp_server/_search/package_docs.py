@@ -32,7 +32,7 @@ def caveats(session: Session, package: str) -> tuple[str, ...]:
     distribution, api = session.installed.distribution(package), session.installed.api
     if not distribution or not api:
         return ()
-    notes = [session.requirement_note(distribution)]
+    notes = [session.package_note(distribution)]
     if unread := list(api.unread_files(distribution).items()):
         brief = f"Not searched: {len(unread)} of {distribution.name}'s files."
         causes = (f"{file} {problem}." for file, problem in unread[:_MAX_UNREAD_FILES])

@@ -169,7 +169,7 @@ def _read_name(session: Session, distribution: "Distribution", request: Request)
         len(entry.text),
         piece.next_start,
     )
-    return PackagePassage(package.name, passage, "installed", session.requirement_note(distribution))
+    return PackagePassage(package.name, passage, "installed", session.package_note(distribution))
 
 
 def _read_shipped(session: Session, distribution: "Distribution", request: Request) -> PackagePassage:
@@ -178,7 +178,7 @@ def _read_shipped(session: Session, distribution: "Distribution", request: Reque
         raise UserError(note)
     passage = request.read(ready[0].index, ready[0].version)
     passage = replace(passage, url=_shipped_file(distribution, passage.slug).as_uri())
-    return PackagePassage(distribution.name, passage, "installed", session.requirement_note(distribution))
+    return PackagePassage(distribution.name, passage, "installed", session.package_note(distribution))
 
 
 def _shipped_file(distribution: "Distribution", slug: str) -> Path:
