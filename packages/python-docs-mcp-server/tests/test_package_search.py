@@ -29,6 +29,10 @@ class DataFrame(_Base):
         """Split the rows into groups."""
 
 
+def read_csv(path):
+    """Read comma-separated values."""
+
+
 def read_fwf(path):
     """Read a table of fixed-width lines."""
 '''
@@ -100,6 +104,7 @@ def search(project):
         ("df.merge with two keys", "pandas.DataFrame.merge"),
         ("DataFrame.groupby", "pandas.DataFrame.groupby"),
         ("from pandas import read_fwf", "pandas.read_fwf"),
+        ("read_csv from a file", "pandas.read_csv"),
         ("fire_pottery", "kiln.fire_pottery"),
         ("clay-kiln bake pots", "kiln.fire_pottery"),
         ("bake glazed clay pots", "kiln.fire_pottery"),

@@ -41,6 +41,10 @@ class Answer:
     def score(self) -> float:
         return self.found[0].hit.score if self.found else 0.0
 
+    def has_name(self, ending: str) -> bool:
+        """Whether a hit's dotted name ends with these parts."""
+        return any(f".{each.hit.title}".endswith(f".{ending}") for each in self.found)
+
     def weighted(self, chance: float) -> "Answer":
         """With scores that allow for the chance that the query is about this source."""
         found = (

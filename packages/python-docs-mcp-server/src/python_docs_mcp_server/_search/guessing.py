@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from docs_index_core import Index, query_stems
 
+from .answer import Answer
+
 if TYPE_CHECKING:
     from python_docs_mcp_server._packages import PackageIndex
 
@@ -20,6 +22,10 @@ _HOPED_SCORE, _MIN_LOG_ODDS = 0.85, -0.7
 """A package is searched only if a hit of that score would give it these odds."""
 _PYTHON = re.compile(r"\bpython\d?\b", re.IGNORECASE)
 """People add this word to questions about packages too."""
+_CODE_WORD = re.compile(r"(?<![\w.])[A-Za-z][A-Za-z\d]*?(?:_|[a-z][A-Z])\w{1,80}", re.ASCII)
+_MAX_CODE_WORDS = 5
+_WELL_KNOWN_PRIOR = 2.0
+"""Lesser names, such as `file_path`, are more likely the user's own."""
 
 
 class Evidence(NamedTuple):
@@ -42,6 +48,16 @@ WEIGHTS = Evidence(affinity=0.7, hinted=3.0, as_a_tool=3.5, score=4.0, python_sc
 class Guess(NamedTuple):
     source: "PackageIndex"
     evidence: Evidence
+
+
+def owners_of_names(query: str, python: Answer, sources: Sequence["PackageIndex"]) -> list[str]:
+    """The packages with a well-known name that the query spells out, such as `read_csv` or `BaseModel`."""
+    words = [word for word in _CODE_WORD.findall(query)[:_MAX_CODE_WORDS] if not python.has_name(word)]
+    return [
+        source.package
+        for source in sources
+        if any(prior >= _WELL_KNOWN_PRIOR for word in words for _, prior in source.index.names_ending(word))
+    ]
 
 
 def likeliest(

@@ -91,6 +91,8 @@ def _search_named(session: Session, question: Question, clues: Clues) -> Answer:
     if sources and not answer.found:
         searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
         notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")
+        only_guides = (name for name in clues.named if not session.installed.distribution(name))
+        notes += (f"{name} is not installed, so only its added guides were searched." for name in only_guides)
     return answer.with_notes(waiting, *notes)
 
 
@@ -132,6 +134,7 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
         session, [*clues.hinted, *direct, *session.shelf.guides.names()], _GUESS_SECONDS * is_needed
     )
     hints = {_package_of(session, each): is_tool for each, is_tool in clues.hinted.items()}
+    hints |= dict.fromkeys(guessing.owners_of_names(question.text, python, sources), True)
     likely = guessing.likeliest(question.text, session.index, python.score, sources, hints)
     answers = [python, *(_search_one(session, each.source, question, clues, {}) for each in likely)]
     chances = guessing.chances(likely, [answer.score for answer in answers[1:]])
@@ -146,9 +149,7 @@ def _read_bare_name(session: Session, name: str, clues: Clues, python: Answer, l
     ending = name.rpartition(".")[2] if is_of_variable else name
     if name in clues.words:
         names = [clues.words[name]]
-    elif session.index.history.candidates(name) or any(
-        f".{each.hit.title}".endswith(f".{ending}") for each in python.found
-    ):
+    elif session.index.history.candidates(name) or python.has_name(ending):
         return python
     else:
         is_plain_word = name.isalpha() and name.islower()
