@@ -35,6 +35,7 @@ def test_each_style_gives_the_same_list(style):
         ("See `it <https://a.example>`_ and :ref:`that <x>`.", "See [it](https://a.example) and that."),
         ("\n.. raw:: html\n\n  <p>Use <code>a</code> &amp; b.</p>", "Use `a` & b."),
         ("\nWait(None)  # For ever.\nWait(5)", "```\nWait(None)  # For ever.\nWait(5)\n```"),
+        ("Draws.\n\n%(colours)s\n\nDone.", "Draws.\n\nDone."),
         ("\n- a\n  b\n- c", "- a b\n- c"),
         ("\n```python\n# Title\nx = `1`\n```", "```python\n# Title\nx = `1`\n```"),
         ("\n== ==\na  b\n== ==", "```text\n== ==\na  b\n== ==\n```"),

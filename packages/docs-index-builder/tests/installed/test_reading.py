@@ -194,6 +194,13 @@ def test_an_accessors_members_stand_under_the_main_class(install, indexed):
     assert indexed().read("pandas.Index.str.contains").name == "pandas.Series.str.contains"
 
 
+def test_an_object_points_to_its_class(packages):
+    text = packages("class Till:\n    'Holds cash.'\nmain = Till(  # The only one.\n)").read("shop.main").text
+    assert (
+        text == "#### `shop.main = Till()`\n\nIt is a `shop.Till`, whose entry lists its members. Holds cash."
+    )
+
+
 def test_a_bare_name_gives_the_readme_and_an_outline(packages):
     readme = (
         "Description-Content-Type: text/markdown\n\n"

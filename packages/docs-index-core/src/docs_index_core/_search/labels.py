@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from docs_index_core._model.docs import Entry, Page
@@ -63,6 +64,9 @@ class LabelIndex:
         self._phrases: dict[str, list[int]] = defaultdict(list)
         self._phrase_stems: list[list[set[str]]] = []
         self._page_words: dict[str, list[str]] = {}
+        # Names, summaries and phrases repeat a great deal. Nothing changes the lists that these give.
+        self._split = cache(words)
+        self._words = cache(lambda text: words(equivalents.in_single_words(text)))
         self.word_uses: Counter[str] = Counter()
 
     def add(self, topic: int, name: str, entry: Entry, page: Page, phrases: Sequence[str]) -> None:
@@ -82,8 +86,8 @@ class LabelIndex:
         signatures = " ".join(entry.signatures)
         surroundings = self._title_words(page.entries[0].title) + self._title_words(parent)
         fields = [
-            (NAME, [*words(member), *literals(member), ending_key(member).strip("_")] if name else []),
-            (OWNER, words(owner)),
+            (NAME, [*self._split(member), *literals(member), ending_key(member).strip("_")] if name else []),
+            (OWNER, self._split(owner)),
             (TITLE, title),
             (SUMMARY, self._content(summary)),
             (SIGNATURE, self._content(words(signatures))),
@@ -147,9 +151,6 @@ class LabelIndex:
         return sorted(
             item for item in self.word_uses.items() if len(item[0]) > 3 and item[0][0] != LITERAL_MARK
         )
-
-    def _words(self, text: str) -> list[str]:
-        return words(self._equivalents.in_single_words(text))
 
     def _content(self, found: list[str]) -> list[str]:
         return [word for word in found if word not in self._ignored]

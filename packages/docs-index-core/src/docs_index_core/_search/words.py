@@ -51,6 +51,8 @@ _LITERAL = re.compile(
     """,
     re.VERBOSE,
 )
+_MAY_HAVE_LITERAL = re.compile(r"[-+*/%@&|^~<>=!:;#$_\\?]|\.[\d.]")
+"""Much quicker, and most labels are plain words."""
 LITERAL_MARK = "\x01"
 """Starts a literal's stem, to keep it apart from the words."""
 
@@ -74,7 +76,8 @@ def words(text: str) -> list[str]:
 
 def literals(text: str) -> list[str]:
     """The operators, options and format codes, which a word tokenizer throws away. Their case counts."""
-    return [LITERAL_MARK + literal for literal in _LITERAL.findall(text)]
+    found = _LITERAL.findall(text) if _MAY_HAVE_LITERAL.search(text) else ()
+    return [LITERAL_MARK + literal for literal in found]
 
 
 def fts_phrase(word: str) -> str:

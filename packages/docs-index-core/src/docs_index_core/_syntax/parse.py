@@ -119,7 +119,7 @@ def _has_memory_for(text: str) -> bool:
 
 
 def _parse(text: str, added_lines: int) -> Parsed:
-    if unreadable := re.search("[\0\ud800-\udfff]", text):
+    if ("\0" in text or not text.isascii()) and (unreadable := re.search("[\0\ud800-\udfff]", text)):
         raise _error_at(text, unreadable.start(), f"invalid character U+{ord(unreadable[0]):04X}")
     if not _may_pass_unnoticed(text):
         with suppress(SyntaxError):

@@ -24,6 +24,7 @@ class Knowledge:
     field_decorators: frozenset[str]
     argument_decorators: dict[str, ArgumentRule]
     docstring_decorators: frozenset[str]
+    delegating_calls: dict[str, str]
     documenting_calls: dict[str, str]
     documenting_modules: dict[str, list[str]]
     empty_bases: frozenset[str]

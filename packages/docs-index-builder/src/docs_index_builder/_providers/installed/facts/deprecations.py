@@ -78,7 +78,7 @@ def _forwarded(resolver: Resolver, function: Node, steps: int) -> list[Warned]:
     if owner == "self" and function.owner:
         target = resolver.member(function.owner, name)
     else:
-        target = resolver.expression(parse_expression(function.binding.forwards_to), function)
+        target = resolver.own_expression(parse_expression(function.binding.forwards_to), function)
     if not isinstance(target, Node) or target.kind != "function":
         return []
     found = [each for each in target.binding.warned if each.argument and each.warns]
@@ -119,7 +119,7 @@ def _deprecates(resolver: Resolver, node: Node, decorator: Decorator) -> bool:
         return True
     if decorator.name in known.transparent_decorators or decorator.name in known.argument_decorators:
         return False
-    function = resolver.expression(parse_expression(decorator.text.partition("(")[0]), node)
+    function = resolver.own_expression(parse_expression(decorator.text.partition("(")[0]), node)
     return isinstance(function, Node) and bool(function.binding.traits & Trait.DEPRECATES)
 
 

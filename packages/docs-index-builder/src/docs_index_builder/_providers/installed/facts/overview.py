@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docs_index_builder._providers.installed.environment.distribution import Distribution
+from docs_index_builder._providers.installed.knowledge import knowledge
 from docs_index_builder._providers.installed.resolving.nodes import Node
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
 from docs_index_builder._providers.installed.summaries.records import Trait
@@ -37,8 +38,13 @@ def overview(resolver: Resolver, distribution: Distribution) -> Overview:
 
 
 def own_modules(resolver: Resolver, distribution: Distribution) -> list[Node]:
-    """Without tests and scripts."""
-    names = sorted(name for name in distribution.files.modules if not _TESTS.search(name))
+    """Without tests, scripts, and copies of other packages."""
+    unlisted = knowledge().unlisted_folders
+    names = sorted(
+        name
+        for name in distribution.files.modules
+        if not _TESTS.search(name) and unlisted.isdisjoint(name.split(".")[1:])
+    )
     return [module for module in map(resolver.module, names) if module]
 
 

@@ -23,7 +23,7 @@ from docs_index_builder._providers.installed.naming import (
 from docs_index_builder._providers.installed.outline import has_entry, member_names
 from docs_index_builder._providers.installed.rendering.docstrings import Docstrings
 from docs_index_builder._providers.installed.resolving.nodes import Node, Unread
-from docs_index_builder._providers.installed.resolving.resolver import Resolver
+from docs_index_builder._providers.installed.resolving.resolver import Resolver, is_foreign
 from docs_index_builder._providers.installed.summaries.records import Scope, Trait
 from docs_index_core import NotFoundError
 
@@ -31,7 +31,6 @@ MAX_ENTRIES = 60_000
 MAX_NAMES_IN_SCOPE = 5_000
 """Of one module or class. Generated code can have far more, which can still be read by name."""
 _MAX_NESTING = 3
-_NEAR = 2
 _MENTION = re.compile(r"[.`](\w{2,})")
 
 
@@ -61,9 +60,7 @@ class Catalog:
         self.modules = {
             module.path: Item(module.path, module, module.path, is_internal_module(module.path))
             for module in self.all_modules
-            if not is_private(module.path)
-            and module.module.distribution is distribution
-            and knowledge().unlisted_folders.isdisjoint(module.path.split(".")[1:])
+            if not is_private(module.path) and module.module.distribution is distribution
         }
         """The public modules, each with its objects as members."""
         self.by_path: dict[str, Item] = {}
@@ -118,7 +115,7 @@ class Catalog:
         choices: dict[str, list[tuple[Standing, Node | Unread]]] = {}
         for module in (each for each in self.all_modules if each.path in self.modules):
             for name in offered_names(resolver, module)[:MAX_NAMES_IN_SCOPE]:
-                found = resolver.global_name(module, name)
+                found = None if self._is_passing_through(module, name) else resolver.global_name(module, name)
                 if found and self._is_listed(module, name, found):
                     choices.setdefault(path_of(found), []).append(
                         (standing(resolver, module, name, found), found)
@@ -149,6 +146,14 @@ class Catalog:
             self._standings[path_of(found)] = best
             self.by_path[path_of(found)] = item
             page.members.append(item)
+
+    def _is_passing_through(self, module: Node, name: str) -> bool:
+        """A star import brings what its module imported from other packages. Reading those is slow."""
+        if name in module.summary.names or self._resolver.exports(module) is not None:
+            return False
+        return any(
+            is_foreign(name, each) for each in filter(None, map(self._resolver.module, module.summary.stars))
+        )
 
     def _is_listed(self, module: Node, name: str, found: Node | Unread) -> bool:
         if (isinstance(found, Node) and found.kind == "module") or name.endswith(
@@ -198,7 +203,7 @@ class Catalog:
             and not keeps_members(self._standings.get(base.path), rank)
         ]
         # Far from the top, a member with no docstring is only listed in its class.
-        is_near = not rank.is_internal and rank.distance <= _NEAR
+        is_near = not rank.is_internal and rank.distance <= (2 if item.is_exported else 1)
         owners = {each.path for each in (cls, *inherited)}
         for name in member_names([cls, *inherited])[:MAX_NAMES_IN_SCOPE]:
             member = self._resolver.member(cls, name)

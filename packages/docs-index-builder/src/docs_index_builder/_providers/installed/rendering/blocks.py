@@ -28,6 +28,8 @@ _FOR_INSPECT = re.compile(r"\A[\w.]+\((?:.+\n){1,40}?--\n+")
 _CALL_SIGNATURE = re.compile(r"[\w.]+\((?:.*[,(]\n){0,40}.*\)(?: -> .*)?(?=\n\n|\Z)")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
 _REPLACEMENT = re.compile(r"^\.\. \|([^|\n]+)\| replace:: (.{1,200})$", re.MULTILINE)
+_UNFILLED = re.compile(r"^ *%\([\w:.]+\)s *$", re.MULTILINE)
+"""A line that the package replaces on import with text that could not be found."""
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
 _LOOKS_LIKE_CODE = re.compile(
     r"[\w.\[\]]+ = \S|(?:import|def|class) \w|from [\w.]+ import|[$@]\w? ?\w|[\w.]+\(.*[(),]$"
@@ -68,6 +70,7 @@ def docstring_markdown(doc: str) -> str:
 def docstring_blocks(doc: str) -> list[str]:
     if "\n" not in doc and (not doc or doc[0].isalpha()):
         return [inline(clean(doc).strip())] if doc else []
+    doc = _UNFILLED.sub("", doc) if "%(" in doc else doc
     first, *rest = clean(doc.expandtabs()).split("\n")
     lines = [first.strip(), *_dedented([line.rstrip() for line in rest])]
     text = _FOR_INSPECT.sub("", "\n".join(lines).lstrip("\n"), 1)

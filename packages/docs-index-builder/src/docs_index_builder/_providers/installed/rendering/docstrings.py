@@ -11,7 +11,7 @@ from docs_index_builder._providers.installed.resolving.constants import MAX_LENG
 from docs_index_builder._providers.installed.resolving.nodes import Node
 from docs_index_builder._providers.installed.resolving.resolver import Resolver
 from docs_index_builder._providers.installed.summaries.records import Binding
-from docs_index_builder._providers.installed.summaries.source import parse_expression
+from docs_index_builder._providers.installed.summaries.source import parse_expression, string
 
 
 class Docstrings:
@@ -24,7 +24,9 @@ class Docstrings:
         def compute() -> str:
             if doc := self._own(node):
                 return doc[:MAX_LENGTH]
-            source = self.wrapped(node) or self._overridden(node) or self._own_class(node)
+            source = (
+                self.wrapped(node) or self._delegate(node) or self._overridden(node) or self._own_class(node)
+            )
             return self.of(source) if source else ""
 
         return self._resolver.once(("doc", node.path, node.binding.line), compute, _literal(node))
@@ -35,7 +37,7 @@ class Docstrings:
             parse_expression(node.binding.text) if node.kind == "value" and "(" in node.binding.text else None
         )
         while isinstance(call, ast.Call) and call.args:
-            found = (self._resolver.expression(each, node) for each in call.args)
+            found = (self._resolver.own_expression(each, node) for each in call.args)
             if function := next(
                 (each for each in found if isinstance(each, Node) and each.kind == "function"), None
             ):
@@ -54,10 +56,20 @@ class Docstrings:
         after = Node(node.module, node.summary, binding=Binding("value", sys.maxsize, ""), owner=node.owner)
         if assigned and (doc := self._text(parse_expression(assigned), after)):
             return doc
-        if node.kind == "value" and not literal and "doc" in node.binding.text:
-            keywords = getattr(parse_expression(node.binding.text), "keywords", ())
-            return next((self._text(each.value, node) for each in keywords if each.arg == "doc"), "")
+        if node.kind == "value" and not literal and (doc := self._passed(node)):
+            return doc
         return self._decorated(node, literal) or self.from_documenting_module(node.top_level, node.qualname)
+
+    def _passed(self, value: Node) -> str:
+        """The text in `property(get, doc="...")`, or a triple-quoted argument of what makes a member."""
+        text = value.binding.text
+        is_spelled_out = value.owner and '"""' in text
+        call = parse_expression(text) if is_spelled_out or "doc" in text else None
+        if not isinstance(call, ast.Call):
+            return ""
+        named = (self._text(each.value, value) for each in call.keywords if each.arg == "doc")
+        positional = (each for each in map(string, call.args[1:]) if is_spelled_out and "\n" in each)
+        return next(named, "") or next(positional, "")
 
     def _decorated(self, node: Node, doc: str) -> str:
         constants = Constants(self._resolver, node, self.of)
@@ -95,6 +107,15 @@ class Docstrings:
 
         found = self._resolver.once(("documented", package), table, {}).get(qualname)
         return self._text(parse_expression(found[1]), found[0]) if found else ""
+
+    def _delegate(self, node: Node) -> Node | None:
+        """The method in `set_xticks = _axis_method_wrapper("xaxis", "set_ticks")`."""
+        for twin in twins(node) if node.owner else ():
+            if cls := knowledge().delegating_calls.get(twin.binding.text.partition("(")[0]):
+                arguments = getattr(parse_expression(twin.binding.text), "args", None) or [None]
+                found = self._resolver.find(f"{cls}.{string(arguments[-1])}")
+                return found if isinstance(found, Node) and found.kind == "function" else None
+        return None
 
     def _own_class(self, node: Node) -> Node | None:
         """The class that was written for one object, as in `norm = norm_gen()` or `logger = Logger()`."""

@@ -1,8 +1,10 @@
 """Writes one object's own text: its signature, deprecation and docstring."""
 
+import ast
 import re
 from typing import NamedTuple
 
+from docs_index_builder._providers.installed.facts.accessors import accessor_class
 from docs_index_builder._providers.installed.facts.decorators import decorators, kind_of
 from docs_index_builder._providers.installed.facts.deprecations import argument_deprecations, deprecation_of
 from docs_index_builder._providers.installed.facts.signatures import (
@@ -21,8 +23,9 @@ from docs_index_builder._providers.installed.rendering.inline import code
 from docs_index_builder._providers.installed.rendering.sections import label, led_by, named_item
 from docs_index_builder._providers.installed.resolving.choosing import twins
 from docs_index_builder._providers.installed.resolving.nodes import Node, Unread
-from docs_index_builder._providers.installed.resolving.resolver import Resolver
+from docs_index_builder._providers.installed.resolving.resolver import Resolver, is_foreign
 from docs_index_builder._providers.installed.summaries.records import Trait
+from docs_index_builder._providers.installed.summaries.source import parse_expression
 from docs_index_builder._providers.installed.text import clean, one_line, shortened
 from docs_index_core.api import Deprecation, Signature
 from docs_index_core.history import NoteKind, VersionNote, sentences
@@ -94,17 +97,36 @@ class EntryWriter:
             return self._callable(lead, node, doc)
         annotation = next((each.binding.annotation for each in twins(node) if each.binding.annotation), "")
         heading = name + (f": {shortened(annotation, _MAX_VALUE)}" if annotation else "")
-        if node.binding.kind == "value" and node.binding.text not in ("", "..."):
-            heading += f" = {shortened(node.binding.text, _MAX_VALUE)}"
+        if (
+            node.binding.kind == "value"
+            and node.binding.text not in ("", "...")
+            and not (doc and '"""' in node.binding.text)
+        ):
+            heading += f" = {shortened(_without_comments(node.binding.text), _MAX_VALUE)}"
         if function := self._docstrings.wrapped(node):
             wrapped, _, details = self._callable(function.name, function, doc)
             return heading, name, [f"It is made from {code(wrapped)}.", *details]
-        cls = self._resolver.class_of_value(node) if not node.owner else None
-        call = self._resolver.member(cls, "__call__") if cls else None
+        cls = self._class_held(node)
+        call = (
+            self._resolver.member(cls, "__call__")
+            if cls and not accessor_class(self._resolver, node)
+            else None
+        )
         if isinstance(call, Node) and call.kind == "function":  # Such as `polars.col`.
             called, brief, details = self._callable(name, call, doc)
             return called, brief, [docstring_markdown(self._docstrings.of(call)), *details]
-        return heading, name, []
+        if cls is None:
+            return heading, name, []
+        about = summary_of(docstring_markdown(self._docstrings.of(cls)))
+        return heading, name, [f"It is a {code(cls.dotted)}, whose entry lists its members. {about}".strip()]
+
+    def _class_held(self, value: Node) -> Node | None:
+        """Of an accessor, or of a module's own object such as `flask.request`."""
+        # A private class is there only to describe this member, as for `pytest.mark.parametrize`.
+        if value.owner and not value.binding.annotation.startswith("_"):
+            return accessor_class(self._resolver, value)
+        is_plain = not value.binding.annotation and is_foreign(value.binding.text.partition("(")[0], value)
+        return None if is_plain else self._resolver.class_of_value(value)
 
     def _callable(self, lead: str, function: Node, doc: str) -> tuple[str, str, list[str]]:
         bound = is_bound(function, on_instance=function.owner is not None)
@@ -187,7 +209,9 @@ class EntryWriter:
         return [label("Attributes"), *items] if items else []
 
     def _why_undocumented(self, node: Node) -> str:
-        is_compiled = node.summary.is_stub and (node.kind != "value" or not node.owner)
+        # The source may make it in a way that only the stub spells out.
+        has_source = any(each.summary.file.endswith(".py") for each in twins(node.owner or node))
+        is_compiled = node.summary.is_stub and not has_source and (node.kind != "value" or not node.owner)
         return (
             "Only a stub declares it. Any docstring is in compiled code, which is not read."
             if is_compiled
@@ -222,6 +246,10 @@ def summary_of(markdown: str) -> str:
 def version_notes(markdown: str) -> tuple[VersionNote, ...]:
     found = _NOTE.finditer(markdown) if " version " in markdown else ()
     return tuple(VersionNote(_NOTE_KINDS[each[1].split()[0]], each[2], each[0].strip()) for each in found)
+
+
+def _without_comments(expression: str) -> str:
+    return ast.unparse(parse_expression(expression)) if "#" in expression[:_MAX_VALUE] else expression
 
 
 def _notice(lead: str, deprecation: Deprecation) -> str:

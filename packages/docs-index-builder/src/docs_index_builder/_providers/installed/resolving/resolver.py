@@ -215,6 +215,10 @@ class Resolver:
             found = self.attribute(found, part)
         return found
 
+    def own_expression(self, expression: ast.expr, at: Node) -> Found:
+        """Like `expression`, but it reads no other package, which may be a large one such as NumPy."""
+        return None if is_foreign(dotted(expression), at) else self.expression(expression, at)
+
     def class_in(self, expression: ast.expr, at: Node) -> Found:
         """The class that a base or an annotation names, through quotes, type arguments and type aliases."""
         for _ in range(MAX_STEPS):
@@ -332,6 +336,8 @@ class Resolver:
             return found or Unread(binding.text.replace(":", "."))
         if binding.kind != "value" or not _ALIAS.fullmatch(binding.text):
             return node
+        if node.owner and "." in binding.text and is_foreign(binding.text, node):  # na_value = np.nan
+            return node
 
         def compute() -> Found:
             names = binding.text.split(" or ")
@@ -343,6 +349,15 @@ class Resolver:
             return node
         # A subclass or an instance may well put another class there.
         return ambiguous(found) if node.owner and found.kind == "class" else found
+
+
+def is_foreign(name: str, at: Node) -> bool:
+    """Whether a dotted name starts with something that its file imports from another package."""
+    bindings = at.summary.names.get(name.partition(".")[0], ())
+    own = at.top_level.lstrip("_")
+    return bool(bindings) and all(
+        each.kind == "import" and not each.text.lstrip("_").startswith(own) for each in bindings
+    )
 
 
 def _combined(base: ast.expr) -> list[ast.expr]:
