@@ -59,10 +59,12 @@ def packages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("environment")
     site = folder / "lib/python3.13/site-packages"
     shutil.copytree(Path(__file__).with_name("check_site"), site)
-    record = "".join(f"{path.relative_to(site).as_posix()},,\n" for path in site.rglob("*.py"))
-    (site / "shop-2.1.dist-info").mkdir()
-    (site / "shop-2.1.dist-info/METADATA").write_text("Name: shop\nVersion: 2.1\n")
-    (site / "shop-2.1.dist-info/RECORD").write_text(record)
+    for name, files in {"shop": "shop/**/*.py", "giftshop": "giftshop.py"}.items():
+        (info := site / f"{name}-2.1.dist-info").mkdir()
+        (info / "METADATA").write_text(f"Name: {name}\nVersion: 2.1\n")
+        (info / "RECORD").write_text(
+            "".join(f"{p.relative_to(site).as_posix()},,\n" for p in site.glob(files))
+        )
     with InstalledPackages(Environment(folder)) as installed:
         yield installed
 

@@ -94,9 +94,8 @@ class _ProvidedModules:
             backports = python_backports()
             if any(name in backports.get(each.name, ()) for each in self.project.dependencies):
                 return True
-        return self.project.has_namespace_package(name) and not (
-            self.packages and self.packages.package(name)
-        )
+        is_installed = self.packages and self.packages.package(name)
+        return not is_installed and self.project.has_namespace_package(name)
 
 
 def not_checked(versions: Iterable[str | None], imports: Iterable[str]) -> tuple[list[str], str | None]:

@@ -38,6 +38,7 @@ def _version_of(program: Path, project: Path) -> str | None:
     return None if _is_inside(program, project) else _version_from_running(program)
 
 
+@lru_cache(maxsize=8)
 def _version_from_running(program: Path) -> str | None:
     import subprocess
 

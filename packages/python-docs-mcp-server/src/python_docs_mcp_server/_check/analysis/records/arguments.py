@@ -16,20 +16,22 @@ class Mismatch:
 
 def bind_arguments(signature: Signature, call: ast.Call) -> dict[str, ast.expr] | Mismatch:
     """The argument that each named parameter surely gets, or why the call surely fails."""
-    by_position = [each for each in signature.parameters if each.kind in ("positional-only", "positional")]
-    by_keyword = {each.name for each in signature.parameters if each.kind in ("positional", "keyword-only")}
-    kinds = {each.kind for each in signature.parameters}
+    by_position = [
+        each.name for each in signature.parameters if each.kind in ("positional-only", "positional")
+    ]
+    kinds = {each.name: each.kind for each in signature.parameters}
     positional = _before_unpacking(call.args)
-    bound = {each.name: argument for each, argument in zip(by_position, positional, strict=False)}
+    bound = dict(zip(by_position, positional, strict=False))
     for keyword in call.keywords:
-        if keyword.arg in by_keyword:
+        if keyword.arg and kinds.get(keyword.arg) in ("positional", "keyword-only"):
             if keyword.arg in bound:
                 return Mismatch("repeated", keyword.arg)
             bound[keyword.arg] = keyword.value
-        elif keyword.arg and "**kwargs" not in kinds:
-            is_named = any(each.name == keyword.arg for each in by_position)
-            return Mismatch("positional-only" if is_named else "unknown keyword", keyword.arg)
-    if len(positional) > len(by_position) and "*args" not in kinds:
+        elif keyword.arg and "**kwargs" not in kinds.values():
+            return Mismatch(
+                "positional-only" if keyword.arg in by_position else "unknown keyword", keyword.arg
+            )
+    if len(positional) > len(by_position) and "*args" not in kinds.values():
         following = (each.name for each in signature.parameters if each.kind == "keyword-only")
         return Mismatch("too many", next(following, ""))
     for parameter in signature.parameters:
@@ -43,8 +45,8 @@ def is_unpacking(call: ast.Call) -> bool:
 
 
 def _before_unpacking(arguments: list[ast.expr]) -> list[ast.expr]:
-    starred = (place for place, each in enumerate(arguments) if isinstance(each, ast.Starred))
-    return arguments[: next(starred, None)]
+    kinds = list(map(type, arguments))
+    return arguments[: kinds.index(ast.Starred)] if ast.Starred in kinds else arguments
 
 
 def _may_be_given(parameter: Parameter, call: ast.Call) -> bool:

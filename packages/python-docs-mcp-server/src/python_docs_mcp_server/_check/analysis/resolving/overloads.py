@@ -20,10 +20,7 @@ def chosen_result(
     """The result of the first overload that fits, unless a later one may fit instead and gives another."""
     if not overloads or is_unpacking(call):
         return None
-    # Overloads that look alike differ in the type of `self`.
-    if len({signature.parameters for signature, _ in overloads}) < len(overloads):
-        return None
-    fitting: list[tuple[dict[ast.expr, str], _Result]] = []
+    fitting: list[tuple[Signature, dict[ast.expr, str], _Result]] = []
     for signature, result in overloads:
         bound = bind_arguments(signature, call)
         if isinstance(bound, Mismatch):
@@ -34,12 +31,15 @@ def chosen_result(
         }
         if False not in matches.values():
             in_doubt = {bound[name]: annotations[name] for name, match in matches.items() if match is None}
-            fitting.append((in_doubt, result))
+            fitting.append((signature, in_doubt, result))
     if not fitting:
         return None
-    (in_doubt, result), *later = fitting
+    (first, in_doubt, result), *later = fitting
+    # Overloads that look alike differ in the type of `self`.
+    if any(other != result and signature.parameters == first.parameters for signature, _, other in later):
+        return None
     # An argument that is annotated alike in both cannot be what decides between two overloads.
-    is_settled = all(other == result or in_doubt.items() <= rival.items() for rival, other in later)
+    is_settled = all(other == result or in_doubt.items() <= rival.items() for _, rival, other in later)
     return result if is_settled else None
 
 

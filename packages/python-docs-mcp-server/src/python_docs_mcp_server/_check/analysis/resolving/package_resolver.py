@@ -37,6 +37,7 @@ class PackageResolver:
         self._flow = flow
         self._stdlib = stdlib
         self.packages = packages
+        self._imported: dict[str, ApiObject] = {}
 
     def module(self, node: ast.AST, name: str) -> Value:
         """Imports `name`, one package after the other, as Python does."""
@@ -48,6 +49,8 @@ class PackageResolver:
                 self._missing(node, PackageValue(found.owner), found, "ModuleNotFoundError")
             if not isinstance(found, ApiObject):
                 return None
+            if end == 1:
+                self._imported[found.name] = found
             value = self._value_of(node, found, None)
         return value
 
@@ -138,7 +141,9 @@ class PackageResolver:
         *,
         is_called: bool = False,
     ) -> None:
-        if self._is_surely_missing(owner, missing, is_called=is_called):
+        if self._is_surely_missing(owner, missing, is_called=is_called) and not self._is_extended(
+            owner, missing
+        ):
             is_overridable = owner.subclass or (
                 isinstance(owner.target, Instance) and not owner.target.is_exact
             )
@@ -254,6 +259,19 @@ class PackageResolver:
         if missing.completeness == "getattr":
             return is_called and is_instance
         return True
+
+    def _is_extended(self, owner: PackageValue, missing: Missing) -> bool:
+        """What pandas calls a `DataFrame` may be a `GeoDataFrame`, if the code imports geopandas too."""
+        if not isinstance(owner.target, Instance) or owner.target.is_exact:
+            return False
+        class_name = missing.owner.name.rpartition(".")[2]
+        others = (module for module in self._imported.values() if module.package != missing.owner.package)
+        return any(
+            isinstance(self.packages.find(f"{module.name}.{name}.{missing.name}"), ApiObject)
+            for module in others
+            for name in self.packages.member_names(module)
+            if name.endswith(class_name) and name != class_name
+        )
 
     def _arguments(self, node: ast.Call, function: PackageValue, call: Call) -> None:
         callee = function.definition

@@ -134,7 +134,12 @@ class StdlibResolver:
 
     def item_of(self, node: ast.AST, iterable: StdlibValue) -> Value:
         """What a loop over it gives."""
-        self.special_method(node, iterable, "__iter__")
+        # Python iterates by index over what has no `__iter__`.
+        indexing = self._stdlib.lookup(f"{iterable.name}.__getitem__")
+        if indexing is None:
+            self.special_method(node, iterable, "__iter__")
+        elif indexing.absent:
+            self.special_method(node, replace(iterable, exists=iterable.exists & indexing.absent), "__iter__")
         found = self._stdlib.lookup(iterable.name)
         if iterable.item or not (found and found.symbol.yields):
             return lenient(iterable.item)

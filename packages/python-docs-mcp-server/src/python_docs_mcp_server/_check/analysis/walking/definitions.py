@@ -217,4 +217,8 @@ def _narrower(declared: Value, assigned: Value) -> Value:
     """`items: Sequence[int] = []` holds a list, and `root: Path | None = None` may come to hold a path."""
     if isinstance(declared, StdlibValue) and isinstance(assigned, StdlibValue):
         return iterable_of(declared.item, like=assigned)
-    return assigned if declared is None or isinstance(assigned, StdlibValue | PackageValue) else declared
+    return (
+        assigned
+        if declared is None or isinstance(assigned, StdlibValue | PackageValue | UserValue)
+        else declared
+    )

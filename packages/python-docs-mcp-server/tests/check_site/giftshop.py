@@ -1,0 +1,5 @@
+from shop import Cart
+
+
+class GiftCart(Cart):
+    def wrap(self): ...
