@@ -18,7 +18,7 @@ def chosen_result(
     overloads: Sequence[tuple[Signature, _Result]], call: ast.Call, literal_of: Callable[[ast.expr], object]
 ) -> _Result | None:
     """The result of the first overload that fits, unless a later one may fit instead and gives another."""
-    if not overloads or is_unpacking(call):
+    if not any(result for _, result in overloads) or is_unpacking(call):
         return None
     fitting: list[tuple[Signature, dict[ast.expr, str], _Result]] = []
     for signature, result in overloads:
@@ -31,6 +31,8 @@ def chosen_result(
         }
         if False not in matches.values():
             in_doubt = {bound[name]: annotations[name] for name, match in matches.items() if match is None}
+            if result is None and not fitting:
+                return None
             fitting.append((signature, in_doubt, result))
     if not fitting:
         return None
