@@ -86,8 +86,9 @@ to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circ
 
 
 def deflate(text: str) -> bytes:
-    # Most texts are short, and a small window is much quicker to set up.
-    return zlib.compress(text.encode(), 4, wbits=13)
+    # Most texts are short, and a small window and hash table are much quicker to set up.
+    deflater = zlib.compressobj(4, wbits=13, memLevel=4)
+    return deflater.compress(text.encode()) + deflater.flush()
 
 
 def inflate(blob: bytes) -> str:

@@ -75,7 +75,7 @@ def _not_found(resolver: Resolver, holder: Node, reached: str, part: str) -> Not
     else:
         names = offered_names(resolver, holder) + resolver.modules.children(holder.path)
         absence = absence_in_module(resolver, holder, part, is_thorough=False)
-        sources = _with_star_sources(resolver, holder)
+        sources = [each.path for each in resolver.with_star_sources(holder)]
     label, wanted = _label(holder), repr(shortened(f"{reached}.{part}", _MAX_SHOWN))
     near = [f"{reached}.{each}" for each in difflib.get_close_matches(part[:_MAX_SHOWN], names, 4, 0.7)]
     summaries = (
@@ -93,14 +93,6 @@ def _not_found(resolver: Resolver, holder: Node, reached: str, part: str) -> Not
     elif absence.completeness == "open":
         message += " It may be made at run time, or in compiled code."
     return NotFoundError(message, near)
-
-
-def _with_star_sources(resolver: Resolver, module: Node) -> list[str]:
-    names = [module.path]
-    for name in names:
-        if source := resolver.module(name):
-            names += [each for each in source.summary.stars if each not in names]
-    return names
 
 
 def _label(node: Node) -> str:

@@ -114,8 +114,9 @@ class Catalog:
         resolver = self._resolver
         choices: dict[str, list[tuple[Standing, Node | Unread]]] = {}
         for module in (each for each in self.all_modules if each.path in self.modules):
+            skipped = self._passing_through(module)
             for name in offered_names(resolver, module)[:MAX_NAMES_IN_SCOPE]:
-                found = None if self._is_passing_through(module, name) else resolver.global_name(module, name)
+                found = None if name in skipped else resolver.global_name(module, name)
                 if found and self._is_listed(module, name, found):
                     choices.setdefault(path_of(found), []).append(
                         (standing(resolver, module, name, found), found)
@@ -147,13 +148,23 @@ class Catalog:
             self.by_path[path_of(found)] = item
             page.members.append(item)
 
-    def _is_passing_through(self, module: Node, name: str) -> bool:
+    def _passing_through(self, module: Node) -> set[str]:
         """A star import brings what its module imported from other packages. Reading those is slow."""
-        if name in module.summary.names or self._resolver.exports(module) is not None:
-            return False
-        return any(
-            is_foreign(name, each) for each in filter(None, map(self._resolver.module, module.summary.stars))
+        if self._resolver.exports(module) is not None:
+            return set()
+        sources = [
+            each
+            for each in self._resolver.with_star_sources(module)[1:]
+            if self._resolver.exports(each) is None
+        ]
+        imported = {name for each in sources for name in each.summary.names if is_foreign(name, each)}
+        defined = (
+            name
+            for each in self._resolver.with_star_sources(module)
+            for name in each.summary.names
+            if not is_foreign(name, each)
         )
+        return imported.difference(module.summary.names, defined) if imported else imported
 
     def _is_listed(self, module: Node, name: str, found: Node | Unread) -> bool:
         if (isinstance(found, Node) and found.kind == "module") or name.endswith(

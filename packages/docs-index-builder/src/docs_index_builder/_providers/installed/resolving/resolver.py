@@ -152,6 +152,13 @@ class Resolver:
 
         return self.once(("stars", module.path), compute, frozenset())
 
+    def with_star_sources(self, module: Node) -> list[Node]:
+        """The module, and all that it imports `*` from, directly or not."""
+        names = [module.path]
+        for source in filter(None, map(self.module, names)):
+            names += [each for each in source.summary.stars if each not in names]
+        return list(filter(None, map(self.module, names)))
+
     def global_names(self, module: Node) -> list[str]:
         """All that the module's files bind."""
         names: list[str] = []
