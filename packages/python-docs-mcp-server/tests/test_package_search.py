@@ -57,7 +57,7 @@ PACKAGES = {
     "Clay_Kiln": {"kiln/__init__.py": KILN, "kiln/internals.py": KILN.replace("_pottery", "_ware")},
     "click": {"click.py": 'def confirm(text):\n    """Prompt for yes or no."""'},
     "json": {"json/__init__.py": 'def loads(text):\n    """A stale backport."""'},
-    "acme-anvils": {"acme/anvils/__init__.py": 'def drop():\n    """Let an anvil fall."""'},
+    "acme_anvils": {"acme/anvils/__init__.py": 'def drop():\n    """Let an anvil fall."""'},
     "Acme.Rockets": {"acme/rockets/__init__.py": 'def launch():\n    """Light a rocket."""'},
     "broken": {"broken/__init__.py": 'def glue():\n    """Mend a vase."""', "broken/old.py": "print 'hi'"},
 }
@@ -217,3 +217,13 @@ def test_the_terminal_searches_packages(project, capsys):
     assert main(["search", "bake", "pots", "--package", "kiln"]) == 0
     assert "kiln.fire_pottery" in capsys.readouterr().out
     assert "kiln" not in sys.modules
+
+
+@pytest.mark.parametrize(
+    ("name", "module"), [("acme_anvils", "acme.anvils"), ("Acme.Rockets", "acme.rockets")]
+)
+def test_a_distribution_in_a_shared_namespace_shows_its_own_module(project, capsys, name, module):
+    assert main(["show", name]) == 0
+    shown = capsys.readouterr().out
+    assert f"{name} 2.0" in shown
+    assert f"# `{module}`" in shown

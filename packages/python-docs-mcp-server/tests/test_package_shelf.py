@@ -316,6 +316,7 @@ def test_guides_need_no_environment(call, shop_guides):
     for slug in ("acme/refunds", "https://docs.example.test/refunds.html"):
         assert "Give it back" in call("get_docs", slug=slug).text
     assert "Welcome" in call("get_docs", slug="acme").text
+    assert "put acme/ before it" in call("get_docs", slug="acme").data["note"]
     assert "only its added guides" in call("search_docs", query="zebras", package="acme").text
 
 

@@ -91,7 +91,8 @@ def _index(session: Session) -> Check:
         return Check("FAIL", "Index", explain(error))
     if problems:
         fix = f"Repair it with `{_settings.BUILD_COMMAND}`."
-        return Check("FAIL", "Index", f"{path} is damaged: {problems[0].rstrip('.')}. {fix}")
+        problem = problems[0] if str(path) in problems[0] else f"{path} is damaged: {problems[0]}"
+        return Check("FAIL", "Index", f"{problem.rstrip('.')}. {fix}")
     return Check("ok", "Index", f"{path} holds {', '.join(session.index.versions)}")
 
 

@@ -21,6 +21,7 @@ _PYTHON_FOLDER = re.compile(
     r"(builtins|c-api|deprecations|extending|faq|howto|installing|library|reference|tutorial|using|whatsnew)/"
 )
 """A slug that starts with one of these is a page of Python's docs, whatever is installed."""
+_LINK_TO_PAGE = re.compile(r"\]\([\w./-]+[#)]")
 
 
 class Request(NamedTuple):
@@ -129,6 +130,7 @@ def refuse_to_compare(session: Session, symbol: str) -> None:
     name = Request(symbol, None, 0, 0).tidied().slug
     if not session.project.environment or "/" in name or _is_pythons(session, name, None):
         return
+    name = _without_alias(session, name)
     if not (distribution := session.installed.distribution(name)):
         return
     try:
@@ -148,7 +150,7 @@ def _read_name(session: Session, distribution: "Distribution", request: Request)
     """Read from the package's source, so it never waits for an index."""
     name = request.slug
     if name.partition(".")[0] not in distribution.import_names and distribution.import_names:
-        name = distribution.import_names[0]
+        name = _main_module(distribution)
     if anchor := request.anchor:
         is_whole = anchor == name or ("." in anchor and session.installed.distribution(anchor))
         name = anchor if is_whole else f"{name}.{anchor}"
@@ -170,6 +172,14 @@ def _read_name(session: Session, distribution: "Distribution", request: Request)
         piece.next_start,
     )
     return PackagePassage(package.name, passage, "installed", session.package_note(distribution))
+
+
+def _main_module(distribution: "Distribution") -> str:
+    """Below any namespace that it shares with others: `google.cloud.storage`, not `google`."""
+    name, files = distribution.import_names[0], distribution.files
+    while not files.modules.get(name) and len(below := files.submodules.get(name, [])) == 1:
+        name = f"{name}.{below[0]}"
+    return name
 
 
 def _read_shipped(session: Session, distribution: "Distribution", request: Request) -> PackagePassage:
@@ -196,7 +206,9 @@ def _read_guides(guides: "PackageIndex", request: Request) -> PackagePassage:
         slug = slug.partition("/")[2] or "index"
     passage = request._replace(slug=slug).read(guides.index, guides.version)
     passage = replace(passage, slug=f"{guides.slug_prefix}{passage.slug}")
-    return PackagePassage(guides.package, passage, "guides added by hand", guides.note)
+    links = _LINK_TO_PAGE.search(passage.content) and f"To follow a link, put {guides.slug_prefix} before it."
+    note = " ".join(filter(None, [guides.note, links]))
+    return PackagePassage(guides.package, passage, "guides added by hand", note or None)
 
 
 def _read_address(session: Session, request: Request) -> PackagePassage | None:
