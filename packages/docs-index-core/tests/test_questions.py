@@ -10,6 +10,7 @@ from docs_index_core import CHILD_MARK, SKIPPED, Docs, Entry, Hints, Index, Inde
 from docs_index_core._model.truncate import code_blocks
 from docs_index_core._search.blocks import join_blocks, split_blocks
 from docs_index_core._search.languages import glossary_lines, query_languages
+from docs_index_core._search.passages import SplitText, equal_keywords
 from docs_index_core._search.translation import translate
 
 HINTS = Hints(
@@ -179,6 +180,19 @@ def test_a_passage_comes_with_its_example_and_marks_the_rest(lab):
     hit = lab.search("spin counterweight").hits[0]
     assert not hit.complete
     assert hit.snippet.endswith(f"Run the centrifuge.\n\n{SKIPPED}\n\n{EXAMPLE}\n\n{SKIPPED}")
+
+
+def test_short_lower_hits_are_whole_for_a_fact_and_not_for_a_task(lab):
+    lower = lab.search("does lab.freeze undo lab.melt").hits[1:]
+    assert lower
+    assert all(hit.complete and hit.snippet == lab.read(hit.slug, hit.anchor).content for hit in lower)
+    assert {hit.complete for hit in lab.search("undo lab.freeze with lab.melt").hits[1:]} == {False}
+
+
+def test_of_two_blocks_with_the_same_words_the_shorter_is_worth_more():
+    split = SplitText(f"## Care\n\n{FILLER[0]}Oil the rotor.\n\nOil the rotor.")
+    values = split.values(equal_keywords(["oil", "rotor"]), "Care", 1.0)
+    assert values[2] > values[1] > 0
 
 
 def test_a_long_signature_loses_whole_parameters(lab):

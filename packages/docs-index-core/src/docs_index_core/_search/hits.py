@@ -1,6 +1,6 @@
 """Turns the chosen entries into hits: whole where that saves a second call, else their answering passages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from docs_index_core._history import History
 from docs_index_core._model.docs import Name
@@ -37,51 +37,59 @@ class HitWriter:
                 self._hit(each, kind, snippets.examples(self._split(each.entry), wanted)) for each in likely
             )
         room = tuning.REPLY_CHARS - tuning.HIT_CHARS * min(len(likely), tuning.USUAL_RESULTS)
-        whole = self._whole(choices[0], room) if choices and may_be_whole else ""
-        room -= len(whole)
-        passages = self._passages(choices, wanted, budget, room, is_first_whole=bool(whole)) if wanted else {}
+        wholes = self._wholes(likely, budget, room) if may_be_whole else {}
+        room -= sum(map(len, wholes.values()))
+        passages = self._passages(choices, wholes, wanted, budget, room) if wanted else {}
         return tuple(
-            self._hit(choice, kind, whole, is_complete=True)
-            if whole and choice is choices[0]
+            self._hit(choice, kind, wholes[choice], is_complete=True)
+            if choice in wholes
             else self._hit(choice, kind, self._snippet(choice, passages.get(choice)))
             for choice in choices
             if not choice.is_spare or passages.get(choice)
         )
 
-    def _whole(self, choice: Choice, room: int) -> str:
-        """All that reading the entry gives, if that is worth the risk of giving it in vain."""
-        if choice.score < tuning.WHOLE_SCORE or not choice.anchor:
-            return ""
-        text = self._reader.entry_text(choice.entry)
-        return text if len(text) <= room * min(choice.score / tuning.SURE_SCORE, 1) else ""
+    def _wholes(self, choices: list[Choice], budget: Budget, room: int) -> dict[Choice, str]:
+        """All that reading an entry gives, where that is worth the risk of giving it in vain."""
+        wholes: dict[Choice, str] = {}
+        for position, choice in enumerate(choices[: tuning.USUAL_RESULTS]):
+            if position:
+                is_worth_reading = choice.entry.size <= budget.lower_whole
+                limit = min(budget.lower_whole, room)
+            else:
+                is_worth_reading = choice.score >= tuning.WHOLE_SCORE
+                limit = room * min(choice.score / tuning.SURE_SCORE, 1)
+            text = self._reader.entry_text(choice.entry) if is_worth_reading and choice.anchor else ""
+            if text and len(text) <= limit:
+                wholes[choice] = text
+                room -= len(text)
+        return wholes
 
     def _passages(
-        self, choices: list[Choice], wanted: list[Keyword], budget: Budget, room: int, *, is_first_whole: bool
+        self,
+        choices: list[Choice],
+        wholes: Collection[Choice],
+        wanted: list[Keyword],
+        budget: Budget,
+        room: int,
     ) -> dict[Choice, set[int]]:
-        """The blocks to show of each choice."""
+        """The blocks to show of each choice. Those of a whole entry only raise the bar for the others."""
         weights = {
             each: weight
             for position, each in enumerate(choices[: tuning.USUAL_RESULTS])
             if (weight := _weight(each, position, wanted, budget)) >= tuning.MIN_ENTRY_WEIGHT or not position
         }
-        if is_first_whole and len(weights) == 1:
+        if all(each in wholes for each in weights):
             return {}
-        texts = [self._split(each.entry) for each in weights]
-        values = [
-            text.values(wanted, each.entry.title, weights[each])
-            for each, text in zip(weights, texts, strict=True)
-        ]
-        best = max((value for each in values for value in each.values()), default=0.0)
-        if is_first_whole:
-            values[0] = {}
+        texts = {each: self._split(each.entry) for each in weights}
+        values = {each: text.values(wanted, each.entry.title, weights[each]) for each, text in texts.items()}
+        best = max((value for each in values.values() for value in each.values()), default=0.0)
         bar = max(best * budget.share_of_best, tuning.MIN_BLOCK_VALUE)
-        return dict(
-            zip(
-                weights,
-                choose_blocks(texts, values, bar, room, budget.chars_per_word * len(wanted)),
-                strict=True,
-            )
-        )
+        offered = [
+            {} if each in wholes else _best(values[each], budget.lower_blocks) if position else values[each]
+            for position, each in enumerate(texts)
+        ]
+        chosen = choose_blocks(list(texts.values()), offered, bar, room, budget.chars_per_word * len(wanted))
+        return dict(zip(texts, chosen, strict=True))
 
     def _snippet(self, choice: Choice, blocks: set[int] | None) -> str:
         entry = choice.entry
@@ -136,6 +144,10 @@ def _weight(choice: Choice, position: int, wanted: list[Keyword], budget: Budget
     weight = choice.score**tuning.ENTRY_SCORE_POWER * (1 - tuning.CLOSE_PHRASE_DISCOUNT * choice.best_phrase)
     weight *= budget.lower_hit if position else 1
     return weight if keywords_in(subject, wanted) else weight * budget.unnamed_entry
+
+
+def _best(values: dict[int, float], count: int) -> dict[int, float]:
+    return dict(sorted(values.items(), key=lambda item: -item[1])[:count])
 
 
 def _hit_kind(entry: StoredEntry, asked: SearchKind) -> HitKind:

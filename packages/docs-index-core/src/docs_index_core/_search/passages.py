@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from docs_index_core._search import tuning
-from docs_index_core._search.blocks import join_blocks, split_blocks
+from docs_index_core._search.blocks import Block, join_blocks, split_blocks
 from docs_index_core._search.lexicon import Term, Terms
 
 _TO_WORDS = bytes(
@@ -69,7 +69,7 @@ class SplitText:
     def values(self, wanted: list[Keyword], title: str, weight: float) -> dict[int, float]:
         """What it is worth to show each block that matches."""
         return {
-            number: weight * score * (tuning.CODE_BLOCK if self.blocks[number].is_code else 1)
+            number: weight * _worth(self.blocks[number], score)
             for number, score in self.scores(wanted, title).items()
             if number >= self.first
         }
@@ -155,6 +155,12 @@ def choose_blocks(
             chosen[position] |= new
             used = size
     return chosen
+
+
+def _worth(block: Block, score: float) -> float:
+    share = score * (tuning.CODE_BLOCK if block.is_code else 1)
+    length = max((block.end - block.start) / tuning.SHORT_BLOCK, 1)
+    return share**tuning.SHARE_POWER / length**tuning.LENGTH_POWER
 
 
 def _as_words(text: str) -> str:

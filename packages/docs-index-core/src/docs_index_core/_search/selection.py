@@ -102,7 +102,7 @@ class Selector:
         bar = tuning.MIN_SCORE * scored[0][1] ** tuning.BAR_POWER if scored else 0.0
         bar *= tuning.ERROR_DISCOUNT if any(each.is_exception for each, _ in scored[:2]) else 1
         for each, chance in scored:
-            is_likely = _is_namesake(each, chance) if is_answered else chance >= bar * _discount(each)
+            is_likely = _is_namesake(each, chance) if is_answered else chance >= bar
             if is_likely or each.entry in required or self._limit > tuning.USUAL_RESULTS:
                 yield self._choice(each, chance * (ceiling / 2 if first else 1))
             elif chance >= tuning.SPARE_SCORE and not first:
@@ -143,11 +143,6 @@ def _is_namesake(ranked: Ranked, chance: float) -> bool:
     signals = ranked.signals
     is_same = signals.name_match > tuning.SAME_NAME or signals.best_phrase > tuning.SAME_PHRASE
     return is_same and chance >= tuning.MIN_NAMESAKE_SCORE and not signals.other_release
-
-
-def _discount(ranked: Ranked) -> float:
-    is_specific = ranked.signals.coverage == 1 and len(ranked.matched) >= tuning.SPECIFIC_WORDS
-    return tuning.SPECIFIC_DISCOUNT if is_specific else 1
 
 
 def _named(location: Location, score: float) -> Choice:

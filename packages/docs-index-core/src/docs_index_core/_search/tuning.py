@@ -98,10 +98,8 @@ USUAL_RESULTS = 5
 """Up to this many, unlikely hits are dropped. Whoever asks for more wants them too."""
 MIN_SCORE, BAR_POWER = 0.3, 1.5
 """The bar for a hit is the first number, times this power of the best hit's score: doubt lowers it."""
-SPECIFIC_WORDS, SPECIFIC_DISCOUNT = 3, 0.7
-"""An entry that holds every word of a query this long gets a lower bar."""
 ERROR_DISCOUNT = 0.1
-"""So do all entries after an exception, since one of them may tell its cause."""
+"""A factor in the bar after an exception, since another entry may tell its cause."""
 SPARE_SCORE = 0.05
 """A hit under the bar, but above this, is still shown if one of its passages answers the query."""
 SAME_NAME, SAME_PHRASE, MIN_NAMESAKE_SCORE = 0.7, 0.9, 0.03
@@ -130,11 +128,14 @@ WEAK_SCORE = 0.45
 """A hit below this shows no signature, unless it shows a passage."""
 ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 2.2, 0.2, 0.9, 0.4
 """The worth of a word that starts a list item or row, that the title has too, as a synonym, and in code."""
-ENTRY_SCORE_POWER, CLOSE_PHRASE_DISCOUNT = 0.5, 0.3
+ENTRY_SCORE_POWER, CLOSE_PHRASE_DISCOUNT = 0.5, 0.4
 """An entry's weight is this power of its score. It is less if one of its phrases is the query, since the
 entry itself is then the answer, and no detail of it."""
-MIN_ENTRY_WEIGHT, MIN_BLOCK_VALUE = 0.15, 0.06
-"""A block's value is its share of the query, times its entry's weight."""
+SHARE_POWER, LENGTH_POWER, SHORT_BLOCK = 1.5, 0.4, 150
+"""A block's worth is a power of its share of the query, since words say more together than apart. Past a
+short block's size it falls with a power of the length: a long block costs more, and holds words by chance."""
+MIN_ENTRY_WEIGHT, MIN_BLOCK_VALUE = 0.1, 0.042
+"""A block's value is its worth, times its entry's weight."""
 MAX_EXAMPLE_CHARS = 300
 """A block that ends in a colon brings the next with it, up to this size."""
 
@@ -150,8 +151,16 @@ class Budget(NamedTuple):
     """A factor in the weight of every entry but the first."""
     unnamed_entry: float
     """A factor in the weight of an entry whose name and page are not in the query."""
+    lower_blocks: int
+    """The most blocks that are chosen from an entry after the first."""
+    lower_whole: int
+    """Up to this size, a likely entry after the first is given whole."""
 
 
-FOR_FACT = Budget(chars_per_word=600, share_of_best=0.3, lower_hit=0.8, unnamed_entry=0.5)
-FOR_TASK = Budget(chars_per_word=250, share_of_best=0.5, lower_hit=0.45, unnamed_entry=0.3)
+FOR_FACT = Budget(
+    chars_per_word=600, share_of_best=0.3, lower_hit=0.8, unnamed_entry=0.5, lower_blocks=10, lower_whole=500
+)
+FOR_TASK = Budget(
+    chars_per_word=250, share_of_best=0.45, lower_hit=0.45, unnamed_entry=0.3, lower_blocks=1, lower_whole=0
+)
 """Whoever asks what does a task needs the hits' names more than their details."""
