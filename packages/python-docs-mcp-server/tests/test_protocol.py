@@ -89,7 +89,7 @@ async def test_the_argument_that_gemini_adds_is_ignored(connect):
         assert not (await client.call_tool("get_docs", {"slug": "json", "wait_for_previous": True})).is_error
 
 
-async def test_a_standing_note_is_given_in_full_once_to_each_client(indexed, home):
+async def test_a_recurring_note_is_given_in_full_once_to_each_client(indexed, home):
     (home / "project" / ".python-version").write_text("3.12")
     server = create_server()
     for _ in range(2):

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from docs_index_builder._errors import BuildError, NotSphinxDocsError
 from docs_index_builder._fetch.layout import is_sphinx_project
-from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report, one_line
+from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report, printable_name
 from docs_index_builder._html.assemble import assemble
 from docs_index_builder._html.inventory import Inventory
 from docs_index_builder._providers.base import write_index
@@ -100,7 +100,7 @@ class IndexBuild:
         """An archive or HTML folder as it is, or a Sphinx source folder once Sphinx has built it."""
         path = Path(source).absolute()
         # The name alone: the same docs give the same index wherever they lie.
-        origin = one_line(Path(os.path.normpath(path)).name)
+        origin = printable_name(Path(os.path.normpath(path)).name)
         if is_sphinx_project(path):
             path = build_sphinx_project(path, self._scratch, self._report)
         return DocsSource(path, origin)
@@ -257,7 +257,7 @@ def _ready(docs: Docs) -> _Part:
 
 
 def _cleaned(release: Release) -> Release:
-    return Release(*map(one_line, astuple(release)))
+    return Release(*map(printable_name, astuple(release)))
 
 
 def _order(release: Release) -> tuple[Version, str]:

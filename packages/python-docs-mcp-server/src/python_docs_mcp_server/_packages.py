@@ -74,6 +74,14 @@ class ProjectPackages:
             return None
         return environment.owner(name) or environment.distribution(name)
 
+    def without_alias(self, name: str) -> str:
+        """`pandas.merge` for `pd.merge`, if pandas is installed and nothing is called `pd`."""
+        first, dot, rest = name.partition(".")
+        if not dot or self.distribution(name):
+            return name
+        meant = (f"{meaning}.{rest}" for meaning in known_packages().meanings(first))
+        return next(filter(self.distribution, meant), name)
+
     @cached_property
     def direct(self) -> list[Distribution]:
         """The installed direct dependencies or, with none declared, what nothing else requires."""
@@ -81,7 +89,7 @@ class ProjectPackages:
             return []
         if not self.project.dependencies:
             own = self.project.own_modules
-            return [each for each in self._opened.not_required if own.isdisjoint(each.import_names)]
+            return [each for each in self._opened.top_level if own.isdisjoint(each.import_names)]
         names = dict.fromkeys(each.name for each in self.project.dependencies)
         found = ((name, self._opened.environment.distribution(name)) for name in names)
         return [each for name, each in found if each and each.key == name]
@@ -120,7 +128,7 @@ class ProjectPackages:
         """Has those that lack an index indexed in the background."""
         if self._opened:
             unbuilt = self._unbuilt(distributions[:MAX_OPEN_INDEXES])
-            self._shelf.packages.build(self._opened, self._names_of(unbuilt), is_urgent=False)
+            self._shelf.packages.build(self._opened, self._index_names_of(unbuilt), is_urgent=False)
 
     def indexes(self, distributions: Sequence[Distribution], seconds: float = math.inf) -> PackageIndexes:
         """Opens their indexes. It has the missing ones built, and waits for them for at most `seconds`."""
@@ -128,7 +136,7 @@ class ProjectPackages:
         notes = [f"Not searched unless named: {_listed(left_out)}."] if left_out else []
         opened = {each.key: self._open(each) for each in wanted}
         if unbuilt := [each for each in wanted if not opened[each.key]]:
-            notes += self._build(unbuilt, seconds)
+            notes += self._build_and_wait(unbuilt, seconds)
             opened |= {each.key: self._open(each) for each in unbuilt}
         return PackageIndexes(list(filter(None, opened.values())), " ".join(notes) or None)
 
@@ -171,11 +179,11 @@ class ProjectPackages:
         self._guides_in_use.append(index)
         return index
 
-    def _build(self, distributions: list[Distribution], seconds: float) -> list[str]:
+    def _build_and_wait(self, distributions: list[Distribution], seconds: float) -> list[str]:
         """Returns a sentence for those that are still being indexed, and one for those that failed."""
         assert self._opened
         builds = self._shelf.packages.build(
-            self._opened, self._names_of(distributions), is_urgent=seconds > 0
+            self._opened, self._index_names_of(distributions), is_urgent=seconds > 0
         )
 
         def in_progress() -> list[Distribution]:
@@ -189,11 +197,11 @@ class ProjectPackages:
             build = builds[failed[0].key]
             if not build.has_failed:
                 self._opened.expire()
-            cause = build.last_words[:200] if build.has_failed else "Files changed meanwhile; call again."
+            cause = build.error_line[:200] if build.has_failed else "Files changed meanwhile; call again."
             notes.append(f"Could not be indexed, and so left out: {_listed(failed)}. {cause}")
         return notes
 
-    def _names_of(self, distributions: Iterable[Distribution]) -> dict[str, str]:
+    def _index_names_of(self, distributions: Iterable[Distribution]) -> dict[str, str]:
         return {each.key: self._index_name(each) for each in distributions}
 
     def _index_name(self, distribution: Distribution) -> str:
@@ -223,7 +231,6 @@ def _unusable_guides(cause: str) -> UserError:
 
 
 def _listed(distributions: Sequence[Distribution]) -> str:
+    names = ", ".join(each.name for each in distributions[:_MAX_NAMED])
     more = len(distributions) - _MAX_NAMED
-    return ", ".join(each.name for each in distributions[:_MAX_NAMED]) + (
-        f" and {more} more" if more > 0 else ""
-    )
+    return f"{names} and {more} more" if more > 0 else names

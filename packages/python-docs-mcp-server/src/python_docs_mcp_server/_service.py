@@ -52,7 +52,7 @@ class Service:
         self._shelf.close()
 
     def _rebuild(self, session: Session, stamp: str, waiter: Waiter) -> bool:
-        """Waits until the unusable index of this `stamp` is replaced. False if it may not be."""
+        """Waits until the unusable index with this `stamp` is replaced. False if no build is allowed."""
         python = self._shelf.python
         session.return_indexes()
         if python.stamp() != stamp:
@@ -63,7 +63,7 @@ class Service:
             raise UserError(f"The docs index is still being built ({progress}). Call again shortly.")
         if python.stamp() == stamp:
             raise UserError(
-                f"The docs index could not be built. {build.last_words} Once that is mended, run "
+                f"The docs index could not be built. {build.error_line} Once that is mended, run "
                 f"`{BUILD_COMMAND}` (with `--from PATH` if you have the docs); "
                 "a running server picks the index up by itself."
             )

@@ -61,7 +61,7 @@ class Session:
         if self.waiter:
             self.waiter.checkpoint()
 
-    def standing_note(self, full: str, brief: str) -> str:
+    def recurring_note(self, full: str, brief: str) -> str:
         """For what stays true from call to call: a client is told in `full` once, and in `brief` after."""
         self._notes_given.add(full)
         return brief if full in self.client.notes_given else full
@@ -120,7 +120,7 @@ class Session:
             installed = f"{distribution.name} {distribution.version}"
             brief = f"{installed} is installed, but {unmet.source.name} requires {unmet.specifier}."
             full = f"{brief} These docs are {installed}'s; update the environment."
-            notes.append(self.standing_note(full, brief))
+            notes.append(self.recurring_note(full, brief))
         return " ".join(notes) or None
 
     def symbol(self, name: str) -> "Symbol | None":
@@ -138,7 +138,7 @@ class Session:
         return "installed" in vars(self) and self.installed.discard_damaged()
 
     def return_indexes(self) -> None:
-        """Lets a build replace them. Whatever is used after this is opened anew."""
+        """Lets go of the open indexes, so that a build can replace them. They reopen on use."""
         for name in ("opened", "installed"):
             vars(self).pop(name, None)
         self._borrowed.close()
@@ -182,7 +182,7 @@ class Session:
         self.asked_version = version
         if version in self.index.versions:
             return
-        if (failure := self.shelf.python.standing_failure(version)) is None:
+        if (failure := self.shelf.python.known_failure(version)) is None:
             self._fetch(version)
         elif failure.is_stale and self.waiter:
             self.shelf.python.fetch(self.index, version)
@@ -208,10 +208,10 @@ class Session:
     def project_notes(self, project: Project, *, uses_version: bool = True) -> list[str]:
         """What a reply must say if it depends on `project`."""
         unreadable = "A project file or setting is unusable; see detect_python_version."
-        notes = [self.standing_note(problem, unreadable) for problem in project.problems]
+        notes = [self.recurring_note(problem, unreadable) for problem in project.problems]
         if uses_version and project.is_from_path:
             brief = f"Python {project.version} is a guess from PATH."
-            notes.append(self.standing_note(f"{brief} {PATH_REMEDY}", brief))
+            notes.append(self.recurring_note(f"{brief} {PATH_REMEDY}", brief))
         return list(dict.fromkeys(notes))
 
     def _users_version(self) -> str | None:
@@ -233,7 +233,7 @@ class Session:
             full = f"{subject} is not indexed; {version} serves instead."
             reason = self.shelf.python.why_missing(self.index, wanted, in_full=False)
             brief = f"{wanted} is not indexed; {version} serves."
-            notes.append(self.standing_note(f"{full} {reason}" if reason else full, brief))
+            notes.append(self.recurring_note(f"{full} {reason}" if reason else full, brief))
         return VersionChoice(version, " ".join(notes) or None)
 
     def _fetch(self, version: str) -> str | None:

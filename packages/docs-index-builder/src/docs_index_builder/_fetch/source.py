@@ -47,7 +47,7 @@ def printable(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("", _USER_INFO.sub("", text))
 
 
-def one_line(name: str) -> str:
+def printable_name(name: str) -> str:
     """A name from outside, fit to be stored and shown."""
     return "".join(character for character in name if unicodedata.category(character) not in _NEVER_SHOWN)
 

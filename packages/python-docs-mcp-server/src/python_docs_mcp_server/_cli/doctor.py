@@ -18,7 +18,7 @@ from python_docs_mcp_server._cli import terminal
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._timestamps import built_at
-from python_docs_mcp_server._tools.base import one_line
+from python_docs_mcp_server._tools.base import joined
 
 _BUILD_MEGABYTES = 500
 """Room for the default versions, unpacked, and for a new index beside the old one."""
@@ -82,11 +82,11 @@ def _index(session: Session) -> Check:
     except IndexMissingError as error:
         if _settings.is_offline():
             offline = "PYTHON_DOCS_OFFLINE forbids downloads, so add `--from PATH`."
-            return Check("FAIL", "Index", one_line(explain(error), offline))
+            return Check("FAIL", "Index", joined(explain(error), offline))
         if failure := next(iter(session.shelf.python.record().failures.values()), None):
             cause = f"The last attempt failed: {failure.summary}"
-            return Check("FAIL", "Index", one_line(explain(error), cause))
-        return Check("warn", "Index", one_line(explain(error), "Or let the first look-up build it."))
+            return Check("FAIL", "Index", joined(explain(error), cause))
+        return Check("warn", "Index", joined(explain(error), "Or let the first look-up build it."))
     except DocsIndexError as error:
         return Check("FAIL", "Index", explain(error))
     if problems:
@@ -125,7 +125,7 @@ def _guides(session: Session) -> Iterator[Check]:
             problems, labels = [str(error)], []
         if problems:
             fix = f"Delete {file.path}, or add them again with `{_settings.BUILD_COMMAND} --from PATH`."
-            yield Check("warn", "Guides", one_line(problems[0], fix))
+            yield Check("warn", "Guides", joined(problems[0], fix))
         else:
             yield Check("ok", "Guides", f"{file.path} holds {', '.join(labels)}")
 
@@ -162,7 +162,7 @@ def _project(session: Session) -> Check:
     except DocsIndexError:  # The index has its own line.
         notes = project.problems
     found = f"Python {project.version}, from {project.source}." if project.version else "No version found."
-    return Check("warn" if project.problems else "ok", "Project", one_line(found, *notes))
+    return Check("warn" if project.problems else "ok", "Project", joined(found, *notes))
 
 
 def _source_build() -> Iterator[Check]:

@@ -18,7 +18,7 @@ _MAX_PACKAGES = 3
 _WORD = r"(?<![\w./\\-])[A-Za-z_]\w{0,80}(?:[.-]\w{1,80}){0,8}"
 _FROM_IMPORT = re.compile(r"\bfrom ([\w.]{1,80}) import (\w+)")
 _FILE_NAME = re.compile(r"\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html?|xml|log|com|org|js)$")
-_REFUSED = re.compile(r"(?i)\b(?:without|instead of|no|not|non)(?: using| importing| use)?[ -]$")
+_NEGATION = re.compile(r"(?i)\b(?:without|instead of|no|not|non)(?: using| importing| use)?[ -]$")
 _AS_A_TOOL = re.compile(r"(?i)(?:^|\b(?:in|with|using|use|via|python|import|from)) ?\W?$")
 _STANDARD_LIBRARY = re.compile(r"(?i)\b(?:standard library|stdlib)\b")
 _TOOL_WORD = re.compile(r"(?i) (?:library|lib|package|module)\b")
@@ -40,7 +40,7 @@ class Clues:
     named: list[str] = field(default_factory=list[str])
     """The query is surely about these."""
     hinted: dict[str, bool] = field(default_factory=dict[str, bool])
-    """Their names are in the query but may be plain words. True if one stands where a tool's name would."""
+    """Their names are in the query but may be plain words. True if used as a tool's: `with click`."""
     absent: list[str] = field(default_factory=list[str])
     """Named, but not installed."""
     dotted: dict[str, str] = field(default_factory=dict[str, str])
@@ -76,10 +76,13 @@ class _ClueReader:
                 self._read_dotted(word[0])
             else:
                 self._read_word(word)
-            subjects += filter(None, [self._known.subjects.get(lower.partition(".")[0])])
+            if packages := self._known.subjects.get(lower.partition(".")[0]):
+                subjects.append(packages)
         if subjects and not clues.named and not clues.absent:
-            clues.named += [name for name in subjects[0] if self._has(name)][:1]
-            clues.absent += [] if clues.named else subjects[0][:1]
+            if installed := next(filter(self._has, subjects[0]), None):
+                clues.named.append(installed)
+            else:
+                clues.absent.append(subjects[0][0])
         clues.named = list(dict.fromkeys(clues.named))[:_MAX_PACKAGES]
         clues.absent = list(dict.fromkeys(clues.absent))[:_MAX_PACKAGES]
         return clues
@@ -87,7 +90,7 @@ class _ClueReader:
     def _words(self) -> Iterator[re.Match[str]]:
         text = self._clues.text
         for word in islice(_word_pattern().finditer(text), _MAX_WORDS):
-            if not _REFUSED.search(text, max(word.start() - 30, 0), word.start()):
+            if not _NEGATION.search(text, max(word.start() - 30, 0), word.start()):
                 yield word
 
     def _read_dotted(self, typed: str) -> None:
@@ -138,6 +141,7 @@ class _ClueReader:
         return is_there and not self._session.is_standard_library(name)
 
     def _is_expected(self, name: str) -> bool:
+        """Whether it is a well-known or declared package, whose absence is worth a note."""
         is_known = self._known.import_names.get(name.lower()) == name or package_key(name) in self._declared
         return is_known and not self._session.is_standard_library(name)
 

@@ -36,6 +36,7 @@ class Evidence(NamedTuple):
     hinted: float
     """Whether the package's name is among them."""
     as_a_tool: float
+    """Whether that name is used as a tool's, as in `with click`."""
     score: float
     python_score: float
     constant: float

@@ -78,7 +78,7 @@ def explain_error(session: Session, text: str, seconds: float) -> Answer | None:
 
 
 def _wrong_environment(session: Session, error: str) -> str | None:
-    """For an error that misses a module which the project's environment has."""
+    """A note for `No module named`, if the project's environment does have that module."""
     module = found[1] if (found := _NO_MODULE.search(error)) else ""
     environment = session.installed.environment
     if not environment or session.is_standard_library(module.partition(".")[0]):

@@ -36,7 +36,7 @@ def caveats(session: Session, package: str) -> tuple[str, ...]:
     if unread := list(api.unread_files(distribution).items()):
         brief = f"Not searched: {len(unread)} of {distribution.name}'s files."
         causes = (f"{file} {problem}." for file, problem in unread[:_MAX_UNREAD_FILES])
-        notes.append(session.standing_note(" ".join([brief, *causes]), brief))
+        notes.append(session.recurring_note(" ".join([brief, *causes]), brief))
     return tuple(filter(None, notes))
 
 

@@ -27,6 +27,7 @@ _GUESS_SECONDS = 20
 _MAX_DOTTED = 5
 _VARIABLE_CHANCE = 0.7
 """The score of a member that was found by taking a variable's name for its class's."""
+_LINKS_HINT = "lookup_package_docs gives a package's links."
 _PACKAGE_NAME = re.compile(r"\w[\w. -]*")
 """What a requirement such as `pandas[excel]>=2` starts with."""
 
@@ -34,7 +35,7 @@ _PACKAGE_NAME = re.compile(r"\w[\w. -]*")
 def search(session: Session, question: Question, package: str | None = None) -> Answer:
     """With `package`, in that package alone. Otherwise the query decides."""
     check_query(question.text, question.kind, question.max_results)
-    answer = _search_alone(session, question, package) if package else _search_anywhere(session, question)
+    answer = _search_only_in(session, question, package) if package else _search_anywhere(session, question)
     return with_known_error(session, question, answer)
 
 
@@ -49,12 +50,12 @@ def _search_anywhere(session: Session, question: Question) -> Answer:
     if clues.named:
         return _search_named(session, question, clues).with_notes(*absences)
     if absences and not clues.names_python:
-        return Answer(notes=(*absences, "lookup_package_docs gives a package's links."))
+        return Answer(notes=(*absences, _LINKS_HINT))
     return _search_unnamed(session, question, clues).with_notes(*absences)
 
 
-def _search_alone(session: Session, question: Question, package: str) -> Answer:
-    if typed := _PACKAGE_NAME.match(package.strip()):
+def _search_only_in(session: Session, question: Question, package: str) -> Answer:
+    if typed := _PACKAGE_NAME.match(package):
         package = typed[0].strip()
     top = package.partition(".")[0] or package
     if top.lower() in ("python", "stdlib"):
@@ -67,7 +68,7 @@ def _search_alone(session: Session, question: Question, package: str) -> Answer:
     spellings = (package, top, *known_packages().meanings(top))
     names = (name for name in spellings if installed.distribution(name) or installed.guides(name))
     if not (name := next(names, None)):
-        return Answer(notes=(installed.absence_note(top), "lookup_package_docs gives a package's links."))
+        return Answer(notes=(installed.absence_note(top), _LINKS_HINT))
     clues = read_clues(session, question.text)
     distribution = installed.distribution(name)
     dotted = {
@@ -77,13 +78,10 @@ def _search_alone(session: Session, question: Question, package: str) -> Answer:
 
 
 def _search_named(session: Session, question: Question, clues: Clues) -> Answer:
-    name = sole_name(clues.text)
-    full_name = name and (clues.dotted.get(name) or clues.words.get(name))
-    is_read = full_name and question.kind in ("auto", "symbol") and session.installed.distribution(full_name)
-    if full_name and is_read and (entry := read_name(session, full_name)).found:
+    if entry := _read_full_name(session, question, clues):
         return entry
-    entry_names, notes, homes = _entry_names(session, clues)
-    sources, waiting = _sources(session, [*clues.named, *homes], math.inf)
+    entry_names, notes, packages = _entry_names(session, clues)
+    sources, not_ready_note = _indexes_of(session, [*clues.named, *packages], math.inf)
     answers = [_search_one(session, each, question, clues, entry_names) for each in sources]
     if clues.names_python:
         answers.append(search_python(session, question))
@@ -93,12 +91,23 @@ def _search_named(session: Session, question: Question, clues: Clues) -> Answer:
         notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")
         only_guides = (name for name in clues.named if not session.installed.distribution(name))
         notes += (f"{name} is not installed, so only its added guides were searched." for name in only_guides)
-    return answer.with_notes(waiting, *notes)
+    return answer.with_notes(not_ready_note, *notes)
+
+
+def _read_full_name(session: Session, question: Question, clues: Clues) -> Answer | None:
+    """The entry, for a query that is only an installed package or one of its dotted names."""
+    if question.kind not in ("auto", "symbol") or not (name := sole_name(clues.text)):
+        return None
+    full_name = clues.dotted.get(name) or clues.words.get(name)
+    if not full_name or not session.installed.distribution(full_name):
+        return None
+    entry = read_name(session, full_name)
+    return entry if entry.found else None
 
 
 def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[str], list[str]]:
     """The entry that each dotted name leads to, a note for each that has none, and the entries' packages."""
-    names, notes, homes = dict(clues.dotted), [], []
+    names, notes, packages = dict(clues.dotted), [], []
     for typed, full in list(clues.dotted.items())[:_MAX_DOTTED]:
         if not session.installed.distribution(full):
             continue
@@ -112,8 +121,8 @@ def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[s
             names[typed] = " ".join(full.split(".")[1:])
         else:
             names[typed] = entry.name
-            homes.append(entry.package.name)
-    return names, notes, homes
+            packages.append(entry.package.name)
+    return names, notes, packages
 
 
 def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answer:
@@ -122,16 +131,15 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
     names_a_tool = any(clues.hinted.values())
     if (python.is_settled or clues.names_python) and not names_a_tool:
         return python
-    if (name := sole_name(question.text)) and (
-        entry := _read_bare_name(session, name, clues, python, question.max_results)
-    ):
+    name = sole_name(question.text)
+    if name and (entry := _read_bare_name(session, name, clues, python, question.max_results)):
         return entry
     if python.score >= guessing.SURE_SCORE and not clues.hinted:
         return python
-    is_needed = python.score < guessing.FAIR_SCORE or names_a_tool
+    seconds = _GUESS_SECONDS if python.score < guessing.FAIR_SCORE or names_a_tool else 0
     direct = [each.key for each in session.installed.direct]
-    sources, waiting = _sources(
-        session, [*clues.hinted, *direct, *session.shelf.guides.names()], _GUESS_SECONDS * is_needed
+    sources, not_ready_note = _indexes_of(
+        session, [*clues.hinted, *direct, *session.shelf.guides.names()], seconds
     )
     hints = {_package_of(session, each): is_tool for each, is_tool in clues.hinted.items()}
     hints |= dict.fromkeys(guessing.owners_of_names(question.text, python, sources), True)
@@ -139,7 +147,7 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
     answers = [python, *(_search_one(session, each.source, question, clues, {}) for each in likely)]
     chances = guessing.chances(likely, [answer.score for answer in answers[1:]])
     weighted = (answer.weighted(chance) for answer, chance in zip(answers, chances, strict=True))
-    return merged(weighted, question.max_results).with_notes(waiting)
+    return merged(weighted, question.max_results).with_notes(not_ready_note)
 
 
 def _read_bare_name(session: Session, name: str, clues: Clues, python: Answer, limit: int) -> Answer | None:
@@ -161,21 +169,21 @@ def _read_bare_name(session: Session, name: str, clues: Clues, python: Answer, l
     return merged([*distinct.values(), python], limit) if distinct else None
 
 
-def _sources(
+def _indexes_of(
     session: Session, names: Sequence[str], seconds: float
 ) -> tuple[list["PackageIndex"], str | None]:
     """The indexes of these packages, and a note that names those that are not ready."""
     installed = session.installed
     distributions = list(dict.fromkeys(filter(None, map(installed.distribution, names))))
-    ready, waiting = installed.indexes(distributions, seconds)
+    ready, not_ready_note = installed.indexes(distributions, seconds)
     added = map(installed.guides, names) if session.shelf.guides.names() else ()
-    return [*ready, *{each.slug_prefix: each for each in added if each}.values()], waiting
+    return [*ready, *{each.slug_prefix: each for each in added if each}.values()], not_ready_note
 
 
 def _search_one(
     session: Session, source: "PackageIndex", question: Question, clues: Clues, entry_names: dict[str, str]
 ) -> Answer:
-    """Within a package's docs, its own name says nothing."""
+    """Drops the package's name from the query, since it does not tell its entries apart."""
     own = {word: "" for word, name in clues.words.items() if _package_of(session, name) == source.package}
     asked = question._replace(text=rewritten(clues.text, own | entry_names))
     return search_package(session, source, asked, is_named=bool(clues.named or own))

@@ -42,7 +42,7 @@ class OpenEnvironment:
         self._stamp = None
 
     @cached_property
-    def not_required(self) -> list[Distribution]:
+    def top_level(self) -> list[Distribution]:
         """The distributions that no other one needs."""
         installed = self.environment.distributions()
         required = {name for each in installed for name in _required_names(each.requirements)}

@@ -22,7 +22,7 @@ _ABANDONED_SECONDS = 24 * 3600
 
 
 def index_all(
-    folder: Path, open_environment: Callable[[], Environment], keys: list[str], *, is_gentle: bool
+    folder: Path, open_environment: Callable[[], Environment], keys: list[str], *, is_background: bool
 ) -> list[str]:
     """Returns a sentence for each failure. Any number of these processes may share the folder."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -30,9 +30,10 @@ def index_all(
     queue = [(each, False) for key in keys if (each := environment.distribution(key))]
     names = {index_name(environment, each) for each, _ in queue}
     # Work that nobody waits for takes turns, so that servers that start together do not swamp the machine.
-    turn = FileLock(folder / ".background-turn.lock") if is_gentle else nullcontext()
+    turn = FileLock(folder / ".background-turn.lock") if is_background else nullcontext()
     failures: list[str] = []
-    # What another process is at work on goes to the back, and is waited for there in case that one dies.
+    # A package that another process has locked goes to the back of the queue. The second time its lock
+    # is waited for, so that it is still indexed if that process dies.
     while queue:
         distribution, waits = queue.pop(0)
         try:
@@ -54,7 +55,7 @@ def _index(
     path = folder / index_name(environment, distribution)
     if path.exists():
         return
-    # It takes its name only if that is still true: an installer or an editor may be at work meanwhile.
+    # The name says what the package holds, so the file gets it only if nothing changed during the build.
     unnamed = folder / f".{distribution.key}.new"
     IndexWriter.clear_leftovers(unnamed)
     index_distribution(environment, distribution, unnamed)
@@ -87,7 +88,7 @@ def evict(folder: Path, keep: Container[str]) -> None:
 
 
 def _remove(path: Path) -> None:
-    # Windows refuses while a server has the file open. It goes another time.
+    # Windows refuses while a server has the file open. A later eviction removes it.
     with suppress(OSError):
         path.unlink()
 
@@ -98,17 +99,17 @@ def main() -> None:
     parser.add_argument("environment", type=Path)
     parser.add_argument("keys", nargs="+")
     parser.add_argument("--python")
-    parser.add_argument("--gently", action="store_true")
+    parser.add_argument("--background", action="store_true")
     given = parser.parse_args()
     # Indexing makes millions of objects. Their cycles are collected between packages.
     gc.disable()
-    if given.gently and sys.platform != "win32":
+    if given.background and sys.platform != "win32":
         os.nice(5)
     if failures := index_all(
         given.folder,
         partial(Environment, given.environment, given.python or None),
         given.keys,
-        is_gentle=given.gently,
+        is_background=given.background,
     ):
         sys.exit(" ".join(" ".join(failures).split()))
 

@@ -83,12 +83,12 @@ class PackageShelf:
     ) -> dict[str, BuildProcess]:
         """Takes each distribution's `index_name` by its key, and gives the process that is building it.
 
-        A call's needs are urgent: they get a process of their own, and do not queue behind the launch's.
+        An urgent build, which a call waits for, does not queue behind those that the launch started.
         """
         with self._lock:
             self._builds = {task: each for task, each in self._builds.items() if not each.may_be_repeated}
             if keys := [key for key, name in names.items() if (name, is_urgent) not in self._builds]:
-                options = [f"--python={opened.python or ''}", *([] if is_urgent else ["--gently"])]
+                options = [f"--python={opened.python or ''}", *([] if is_urgent else ["--background"])]
                 folders = [str(self._folders[0]), str(opened.environment.folder)]
                 process = BuildProcess("index_packages", *options, *folders, *keys)
                 self._builds |= {(names[key], is_urgent): process for key in keys}

@@ -22,7 +22,7 @@ def command_for(module: str) -> list[str]:
 class BuildProcess:
     def __init__(self, module: str, *arguments: str) -> None:
         self.started_at = time.time()
-        self.last_words = ""
+        self.error_line = ""
         """The last line of its standard error, once it has ended."""
         self.has_failed = False
         self._ended_at: float | None = None
@@ -48,7 +48,7 @@ class BuildProcess:
 
     @property
     def may_be_repeated(self) -> bool:
-        """A failure stands for a while, so that a run of calls does not start a run of builds."""
+        """Not soon after a failure, or every call would start another build."""
         if self._ended_at is None:
             return False
         return not self.has_failed or time.monotonic() - self._ended_at > _RETRY_SECONDS
@@ -60,6 +60,6 @@ class BuildProcess:
             last_line = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
         self._end(last_line if code > 0 and last_line else "It was stopped.", has_failed=code != 0)
 
-    def _end(self, last_words: str, *, has_failed: bool) -> None:
-        self.last_words, self.has_failed = last_words, has_failed
+    def _end(self, error_line: str, *, has_failed: bool) -> None:
+        self.error_line, self.has_failed = error_line, has_failed
         self._ended_at = time.monotonic()

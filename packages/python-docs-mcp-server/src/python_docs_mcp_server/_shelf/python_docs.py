@@ -44,8 +44,8 @@ class PythonDocs(IndexFile):
     def record(self) -> BuildRecord:
         return BuildRecord.load(self.path)
 
-    def standing_failure(self, version: str) -> Failure | None:
-        """The failure to fetch a version, unless this is a server that has yet to try for itself."""
+    def known_failure(self, version: str) -> Failure | None:
+        """The last failure to fetch a version. A server ignores one from before its launch."""
         failure = self.record().failures.get(version)
         return None if failure and self._is_serving and failure.at < self._launched_at else failure
 
@@ -102,7 +102,7 @@ class PythonDocs(IndexFile):
             return None
         if failure := self.record().failures.get(version):
             if not in_full:
-                return f"Fetching {version} failed ({failure.gist}), and will be tried again."
+                return f"Fetching {version} failed ({failure.short_reason}), and will be tried again."
             cause = f"Fetching {version} failed, and will be tried again. {failure.summary}"
         elif is_offline():
             return f"PYTHON_DOCS_OFFLINE forbids fetching {version}."

@@ -31,7 +31,7 @@ class SourceReader:
                 answer = self._ask((opened.environment.folder, opened.python, name))
             except (OSError, EOFError, pickle.UnpicklingError):
                 self.close()
-                # If the package is at fault, this shows how.
+                # If the package made the process fail, reading it here raises the real error.
                 return opened.api.read(name)
         if isinstance(answer, NotFoundError):
             raise answer

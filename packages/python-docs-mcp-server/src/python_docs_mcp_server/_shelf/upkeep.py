@@ -33,7 +33,7 @@ class Contents(NamedTuple):
 
     @property
     def labels(self) -> Mapping[str, str]:
-        labels = {"completes_itself": "yes" * self.completes_itself, "lost": " ".join(self.lost)}
+        labels = {"completes_itself": "yes" if self.completes_itself else "", "lost": " ".join(self.lost)}
         return {name: value for name, value in labels.items() if value}
 
     def missing(self, wanted: str | None = None) -> list[str]:
@@ -58,8 +58,8 @@ class Failure:
         return f"{heading} {'; '.join(sources)}".strip() + "."
 
     @property
-    def gist(self) -> str:
-        """The first source's last word on it, such as `HTTP 404`: short enough for a note."""
+    def short_reason(self) -> str:
+        """Why the first source failed, such as `HTTP 404`: short enough for a note."""
         heading, *sources = self.reason.splitlines() or [""]
         cause = re.sub(r"^.*https?://\S+: |^ +[\w ]+: ", "", sources[0]) if sources else heading
         return textwrap.shorten(cause, 120, placeholder=" …").rstrip(".")

@@ -19,6 +19,6 @@ def present(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
-def one_line(*parts: str | None) -> str:
-    """The parts that have something to say, as one note."""
+def joined(*parts: str | None) -> str:
+    """The parts that have something to say, with spaces between them."""
     return " ".join(filter(None, parts))

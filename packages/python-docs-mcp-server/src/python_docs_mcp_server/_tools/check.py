@@ -5,7 +5,7 @@ from python_docs_mcp_server._checking.projects import ProjectChecker, not_checke
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import PROGRAM
-from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.base import Reply, joined, present
 
 MAX_CODE_CHARS = 250_000
 """Parsing holds the interpreter's lock, and with it every other call."""
@@ -22,7 +22,7 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
     checker = ProjectChecker(session, version)
     project = checker.project_of(session.project, code, "snippet")
     targets, left_out, notes = checker.targets(project)
-    note = one_line(*notes)
+    note = joined(*notes)
 
     availability: dict[str, str] = {}
     if names := listed_names(code):
@@ -37,11 +37,11 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
 
     shown = _most_important(report.findings)
     if omitted := len(report.findings) - len(shown):
-        note = one_line(note, f"{omitted} repeated or lesser findings are left out.")
+        note = joined(note, f"{omitted} repeated or lesser findings are left out.")
     checked_for = span(targets, checker.history.versions)
     unjudged, unjudged_sentence = not_checked([left_out], report.not_checked)
     errors = sum(finding.severity == "error" for finding in report.findings)
-    summary = one_line(
+    summary = joined(
         f"{tally(errors, len(report.findings) - errors)} for Python {checked_for}.",
         report.min_version and f"Needs {report.min_version} or later.",
         unjudged_sentence,
@@ -49,7 +49,7 @@ def check_code(session: Session, *, code: str, version: str | None = None) -> Re
     )
     lines = [
         *(f"{name}: {where}" for name, where in availability.items()),
-        *(one_line(f"{f.line}:{f.column} {f.severity}:", f.advice, f.reference) for f in shown),
+        *(joined(f"{f.line}:{f.column} {f.severity}:", f.advice, f.reference) for f in shown),
     ]
     data = {
         "findings": [finding.as_json() for finding in shown],

@@ -7,13 +7,13 @@ from docs_index_core.history import Change, Replacement, SignatureDelta, compare
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, present
-from python_docs_mcp_server._tools.read_package import refuse_to_compare
+from python_docs_mcp_server._tools.read_package import Request
 
 _MAX_NOTE = 400
 
 
 def compare_versions(session: Session, *, symbol: str, v1: str, v2: str) -> Reply:
-    refuse_to_compare(session, symbol)
+    _refuse_package_name(session, symbol)
     versions = session.version_named(v1, "v1"), session.version_named(v2, "v2")
     index = session.index_if_any
     try:
@@ -23,6 +23,27 @@ def compare_versions(session: Session, *, symbol: str, v1: str, v2: str) -> Repl
             f"{error} Find a name with search_docs; for a third-party package, use lookup_package_docs."
         ) from error
     return Reply(_data(found), _text(found))
+
+
+def _refuse_package_name(session: Session, symbol: str) -> None:
+    """Raises UserError, with the entry's version notes, if `symbol` is an installed package's."""
+    name = Request(symbol, None, 0, 0).tidied().slug
+    if not session.project.environment or "/" in name or session.is_standard_library(name.partition(".")[0]):
+        return
+    name = session.installed.without_alias(name)
+    if not (distribution := session.installed.distribution(name)):
+        return
+    try:
+        notes = session.installed.read(name).notes
+    except NotFoundError as error:
+        found = str(error)
+    else:
+        found = "".join(f"\n- {note.kind} in {note.version}: {note.text}"[:400] for note in notes[:20])
+        found = f"Its version notes:{found}" if found else "Its docstring has no version notes."
+    raise UserError(
+        f"{name[:200]} belongs to {distribution.name}, and only the installed version, "
+        f"{distribution.version}, is known; compare_versions compares versions of Python. {found}"
+    )
 
 
 def _data(found: Comparison) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._project import detect_project
 from python_docs_mcp_server._session import PATH_REMEDY, Session
 from python_docs_mcp_server._shelf import by_nearness
-from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.base import Reply, joined, present
 
 
 def detect_python_version(session: Session, *, project_dir: str | None = None) -> Reply:
@@ -33,7 +33,7 @@ def detect_python_version(session: Session, *, project_dir: str | None = None) -
             matched_index_version=version in indexed and version,
             supported=project.supported,
             environment=environment,
-            note=one_line(
+            note=joined(
                 docs_note,
                 *project.problems,
                 *project.dependency_problems,
@@ -41,7 +41,7 @@ def detect_python_version(session: Session, *, project_dir: str | None = None) -
             ),
         ),
     }
-    text = one_line(
+    text = joined(
         f"Python {version}, from {project.source}."
         if version
         else "No Python version was found; a .python-version file sets one.",

@@ -10,7 +10,7 @@ import pypi_meta
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import is_offline
-from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.base import Reply, joined, present
 
 if TYPE_CHECKING:
     from docs_index_builder import Distribution
@@ -57,7 +57,7 @@ def _reply(
     found: pypi_meta.Package, origin: str, installed: "Distribution | None", note: str | None
 ) -> Reply:
     only_page = all(source.kind == "pypi" for source in found.sources)
-    note = one_line(note, "It declares no documentation, home page or source link." if only_page else None)
+    note = joined(note, "It declares no documentation, home page or source link." if only_page else None)
     data = {
         "package": found.name,
         "version": found.version,
@@ -117,7 +117,7 @@ def _lookup(requirement: str) -> pypi_meta.Package:
     try:
         return pypi_meta.lookup(requirement, base_url=base_url)
     except pypi_meta.PyPIMetaError as error:
-        raise UserError(one_line(str(error), _remedy(error))) from error
+        raise UserError(joined(str(error), _remedy(error))) from error
 
 
 def _remedy(error: pypi_meta.PyPIMetaError) -> str | None:

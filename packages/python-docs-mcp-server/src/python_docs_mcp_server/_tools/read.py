@@ -8,8 +8,8 @@ from python_docs_mcp_server import __version__
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session, VersionChoice
 from python_docs_mcp_server._settings import KNOWN_VERSIONS, pinned_version
-from python_docs_mcp_server._tools.base import Reply, one_line, present
-from python_docs_mcp_server._tools.read_package import Request, not_installed, read_package
+from python_docs_mcp_server._tools.base import Reply, joined, present
+from python_docs_mcp_server._tools.read_package import Request, explain_absence, read_package
 
 _VERSION_IN_URL = re.compile(r"docs\.python\.org/(?:[a-z-]+/)?(\d\.\d+|2)[.\d]*/")
 
@@ -21,9 +21,9 @@ def get_docs(
     if found := read_package(session, request, version):
         data = {"package": found.package, **_fields(found.passage)}
         return _reply(data, f"{found.package} {data['version']} ({found.origin}).", found.note)
-    in_url = _VERSION_IN_URL.search(slug)
-    version = version or (in_url and {"2": "2.7"}.get(in_url[1], in_url[1]))
-    choice = (not version and _newer_than_guessed(session, request)) or session.version(version)
+    version = version or _version_in_url(slug)
+    choice = None if version else _newer_than_guessed(session, request)
+    choice = choice or session.version(version)
     index = session.index
     try:
         data = session.shelf.results.fetch(
@@ -31,11 +31,17 @@ def get_docs(
             lambda: _fields(request.read(index, choice.version)),
         )
     except NotFoundError as error:
-        if absence := not_installed(session, request, choice.version):
+        if absence := explain_absence(session, request, choice.version):
             raise UserError(absence) from error
         # The version may be the cause, if it is not the project's own.
-        raise NotFoundError(one_line(str(error), choice.note)) from error
+        raise NotFoundError(joined(str(error), choice.note)) from error
     return _reply(data, None, choice.note)
+
+
+def _version_in_url(slug: str) -> str | None:
+    if not (found := _VERSION_IN_URL.search(slug)):
+        return None
+    return "2.7" if found[1] == "2" else found[1]
 
 
 def _newer_than_guessed(session: Session, request: Request) -> VersionChoice | None:
@@ -46,16 +52,16 @@ def _newer_than_guessed(session: Session, request: Request) -> VersionChoice | N
     symbol = session.symbol(request.tidied().slug)
     if not symbol or not symbol.life.added or Version(project.version).includes(symbol.life.added):
         return None
-    if not (having := [version for version in KNOWN_VERSIONS if symbol.exists(version)]):
+    if not (versions_with_it := [version for version in KNOWN_VERSIONS if symbol.exists(version)]):
         return None
-    session.prefer_version(having[0])
-    indexed = [version for version in having if version in session.index.versions]
-    note = one_line(f"{symbol.name} was added in {symbol.life.added}.", *session.project_notes(project))
+    session.prefer_version(versions_with_it[0])
+    indexed = [version for version in versions_with_it if version in session.index.versions]
+    note = joined(f"{symbol.name} was added in {symbol.life.added}.", *session.project_notes(project))
     return VersionChoice(indexed[0], note) if indexed else None
 
 
 def _reply(data: dict[str, Any], origin: str | None, note: str | None) -> Reply:
-    parts = [note, one_line(origin, f"Source: {data['url']}"), data["content"].strip("\n")]
+    parts = [note, joined(origin, f"Source: {data['url']}"), data["content"].strip("\n")]
     if data["truncated"]:
         next_start = data["next_start_index"]
         parts.append(

@@ -40,7 +40,9 @@ class Request(NamedTuple):
         slug, _, fragment = self.slug.strip().partition("#")
         anchor = (self.anchor or "").strip().removeprefix("#") or fragment
         slug = slug.strip("`").removeprefix("@").removesuffix("()")
-        return self._replace(slug=slug or anchor, anchor=anchor if slug and anchor else None)
+        if not slug:
+            return self._replace(slug=anchor, anchor=None)
+        return self._replace(slug=slug, anchor=anchor or None)
 
 
 class PackagePassage(NamedTuple):
@@ -54,31 +56,32 @@ def read_package(session: Session, request: Request, python: str | None) -> Pack
     """None if the request is for Python's docs."""
     request = request.tidied()
     if "://" in request.slug:
-        return None if "docs.python.org" in request.slug else _read_address(session, request)
-    if _is_pythons(session, request.slug, parse_version(python or "")) or not session.has_packages:
+        return None if "docs.python.org" in request.slug else _read_guides_by_url(session, request)
+    if _is_in_python_docs(session, request.slug, parse_version(python or "")) or not session.has_packages:
         return None
     if "/" not in request.slug:
-        request = request._replace(slug=_without_alias(session, request.slug))
+        request = request._replace(slug=session.installed.without_alias(request.slug))
     first = re.split(r"[./]", request.slug)[0]
     guides = session.installed.guides(first)
     distribution = session.installed.distribution(first if "/" in request.slug else request.slug)
     if distribution is None:
-        return guides and _read_guides(guides, request)
+        return guides and _read_added_guides(guides, request)
     if "/" in request.slug:
-        with suppress(NotFoundError):
-            return _read_guides(guides, request) if guides else _read_shipped(session, distribution, request)
-        return _read_shipped(session, distribution, request)
+        if guides:
+            with suppress(NotFoundError):
+                return _read_added_guides(guides, request)
+        return _read_shipped_guide(session, distribution, request)
     try:
         return _read_name(session, distribution, request)
     except NotFoundError:
         # Guides know names that only exist at run time.
-        with suppress(NotFoundError):
-            if guides:
-                return _read_guides(guides, request)
+        if guides:
+            with suppress(NotFoundError):
+                return _read_added_guides(guides, request)
         raise
 
 
-def not_installed(session: Session, request: Request, python: str) -> str | None:
+def explain_absence(session: Session, request: Request, python: str) -> str | None:
     """What to say of a name that Python's docs lack, if it seems to be another package's."""
     name = request.tidied().slug
     first = name.partition(".")[0]
@@ -101,17 +104,6 @@ def not_installed(session: Session, request: Request, python: str) -> str | None
     return f"{session.installed.absence_note(first)} lookup_package_docs gives any package's links."
 
 
-def _without_alias(session: Session, name: str) -> str:
-    """`pandas.merge` for `pd.merge`, if pandas is installed and nothing is called `pd`."""
-    first, dot, rest = name.partition(".")
-    if not dot or session.installed.distribution(name):
-        return name
-    from python_docs_mcp_server._known_packages import known_packages
-
-    meant = (f"{meaning}.{rest}" for meaning in known_packages().meanings(first))
-    return next(filter(session.installed.distribution, meant), name)
-
-
 def _is_misspelt_module(name: str) -> bool:
     """`jsno` and `subproces` are slips. `ujson` and `httpx`, which add to a module's name, are packages."""
     return any(
@@ -119,31 +111,10 @@ def _is_misspelt_module(name: str) -> bool:
     )
 
 
-def _is_pythons(session: Session, slug: str, python: str | None) -> bool:
+def _is_in_python_docs(session: Session, slug: str, python: str | None) -> bool:
     if "/" in slug:
         return bool(_PYTHON_FOLDER.match(slug))
     return session.is_standard_library(slug.partition(".")[0], python)
-
-
-def refuse_to_compare(session: Session, symbol: str) -> None:
-    """Raises UserError, with the entry's version notes, if `symbol` is an installed package's."""
-    name = Request(symbol, None, 0, 0).tidied().slug
-    if not session.project.environment or "/" in name or _is_pythons(session, name, None):
-        return
-    name = _without_alias(session, name)
-    if not (distribution := session.installed.distribution(name)):
-        return
-    try:
-        notes = session.installed.read(name).notes
-    except NotFoundError as error:
-        found = str(error)
-    else:
-        found = "".join(f"\n- {note.kind} in {note.version}: {note.text}"[:400] for note in notes[:20])
-        found = f"Its version notes:{found}" if found else "Its docstring has no version notes."
-    raise UserError(
-        f"{name[:200]} belongs to {distribution.name}, and only the installed version, "
-        f"{distribution.version}, is known; compare_versions compares versions of Python. {found}"
-    )
 
 
 def _read_name(session: Session, distribution: "Distribution", request: Request) -> PackagePassage:
@@ -182,7 +153,7 @@ def _main_module(distribution: "Distribution") -> str:
     return name
 
 
-def _read_shipped(session: Session, distribution: "Distribution", request: Request) -> PackagePassage:
+def _read_shipped_guide(session: Session, distribution: "Distribution", request: Request) -> PackagePassage:
     ready, note = session.installed.indexes([distribution])
     if not ready:
         raise UserError(note)
@@ -200,7 +171,7 @@ def _shipped_file(distribution: "Distribution", slug: str) -> Path:
     return Path(distribution.files.path(file)) if file and not is_readme else distribution.readme_path
 
 
-def _read_guides(guides: "PackageIndex", request: Request) -> PackagePassage:
+def _read_added_guides(guides: "PackageIndex", request: Request) -> PackagePassage:
     slug = request.slug
     if "://" not in slug and ("/" in slug or "." not in slug):
         slug = slug.partition("/")[2] or "index"
@@ -211,8 +182,8 @@ def _read_guides(guides: "PackageIndex", request: Request) -> PackagePassage:
     return PackagePassage(guides.package, passage, "guides added by hand", note or None)
 
 
-def _read_address(session: Session, request: Request) -> PackagePassage | None:
+def _read_guides_by_url(session: Session, request: Request) -> PackagePassage | None:
     for guides in filter(None, map(session.installed.guides, session.shelf.guides.names())):
         if any(each.base_url and request.slug.startswith(each.base_url) for each in guides.index.releases):
-            return _read_guides(guides, request)
+            return _read_added_guides(guides, request)
     return None

@@ -7,7 +7,7 @@ from typing import Any
 from docs_index_core import SKIPPED, Hit, SearchKind, truncate
 from python_docs_mcp_server._search import Found, Question, search
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.base import Reply, joined, present
 
 MAX_REPLY_BYTES = 8000
 """For up to five hits, text and data together; more hits get more room in proportion."""
@@ -27,7 +27,7 @@ def search_docs(
     package: str | None = None,
 ) -> Reply:
     answer = search(session, Question(query, kind, max_results, version), package and package.strip())
-    note = one_line(*dict.fromkeys([*answer.caveats, *answer.notes]))
+    note = joined(*dict.fromkeys([*answer.caveats, *answer.notes]))
     if len(note) > _MAX_NOTE_CHARS:
         note = f"{note[:_MAX_NOTE_CHARS]}…"
     found = list(answer.found)
@@ -59,8 +59,8 @@ def _hit_fields(hit: Hit, package: str | None) -> dict[str, Any]:
 def _hit_text(hit: Hit, package: str | None) -> str:
     place = f"{hit.slug}#{hit.anchor}".removesuffix("#")
     title = "" if hit.title == hit.anchor else f"{hit.title}: "
-    facts = "; ".join(filter(None, [one_line(package, hit.version), hit.status, "complete" * hit.complete]))
-    return f"## {title}{place} ({facts})\n{hit.snippet}"
+    facts = [joined(package, hit.version), hit.status, "complete" if hit.complete else None]
+    return f"## {title}{place} ({'; '.join(filter(None, facts))})\n{hit.snippet}"
 
 
 def _size(reply: Reply) -> int:
@@ -73,7 +73,7 @@ def _size(reply: Reply) -> int:
 
 
 def _shortened(found: list[Found]) -> list[Found]:
-    """The hits with the lowest long snippet cut or, if none may be cut, without the last."""
+    """Cuts the last long snippet by a quarter. If none may be cut, it drops the last hit."""
     long = [each.hit for each in found if len(each.hit.snippet) >= _LONG_SNIPPET]
     if not long or (long[-1].kind == "example" and len(found) > 1):
         return found[:-1]

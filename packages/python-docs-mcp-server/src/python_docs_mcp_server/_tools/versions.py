@@ -2,7 +2,7 @@
 
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._timestamps import built_at
-from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.base import Reply, joined, present
 
 
 def list_versions(session: Session) -> Reply:
@@ -25,7 +25,7 @@ def list_versions(session: Session) -> Reply:
         for each in versions
     ]
     missing = session.shelf.python.missing(session.index)
-    note = one_line(
+    note = joined(
         default.note, f"Not fetched yet: {', '.join(missing)}; doctor says why." if missing else None
     )
     packages = _packages(session)

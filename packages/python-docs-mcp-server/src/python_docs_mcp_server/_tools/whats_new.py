@@ -7,7 +7,7 @@ from docs_index_core import NotFoundError, WhatsNew, WhatsNewSection, truncate
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import BUILD_COMMAND
-from python_docs_mcp_server._tools.base import Reply, one_line, present
+from python_docs_mcp_server._tools.base import Reply, joined, present
 
 MAX_RESULT = 20_000
 """Characters of JSON, however it is escaped and indented."""
@@ -59,7 +59,7 @@ def whatsnew_for_version(
 
 def _note(news: WhatsNew, kind: str | None) -> str:
     related = "; ".join(f"{title[:100]} (#{anchor})" for title, anchor in news.related[:_MAX_RELATED])
-    return one_line(
+    return joined(
         f"{news.release} is not indexed, so its page comes from the {news.version} docs."
         if news.version != news.release
         else None,

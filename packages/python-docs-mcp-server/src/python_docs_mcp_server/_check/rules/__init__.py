@@ -1,6 +1,6 @@
 """Changes of behaviour that no table of names shows, as rows of data in `rows/`.
 
-`matching` holds code to the rows through their `conditions`, which are made of `matchers`; `places` and
+`matching` tests code against the rows through their `conditions`, which are made of `matchers`; `places` and
 `wording` make the findings. `errors` finds the row behind a pasted error.
 scripts/rules runs the rows' examples, and packs the rows for `rule` to load.
 """

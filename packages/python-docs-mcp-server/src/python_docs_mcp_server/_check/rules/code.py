@@ -1,4 +1,4 @@
-"""One file's syntax tree, with the ways through it that `ast` lacks. Each is worked out on first use."""
+"""One file's syntax tree, with what `ast` lacks, such as a node's parent. Each is worked out on first use."""
 
 import ast
 import re

@@ -6,14 +6,14 @@ in a chain maps the nodes so far to other nodes, and the condition holds if some
 
 import ast
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from .code import Code
 from .matchers import STEPS, TESTS
+from .matchers.registry import Nodes
 
-Nodes = Sequence[ast.AST]
 Condition = Callable[[Code, ast.AST], Nodes]
 
 _WIDE_STEPS = ("module", "scope", "function", "enclosing_class")

@@ -1,4 +1,4 @@
-"""Holds the events that the analysis saw to the rules."""
+"""Matches the rules against the events that the analysis saw."""
 
 import ast
 from collections import defaultdict
@@ -59,9 +59,9 @@ class Rules:
             for rule, found, is_sure in _evaluate(rules, code) if rules else ():
                 for node in places_of(code, found):
                     is_certain = is_sure and lines_of(node).start not in accepted_lines
-                    if (rule, node) not in matched and (
-                        match := self._match(rule, event, node, targets, is_certain)
-                    ):
+                    if (rule, node) in matched:
+                        continue
+                    if match := self._match(rule, event, node, targets, is_certain):
                         matched.add((rule, node))
                         yield match
 
@@ -76,7 +76,7 @@ class Rules:
         ]
 
     def _versions(self, rule: Rule, pythons: Sequence[str]) -> Sequence[str]:
-        """Those of the rule's product that the code runs on."""
+        """The versions that the code runs on: Python's, or for a package's rule the installed one."""
         if not rule.package:
             return pythons
         package = self._packages.package(rule.package) if self._packages and pythons else None

@@ -27,7 +27,7 @@ def places_of(code: Code, found: Sequence[ast.AST]) -> list[ast.AST]:
 
 
 def _may_be_guarded(code: Code, use: ast.AST) -> bool:
-    """The analysis has worked out the guards of the event alone, so any sign of one excuses another node."""
+    """The analysis knows only the event's guards, so for another node any sign of a guard is enough."""
     shared = set(code.ancestors(code.event.node))
     inner = use
     for outer in code.ancestors(use):
@@ -44,7 +44,6 @@ def _may_be_guarded(code: Code, use: ast.AST) -> bool:
 
 
 def _can_exit(statement: ast.AST) -> bool:
-    is_left = isinstance(statement, ast.If) and isinstance(
-        statement.body[-1], ast.Return | ast.Raise | ast.Continue
-    )
-    return is_left or isinstance(statement, ast.Assert)
+    if isinstance(statement, ast.If):
+        return isinstance(statement.body[-1], ast.Return | ast.Raise | ast.Continue)
+    return isinstance(statement, ast.Assert)

@@ -1,4 +1,4 @@
-"""How grave a rule's finding is on some versions, and its message."""
+"""The severity and message of a rule's finding."""
 
 import builtins
 from collections.abc import Sequence
