@@ -219,3 +219,13 @@ def test_deprecations(packages, source, whole, arguments):
     pay = shop.find("shop.pay")
     assert (pay.deprecation and pay.deprecation.advice) == whole
     assert {each.name: each.deprecation.advice for each in shop.call(pay).deprecated_arguments} == arguments
+
+
+def test_a_long_class_with_a_long_method_keeps_every_name(packages):
+    parameters = [f"option_{number}" for number in range(300)]
+    methods = "".join(f"    def method_{number}(self): ...\n" for number in range(300))
+    shop = packages(f"class Cart:\n{methods}    def add(self, {', '.join(parameters)}): ...\n")
+    cart = shop.find("shop.Cart")
+    assert len(shop.member_names(cart)) == 301
+    [signature] = shop.call(shop.find("shop.Cart.add")).signatures
+    assert [each.name for each in signature.parameters] == ["self", *parameters]

@@ -20,7 +20,7 @@ IndexPath = Callable[[Distribution], Path | None]
 
 # How many bytes of memory a summary takes, roughly, for each byte that it was made from.
 _MEMORY_PER_SOURCE_BYTE = 2
-_MEMORY_PER_PACKED_BYTE = 42
+_MEMORY_PER_JSON_BYTE = 6
 _MAX_OPEN_INDEXES = 8
 # The standard library comes first on the import path. Later Pythons dropped some, which distributions supply.
 _STANDARD = sys.stdlib_module_names - {"audioop", "cgi", "crypt", "distutils", "imghdr", "telnetlib"}
@@ -92,8 +92,9 @@ class Modules:
             data = index and index.attachment(key)
         except IndexFileError:
             return None
-        self.memory += len(data or b"") * _MEMORY_PER_PACKED_BYTE
-        return unpack(data) if data else None
+        value, size = unpack(data) if data else (None, 0)
+        self.memory += size * _MEMORY_PER_JSON_BYTE
+        return value
 
     def has_new_indexes(self) -> bool:
         """Looks again for the indexes that were missing."""

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -108,19 +109,25 @@ class Summary(NamedTuple):
         return self.module if "/__init__." in self.file else self.module.rpartition(".")[0]
 
 
+_MAX_PLAIN_ROW = 2000
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def pack(value: object) -> bytes:
-    return zlib.compress(_to_json(value).encode(), 2, wbits=13)
+    return _compress(_to_json(value))
 
 
-def unpack(data: bytes) -> Any:
-    """None if the data is damaged."""
+def _compress(text: str) -> bytes:
+    return zlib.compress(text.encode(), 2, wbits=13)
+
+
+def unpack(data: bytes) -> tuple[Any, int]:
+    """The value, and the length of its JSON. The value is None if the data is damaged."""
     try:
-        return json.loads(zlib.decompress(data))
+        text = zlib.decompress(data)
     except zlib.error:
-        return None
+        return None, 0
+    return json.loads(text), len(text)
 
 
 def summary_as_row(summary: Summary) -> list[Any]:
@@ -134,8 +141,19 @@ def summary_from_row(row: list[Any]) -> Summary:
 
 
 def _scope_as_rows(scope: Scope) -> dict[str, str]:
-    """Most names are never asked for, so each stays JSON text inside the JSON until it is."""
-    return {name: _to_json(list(map(_binding_as_row, bindings))) for name, bindings in scope.items()}
+    """Most names are never asked for, so each stays text inside the JSON until it is."""
+    return {name: _bindings_as_text(bindings) for name, bindings in scope.items()}
+
+
+def _bindings_as_text(bindings: Sequence[Binding]) -> str:
+    """JSON, compressed if it is long: a stub's classes and overloads can run to a megabyte."""
+    text = _to_json(list(map(_binding_as_row, bindings)))
+    return text if len(text) <= _MAX_PLAIN_ROW else b2a_base64(_compress(text), newline=False).decode()
+
+
+def _bindings_from_text(text: str) -> list[Binding]:
+    rows = json.loads(text if text.startswith("[") else zlib.decompress(a2b_base64(text)))
+    return list(map(_binding_from_row, rows))
 
 
 def _binding_as_row(binding: Binding) -> Sequence[Any]:
@@ -162,7 +180,7 @@ class _StoredScope(Mapping[str, Sequence[Binding]]):
     def __getitem__(self, name: str) -> Sequence[Binding]:
         row = self._rows[name]
         if isinstance(row, str):
-            row = self._rows[name] = [_binding_from_row(each) for each in json.loads(row)]
+            row = self._rows[name] = _bindings_from_text(row)
         return row
 
     def __contains__(self, name: object) -> bool:
