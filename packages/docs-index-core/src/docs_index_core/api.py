@@ -65,6 +65,10 @@ class ApiObject:
     deprecation: Deprecation | None = None
     """Of the object, or of the name by which it was reached."""
 
+    def __hash__(self) -> int:
+        # A checker looks up answers by these all the time, and the other fields seldom tell two apart.
+        return hash(self.name)
+
 
 @dataclass(frozen=True, slots=True)
 class Instance:

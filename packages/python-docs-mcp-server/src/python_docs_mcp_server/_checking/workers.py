@@ -26,7 +26,6 @@ _FILES_PER_WORKER = 40
 """Fewer are checked sooner than a worker starts."""
 _MAX_WORKERS = 8
 _BATCH = 16
-"""Neighbours share their project and their imports, so one worker gets this many in a row."""
 _MAX_LOST_WORKERS = 20
 
 
@@ -34,6 +33,7 @@ def check_files(checker: FileChecker, paths: Sequence[Path], requested: str | No
     """Each file's report, in order. `checker` serves if there are too few files for workers."""
     count = min(os.cpu_count() or 1, len(paths) // _FILES_PER_WORKER, _MAX_WORKERS)
     if count < 2:
+        gc.freeze()  # What the imports made is no garbage, and scanning it would take longer than a file.
         return (_check_and_free(checker, path) for path in paths)
     return check_in_workers(paths, requested, count)
 
@@ -41,15 +41,17 @@ def check_files(checker: FileChecker, paths: Sequence[Path], requested: str | No
 def check_in_workers(paths: Sequence[Path], requested: str | None, count: int) -> Iterator[FileReport]:
     from multiprocessing.connection import wait
 
-    waiting = deque(enumerate(paths))
+    # Neighbours share their project and their imports, so each worker starts on a stretch of its own.
+    numbered = list(enumerate(paths))
+    shares = [deque(numbered[len(paths) * n // count : len(paths) * (n + 1) // count]) for n in range(count)]
     done: dict[int, FileReport] = {}
     workers = [_Worker(requested) for _ in range(count)]
     lost = 0
     try:
         for number in range(len(paths)):
             while number not in done:
-                for worker in workers:
-                    worker.take_from(waiting, count)
+                for worker, share in zip(workers, shares, strict=True):
+                    worker.take_from(share or max(shares, key=len), count)
                 ready = wait([worker.connection for worker in workers if worker.in_hand])
                 for worker in [worker for worker in workers if worker.connection in ready]:
                     finished, _ = worker.in_hand.popleft()
@@ -62,8 +64,9 @@ def check_in_workers(paths: Sequence[Path], requested: str | None, count: int) -
                         raise UserError(
                             f"Gave up after losing {lost} worker processes; the last one {cause}."
                         )
-                    waiting.extendleft(reversed(worker.in_hand))
-                    workers[workers.index(worker)] = _Worker(requested)
+                    place = workers.index(worker)
+                    shares[place].extendleft(reversed(worker.in_hand))
+                    workers[place] = _Worker(requested)
             yield done.pop(number)
     finally:
         for worker in workers:

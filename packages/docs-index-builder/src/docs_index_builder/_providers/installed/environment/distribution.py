@@ -25,7 +25,7 @@ from docs_index_builder._providers.installed.text import clean, one_line
 from docs_index_core import REVISION
 from docs_index_core.api import Package
 
-_TOP_LEVEL = re.compile(r"^(\w+)(?:-stubs)?(?:/.*)?(?:\.[\w-]+)?\.(?:pyi?|so|pyd),", re.MULTILINE)
+_TOP_LEVEL = re.compile(r"^(\w+)(?:-stubs)?(?:/[^,\n]*)?(?:\.[\w-]+)?\.(?:pyi?|so|pyd),", re.MULTILINE)
 _EDITABLE_HOOK = re.compile(r"_[\w.-]*\.py|[\w.-]*\.pth")
 
 

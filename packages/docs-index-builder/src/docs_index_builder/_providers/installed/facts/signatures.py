@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import lru_cache
 
 from docs_index_builder._providers.installed.facts.decorators import decorators, has_decorator
 from docs_index_builder._providers.installed.knowledge import knowledge
@@ -16,6 +17,7 @@ _FIELD_BASES = {"NamedTuple", "TypedDict"}
 _FIELD_CALL = re.compile(r"(?:\w+\.)*(?:[Ff]ield|ib|attrib)\(")
 
 
+@lru_cache(64)  # A call and its result ask for the same overloads, one after the other.
 def signature(header: str, *, is_bound: bool = False) -> Signature:
     """`is_bound` leaves out the first parameter."""
     function = parse_header(header)

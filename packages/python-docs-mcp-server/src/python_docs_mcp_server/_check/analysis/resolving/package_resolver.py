@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from docs_index_core.api import ApiObject, Call, Instance, Missing, Packages
+from docs_index_core.api import ApiObject, Call, Instance, Missing, Packages, Signature
 from docs_index_core.history import spelt_like
 
 from .. import guards
@@ -275,8 +275,7 @@ class PackageResolver:
 
     def _arguments(self, node: ast.Call, function: PackageValue, call: Call) -> None:
         callee = function.definition
-        results = [bind_arguments(signature, node) for signature in call.signatures]
-        given = next((result for result in results if not isinstance(result, Mismatch)), {})
+        given, mismatches = _bind_to_first_fitting(call.signatures, node)
         given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
         unless = (f".{callee.name.rpartition('.')[2]}",)
         old_names = [each for each in call.deprecated_arguments if each.name in given]
@@ -284,10 +283,9 @@ class PackageResolver:
             if not self._is_default(given[argument.name], argument.name, call):
                 problem = DeprecatedInPackage(callee, argument.deprecation, argument.name)
                 self._report(_keyword(node, argument.name), callee.name, problem, "Warning", unless)
-        mismatches = [result for result in results if isinstance(result, Mismatch)]
         # A decorator that takes an old keyword passes it on under a name that we do not know.
         is_renamed = any(each.name not in _parameter_names(call) for each in old_names)
-        if call.is_certain and mismatches and len(mismatches) == len(results) and not is_renamed:
+        if call.is_certain and mismatches and not is_renamed:
             place = _most_telling(mismatches)
             problem = RefusedByPackage(callee, call.signatures[place], mismatches[place])
             if isinstance(function.receiver, Instance) and not function.receiver.is_exact:
@@ -322,6 +320,19 @@ class PackageResolver:
         if not is_warning and (block := flow.block_expecting(failure)):
             block.fails_in_package = True
         flow.record(use, failure, NO_VERSIONS if is_warning else ALL_VERSIONS)
+
+
+def _bind_to_first_fitting(
+    signatures: Sequence[Signature], call: ast.Call
+) -> tuple[dict[str, ast.expr], list[Mismatch]]:
+    """The arguments by parameter if a signature fits, and else why each does not."""
+    mismatches: list[Mismatch] = []
+    for signature in signatures:
+        bound = bind_arguments(signature, call)
+        if not isinstance(bound, Mismatch):
+            return bound, []
+        mismatches.append(bound)
+    return {}, mismatches
 
 
 def _chooses_class(call: ast.Call) -> bool:
