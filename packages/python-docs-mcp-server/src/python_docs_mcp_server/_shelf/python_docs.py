@@ -74,7 +74,7 @@ class PythonDocs(IndexFile):
         return self._start(version, None)
 
     def complete(self, index: Index, wanted: str | None) -> None:
-        """What a server does at each launch."""
+        """Starts a build if the index lacks a version or is outdated. A server calls it at each launch."""
         if not self._is_writable():
             return
         record = self.record()

@@ -22,7 +22,7 @@ _URL_VARIABLE = "PYTHON_DOCS_PYPI_URL"
 def lookup_package_docs(session: Session, *, package: str) -> Reply:
     name = package.strip()
     # PyPI holds stale backports under such names (asyncio, typing), which would mislead.
-    if re.fullmatch(r"[\w.]{1,200}", name, re.ASCII) and _is_standard_library(session, name):
+    if re.fullmatch(r"[\w.]{1,200}", name, re.ASCII) and _is_standard_in_any_version(session, name):
         return _standard_library_reply(name)
     installed = _installed(session, name)
     try:
@@ -33,8 +33,8 @@ def lookup_package_docs(session: Session, *, package: str) -> Reply:
             raise
         cause = "PYTHON_DOCS_OFFLINE forbids asking PyPI." if is_offline() else str(error.__cause__)
         return _reply(_installed_copy(installed), "(installed), as its author declares it", installed, cause)
-    also_pythons = f"{found.name} is also a standard-library name; search_docs has those docs."
-    note = also_pythons if _is_standard_library(session, found.name) else None
+    name_clash = f"{found.name} is also a standard-library name; search_docs has those docs."
+    note = name_clash if _is_standard_in_any_version(session, found.name) else None
     return _reply(found, "(latest), as its author declares it on PyPI", installed, note)
 
 
@@ -82,7 +82,7 @@ def _reply(
     return Reply(data, "\n".join(filter(None, lines)))
 
 
-def _is_standard_library(session: Session, name: str) -> bool:
+def _is_standard_in_any_version(session: Session, name: str) -> bool:
     """Whether `name` is in a module of this Python, or of any that the history covers."""
     module = name.partition(".")[0]
     if {module, module.lower()} & sys.stdlib_module_names:

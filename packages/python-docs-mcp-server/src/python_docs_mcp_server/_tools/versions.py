@@ -20,8 +20,8 @@ def list_versions(session: Session) -> Reply:
         for release in session.index.releases
     ]
     lines = [
-        f"{each['version']}{' (default)' * each['is_default']}: {each['label']}, {each['language']}, "
-        f"from {each['source']}, built {each['built_at']}"
+        f"{each['version']}{' (default)' if each['is_default'] else ''}: {each['label']}, "
+        f"{each['language']}, from {each['source']}, built {each['built_at']}"
         for each in versions
     ]
     missing = session.shelf.python.missing(session.index)
