@@ -84,10 +84,7 @@ class HitWriter:
         values = {each: text.values(wanted, each.entry.title, weights[each]) for each, text in texts.items()}
         best = max((value for each in values.values() for value in each.values()), default=0.0)
         bar = max(best * budget.share_of_best, tuning.MIN_BLOCK_VALUE)
-        offered = [
-            {} if each in wholes else _best(values[each], budget.lower_blocks) if position else values[each]
-            for position, each in enumerate(texts)
-        ]
+        offered = [{} if each in wholes else values[each] for each in texts]
         chosen = choose_blocks(list(texts.values()), offered, bar, room, budget.chars_per_word * len(wanted))
         return dict(zip(texts, chosen, strict=True))
 
@@ -144,10 +141,6 @@ def _weight(choice: Choice, position: int, wanted: list[Keyword], budget: Budget
     weight = choice.score**tuning.ENTRY_SCORE_POWER * (1 - tuning.CLOSE_PHRASE_DISCOUNT * choice.best_phrase)
     weight *= budget.lower_hit if position else 1
     return weight if keywords_in(subject, wanted) else weight * budget.unnamed_entry
-
-
-def _best(values: dict[int, float], count: int) -> dict[int, float]:
-    return dict(sorted(values.items(), key=lambda item: -item[1])[:count])
 
 
 def _hit_kind(entry: StoredEntry, asked: SearchKind) -> HitKind:

@@ -134,7 +134,7 @@ entry itself is then the answer, and no detail of it."""
 SHARE_POWER, LENGTH_POWER, SHORT_BLOCK = 1.5, 0.4, 150
 """A block's worth is a power of its share of the query, since words say more together than apart. Past a
 short block's size it falls with a power of the length: a long block costs more, and holds words by chance."""
-MIN_ENTRY_WEIGHT, MIN_BLOCK_VALUE = 0.1, 0.042
+MIN_ENTRY_WEIGHT, MIN_BLOCK_VALUE = 0.1, 0.03
 """A block's value is its worth, times its entry's weight."""
 MAX_EXAMPLE_CHARS = 300
 """A block that ends in a colon brings the next with it, up to this size."""
@@ -151,16 +151,10 @@ class Budget(NamedTuple):
     """A factor in the weight of every entry but the first."""
     unnamed_entry: float
     """A factor in the weight of an entry whose name and page are not in the query."""
-    lower_blocks: int
-    """The most blocks that are chosen from an entry after the first."""
     lower_whole: int
     """Up to this size, a likely entry after the first is given whole."""
 
 
-FOR_FACT = Budget(
-    chars_per_word=600, share_of_best=0.3, lower_hit=0.8, unnamed_entry=0.5, lower_blocks=10, lower_whole=500
-)
-FOR_TASK = Budget(
-    chars_per_word=250, share_of_best=0.45, lower_hit=0.45, unnamed_entry=0.3, lower_blocks=1, lower_whole=0
-)
+FOR_FACT = Budget(chars_per_word=600, share_of_best=0.2, lower_hit=0.8, unnamed_entry=0.5, lower_whole=500)
+FOR_TASK = Budget(chars_per_word=250, share_of_best=0.45, lower_hit=0.45, unnamed_entry=0.3, lower_whole=0)
 """Whoever asks what does a task needs the hits' names more than their details."""
