@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from docs_index_builder._providers.installed.packages import InstalledPackages as InstalledPackages
     from docs_index_builder._providers.installed.reading import PackageEntry as PackageEntry
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported at its first use, so that a look-up does not pay for the libraries of a build.
 _MODULES = {

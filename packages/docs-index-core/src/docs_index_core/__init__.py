@@ -29,7 +29,7 @@ from docs_index_core._storage.revision import REVISION
 from docs_index_core._storage.sqlite import sqlite_version
 from docs_index_core._writer import IndexWriter
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 News = WhatsNew
 """The name under which the first release documented it."""
