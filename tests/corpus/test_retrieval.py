@@ -104,7 +104,7 @@ def test_nonsense_gets_a_note_and_no_hits(ask, query):
 
 
 @pytest.mark.parametrize(
-    "query", ["exist_ok", "ensure_ascii", "conn.commit", "logger.info", "self.assertRaises"]
+    "query", ["exist_ok", "ensure_ascii", "conn.commit", "logger.info", "self.assertRaises", "thread.start"]
 )
 def test_a_parameter_or_a_variable_is_not_called_a_missing_name(ask, query):
     data = ask("search_docs", query=query, version="3.13").data

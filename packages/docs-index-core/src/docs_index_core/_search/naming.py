@@ -104,7 +104,7 @@ class NameResolver:
             return miss if miss.kind in _DATED else None
         if miss.kind in _DATED or query.is_error:
             return miss
-        if self._is_ending(name):
+        if self._is_ending(name) or self._starts_with_a_former_module(name):
             return None
         if "." in name:
             return miss if miss.kind != "foreign" or len(query.words) <= _SHORT_QUERY else None
@@ -117,6 +117,11 @@ class NameResolver:
         head, dot, _ = name.partition(".")
         meanings = 0 if self._history.symbol(head) else len(self._history.candidates(head))
         return meanings > 1 or bool(meanings and dot and head.islower())
+
+    def _starts_with_a_former_module(self, name: str) -> bool:
+        """One that no known version has is more likely the user's variable (thread.start)."""
+        head = self._history.symbol(name.partition(".")[0])
+        return head is not None and not head.life.present
 
     def _is_in_text(self, name: str) -> bool:
         sql = "SELECT 1 FROM body_text WHERE body_text MATCH ? LIMIT 1"
