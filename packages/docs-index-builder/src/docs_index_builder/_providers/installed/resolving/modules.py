@@ -1,6 +1,7 @@
 """Gives each module's summaries, from its distribution's index if there is one, else from its files."""
 
 import sys
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +51,8 @@ class Modules:
         self.environment = environment
         self._index_path = index_path
         self._indexes: dict[Distribution, Index] = {}
+        # A thread that is still at work can open one after `close`.
+        weakref.finalize(self, _close_all, self._indexes)
         self._unindexed: set[Distribution] = set()
         self._loaded: dict[str, Module | None] = {}
         self.memory = 0.0
@@ -108,8 +111,7 @@ class Modules:
 
     def close(self) -> None:
         """Indexes are opened again when they are next needed."""
-        while self._indexes:
-            self._indexes.popitem()[1].close()
+        _close_all(self._indexes)
 
     def _load(self, name: str) -> Module | None:
         if not (providers := self.providers(name)):
@@ -153,3 +155,8 @@ class Modules:
                 included = (f"{file.rpartition('/')[0]}/{name}" for name in included_files(data))
                 files += [name for name in included if name in distribution.files.names and name not in files]
         return summaries
+
+
+def _close_all(indexes: dict[Distribution, Index]) -> None:
+    while indexes:
+        indexes.popitem()[1].close()
