@@ -41,6 +41,10 @@ class PythonDocs(IndexFile):
             kept = self._history = index, python_history(index)
         return kept[1]
 
+    def _retire(self) -> None:
+        self._history = None  # It would keep the replaced index in memory.
+        super()._retire()
+
     def record(self) -> BuildRecord:
         return BuildRecord.load(self.path)
 
