@@ -1,11 +1,15 @@
 """A minimal MCP client on stdio, so that every server is measured over the same wire."""
 
+import atexit
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -17,6 +21,16 @@ def environment(cache_home: Path) -> dict[str, str]:
     """Keeps this server, and the peer, off the network and on the given index."""
     offline = {"PYTHON_DOCS_OFFLINE": "1", "PYTHON_DOCS_MCP_DISABLE_AUTO_INDEX": "1"}
     return os.environ | offline | {"XDG_CACHE_HOME": str(cache_home)}
+
+
+@cache
+def plain_project() -> Path:
+    """A folder that names its Python and has no packages, wherever the benchmark is run from."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    (folder / ".git").mkdir()
+    (folder / ".python-version").write_text("3.13")
+    return folder
 
 
 class Result(NamedTuple):
@@ -42,7 +56,7 @@ class Server:
             stdout=pipe,
             stderr=subprocess.DEVNULL,
             env=environment(cache_home),
-            cwd=project or cache_home,
+            cwd=project or plain_project(),
         )
         self._last_id = 0
         client = {"name": "benchmarks", "version": "1"}

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from client import EMPTY, OURS, Server, environment
+from client import EMPTY, OURS, Server, environment, plain_project
 from docs_index_core import Index
 from report import Row
 from workloads import Workload, library_folder
@@ -96,7 +96,11 @@ def commands(caches: list[Path]) -> list[Row]:
     def run(arguments: list[str], cache: Path) -> float:
         return median_milliseconds(
             lambda: subprocess.run(
-                [*OURS, *arguments], cwd=cache, env=environment(cache), capture_output=True, check=False
+                [*OURS, *arguments],
+                cwd=plain_project(),
+                env=environment(cache),
+                capture_output=True,
+                check=False,
             ),
             5,
         )

@@ -102,7 +102,7 @@ def warm(project: Path, cache: Path) -> list[Row]:
     about_python = [question.query for question in load("held-out")]
     # A query that names nothing waits for every direct dependency.
     run(project, cache, "search", "crop an image to a bounding box")
-    with Server(OURS, cache, new_project(Path(tempfile.mkdtemp(dir=cache)) / "bare")) as bare:
+    with Server(OURS, cache) as bare:
         plain = [bare.call("search_docs", query=query).seconds for query in about_python]
         without_packages = bare.mebibytes()
     with Server(OURS, cache, project) as server:
