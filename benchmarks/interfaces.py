@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from client import EMPTY, OURS, Server, environment, plain_project
+from client import EMPTY, OURS, Result, Server, environment, plain_project
 from docs_index_core import Index
 from report import Row
 from workloads import Workload, library_folder
@@ -18,6 +18,7 @@ Launch = tuple[Sequence[str], Path]
 """A server's command and its cache folder."""
 
 _STARTS = 9
+_TURN = 20
 
 
 def tools(loads: list[Workload], ours: Launch, large: Launch | None, peer: Launch | None) -> list[Row]:
@@ -33,7 +34,7 @@ def tools(loads: list[Workload], ours: Launch, large: Launch | None, peer: Launc
             )
         )
         for load in loads:
-            times = [_milliseconds(server, load) if server else [] for server in servers]
+            times = list(map(_milliseconds, _in_turns(servers, load)))
             rows.append(Row(load.label, "ms", *(statistics.median(each) if each else None for each in times)))
             if len(load.calls) >= 100:
                 rows.append(
@@ -53,16 +54,23 @@ def tools(loads: list[Workload], ours: Launch, large: Launch | None, peer: Launc
     return rows
 
 
-def _milliseconds(server: Server, load: Workload) -> list[float]:
+def _in_turns(servers: list[Server | None], load: Workload) -> list[list[Result]]:
+    """Each server's results. Taking turns spreads the machine's changes of speed evenly."""
+    results: list[list[Result]] = [[] for _ in servers]
+    for start in range(0, len(load.calls), _TURN):
+        for server, own in zip(servers, results, strict=True):
+            own += [server.call(load.tool, **each) for each in load.calls[start : start + _TURN] if server]
+    return results
+
+
+def _milliseconds(results: list[Result]) -> list[float]:
     """Sorted; empty if the server lacks the tool or refuses most of the calls."""
-    results = [server.call(load.tool, **arguments) for arguments in load.calls]
     answered = sorted(result.seconds * 1000 for result in results if not result.is_error)
     return answered if 2 * len(answered) > len(results) else []
 
 
 def start_up(ours: Launch, large: Launch | None, peer: Launch | None) -> list[Row]:
     launches = [ours, large, peer, (EMPTY, ours[1])]
-    # Taking turns spreads the machine's moods evenly.
     rounds = [[launch and _start(launch) for launch in launches] for _ in range(_STARTS)]
     *servers, empty = (column[0] and statistics.median(column) for column in zip(*rounds, strict=True))
     return [
