@@ -3,5 +3,5 @@
 REVISION = 1
 """An index with a lower one is outdated. Format 1 counts as 0."""
 
-SOURCES_DIGEST = "26a93ee20813624588c8aa501d4522d3acc8c6d4c9d4c360f371e2cc68dfcf8d"
+SOURCES_DIGEST = "9b5460551dafea9671061f30b0130de3e7122847ac96e3b9f53dd9ba93aaaa1a"
 """Of that code and data, so that a test fails when they change and the revision does not."""

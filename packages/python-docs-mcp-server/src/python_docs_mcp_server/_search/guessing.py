@@ -13,10 +13,13 @@ from .answer import Answer
 if TYPE_CHECKING:
     from python_docs_mcp_server._packages import PackageIndex
 
-SURE_SCORE = 0.93
+_SURE_SCORE = 0.93
 """If Python's docs score this, no package is searched."""
+_NAMED_MODULE_SCORE = 0.6
+"""Nor if they score this for an error, or for a query that names the hit's module."""
 FAIR_SCORE = 0.4
 """If they score this, no package that is still being indexed is waited for."""
+_ERROR = re.compile(r"Error: ")
 _MAX_SEARCHED = 3
 _HOPED_SCORE, _MIN_LOG_ODDS = 0.85, -0.7
 """A package is searched only if a hit of that score would give it these odds."""
@@ -59,6 +62,16 @@ def owners_of_names(query: str, python: Answer, sources: Sequence["PackageIndex"
         for source in sources
         if any(prior >= _WELL_KNOWN_PRIOR for word in words for _, prior in source.index.names_ending(word))
     ]
+
+
+def leaves_no_doubt(python: Answer, query: str) -> bool:
+    """Whether Python's answer is so good that no package need be searched."""
+    if python.score < _NAMED_MODULE_SCORE:
+        return False
+    # People write "dataclass" for dataclasses.
+    module = python.found[0].hit.slug.rpartition("/")[2].removesuffix("es").removesuffix("s")
+    names_module = re.search(rf"\b{re.escape(module)}(?:e?s)?\b", query)
+    return python.score >= _SURE_SCORE or bool(names_module or _ERROR.search(query))
 
 
 def likeliest(

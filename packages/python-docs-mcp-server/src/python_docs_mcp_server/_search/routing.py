@@ -134,7 +134,7 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
     name = sole_name(question.text)
     if name and (entry := _read_bare_name(session, name, clues, python, question.max_results)):
         return entry
-    if python.score >= guessing.SURE_SCORE and not clues.hinted:
+    if guessing.leaves_no_doubt(python, question.text) and not clues.hinted:
         return python
     seconds = _GUESS_SECONDS if python.score < guessing.FAIR_SCORE or names_a_tool else 0
     direct = [each.key for each in session.installed.direct]

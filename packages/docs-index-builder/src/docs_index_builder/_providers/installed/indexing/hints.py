@@ -15,17 +15,18 @@ from docs_index_core import Hints
 from docs_index_core.history import strip_markup
 
 RANKER_WEIGHTS = {
-    "labels": 7.0,
-    "text": 1.0,
-    "coverage": 3.3,
-    "best_phrase": 6.0,
-    "second_phrase": 1.2,
-    "name_match": 0.5,
-    "prior": 0.8,
-    "section": -1.0,
-    "module": -1.0,
+    "labels": 5.6,
+    "text": 0.8,
+    "coverage": 2.6,
+    "best_phrase": 4.8,
+    "second_phrase": 1.0,
+    "direction": 2.8,
+    "name_match": 0.4,
+    "prior": 0.36,
+    "section": -0.8,
+    "module": -0.8,
 }
-"""Near the fit of benchmarks/fit_packages.py. A package has many obscure objects, so priors count more."""
+"""The fit of benchmarks/fit_packages.py, with the prior lowered: people's titles are harder than its set."""
 WEIGHTS_WITHOUT_VOCABULARY = {
     "labels": 3.0,
     "text": 1.5,
