@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from docs_index_builder._providers.installed.indexing.hints import RANKER_WEIGHTS
+from docs_index_builder._providers.package.hints import RANKER_WEIGHTS
 from docs_index_core._search.tuning import WEIGHTS, Signals
 from fit_ranker import Options, fit
 from python_docs_mcp_server._session import Session

@@ -19,7 +19,15 @@ DERIVING = [
     *(CORE / name for name in ("_writer.py", "_model", "_storage", "_history", "_search")),
     *(
         BUILDER / name
-        for name in ("_notes", "_providers/base.py", "_providers/cpython", "_providers/installed")
+        for name in (
+            "_notes",
+            "_providers/base.py",
+            "_providers/cpython",
+            "_providers/package",
+            "_api",
+            "_distributions",
+            "_markup",
+        )
     ),
     BUILDER / "_providers/common_hints.toml",
     BUILDER / "_providers/sphinx/provider.py",

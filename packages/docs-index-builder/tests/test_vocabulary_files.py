@@ -21,7 +21,7 @@ def test_each_line_is_a_key_and_its_phrases_and_each_key_stands_once():
 
 
 def test_each_line_of_a_package_vocabulary_is_a_new_name_with_phrases():
-    files = list((Path(docs_index_builder.__file__).parent / "_providers/installed/vocabulary").iterdir())
+    files = list((Path(docs_index_builder.__file__).parent / "_providers/package/vocabulary").glob("*.tsv"))
     assert files
     for file in files:
         rows = [line.split("\t") for line in file.read_text("utf-8").splitlines()]

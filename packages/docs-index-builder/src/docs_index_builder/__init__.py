@@ -4,8 +4,12 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from docs_index_builder._api.packages import InstalledPackages as InstalledPackages
+    from docs_index_builder._api.reading import PackageEntry as PackageEntry
     from docs_index_builder._build import IndexBuild as IndexBuild
     from docs_index_builder._build import build_index as build_index
+    from docs_index_builder._distributions.distribution import Distribution as Distribution
+    from docs_index_builder._distributions.environment import Environment as Environment
     from docs_index_builder._errors import BuildError as BuildError
     from docs_index_builder._errors import NotSphinxDocsError as NotSphinxDocsError
     from docs_index_builder._errors import SourceError as SourceError
@@ -16,29 +20,25 @@ if TYPE_CHECKING:
         source_build_problems as source_build_problems,
     )
     from docs_index_builder._providers.cpython.standard_library import python_history as python_history
-    from docs_index_builder._providers.installed.environment.distribution import Distribution as Distribution
-    from docs_index_builder._providers.installed.environment.environment import Environment as Environment
-    from docs_index_builder._providers.installed.indexing.provider import (
+    from docs_index_builder._providers.package.provider import (
         index_distribution as index_distribution,
     )
-    from docs_index_builder._providers.installed.packages import InstalledPackages as InstalledPackages
-    from docs_index_builder._providers.installed.reading import PackageEntry as PackageEntry
 
 __version__ = "0.2.0"
 
 # Each name is imported at its first use, so that a look-up does not pay for the libraries of a build.
 _MODULES = {
     "BuildError": "_errors",
-    "Distribution": "_providers.installed.environment.distribution",
+    "Distribution": "_distributions.distribution",
     "DocsSource": "_fetch.source",
-    "Environment": "_providers.installed.environment.environment",
+    "Environment": "_distributions.environment",
     "IndexBuild": "_build",
-    "InstalledPackages": "_providers.installed.packages",
+    "InstalledPackages": "_api.packages",
     "NotSphinxDocsError": "_errors",
-    "PackageEntry": "_providers.installed.reading",
+    "PackageEntry": "_api.reading",
     "SourceError": "_errors",
     "build_index": "_build",
-    "index_distribution": "_providers.installed.indexing.provider",
+    "index_distribution": "_providers.package.provider",
     "is_python": "_providers.cpython.provider",
     "python_backports": "_providers.cpython.advice",
     "python_history": "_providers.cpython.standard_library",

@@ -1,5 +1,6 @@
 """Search and read an index of Sphinx documentation, with the standard library alone."""
 
+from docs_index_core._cache import LruCache
 from docs_index_core._changes.comparison import Comparison
 from docs_index_core._changes.whats_new import WhatsNew, WhatsNewSection
 from docs_index_core._errors import (
@@ -18,6 +19,7 @@ from docs_index_core._errors import (
 from docs_index_core._index import Index
 from docs_index_core._model.docs import CHILD_MARK, Docs, Entry, EntryKind, Name, Page, Release
 from docs_index_core._model.hints import Hints
+from docs_index_core._model.names import bare_name, package_key
 from docs_index_core._model.symbols import Miss
 from docs_index_core._model.truncate import Piece, truncate
 from docs_index_core._model.version import Version
@@ -54,6 +56,7 @@ __all__ = [
     "IndexWriteError",
     "IndexWriter",
     "InvalidArgumentError",
+    "LruCache",
     "Miss",
     "Name",
     "News",
@@ -69,7 +72,9 @@ __all__ = [
     "VersionNotIndexedError",
     "WhatsNew",
     "WhatsNewSection",
+    "bare_name",
     "check_query",
+    "package_key",
     "query_languages",
     "query_stems",
     "sqlite_version",

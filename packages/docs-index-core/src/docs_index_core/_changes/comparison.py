@@ -10,6 +10,7 @@ from docs_index_core._errors import InvalidArgumentError, NotFoundError, Version
 from docs_index_core._history import signatures, wording
 from docs_index_core._history.history import History
 from docs_index_core._history.signatures import SignatureDelta
+from docs_index_core._model.names import bare_name
 from docs_index_core._model.symbols import Change, Lifespan, Parameter, Place, Replacement, Symbol
 from docs_index_core._model.version import Version
 from docs_index_core._storage.store import Store, StoredEntry
@@ -53,7 +54,7 @@ def compare(history: History, name: str, one: str, other: str, store: Store | No
 
 
 def _find(history: History, text: str, version: str) -> Symbol:
-    name = text.strip().strip("`").removeprefix("@").partition("(")[0].strip() or text.strip()
+    name = bare_name(text).partition("(")[0].strip() or text.strip()
     if not name:
         raise InvalidArgumentError("The symbol is empty. Give a full name, such as pathlib.Path.walk.")
     found = history.meanings(name)

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from docs_index_core._errors import NotFoundError
 from docs_index_core._history import History
+from docs_index_core._model.names import bare_name
 from docs_index_core._storage.store import Store, StoredEntry
 
 _MAX_SHOWN = 120
@@ -55,7 +56,7 @@ class Locator:
         return None if page is None else self._store.entry_at(page, anchor)
 
     def by_name(self, name: str, release: int) -> Location | None:
-        name = name.strip("`").removeprefix("@").removesuffix("()")
+        name = bare_name(name)
         return self._by_python_name(name, release) or self._exactly(name, release)
 
     def _by_python_name(self, name: str, release: int) -> Location | None:

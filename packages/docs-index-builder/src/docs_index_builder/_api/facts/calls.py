@@ -1,0 +1,131 @@
+"""How a function or class is called, and whether that is certain."""
+
+import ast
+import re
+from dataclasses import replace
+
+from docs_index_builder._api.facts.completeness import has_plain_metaclass
+from docs_index_builder._api.facts.decorators import (
+    decorators,
+    has_decorator,
+    keeps_class,
+    keeps_signature,
+    kind_of,
+)
+from docs_index_builder._api.facts.deprecations import argument_deprecations
+from docs_index_builder._api.facts.signatures import (
+    constructors,
+    field_signature,
+    headers,
+    is_bound,
+    signature,
+)
+from docs_index_builder._api.knowledge import knowledge
+from docs_index_builder._api.resolving.nodes import Node, Unread
+from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.summaries.records import Trait
+from docs_index_core.api import Call
+
+_CHANGES_PARAMETERS = re.compile(r"kw_only|init ?=|\*\*", re.IGNORECASE)
+
+
+def call_of(resolver: Resolver, node: Node, *, on_instance: bool) -> Call | None:
+    if node.kind == "class":
+        return _construction(resolver, node)
+    if kind_of(node) not in ("function", "method"):
+        return None
+    bound = is_bound(node, on_instance=on_instance)
+    signatures = tuple(signature(header, is_bound=bound) for header in headers(node))
+    if node.binding.traits & Trait.REFUSES_KEYWORDS:
+        signatures = tuple(replace(each, parameters=each.parameters[:-1]) for each in signatures)
+    return Call(signatures, _is_certain(resolver, node), argument_deprecations(resolver, node))
+
+
+def _is_certain(resolver: Resolver, function: Node) -> bool:
+    """Stubs often leave out what is deprecated or rare, so only source counts."""
+    is_source = function.summary.file.endswith(".py")
+    is_declared_only = function.binding.traits & (Trait.OVERLOADS_ONLY | Trait.TYPING_ONLY)
+    if function.is_ambiguous or is_declared_only or not is_source:
+        return False
+    if function.owner and not keeps_class(resolver, function.owner):
+        return False
+    return all(keeps_signature(resolver, function, each) for each in decorators(function))
+
+
+def _construction(resolver: Resolver, cls: Node) -> Call | None:
+    if not (found := constructors(resolver, cls)):
+        fields = field_signature(resolver, cls)
+        return fields and Call((fields,), _is_plain_dataclass(resolver, cls))
+    made_by = found[0]
+    signatures = tuple(signature(header, is_bound=True) for header in headers(made_by))
+    is_certain = not cls.is_ambiguous and _is_certain(resolver, made_by) and _is_sole(resolver, cls, made_by)
+    return Call(signatures, is_certain, argument_deprecations(resolver, made_by))
+
+
+def _is_sole(resolver: Resolver, cls: Node, made_by: Node) -> bool:
+    """Whether nothing else takes the arguments: another constructor, a metaclass, or an unread base."""
+    lineage = resolver.lineage(cls)
+    if resolver.member(cls, "__new__") and resolver.member(cls, "__init__"):
+        return False
+    for each in lineage:
+        if any(base and base.name.endswith(("Enum", "Flag")) for base in resolver.bases(each)):
+            return False
+        if not has_plain_metaclass(resolver, each, "__call__") or not keeps_class(resolver, each):
+            return False
+        metaclass = resolver.metaclass(each)
+        shapers = resolver.lineage(metaclass) if isinstance(metaclass, Node) else []
+        shapers = [*shapers, each] if "__init_subclass__" in each.binding.members else shapers
+        if any(
+            one.summary.traits & Trait.REPLACES_INIT or has_decorator(one, "dataclass_transform")
+            for one in shapers
+        ):
+            return False
+    for each in lineage:
+        if made_by.owner and each.path == made_by.owner.path:
+            return True
+        for base in resolver.bases(each):
+            is_plain = (
+                not base.is_ambiguous
+                if isinstance(base, Node)
+                else base and base.name in knowledge().empty_bases
+            )
+            if not is_plain:
+                return False
+    return False
+
+
+def _is_plain_dataclass(resolver: Resolver, cls: Node) -> bool:
+    """Whether it and all its bases are standard dataclasses whose public fields are their parameters."""
+    for each in resolver.lineage(cls):
+        applied = [decorator.expression for decorator in decorators(each)]
+        makers = [
+            resolver.expression(call.func if isinstance(call, ast.Call) else call, each) for call in applied
+        ]
+        if (
+            makers != [Unread("dataclasses.dataclass")]
+            or each.is_ambiguous
+            or not has_plain_metaclass(resolver, each)
+        ):
+            return False
+        if not all(
+            isinstance(base, Node) or (base and base.name in knowledge().empty_bases)
+            for base in resolver.bases(each)
+        ):
+            return False
+        fields = {
+            name: bindings[0] for name, bindings in each.binding.members.items() if bindings[0].annotation
+        }
+        texts = [*each.binding.decorators, *(field.text + field.annotation for field in fields.values())]
+        is_conditional = any(
+            field.traits & Trait.ALTERNATIVE and field.kind == "value" for field in fields.values()
+        )
+        if (
+            is_conditional
+            or any(name[0] == "_" for name in fields)
+            or _CHANGES_PARAMETERS.search(" ".join(texts))
+        ):
+            return False
+        # A field with no value of its own takes its default from a base.
+        if each is not cls and any(name in cls.binding.members for name in each.binding.members):
+            return False
+    return "__new__" not in cls.binding.members and "__init__" not in cls.binding.members

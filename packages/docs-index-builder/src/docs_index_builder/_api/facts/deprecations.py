@@ -1,0 +1,156 @@
+"""Joins the deprecations that decorators, bodies and docstrings declare."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from docs_index_builder._api.facts.decorators import Decorator, decorators, kind_of
+from docs_index_builder._api.knowledge import ArgumentRule, knowledge
+from docs_index_builder._api.resolving.choosing import twins
+from docs_index_builder._api.resolving.constants import Constants, Value, as_text
+from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.summaries.records import Trait, Warned
+from docs_index_builder._api.summaries.source import parse_expression
+from docs_index_builder._api.summaries.warned import advice_from
+from docs_index_builder._text import GAP, one_line, shortened
+from docs_index_core.api import ArgumentDeprecation, Deprecation
+
+_DEPRECATES = re.compile(
+    r"_*deprecated?(?:_?(?:func|function|method|class|api|property|\d+))?(?:_alias)?", re.IGNORECASE
+)
+_CALLEE = re.compile(r"(?:\w+\.)*(\w+)\(")
+_ONLY_DIRECTLY = re.compile(r"(?:[Ii]nstantiat|[Cc]onstruct|[Cc]all)ing [^.]*directly|[Dd]irectly \w+ing")
+_ABOUT_ARGUMENTS = re.compile(r"arg|param|kw")
+_VERSION = re.compile(r"v?\d+(?:\.\w+)+")
+_MAX_ADVICE = 600
+_MAX_FORWARDS = 3
+
+
+def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
+    if node.deprecation:
+        return replace(node.deprecation, advice=_plain(node.deprecation.advice))
+    if node.is_ambiguous and node.kind != "class":
+        return None
+    definitions = twins(node)
+    if node.kind == "class":
+        # A subclass may well be the replacement, so only the class's own constructor counts.
+        own = (
+            resolver.member(node, name) for name in ("__init__", "__new__") if name in node.binding.members
+        )
+        definitions += [each for each in own if isinstance(each, Node)]
+    found = [each for definition in definitions for each in _declared(resolver, definition)]
+    if node.kind == "class":  # "Instantiating it directly" leaves its subclasses alone.
+        found = [each for each in found if not _ONLY_DIRECTLY.search(each.advice)]
+    is_a_name = kind_of(node) in ("module", "property", "attribute")
+    return _joined(found, "accessed" if is_a_name else "called") if found else None
+
+
+def argument_deprecations(resolver: Resolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
+    found = [each for each in function.binding.warned if each.argument]
+    for decorator in decorators(function):
+        if rule := knowledge().argument_decorators.get(decorator.name):
+            found += _by_rule(rule, *_arguments(resolver, function, decorator))
+    found += _forwarded(resolver, function, _MAX_FORWARDS)
+    names = dict.fromkeys(each.argument for each in found)
+    return tuple(
+        ArgumentDeprecation(name, _joined([each for each in found if each.argument == name], "called"))
+        for name in names
+    )
+
+
+def _joined(found: list[Warned], when: Literal["accessed", "called"]) -> Deprecation:
+    """A warning's words come before a docstring's."""
+    found = sorted(found, key=lambda each: not each.warns)
+    advice = next(filter(None, (_plain(each.advice) for each in found)), "")
+    return Deprecation(
+        advice, one_line(next((each.since for each in found if each.since), "")), when, found[0].warns
+    )
+
+
+def _forwarded(resolver: Resolver, function: Node, steps: int) -> list[Warned]:
+    """The deprecated keywords that reach another function through `**kwargs`."""
+    owner, _, name = function.binding.forwards_to.rpartition(".")
+    if not name or not steps:
+        return []
+    if owner == "self" and function.owner:
+        target = resolver.member(function.owner, name)
+    else:
+        target = resolver.own_expression(parse_expression(function.binding.forwards_to), function)
+    if not isinstance(target, Node) or target.kind != "function":
+        return []
+    found = [each for each in target.binding.warned if each.argument and each.warns]
+    found += _forwarded(resolver, target, steps - 1)
+    return [
+        each for each in found if not re.search(rf"\b{re.escape(each.argument)}\b", function.binding.text)
+    ]
+
+
+def _declared(resolver: Resolver, node: Node) -> Iterator[Warned]:
+    binding = node.binding
+    yield from (
+        each for each in (binding.warned if node.qualname else node.summary.warned) if not each.argument
+    )
+    # One deprecated overload says nothing of the others.
+    is_partial = binding.traits & Trait.OVERLOADS_ONLY and not all(
+        any("deprecated" in text for text in each.decorators) for each in binding.overloads
+    )
+    applied = [] if is_partial else decorators(node)
+    if binding.kind == "value" and (callee := _CALLEE.match(binding.text)):  # old = wrap(new)
+        applied = [Decorator(callee[1], binding.text)]
+    for decorator in applied:
+        if _deprecates(resolver, node, decorator):
+            positional, named = _arguments(resolver, node, decorator)
+            texts = {key: as_text(value) for key, value in named.items() if isinstance(key, str)}
+            if named.get("pending") is not True and not any(map(_ABOUT_ARGUMENTS.search, texts)):
+                words = list(map(as_text, positional))
+                since = next(filter(_VERSION.fullmatch, [*words, *texts.values()]), "")
+                names = (each.name if isinstance(each, Node) else as_text(each) for each in positional)
+                others = [each for each in names if each.isidentifier() and each.lstrip("_") != node.name]
+                advice = advice_from(words, texts) or (f"See `{others[-1]}`." if others else "")
+                yield Warned("", advice, since)
+
+
+def _deprecates(resolver: Resolver, node: Node, decorator: Decorator) -> bool:
+    known = knowledge()
+    if _DEPRECATES.fullmatch(decorator.name) or decorator.name in known.deprecating_decorators:
+        return True
+    if decorator.name in known.transparent_decorators or decorator.name in known.argument_decorators:
+        return False
+    function = resolver.own_expression(parse_expression(decorator.text.partition("(")[0]), node)
+    return isinstance(function, Node) and bool(function.binding.traits & Trait.DEPRECATES)
+
+
+def _arguments(
+    resolver: Resolver, node: Node, decorator: Decorator
+) -> tuple[list[Value], dict[Value, Value]]:
+    call = decorator.expression
+    if not isinstance(call, ast.Call):
+        return [], {}
+    constants = Constants(resolver, node)
+    return constants.items(call.args), constants.keywords(call)
+
+
+def _by_rule(rule: ArgumentRule, positional: list[Value], named: dict[Value, Value]) -> list[Warned]:
+    if not rule.argument:
+        pairs = {name: pair for name, pair in named.items() if isinstance(pair, list) and len(pair) == 2}
+        return [Warned(name, as_text(advice), as_text(since)) for name, (since, advice) in pairs.items()]
+    # Some releases put the warning's class first.
+    texts = [each for each in positional if isinstance(each, str) or each is None]
+    given: dict[int | str, Value] = {**dict(enumerate(texts)), **named}
+
+    def pick(places: list[int | str] | None) -> str:
+        return next((given[place] for place in places or () if isinstance(given.get(place), str)), "")
+
+    argument, replacement = pick(rule.argument), pick(rule.replacement) or pick(["alternative"])
+    advice = f"Use `{replacement}` instead." if replacement else pick(["addendum", "message"])
+    is_firm = argument not in ("", replacement) and named.get("pending") is not True
+    return [Warned(argument, advice, pick(rule.since))] if is_firm else []
+
+
+def _plain(advice: str) -> str:
+    advice = re.sub(r":(?:\w+:)?\w+:`(?:[~.]+|_[a-z]+\.)?", "`", advice).replace("``", "`")
+    advice = re.sub(r"%\(\w+\)s", GAP, advice)
+    return shortened(advice, _MAX_ADVICE) if re.search(r"\w", advice) else ""

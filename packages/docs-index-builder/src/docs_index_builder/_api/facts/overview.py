@@ -1,0 +1,86 @@
+"""The facts that take reading a whole distribution. Its index holds them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docs_index_builder._api.knowledge import knowledge
+from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.summaries.records import Trait
+from docs_index_builder._api.summaries.source import parse_expression
+from docs_index_builder._distributions.distribution import Distribution
+
+_TESTS = re.compile(r"\.(?:tests|test_(?!util|helper|client)\w+|conftest|__main__)$")
+
+
+class Overview(NamedTuple):
+    subclasses: dict[str, list[str]]
+    """The direct subclasses of each class, all by path."""
+    assigned: list[str]
+    """The attributes that any code sets on an object other than `self`."""
+    assigned_to_modules: list[str]
+    patched: list[str]
+    """The paths of the classes and modules that other code gives computed names."""
+    problems: dict[str, str]
+    """Each file that could not be read, with the reason."""
+
+
+NO_OVERVIEW = Overview({}, [], [], [], {})
+
+
+def overview(resolver: Resolver, distribution: Distribution) -> Overview:
+    def compute() -> Overview:
+        stored = resolver.modules.stored(distribution, "overview")
+        return Overview(*stored) if stored else _survey(resolver, distribution)
+
+    return resolver.once(("overview", distribution.key), compute, NO_OVERVIEW)
+
+
+def own_modules(resolver: Resolver, distribution: Distribution) -> list[Node]:
+    """Without tests, scripts, and copies of other packages."""
+    unlisted = knowledge().unlisted_folders
+    names = sorted(
+        name
+        for name in distribution.files.modules
+        if not _TESTS.search(name) and unlisted.isdisjoint(name.split(".")[1:])
+    )
+    return [module for module in map(resolver.module, names) if module]
+
+
+def _survey(resolver: Resolver, distribution: Distribution) -> Overview:
+    subclasses: dict[str, list[str]] = {}
+    assigned: set[str] = set()
+    assigned_to_modules: set[str] = set()
+    patched: set[str] = set()
+    problems: dict[str, str] = {}
+    for module in own_modules(resolver, distribution):
+        for summary in module.module.summaries:
+            if summary.problem:
+                problems[summary.file] = summary.problem
+            assigned.update(summary.assigned)
+            assigned_to_modules.update(summary.assigned_to_modules)
+            classes = [
+                Node(module.module, summary, name, binding)
+                for name, bindings in summary.names.items()
+                for binding in bindings
+                if binding.kind == "class"
+            ]
+            patched.update(each.path for each in _patched(resolver, Node(module.module, summary), classes))
+            for cls in classes:
+                for base in resolver.bases(cls):
+                    if isinstance(base, Node):
+                        subclasses.setdefault(base.path, []).append(cls.path)
+    return Overview(subclasses, sorted(assigned), sorted(assigned_to_modules), sorted(patched), problems)
+
+
+def _patched(resolver: Resolver, at: Node, classes: list[Node]) -> Iterator[Node]:
+    names = list(at.summary.patched)
+    for callee, *arguments in at.summary.calls:
+        function = resolver.expression(parse_expression(callee), at) if arguments else None
+        if isinstance(function, Node) and function.summary.traits & Trait.SETS_ATTRIBUTES:
+            names += arguments
+    if "*" in names:
+        yield from classes
+    found = (resolver.expression(parse_expression(name), at) for name in names)
+    yield from (each for each in found if isinstance(each, Node))

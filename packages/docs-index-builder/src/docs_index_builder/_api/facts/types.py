@@ -1,0 +1,169 @@
+"""The class of what a call returns or an attribute holds, as far as plain annotations say."""
+
+import ast
+from typing import NamedTuple
+
+from docs_index_builder._api.facts.accessors import accessor_class
+from docs_index_builder._api.facts.completeness import has_plain_metaclass
+from docs_index_builder._api.facts.decorators import decorators, keeps_result, kind_of
+from docs_index_builder._api.knowledge import knowledge
+from docs_index_builder._api.resolving.choosing import twins
+from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.summaries.records import Binding, Trait
+from docs_index_builder._api.summaries.source import (
+    Function,
+    dotted,
+    last_name,
+    parse_expression,
+    parse_header,
+    string,
+)
+
+_MAX_ALIASES = 8
+
+
+class Typed(NamedTuple):
+    cls: Node
+    is_exact: bool = False
+    is_class: bool = False
+    """The class itself or a subclass, as in `type[Model]`, and not an instance."""
+
+
+Result = Typed | list[Typed | None] | None
+"""A list stands for a tuple of a fixed length."""
+
+
+def typed_twin(function: Node) -> Node:
+    """Its definition in a stub, if there is one."""
+    return next(
+        (each for each in twins(function) if each.summary.is_stub and each.kind == "function"), function
+    )
+
+
+class Types:
+    """`receiver` is what `Self` means."""
+
+    def __init__(self, resolver: Resolver, receiver: Typed | None) -> None:
+        self._resolver = resolver
+        self._receiver = receiver
+
+    def result(self, callee: Node, *, awaited: bool = False) -> Result:
+        if callee.kind == "class":
+            return None if awaited else self._constructed(callee)
+        if callee.kind != "function":
+            return None
+        binding = typed_twin(callee).binding
+        results = (self.returned(callee, each, awaited=awaited) for each in binding.overloads or [binding])
+        first = next(results)
+        return first if first and all(_identity(each) == _identity(first) for each in results) else None
+
+    def returned(self, callee: Node, overload: Binding, *, awaited: bool = False) -> Result:
+        function, at = parse_header(overload.text), typed_twin(callee)
+        if not isinstance(function, Function) or isinstance(function, ast.AsyncFunctionDef) != awaited:
+            return None
+        if not all(keeps_result(self._resolver, callee, each) for each in decorators(callee)):
+            return None
+        name = f"{callee.top_level}.{callee.qualname}"
+        if not knowledge().misannotated.isdisjoint((name, name.rpartition(".")[0])):
+            return None
+        if function.returns is None:
+            return None if overload.traits & Trait.GENERATOR else self._made(overload.annotation, at)
+        if at.owner and dotted(function.returns) and dotted(function.returns) == _own_type(function):
+            return self._receiver
+        return self._annotated(function.returns, at, _MAX_ALIASES)
+
+    def value(self, held: Node) -> Typed | None:
+        found: Result = None
+        if kind_of(held) == "property":
+            found = self.result(held)
+        elif accessor := accessor_class(self._resolver, held):
+            found = Typed(accessor)
+        elif held.kind == "value":
+            annotated = next((each for each in twins(held) if each.binding.annotation), None)
+            if annotated and annotated.kind == "value":
+                found = self._annotated(
+                    parse_expression(annotated.binding.annotation), annotated, _MAX_ALIASES
+                )
+            elif not held.is_ambiguous:
+                found = self._made(held.binding.text, held)
+            # What a descriptor gives is not the descriptor.
+            if isinstance(found, Typed) and held.owner and self._resolver.member(found.cls, "__get__"):
+                return None
+        return found if isinstance(found, Typed) else None
+
+    def _constructed(self, cls: Node) -> Typed | None:
+        resolver = self._resolver
+        is_plain = all(has_plain_metaclass(resolver, each, "__call__") for each in resolver.lineage(cls))
+        if cls.is_ambiguous or not is_plain:
+            return None
+        # `__new__` may choose a subclass, and so may a method that assigns to `self.__class__`.
+        return Typed(cls, is_exact=not any(resolver.member(cls, name) for name in ("__new__", "__class__")))
+
+    def _made(self, text: str, at: Node) -> Typed | None:
+        """The class of `self`, or of `Class(...)`. A subclass may make something else there."""
+        if text == "self":
+            return self._receiver if at.kind == "function" else None
+        call = parse_expression(text)
+        cls = self._resolver.expression(call.func, at) if isinstance(call, ast.Call) else None
+        made = self._constructed(cls) if isinstance(cls, Node) and cls.kind == "class" else None
+        return made and Typed(made.cls)
+
+    def _annotated(self, annotation: ast.expr, at: Node, steps: int) -> Result:
+        if not steps:
+            return None
+        if text := string(annotation):
+            return self._annotated(parse_expression(text), at, steps - 1)
+        choices = [each for each in _union(annotation) if getattr(each, "value", ...) is not None]
+        if choices != [annotation]:
+            return self._annotated(choices[0], at, steps - 1) if len(choices) == 1 else None
+        name = last_name(annotation)
+        if name == "Self":
+            return self._receiver
+        if isinstance(annotation, ast.Subscript):
+            items = annotation.slice.elts if isinstance(annotation.slice, ast.Tuple) else [annotation.slice]
+            if name in ("Annotated", "ClassVar", "Final") and items:
+                return self._annotated(items[0], at, steps - 1)
+            if name in ("type", "Type") and len(items) == 1:
+                inner = self._annotated(items[0], at, steps - 1)
+                return Typed(inner.cls, is_class=True) if isinstance(inner, Typed) else None
+            is_fixed = not any(
+                isinstance(each, ast.Starred) or getattr(each, "value", None) is ... for each in items
+            )
+            if name in ("tuple", "Tuple") and is_fixed:
+                found = [self._annotated(each, at, 2) for each in items] if steps > 2 else []
+                return [each if isinstance(each, Typed) else None for each in found] or None
+            annotation = annotation.value
+        found = self._resolver.expression(annotation, at)
+        if not isinstance(found, Node) or found.is_ambiguous:
+            return None
+        if found.kind == "value":
+            return self._annotated(parse_expression(found.binding.text), found, steps - 1)
+        return Typed(found) if found.kind == "class" else None
+
+
+def _own_type(method: Function) -> str:
+    """The `T` of `def copy(self: T)` or `def make(cls: type[T])`."""
+    for first in (method.args.posonlyargs + method.args.args)[:1]:
+        if first.arg == "cls" and isinstance(first.annotation, ast.Subscript):
+            return dotted(first.annotation.slice)
+        if first.arg == "self":
+            return dotted(first.annotation)
+    return ""
+
+
+def _union(annotation: ast.expr) -> list[ast.expr]:
+    match annotation:
+        case ast.BinOp(left, ast.BitOr(), right):
+            return [left, right]
+        case ast.Subscript(kind, inner) if last_name(kind) in ("Optional", "Union"):
+            return inner.elts if isinstance(inner, ast.Tuple) else [inner]
+    return [annotation]
+
+
+def _identity(result: Result) -> object:
+    return (
+        tuple(map(_identity, result))
+        if isinstance(result, list)
+        else result and (result.cls.path, result.is_class)
+    )

@@ -1,0 +1,89 @@
+"""What a class or module lists after its own text."""
+
+from collections.abc import Container, Iterable
+
+from docs_index_builder._api.facts.decorators import kind_of
+from docs_index_builder._api.facts.signatures import is_record
+from docs_index_builder._api.naming import is_internal_module, is_private, offered_names
+from docs_index_builder._api.rendering.docstrings import Docstrings
+from docs_index_builder._api.resolving.choosing import twins
+from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._markup.inline import code
+
+_SHOWN_DUNDERS = ("__call__", "__getitem__")
+_MAX_LISTED = 600
+
+
+def member_names(classes: Iterable[Node]) -> list[str]:
+    """The public names in the bodies of these classes."""
+    names = (name for cls in classes for twin in twins(cls) for name in twin.binding.members)
+    return [name for name in dict.fromkeys(names) if name[0] != "_" or name in _SHOWN_DUNDERS]
+
+
+def has_entry(resolver: Resolver, member: Node) -> bool:
+    """The others add nothing to a search. They are listed in their class, and can be read by name."""
+    binding, owner = member.binding, member.owner
+    if owner is None or member.kind == "class":
+        return True
+    if member.kind == "value":
+        is_described = (
+            binding.doc
+            or binding.annotation
+            or kind_of(member) == "property"
+            or binding.text.partition("(")[1]
+        )
+        return not is_record(resolver, owner) and bool(is_described or Docstrings(resolver).of(member))
+    if binding.doc or member.name in _SHOWN_DUNDERS:
+        return bool(binding.doc)
+    # An override with nothing to say of its own.
+    overridden = (each for each in resolver.lineage(owner)[1:] if member.name in each.binding.members)
+    return bool(binding.decorators) or not any(
+        not is_private(each.dotted) and not is_internal_module(each.module.name) for each in overridden
+    )
+
+
+def other_names(resolver: Resolver, node: Node, outlined: Container[str]) -> list[str]:
+    """Paragraphs with the names that the outline lacks, because their entries are elsewhere."""
+    if node.kind == "module":
+        submodules = [name for name in resolver.modules.children(node.path) if name[0] != "_"]
+        exports = resolver.exports(node)
+        offered = (
+            [name for name in offered_names(resolver, node) if not _is_variable(node, name)]
+            if exports is None
+            else exports
+        )
+        names = [
+            name for name in offered if name not in outlined and name not in submodules and name[0] != "_"
+        ]
+        groups = [("Submodules", submodules), ("Also has", names)]
+    else:
+        # A record's entry describes its fields.
+        seen = set(node.binding.members) if is_record(resolver, node) else set[str]()
+        groups = []
+        for place, cls in enumerate(resolver.lineage(node)):
+            names = [
+                name
+                for name in member_names([cls])
+                if name not in outlined and name not in seen and name[0] != "_"
+            ]
+            seen.update(names)
+            groups.append((f"Inherited from {code(cls.name)}" if place else "Also has", names))
+    return [f"{title}: {_listed(names)}." for title, names in groups if names]
+
+
+def _is_variable(module: Node, name: str) -> bool:
+    """Such as a loop leaves behind."""
+    bindings = module.summary.names.get(name, ())
+    is_plain = all(each.kind == "value" and not (each.doc or each.annotation) for each in bindings)
+    return (
+        bool(bindings)
+        and name.islower()
+        and is_plain
+        and any(not each.text or "[" in each.text for each in bindings)
+    )
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
+    return ", ".join(map(code, names[:_MAX_LISTED])) + more

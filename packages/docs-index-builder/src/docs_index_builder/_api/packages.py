@@ -1,0 +1,270 @@
+"""The public face of an environment's packages: their entries, and the facts that a checker asks for."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from docs_index_builder._api.facts import completeness
+from docs_index_builder._api.facts.calls import call_of
+from docs_index_builder._api.facts.decorators import kind_of
+from docs_index_builder._api.facts.deprecations import deprecation_of
+from docs_index_builder._api.facts.signatures import is_bound, signature
+from docs_index_builder._api.facts.types import Result, Typed, Types, typed_twin
+from docs_index_builder._api.naming import offered_names
+from docs_index_builder._api.outline import member_names
+from docs_index_builder._api.reading import EntryReader, PackageEntry, unread_files
+from docs_index_builder._api.resolving import make_resolver
+from docs_index_builder._api.resolving.modules import IndexPath, Modules
+from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._distributions.distribution import Distribution
+from docs_index_builder._distributions.environment import Environment
+from docs_index_core.api import ApiObject, Call, Instance, Missing, Package, Returned, Signature
+
+_MAX_KEPT_ENTRIES = 32
+_MAX_KEPT_ANSWERS = 4000
+_UNASKED: Any = object()
+
+Owner = ApiObject | Instance
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _locked(
+    method: Callable[Concatenate["InstalledPackages", P], T],
+) -> Callable[Concatenate["InstalledPackages", P], T]:
+    @wraps(method)
+    def call(self: "InstalledPackages", *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return call
+
+
+def _remembered(
+    method: Callable[Concatenate["InstalledPackages", P], T],
+) -> Callable[Concatenate["InstalledPackages", P], T]:
+    """Answers are small and code asks for the same ones again, so they outlast what was read for them."""
+
+    @wraps(method)
+    def call(self: "InstalledPackages", *args: P.args, **kwargs: P.kwargs) -> T:
+        question = (method, *args, *kwargs.items())
+        with self._lock:
+            answers = self._answers
+            answer = answers.pop(question, _UNASKED)
+            answers[question] = answer = method(self, *args, **kwargs) if answer is _UNASKED else answer
+            if len(answers) > _MAX_KEPT_ANSWERS:
+                answers.popitem(last=False)
+            return answer
+
+    return call
+
+
+class InstalledPackages:
+    """Implements `docs_index_core.api.Packages` by reading source. Threads may share it.
+
+    `index_path` says where a distribution's index is, if it has one. That makes answers quicker.
+    `refresh` drops what has been read once that takes about `max_memory` bytes.
+    """
+
+    def __init__(
+        self, environment: Environment, index_path: IndexPath | None = None, *, max_memory: int = 32 << 20
+    ) -> None:
+        self._max_memory = max_memory
+        self.environment = environment
+        self._index_path = index_path
+        self._lock = threading.RLock()
+        self._fingerprints: dict[str, str] | None = None
+        self._start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _start(self) -> None:
+        self._from_source = make_resolver(Modules(self.environment))
+        self._resolver = make_resolver(Modules(self.environment, self._index_path, self._from_source.modules))
+        self._reader = EntryReader(self._resolver, self._from_source)
+        self._nodes: dict[str, Node] = {}
+        self._entries: dict[str, PackageEntry] = {}
+        self._answers: OrderedDict[tuple[object, ...], Any] = OrderedDict()
+
+    @_locked
+    def refresh(self) -> None:
+        """Takes in new indexes and edits to editable installs, and frees memory. Call it before each job."""
+        editable = [each for each in self.environment.distributions() if each.is_editable]
+        fingerprints = {each.key: each.fingerprint() for each in editable}
+        if editable and fingerprints != self._fingerprints:
+            self.close()
+            self.environment.forget_import_names()
+            self._start()
+        self._fingerprints = fingerprints
+        has_new_indexes = self._resolver.modules.has_new_indexes()
+        if has_new_indexes:
+            self._entries.clear()
+            self._answers.clear()
+        if (
+            has_new_indexes
+            or self._resolver.modules.memory + self._from_source.modules.memory > self._max_memory
+        ):
+            self._resolver.forget()
+            self._from_source.forget()
+            self._nodes.clear()
+
+    @_locked
+    def close(self) -> None:
+        """Closes the indexes. They are opened again when needed."""
+        self._resolver.modules.close()
+
+    @_locked
+    def read(self, name: str) -> PackageEntry:
+        """The entry of any dotted name, or of a distribution's name. Raises `NotFoundError`."""
+        entry = self._entries.pop(name, None) or self._reader.read(name)
+        self._entries[name] = entry
+        if len(self._entries) > _MAX_KEPT_ENTRIES:
+            del self._entries[next(iter(self._entries))]
+        return entry
+
+    @_locked
+    def unread_files(self, distribution: Distribution) -> dict[str, str]:
+        """Each file that a distribution's index lacks, with the words that complete a sentence about it."""
+        return unread_files(self._resolver, distribution)
+
+    @_remembered
+    def package(self, module: str) -> Package | None:
+        is_installed = self._resolver.modules.providers(module.partition(".")[0])
+        owner = self.environment.owner(module) if is_installed else None
+        return owner and owner.package
+
+    @_locked
+    def find(self, name: str) -> ApiObject | Missing | None:
+        first, *rest = name.split(".")
+        found = self.module(first)
+        for part in rest:
+            if isinstance(found, ApiObject):
+                found = self.member(self.value(found) or found, part)
+        return found
+
+    @_remembered
+    def module(self, name: str) -> ApiObject | Missing | None:
+        if node := self._resolver.module(name):
+            return self._object(name, node)
+        parent_name, _, last = name.rpartition(".")
+        parent = self.module(parent_name) if parent_name and name.count(".") < 50 else None
+        if not isinstance(parent, ApiObject) or not (node := self._resolver.module(parent_name)):
+            return parent if isinstance(parent, Missing) else None
+        return Missing(parent, last, *completeness.absence_of_submodule(self._resolver, node, last))
+
+    @_remembered
+    def member(self, owner: Owner, name: str) -> ApiObject | Missing | None:
+        holder = _holder(owner)
+        node = self._node(holder)
+        if node is None or node.kind not in ("module", "class"):
+            return None
+        if found := self._resolver.attribute(node, name):
+            return self._object(f"{holder.name}.{name}", found) if isinstance(found, Node) else None
+        if node.kind == "module":
+            return Missing(holder, name, *completeness.absence_in_module(self._resolver, node, name))
+        is_instance = isinstance(owner, Instance)
+        absence = completeness.absence_in_class(
+            self._resolver, node, name, is_instance=is_instance, is_exact=not is_instance or owner.is_exact
+        )
+        return Missing(holder, name, *absence)
+
+    @_remembered
+    def member_names(self, owner: Owner) -> Sequence[str]:
+        resolver, node = self._resolver, self._node(_holder(owner))
+        if node and node.kind == "module":
+            # Finding out which of these are deprecated would take reading every module that they are from.
+            submodules = [name for name in resolver.modules.children(node.path) if name[0] != "_"]
+            return list(dict.fromkeys(offered_names(resolver, node) + submodules))
+        names = member_names(resolver.lineage(node)) if node and node.kind == "class" else []
+        members = ((name, resolver.attribute(node, name)) for name in names if name[0] != "_")
+        return [
+            name for name, each in members if not (isinstance(each, Node) and deprecation_of(resolver, each))
+        ]
+
+    @_remembered
+    def call(self, callee: ApiObject, receiver: Owner | None = None) -> Call | None:
+        if not (node := self._node(callee)):
+            return None
+        on_instance = isinstance(receiver, Instance)
+        key = ("call", node.path, node.binding.line, node.is_ambiguous, on_instance)
+        return self._resolver.once(key, lambda: call_of(self._resolver, node, on_instance=on_instance), None)
+
+    @_remembered
+    def result(self, callee: ApiObject, receiver: Owner | None = None, *, awaited: bool = False) -> Returned:
+        node = self._node(callee)
+        if node is None or (node.is_ambiguous and node.kind != "class") or callee.kind == "property":
+            return None
+        if node.kind == "class":
+            made = self._types(receiver).result(node, awaited=awaited)
+            return Instance(callee, made.is_exact) if isinstance(made, Typed) else None
+        return self._result(self._types(receiver).result(node, awaited=awaited))
+
+    @_remembered
+    def overloads(
+        self, callee: ApiObject, receiver: Owner | None = None
+    ) -> Sequence[tuple[Signature, Returned]]:
+        node = self._node(callee)
+        if node is None or node.kind != "function" or node.is_ambiguous:
+            return ()
+        types, bound = self._types(receiver), is_bound(node, on_instance=isinstance(receiver, Instance))
+        return [
+            (signature(each.text, is_bound=bound), self._result(types.returned(node, each)))
+            for each in typed_twin(node).binding.overloads
+        ]
+
+    @_remembered
+    def value(self, held: ApiObject, receiver: Owner | None = None) -> Instance | None:
+        node = self._node(held)
+        is_on_class = isinstance(receiver, ApiObject) and receiver.kind == "class"
+        if node is None or (held.kind == "property" and is_on_class):
+            return None
+        return self._instance(self._types(receiver).value(node))
+
+    @_remembered
+    def public_name(self, found: ApiObject) -> str:
+        node = self._node(found)
+        return found.name if node is None or node.deprecation else self._reader.place(node, found.name)[1]
+
+    def _object(self, name: str, node: Node) -> ApiObject:
+        self._nodes[f"{name} {node.path}"] = node
+        self._resolver.modules.memory += 100
+        key = ("deprecation", node.path, node.binding.line, node.is_ambiguous, node.deprecation)
+        deprecation = self._resolver.once(key, lambda: deprecation_of(self._resolver, node), None)
+        return ApiObject(name, kind_of(node), node.module.distribution.package, node.path, deprecation)
+
+    def _node(self, found: ApiObject) -> Node | None:
+        """Two names for one object can differ in how sure they are, so the name counts too."""
+        if node := self._nodes.get(f"{found.name} {found.path}"):
+            return node
+        choices = (self._resolver.find(name) for name in (found.name, found.path))
+        return next((each for each in choices if isinstance(each, Node) and each.path == found.path), None)
+
+    def _types(self, receiver: Owner | None) -> Types:
+        cls = self._node(_holder(receiver)) if receiver else None
+        return Types(self._resolver, Typed(cls) if cls and cls.kind == "class" else None)
+
+    def _instance(self, typed: Typed | None) -> Instance | None:
+        if typed is None or typed.is_class:
+            return None
+        cls = replace(typed.cls, deprecation=None) if typed.cls.deprecation else typed.cls
+        return Instance(self._object(cls.dotted, cls), typed.is_exact)
+
+    def _result(self, result: Result) -> Returned:
+        if isinstance(result, list):
+            return tuple(map(self._instance, result))
+        return (
+            self._object(result.cls.dotted, result.cls)
+            if result and result.is_class
+            else self._instance(result)
+        )
+
+
+def _holder(owner: Owner) -> ApiObject:
+    return owner.of if isinstance(owner, Instance) else owner

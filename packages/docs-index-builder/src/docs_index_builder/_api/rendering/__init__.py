@@ -1,0 +1,1 @@
+"""Writes an object's entry as Markdown."""

@@ -1,0 +1,103 @@
+"""Writes signatures for people to read."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import replace
+
+from docs_index_builder._api.summaries.source import last_name, parse_expression, string
+from docs_index_builder._markup.blocks import docstring_markdown
+from docs_index_builder._markup.sections import named_item
+from docs_index_builder._text import GAP, shortened
+from docs_index_core.api import Parameter, Signature
+
+_MAX_PART = 200
+_MAX_BRIEF_DEFAULT = 24
+_MAX_BRIEF_PARAMETERS = 12
+_STARS = {"*args": "*", "**kwargs": "**"}
+
+
+def written(signature: Signature) -> str:
+    """`(a: int, /, *, b: str = "") -> bool`"""
+    returns = f" -> {shortened(signature.returns, _MAX_PART)}" if signature.returns else ""
+    return (
+        f"({', '.join(_with_markers(signature.parameters, list(map(_full, signature.parameters))))}){returns}"
+    )
+
+
+def brief(signature: Signature) -> str:
+    """For an outline or a search hit: no annotations, and no more than a line or two."""
+    shown = signature.parameters[:_MAX_BRIEF_PARAMETERS]
+    more = [GAP] if len(shown) < len(signature.parameters) else []
+    return f"({', '.join(_with_markers(shown, list(map(_brief, shown))) + more)})"
+
+
+def differences(overloads: Sequence[Signature], shown: Signature) -> list[str]:
+    """Each overload without the parameters in which all agree, as far as the signature above has them."""
+    names = {each.name for each in shown.parameters}
+    common = set.intersection(
+        *({_full(each) for each in overload.parameters if each.name in names} for overload in overloads)
+    )
+    lines: list[str] = []
+    for overload in overloads:
+        own = [text for text in map(_full, overload.parameters) if text not in common]
+        returns = f" -> {shortened(overload.returns, _MAX_PART)}" if overload.returns else ""
+        lines.append(f"({', '.join(own + ([GAP] if common else []))}){returns}")
+    return list(dict.fromkeys(lines))
+
+
+def with_keywords(signature: Signature, names: list[str]) -> Signature:
+    """Adds the keywords that decorators take."""
+    parameters = list(signature.parameters)
+    for name in filter(None, names):
+        if all(each.name != name for each in parameters):
+            place = sum(each.kind != "**kwargs" for each in parameters)
+            parameters.insert(place, Parameter(name, "keyword-only", "None"))
+    return replace(signature, parameters=tuple(parameters))
+
+
+def split_annotated(signature: Signature) -> tuple[Signature, list[str]]:
+    """Takes the descriptions out of `Annotated[int, Doc("...")]`, and gives them as list items."""
+    if not any("Annotated[" in each.annotation for each in signature.parameters):
+        return signature, []
+    parameters: list[Parameter] = []
+    items: list[str] = []
+    for parameter in signature.parameters:
+        match parse_expression(parameter.annotation):
+            case ast.Subscript(kind, ast.Tuple([first, *notes])) if last_name(kind) == "Annotated":
+                calls = [each for each in notes if isinstance(each, ast.Call) and each.args]
+                leads = {"Doc": "", "deprecated": "Deprecated: "}
+                texts = [
+                    leads[last_name(each)] + docstring_markdown(string(each.args[0]))
+                    for each in calls
+                    if last_name(each) in leads
+                ]
+                if texts:
+                    parameter = replace(parameter, annotation=ast.unparse(first))
+                    items.append(named_item(parameter.name, "", "\n\n".join(texts).split("\n\n")))
+        parameters.append(parameter)
+    return replace(signature, parameters=tuple(parameters)), items
+
+
+def _with_markers(parameters: Sequence[Parameter], texts: list[str]) -> list[str]:
+    kinds = [each.kind for each in parameters]
+    if "keyword-only" in kinds and "*args" not in kinds:
+        texts.insert(kinds.index("keyword-only"), "*")
+    if "positional-only" in kinds:
+        texts.insert(kinds.count("positional-only"), "/")
+    return texts
+
+
+def _full(parameter: Parameter) -> str:
+    text = _STARS.get(parameter.kind, "") + parameter.name
+    if parameter.annotation:
+        text += f": {shortened(parameter.annotation, _MAX_PART)}"
+    if parameter.default is not None:
+        text += (" = " if parameter.annotation else "=") + shortened(parameter.default, _MAX_PART)
+    return text
+
+
+def _brief(parameter: Parameter) -> str:
+    name, default = _STARS.get(parameter.kind, "") + parameter.name, parameter.default
+    if default is None:
+        return name
+    return f"{name}={default if len(default) <= _MAX_BRIEF_DEFAULT and default.isprintable() else GAP}"

@@ -1,0 +1,162 @@
+"""Gives each module's summaries, from its distribution's index if there is one, else from its files."""
+
+import sys
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from docs_index_builder._api.summaries.records import Summary, summary_from_row, unpack
+from docs_index_builder._distributions.distribution import Distribution
+from docs_index_builder._distributions.environment import Environment
+from docs_index_builder._distributions.files import (
+    BINARY_SUFFIXES,
+    SOURCE_SUFFIXES,
+    UnreadableError,
+)
+from docs_index_core import Index, IndexFileError
+
+IndexPath = Callable[[Distribution], Path | None]
+
+# How many bytes of memory a summary takes, roughly, for each byte that it was made from.
+_MEMORY_PER_SOURCE_BYTE = 2
+_MEMORY_PER_JSON_BYTE = 6
+_MAX_OPEN_INDEXES = 8
+# The standard library comes first on the import path. Later Pythons dropped some, which distributions supply.
+_STANDARD = sys.stdlib_module_names - {"audioop", "cgi", "crypt", "distutils", "imghdr", "telnetlib"}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Module:
+    name: str
+    distribution: Distribution
+    summaries: Sequence[Summary]
+    """Of its source, its stubs and its Cython source, in that order."""
+    is_package: bool
+    is_compiled: bool
+    entries: Mapping[str, Sequence[str]]
+    """The slug and the name of each of its objects' entries, if its distribution has an index."""
+    shortcuts: Mapping[str, str]
+    """Likewise, the path of each name that a package imports. It spares reading the modules between."""
+
+
+class Modules:
+    """What no index holds comes from `parsed`, if that is given, so that two users parse a file only once."""
+
+    def __init__(
+        self, environment: Environment, index_path: IndexPath | None = None, parsed: "Modules | None" = None
+    ) -> None:
+        self._parsed = parsed
+        self.environment = environment
+        self._index_path = index_path
+        self._indexes: dict[Distribution, Index] = {}
+        # A thread that is still at work can open one after `close`.
+        weakref.finalize(self, _close_all, self._indexes)
+        self._unindexed: set[Distribution] = set()
+        self._loaded: dict[str, Module | None] = {}
+        self.memory = 0.0
+        """An estimate of the bytes that the loaded summaries take."""
+
+    def get(self, name: str) -> Module | None:
+        if name not in self._loaded:
+            self._loaded[name] = self._load(name)
+            self.memory += 200
+        return self._loaded[name]
+
+    def providers(self, name: str) -> list[Distribution]:
+        return [] if name.partition(".")[0] in _STANDARD else self.environment.providers(name)
+
+    def children(self, package: str) -> list[str]:
+        """The last parts of the names of its submodules."""
+        sharing = self.environment.sharing(package.partition(".")[0])
+        return sorted({name for each in sharing for name in each.files.submodules.get(package, ())})
+
+    def index(self, distribution: Distribution) -> Index | None:
+        if distribution not in self._indexes:
+            if distribution in self._unindexed or not (
+                path := self._index_path and self._index_path(distribution)
+            ):
+                self._unindexed.add(distribution)
+                return None
+            try:
+                index = Index.open(path, is_one_of_many=True)
+            except IndexFileError:
+                return None
+            if len(self._indexes) == _MAX_OPEN_INDEXES:
+                self._indexes.pop(next(iter(self._indexes))).close()
+            self._indexes[distribution] = index
+        return self._indexes[distribution]
+
+    def stored(self, distribution: Distribution, key: str) -> Any:
+        """What the distribution's index holds under a key. None if there is no sound index."""
+        index = self.index(distribution)
+        try:
+            data = index and index.attachment(key)
+        except IndexFileError:
+            return None
+        value, size = unpack(data) if data else (None, 0)
+        self.memory += size * _MEMORY_PER_JSON_BYTE
+        return value
+
+    def has_new_indexes(self) -> bool:
+        """Looks again for the indexes that were missing."""
+        missing, self._unindexed = self._unindexed, set()
+        found = [self.index(each) for each in missing]
+        return any(found)
+
+    def forget(self) -> None:
+        self._loaded.clear()
+        self.memory = 0
+
+    def close(self) -> None:
+        """Indexes are opened again when they are next needed."""
+        _close_all(self._indexes)
+
+    def _load(self, name: str) -> Module | None:
+        if not (providers := self.providers(name)):
+            return None
+        distribution = providers[0]
+        files = [(each, file) for each in providers for file in each.files.modules[name]]
+        real = [file for _, file in files if not file.endswith(".pyi")] or [file for _, file in files]
+        is_package = not real or any("/__init__." in file for file in real)
+        if is_package:  # It hides a module of the same name.
+            files = [each for each in files if "/__init__." in each[1]]
+        is_compiled = any(file.endswith(BINARY_SUFFIXES) for _, file in files)
+        entries, shortcuts = {}, {}
+        if stored := self.stored(distribution, f"module:{name}"):
+            rows, entries, shortcuts = stored
+            summaries = list(map(summary_from_row, rows))
+        elif self._parsed:
+            return self._parsed.get(name)
+        else:
+            firsts = (
+                next((each for each in files if each[1].endswith(end)), None) for end in SOURCE_SUFFIXES
+            )
+            summaries = [each for first in firsts if first for each in self._summarise(name, *first)]
+        return Module(name, distribution, summaries, is_package, is_compiled, entries, shortcuts)
+
+    def _summarise(self, module: str, distribution: Distribution, file: str) -> list[Summary]:
+        # Imported late: with an index at hand, no file is parsed.
+        from docs_index_builder._api.summaries.cython import included_files
+        from docs_index_builder._api.summaries.module import summarise
+
+        summaries: list[Summary] = []
+        files = [file]
+        for each in files:
+            try:
+                data = distribution.files.read(each)
+            except UnreadableError as error:
+                summaries.append(Summary(module, each, str(error)))
+                continue
+            self.memory += len(data) * _MEMORY_PER_SOURCE_BYTE
+            summaries.append(summarise(module, each, data))
+            if each.endswith((".pyx", ".pxi")):
+                included = (f"{file.rpartition('/')[0]}/{name}" for name in included_files(data))
+                files += [name for name in included if name in distribution.files.names and name not in files]
+        return summaries
+
+
+def _close_all(indexes: dict[Distribution, Index]) -> None:
+    while indexes:
+        indexes.popitem()[1].close()

@@ -1,0 +1,375 @@
+"""Finds what a name means in a module or class."""
+
+import ast
+import builtins
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from docs_index_builder._api.knowledge import knowledge
+from docs_index_builder._api.resolving.choosing import (
+    Known,
+    ambiguous,
+    best,
+    best_of_files,
+    known,
+    live,
+    twins,
+)
+from docs_index_builder._api.resolving.modules import Module, Modules
+from docs_index_builder._api.resolving.nodes import Found, Node, Unread
+from docs_index_builder._api.summaries.records import Binding, Summary, Trait
+from docs_index_builder._api.summaries.source import (
+    dotted,
+    last_name,
+    parse_expression,
+    parse_header,
+    string,
+)
+from docs_index_core.api import Deprecation
+
+MAX_STEPS = 60
+"""How many aliases, imports and bases one name may lead through."""
+_MAX_ALTERNATIVES = 8
+_MAX_RETRIES = 10_000
+_ALIAS = re.compile(r"(?!None$|True$|False$)[^\W\d][\w.]*(?: or [\w.]+)?")
+
+T = TypeVar("T")
+
+
+class Resolver:
+    """`exports` gives a module's `__all__`, and `served` what its `__getattr__` gives for a name."""
+
+    def __init__(
+        self,
+        modules: Modules,
+        exports: Callable[[Node], Sequence[str] | None],
+        served: Callable[[Node, str], Found],
+    ) -> None:
+        self.modules = modules
+        self.exports = exports
+        self._served = served
+        self._results: dict[tuple[object, ...], Any] = {}
+        self._under_way: set[tuple[object, ...]] = set()
+        self._cycles = 0
+        self._retries = 0
+
+    def once(self, key: tuple[object, ...], compute: Callable[[], T], in_cycle: T) -> T:
+        """Remembers a result. A computation that needs itself, or goes too deep, gets `in_cycle`."""
+        if key in self._results:
+            return self._results[key]
+        if key in self._under_way or len(self._under_way) > MAX_STEPS:
+            self._cycles += 1
+            return in_cycle
+        self._under_way.add(key)
+        cycles = self._cycles
+        try:
+            result = compute()
+        finally:
+            self._under_way.discard(key)
+        # What fails inside a cycle may succeed when it is asked from outside.
+        has_failed = result is None or isinstance(result, Unread)
+        if has_failed and self._under_way and cycles != self._cycles and self._retries < _MAX_RETRIES:
+            self._retries += 1
+        else:
+            self._results[key] = result
+            self.modules.memory += 400 + (len(result) if isinstance(result, str) else 0)
+        return result
+
+    def forget(self) -> None:
+        """Frees the summaries and all that points into them. Overviews are small, and dear to make."""
+        self._results = {key: result for key, result in self._results.items() if key[0] == "overview"}
+        self.modules.forget()
+
+    def module(self, name: str) -> Node | None:
+        module = self.modules.get(name)
+        return module and Node(module, module.summaries[0] if module.summaries else Summary(name, ""))
+
+    def find(self, name: str) -> Found:
+        """Follows a dotted name or a `Node.path`."""
+        module, _, qualname = name.partition(":")
+        if not qualname and not self.modules.providers(name):
+            module, _, qualname = name.partition(".")
+        found: Found = self.module(module)
+        for part in filter(None, qualname.split(".")):
+            found = self.attribute(found, part)
+        return found
+
+    def attribute(self, owner: Found, name: str) -> Found:
+        if isinstance(owner, Unread):
+            return Unread(f"{owner.dotted}.{name}")
+        if owner is None or owner.kind == "function":
+            return None
+        if owner.kind == "module":
+            return self.global_name(owner, name)
+        cls = owner if owner.kind == "class" else self.class_of_value(owner)
+        found = cls and self.member(cls, name)
+        # A method that is taken from an instance has lost its first parameter.
+        return found if cls is owner else ambiguous(found)
+
+    def global_name(self, module: Node, name: str) -> Found:
+        def compute() -> Found:
+            if path := module.module.shortcuts.get(name):
+                return self.find(path)
+            found = self.defined(module, name) or self._exported_enum_member(module, name)
+            if "__getattr__" not in module.summary.names or name == "__getattr__":
+                return found
+            if found is None:
+                return self._served(module, name)
+            # What only type checkers see defined, `__getattr__` serves at run time, perhaps with a warning.
+            bindings = module.summary.names.get(name)
+            if bindings and all(each.traits & Trait.TYPING_ONLY for each in bindings):
+                served = self._served(module, name)
+                if isinstance(served, Node) and served.deprecation and isinstance(found, Node):
+                    return replace(found, deprecation=served.deprecation)
+            return found
+
+        return self.once(("global", module.path, name), compute, None) or self._submodule(module, name)
+
+    def defined(self, module: Node, name: str) -> Found:
+        """What the module's files bind the name to, or else its submodule."""
+        inside = f"{module.path}.{name}"
+        # This spares reading all that a package imports `*` from, on the way to a submodule.
+        is_rebound = any(name in each.names or inside in each.stars for each in module.module.summaries)
+        if not is_rebound and (submodule := self._submodule(module, name)):
+            return submodule
+        own = best_of_files(
+            self._in_file(module.module, summary, name) for summary in module.module.summaries
+        )
+        return own if isinstance(own, Node) else self._submodule(module, name) or own
+
+    def star_names(self, module: Node) -> frozenset[str]:
+        """What `from module import *` binds."""
+
+        def compute() -> frozenset[str]:
+            exports = self.exports(module)
+            if exports is not None:
+                return frozenset(exports)
+            # Importing a submodule binds its name in the package.
+            names = self.global_names(module) + self.modules.children(module.path)
+            return frozenset(name for name in names if name[0] != "_")
+
+        return self.once(("stars", module.path), compute, frozenset())
+
+    def with_star_sources(self, module: Node) -> list[Node]:
+        """The module, and all that it imports `*` from, directly or not."""
+        names = [module.path]
+        for source in filter(None, map(self.module, names)):
+            names += [each for each in source.summary.stars if each not in names]
+        return list(filter(None, map(self.module, names)))
+
+    def global_names(self, module: Node) -> list[str]:
+        """All that the module's files bind."""
+        names: list[str] = []
+        for summary in module.module.summaries:
+            names += [name for name in summary.names if name not in summary.deleted]
+            for source in filter(None, map(self.module, summary.stars)):
+                names += sorted(self.star_names(source))
+        return list(dict.fromkeys(names))
+
+    def member(self, cls: Node, name: str) -> Found:
+        """A class's own or inherited member."""
+
+        def compute() -> Found:
+            fields: list[Node] = []
+            for each in self.lineage(cls):
+                found = best_of_files(self._own_member(twin, name) for twin in twins(each))
+                # `self.x = ...` may only be setting a base's property.
+                if not isinstance(found, Node):
+                    if found:
+                        return found
+                elif found.binding.kind == "instance" and not found.binding.annotation:
+                    fields.append(found)
+                else:
+                    return ambiguous(found) if fields and found.kind == "value" else found
+            return ambiguous(fields[0]) if fields[1:] else next(iter(fields), None)
+
+        return self.once(("member", cls.path, cls.binding.line, name), compute, None)
+
+    def lineage(self, cls: Node) -> list[Node]:
+        """The class and its readable ancestors, each before its own bases."""
+
+        def compute() -> list[Node]:
+            bases = [base for base in self.bases(cls) if isinstance(base, Node)]
+            ancestors = [each for base in bases for each in self.lineage(base) if each is not cls]
+            last_places = {each.path: place for place, each in enumerate(ancestors)}
+            return [cls, *(each for place, each in enumerate(ancestors) if last_places[each.path] == place)]
+
+        return self.once(("lineage", cls.path, cls.binding.line), compute, [cls])
+
+    def bases(self, cls: Node) -> list[Found]:
+        """None stands for a base that is computed."""
+
+        def compute() -> list[Found]:
+            header = parse_header(cls.binding.text)
+            written = (part for each in getattr(header, "bases", ()) for part in _combined(each))
+            return [self.class_in(each, cls) for each in written]
+
+        return self.once(("bases", cls.path, cls.binding.line), compute, [None])
+
+    def metaclass(self, cls: Node) -> Found:
+        """The one that the class itself names. None if that is computed."""
+        header = parse_header(cls.binding.text) if "metaclass" in cls.binding.text else None
+        named = (each.value for each in getattr(header, "keywords", ()) if each.arg == "metaclass")
+        return next((self.class_in(each, cls) for each in named), Unread("builtins.type"))
+
+    def expression(self, expression: ast.expr, at: Node) -> Found:
+        """What a dotted name means in the statement that binds `at`."""
+        first, *rest = dotted(expression).split(".")
+        found = self._name_at(first, at) if first else None
+        for part in rest:
+            found = self.attribute(found, part)
+        return found
+
+    def own_expression(self, expression: ast.expr, at: Node) -> Found:
+        """Like `expression`, but it reads no other package, which may be a large one such as NumPy."""
+        return None if is_foreign(dotted(expression), at) else self.expression(expression, at)
+
+    def class_in(self, expression: ast.expr, at: Node) -> Found:
+        """The class that a base or an annotation names, through quotes, type arguments and type aliases."""
+        for _ in range(MAX_STEPS):
+            if text := string(expression):
+                expression = parse_expression(text)
+            elif isinstance(expression, ast.Subscript):
+                is_qualifier = last_name(expression) in ("Final", "ClassVar")
+                expression = expression.slice if is_qualifier else expression.value
+            elif isinstance(found := self.expression(expression, at), Node) and found.kind == "value":
+                if found.is_ambiguous:
+                    return None
+                expression, at = parse_expression(found.binding.text), found
+            else:
+                return found if not isinstance(found, Node) or found.kind == "class" else None
+        return None
+
+    def class_of_value(self, value: Node) -> Node | None:
+        """The class of `name = Class(...)` or `name: Class`."""
+
+        def compute() -> Node | None:
+            found = self.class_in(parse_expression(value.binding.annotation), value)
+            if not isinstance(found, Node) and isinstance(
+                made := parse_expression(value.binding.text), ast.Call
+            ):
+                found = self.expression(made.func, value)
+            return found if isinstance(found, Node) and found.kind == "class" else None
+
+        return self.once(("class of", value.path, value.binding.line), compute, None)
+
+    def _name_at(self, name: str, at: Node) -> Found:
+        line = at.binding.line
+        if at.owner and at.binding.kind != "instance":
+            members = at.owner.binding.members.get(name, ())
+            if earlier := [each for each in members if each.line < line and each.kind != "instance"]:
+                return self._choose(at.module, at.summary, name, earlier, at.owner)
+        if name == at.qualname:
+            # A statement that rebinds a name, as in `f = wrap(f)`, sees its earlier meaning.
+            earlier = [each for each in at.summary.names.get(name, ()) if each.line < line]
+            found = self._choose(at.module, at.summary, name, earlier, None) or self._from_stars(
+                at.summary, name
+            )
+        else:
+            found = self._in_file(at.module, at.summary, name)
+            is_stub_of_own = at.summary.is_stub and isinstance(found, Node) and found.summary is at.summary
+            if is_stub_of_own or known(found) < Known.VALUE:
+                found = best(self._in_file(at.module, each, name) for each in at.module.summaries)
+        return found or (Unread(f"builtins.{name}") if hasattr(builtins, name) else None)
+
+    def _in_file(self, module: Module, summary: Summary, name: str) -> Found:
+        def compute() -> Found:
+            found = self._choose(module, summary, name, summary.names.get(name, ()), None)
+            return found if known(found) >= Known.VALUE else best([found, self._from_stars(summary, name)])
+
+        if name not in summary.names and not summary.stars:
+            return None
+        return self.once(("in file", summary.file, name), compute, None)
+
+    def _from_stars(self, summary: Summary, name: str) -> Found:
+        sources = filter(None, map(self.module, reversed(summary.stars)))
+        return best(
+            self.global_name(each, name) or Unread(f"{each.path}.{name}")
+            for each in sources
+            if name in self.star_names(each)
+        )
+
+    def _exported_enum_member(self, module: Node, name: str) -> Found:
+        if module.path not in knowledge().enum_exporting_modules:
+            return None
+        enums = [
+            each
+            for each, (binding, *_) in module.summary.names.items()
+            if binding.kind == "class" and "Enum" in binding.text
+        ]
+        return best(self.attribute(self.defined(module, each), name) for each in enums)
+
+    def _submodule(self, module: Node, name: str) -> Node | None:
+        is_there = module.module.is_package and self.modules.providers(f"{module.path}.{name}")
+        return self.module(f"{module.path}.{name}") if is_there else None
+
+    def _own_member(self, cls: Node, name: str) -> Found:
+        return self._choose(cls.module, cls.summary, name, cls.binding.members.get(name, ()), cls)
+
+    def _choose(
+        self, module: Module, summary: Summary, name: str, bindings: Sequence[Binding], owner: Node | None
+    ) -> Found:
+        if not bindings:
+            return None
+        qualname = f"{owner.qualname}.{name}" if owner else name
+        alternatives = live(bindings)
+        choices = [
+            self._follow(Node(module, summary, qualname, each, owner))
+            for each in alternatives[:_MAX_ALTERNATIVES]
+        ]
+        chosen = best(choices)
+        if len(alternatives) == 1 or not isinstance(chosen, Node):
+            return chosen
+        # `self.x = None` and `self.x = Thing()` leave no doubt about the one that has attributes.
+        meanings = {
+            (each.path, each.binding.text) if isinstance(each, Node) else each
+            for each, binding in zip(choices, alternatives, strict=False)
+            if binding.text != "None"
+        }
+        is_ambiguous = len(meanings) > 1 or len(alternatives) > _MAX_ALTERNATIVES
+        return ambiguous(chosen) if is_ambiguous else chosen
+
+    def _follow(self, node: Node) -> Found:
+        """Through an import or an alias."""
+        binding = node.binding
+        if binding.kind == "import":
+            module, _, name = binding.text.partition(":")
+            source = self.module(module)
+            found = self.global_name(source, name) if source and name else source
+            if binding.warned and isinstance(found, Node):
+                return replace(found, deprecation=Deprecation(binding.warned[0].advice, when="accessed"))
+            return found or Unread(binding.text.replace(":", "."))
+        if binding.kind != "value" or not _ALIAS.fullmatch(binding.text):
+            return node
+        if node.owner and "." in binding.text and is_foreign(binding.text, node):  # na_value = np.nan
+            return node
+
+        def compute() -> Found:
+            names = binding.text.split(" or ")
+            found = best(self.expression(parse_expression(each), node) for each in names)
+            return ambiguous(found) if names[1:] else found
+
+        found = self.once(("alias", node.summary.file, node.qualname, binding.line), compute, None)
+        if not isinstance(found, Node) or found.kind == "value":
+            return node
+        # A subclass or an instance may well put another class there.
+        return ambiguous(found) if node.owner and found.kind == "class" else found
+
+
+def is_foreign(name: str, at: Node) -> bool:
+    """Whether a dotted name starts with something that its file imports from another package."""
+    bindings = at.summary.names.get(name.partition(".")[0], ())
+    own = at.top_level.lstrip("_")
+    return bool(bindings) and all(
+        each.kind == "import" and not each.text.lstrip("_").startswith(own) for each in bindings
+    )
+
+
+def _combined(base: ast.expr) -> list[ast.expr]:
+    """`Manager.from_queryset(QuerySet)` has the members of both."""
+    match base:
+        case ast.Call(ast.Attribute(first, method), [second]) if method in knowledge().combining_methods:
+            return [first, second]
+    return [base]

@@ -1,0 +1,286 @@
+"""Walks the statements of a module and of its classes."""
+
+import ast
+import re
+from importlib.util import decode_source
+
+from docs_index_builder._api.knowledge import knowledge
+from docs_index_builder._api.summaries import conditions, cython, stubs
+from docs_index_builder._api.summaries.definitions import FunctionReader, assignments
+from docs_index_builder._api.summaries.name_making import NameMaking
+from docs_index_builder._api.summaries.records import Binding, Summary, Trait, Warned
+from docs_index_builder._api.summaries.scopes import Block, ScopeWriter
+from docs_index_builder._api.summaries.source import (
+    Function,
+    Source,
+    absolute_module,
+    blocks,
+    dotted,
+    last_name,
+    parse_expression,
+    string,
+)
+from docs_index_builder._api.summaries.warned import (
+    advice_from,
+    warned_in_body,
+    warned_in_docstring,
+)
+from docs_index_core.syntax import RefusedError
+
+_MAX_VALUE_CHARS = 100_000
+_UPDATES = {
+    "append": "[*{0}, {1}]",
+    "add": "[*{0}, {1}]",
+    "extend": "[*{0}, *({1})]",
+    "update": "{0} | ({1})",
+}
+"""A change to a list, set or dictionary is recorded as a new value made from the old."""
+
+
+def summarise(module: str, file: str, data: bytes) -> Summary:
+    """A file that cannot be parsed gives a summary that says so."""
+    try:
+        text = decode_source(data)
+        if file.endswith((".pyx", ".pxi")):
+            text = cython.as_python(text)
+        elif file.endswith(".pyi"):
+            text = stubs.without_type_parameters(text)
+        return _ModuleReader(Summary(module, file), Source(text)).read()
+    except SyntaxError as error:
+        return Summary(module, file, f"does not parse (line {error.lineno or 1}: {error.msg})")
+    except (UnicodeError, LookupError):
+        return Summary(module, file, "is not text in the encoding that it declares")
+    except (RefusedError, RecursionError):
+        return Summary(module, file, "nests too deeply to be read")
+
+
+class _ModuleReader:
+    def __init__(self, empty: Summary, source: Source) -> None:
+        self._empty = empty
+        self._source = source
+        self._name_making = NameMaking(source)
+        self._functions = FunctionReader(source)
+        self._top = ScopeWriter()
+        self._stars: list[str] = []
+        self._deleted: dict[str, int] = {}
+        self._calls: list[list[str]] = []
+        self._decorators: set[str] = set()
+        self._attached_docs: dict[str, str] = {}
+        self._class_prefix = ""
+        self._typing_only = 0
+
+    def read(self) -> Summary:
+        body = self._source.tree.body
+        self._read_block(body, self._top, (), None)
+        for name, line in self._functions.globals.items():
+            self._top.bind(name, Binding("value", line, ""), (-1,))
+        names = self._top.names
+        doc = string(body[0]) if body else ""
+        assigned = self._functions.assigned | self._name_making.assigned()
+        return self._empty._replace(
+            traits=self._name_making.module_traits(names),
+            stars=self._stars,
+            deleted=[
+                name for name, line in self._deleted.items() if name in names and names[name][-1].line < line
+            ],
+            calls=self._calls + [[name] for name in sorted(self._decorators) if name],
+            patched=self._name_making.patched(names),
+            assigned=sorted({name for _, name in assigned}),
+            assigned_to_modules=sorted({name for target, name in assigned if self._may_be_module(target)}),
+            warned=[
+                *warned_in_body(body, {}),
+                *warned_in_docstring(doc, self._empty.module.rpartition(".")[2]),
+            ],
+            doc=doc,
+            attached_docs=self._attached_docs,
+            names=names,
+        )
+
+    def _may_be_module(self, target: str) -> bool:
+        first = target.partition(".")[0]
+        binding = self._top.last(first)
+        is_imported = first in self._functions.imported or (binding is not None and binding.kind == "import")
+        return not target or is_imported or "mod" in target
+
+    def _read_block(
+        self, body: list[ast.stmt], scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
+    ) -> None:
+        """`fields` gathers the instance attributes of a class, and is None in a module."""
+        for place, statement in enumerate(body):
+            if scope is self._top:
+                for each in getattr(statement, "decorator_list", ()):
+                    self._decorators.add(dotted(each.func if isinstance(each, ast.Call) else each))
+            match statement:
+                case ast.FunctionDef() | ast.AsyncFunctionDef():
+                    self._read_function(statement, scope, block, fields)
+                case ast.ClassDef(name):
+                    scope.bind(name, self._read_class(statement), block)
+                case ast.Import() | ast.ImportFrom():
+                    self._read_import(statement, scope, block)
+                case ast.Assign() | ast.AnnAssign():
+                    doc = string(body[place + 1]) if place + 1 < len(body) else ""
+                    self._read_assignment(statement, doc, scope, block)
+                case ast.AugAssign(ast.Name(name), operator, value):
+                    sign = {ast.Add: "+", ast.BitOr: "|"}.get(type(operator))
+                    text = f"{name} {sign} ({self._source.text(value)})" if sign else ""
+                    self._update(name, text, statement, scope, block)
+                case ast.AugAssign(ast.Attribute(owner, "__doc__"), _, value):
+                    earlier = self._attached_docs.get(dotted(owner), f"{dotted(owner)}.__doc__")
+                    self._attached_docs[dotted(owner)] = f"({earlier}) + ({self._source.text(value)})"
+                case ast.Expr(ast.Call() as call):
+                    self._read_call(call, statement, scope, block)
+                case ast.Delete(targets) if scope is self._top:
+                    self._deleted |= dict.fromkeys(map(dotted, targets), statement.lineno)
+                case ast.If(test) if (holds := conditions.outcome(test)) is not None:
+                    self._read_block(statement.body if holds else statement.orelse, scope, block, fields)
+                case _:
+                    self._read_compound(statement, scope, block, fields)
+
+    def _read_compound(
+        self, statement: ast.stmt, scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
+    ) -> None:
+        self._read_assignment(statement, "", scope, block)
+        typing_branch = conditions.typing_branch(statement) if isinstance(statement, ast.If) else None
+        outer = self._typing_only
+        for inner in filter(None, blocks(statement)):
+            self._typing_only = Trait.TYPING_ONLY if inner is typing_branch else outer
+            self._read_block(inner, scope, (*block, inner[0].lineno), fields)
+        self._typing_only = outer
+
+    def _read_function(
+        self, function: Function, scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
+    ) -> None:
+        traits = self._name_making.function_traits(function) | self._typing_only
+        binding = self._functions.read(function, fields)
+        decorators = set(map(last_name, function.decorator_list))
+        # `@name.setter` and its like add to what the name holds already.
+        extends = any(dotted(each).startswith(f"{function.name}.") for each in function.decorator_list)
+        if extends and function.name in scope.names:
+            return
+        binding = binding._replace(traits=binding.traits | traits)
+        scope.bind_function(function.name, binding, block, is_overload="overload" in decorators)
+
+    def _read_class(self, node: ast.ClassDef) -> Binding:
+        source, scope = self._source, ScopeWriter()
+        fields: dict[str, list[Binding]] = {}
+        outer, self._class_prefix = self._class_prefix, f"{self._class_prefix}{node.name}."
+        self._read_block(node.body, scope, (), fields)
+        self._class_prefix = outer
+        for name, bindings in fields.items():
+            alternatives = [each._replace(traits=Trait.ALTERNATIVE) for each in bindings]
+            scope.names.setdefault(name, []).extend(alternatives)
+        for slots in scope.names.get("__slots__", ())[-1:]:
+            for name in re.findall(r"""["'](\w+)["']""", slots.text):
+                scope.names.setdefault(name, [Binding("instance", slots.line, "")])
+        doc = string(node.body[0])
+        return Binding(
+            "class",
+            node.lineno,
+            source.header(node),
+            self._name_making.class_traits(node) | self._typing_only,
+            decorators=[source.text(each) for each in node.decorator_list],
+            warned=list(warned_in_docstring(doc, node.name)),
+            doc=doc,
+            members=scope.names,
+        )
+
+    def _read_import(self, statement: ast.Import | ast.ImportFrom, scope: ScopeWriter, block: Block) -> None:
+        for alias in statement.names:
+            name = alias.asname or alias.name.partition(".")[0]
+            if isinstance(statement, ast.Import):
+                target = alias.name if alias.asname else name
+            else:
+                module = absolute_module(statement, self._empty.package)
+                if name == "*":
+                    self._stars.append(module)
+                    continue
+                target = f"{module}:{alias.name}"
+            traits = self._typing_only | (Trait.RE_EXPORTED if alias.asname == alias.name else 0)
+            scope.bind(name, Binding("import", statement.lineno, target, traits), block)
+
+    def _read_assignment(self, statement: ast.stmt, doc: str, scope: ScopeWriter, block: Block) -> None:
+        source = self._source
+        assigned = getattr(statement, "value", None)
+        if isinstance(assigned, ast.Call):
+            # lazy_loader serves just what its table lists, or what the module's stub imports.
+            is_lazy = self._read_lazy_imports(assigned, scope, block) or last_name(assigned) == "attach_stub"
+            if is_lazy and "attach" in last_name(assigned):
+                return
+            if "__name__" in map(dotted, assigned.args) and "getattr" not in last_name(assigned):
+                self._calls.append([dotted(assigned.func)])
+        for target, value in assignments(statement):
+            text = source.text(value)
+            text = text if len(text) <= _MAX_VALUE_CHARS else ""
+            annotation = source.text(statement.annotation) if isinstance(statement, ast.AnnAssign) else ""
+            binding = Binding("value", statement.lineno, text, self._typing_only, annotation)
+            match target:
+                case ast.Name(name):
+                    if scope is self._top and string(value):
+                        self._functions.constants[name] = string(value)
+                    scope.bind(name, binding._replace(doc=doc or source.comment_doc(statement)), block)
+                case ast.Attribute(owner, "__doc__"):
+                    self._attached_docs[self._class_prefix + dotted(owner).removesuffix(".__func__")] = text
+                case ast.Attribute(owner, name):
+                    self._functions.assigned.add((dotted(owner), name))
+                    known = self._top.last(dotted(owner))
+                    if known and known.kind == "class" and isinstance(known.members, dict):
+                        known.members[name] = [*known.members.get(name, ()), binding]
+                case ast.Subscript(ast.Name(name), key):
+                    self._update(
+                        name, f"{{**{name}, {source.text(key)}: ({text or '...'})}}", statement, scope, block
+                    )
+
+    def _read_lazy_imports(self, call: ast.Call, scope: ScopeWriter, block: Block) -> bool:
+        """Binds the names of `attach(__name__, submod_attrs={"module": ["name"]})`, if that is the call."""
+        table = next(
+            (each.value for each in call.keywords if each.arg in knowledge().lazy_import_keywords), None
+        )
+        if named := scope.last(dotted(table)):
+            table = parse_expression(named.text)
+        if not isinstance(table, ast.Dict) or not all(map(string, table.keys)):
+            return False
+        package = self._empty.package
+        for module, names in zip(map(string, table.keys), table.values, strict=True):
+            if not isinstance(names, ast.List | ast.Tuple) or not all(map(string, names.elts)):
+                return False
+            target = module if module.startswith(f"{package}.") else f"{package}.{module}"
+            for name in map(string, names.elts):
+                if name not in scope.names:
+                    scope.bind(
+                        name, Binding("import", call.lineno, f"{target}:{name}", Trait.RE_EXPORTED), block
+                    )
+        return True
+
+    def _read_call(self, call: ast.Call, statement: ast.stmt, scope: ScopeWriter, block: Block) -> None:
+        callee = dotted(call.func)
+        owner, _, method = callee.rpartition(".")
+        if method in _UPDATES and owner in scope.names:
+            text = _UPDATES[method].format(owner, self._source.text(call.args[0])) if call.args else ""
+            self._update(owner, text, statement, scope, block)
+        elif (owner := knowledge().documenting_calls.get(method)) is not None:
+            self._attach_doc(call, owner)
+        elif method == "deprecated" and (
+            names := [string(each.value) for each in call.keywords if each.arg == "name"]
+        ):
+            # cryptography's `deprecated(value, __name__, "The advice", name="OLD")`
+            self._deprecate(names[0], call, scope, block)
+        elif callee and scope is self._top:
+            self._calls.append([callee, *filter(None, map(dotted, call.args))])
+
+    def _deprecate(self, name: str, call: ast.Call, scope: ScopeWriter, block: Block) -> None:
+        binding = scope.last(name) or Binding("value", call.lineno, "")
+        advice = advice_from(list(map(string, call.args)), {})
+        scope.bind(name, binding._replace(warned=[Warned("", advice)]), block)
+
+    def _attach_doc(self, call: ast.Call, owner: str) -> None:
+        """`add_newdoc("numpy", "ndarray", ("flags", "The text"))`"""
+        arguments = [
+            item for each in call.args for item in (each.elts if isinstance(each, ast.Tuple) else [each])
+        ]
+        parts = [string(each) or dotted(each) for each in arguments[:-1]]
+        if name := ".".join(part for part in (owner, *parts) if re.fullmatch(r"[\w.]+", part)):
+            self._attached_docs[name] = self._source.text(arguments[-1]) if arguments else ""
+
+    def _update(self, name: str, text: str, statement: ast.stmt, scope: ScopeWriter, block: Block) -> None:
+        if (last := scope.last(name)) and (last.kind == "value" or name == "__all__"):
+            scope.bind(name, last._replace(kind="value", line=statement.lineno, text=text, traits=0), block)

@@ -1,0 +1,1 @@
+"""Turns docstrings and guides into Markdown."""

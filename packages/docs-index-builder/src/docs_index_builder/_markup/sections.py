@@ -1,0 +1,130 @@
+"""The parameters, results and other lists of the three docstring styles, in one Markdown form."""
+
+import re
+import textwrap
+from collections.abc import Callable
+from typing import Literal
+
+from docs_index_builder._markup.inline import code, inline
+
+ItemStyle = Literal["names", "types", "references"]
+"""What the first line of each item of a section holds."""
+
+_STYLES: dict[str, ItemStyle] = {
+    **dict.fromkeys(("parameters", "params", "args", "arguments", "other parameters", "options"), "names"),
+    **dict.fromkeys(("keyword args", "keyword arguments", "kwargs", "attributes", "methods"), "names"),
+    **dict.fromkeys(("raises", "warns"), "names"),
+    **dict.fromkeys(("returns", "return", "yields", "yield", "receives"), "types"),
+    "see also": "references",
+}
+_PROSE_HEADINGS = {
+    "example",
+    "examples",
+    "note",
+    "notes",
+    "warning",
+    "warnings",
+    "usage",
+    "references",
+    "todo",
+}
+_NAMES = r"[*\\`]{0,4}[\w.]+`{0,2}(?:, ?[*\\`]{0,4}[\w.]+`{0,2}){0,20}"
+_NUMPY_ITEM = re.compile(rf"({_NAMES})(?: ?: *(.*))?$")
+_GOOGLE_ITEM = re.compile(rf"({_NAMES}) ?(?:\((.{{1,300}}?)\))? ?:(?: +(.*)|$)")
+_FIELD_GROUPS = {
+    **dict.fromkeys(("param", "parameter", "arg", "argument", "key", "keyword", "kwarg"), "Parameters"),
+    **dict.fromkeys(("var", "ivar", "cvar"), "Attributes"),
+    **dict.fromkeys(("raises", "raise", "except", "exception"), "Raises"),
+}
+_FIELD_LABELS = {"return": "Returns", "rtype": "Return type", "yield": "Yields"}
+_STARTS_A_BLOCK = ("```", "- ", "1. ", "|")
+
+
+def item_style(title: str) -> ItemStyle | None:
+    return _STYLES.get(title.lower().rstrip(":"))
+
+
+def is_google_heading(line: str) -> bool:
+    return line.endswith(":") and (line[:-1].lower() in _STYLES or line[:-1].lower() in _PROSE_HEADINGS)
+
+
+def label(title: str) -> str:
+    return f"**{title.rstrip(':')}:**"
+
+
+def labelled(title: str, blocks: list[str]) -> list[str]:
+    if blocks and not blocks[0].startswith(_STARTS_A_BLOCK):
+        return [f"{label(title)} {blocks[0]}", *blocks[1:]]
+    return [label(title), *blocks]
+
+
+def led_by(lead: str, blocks: list[str]) -> list[str]:
+    if blocks and not blocks[0].startswith(_STARTS_A_BLOCK):
+        return [f"{lead}: {blocks[0]}", *blocks[1:]]
+    return [f"{lead}:", *blocks] if blocks else [f"{lead}."]
+
+
+def list_item(head: str, blocks: list[str]) -> str:
+    if not blocks:
+        return f"- {head}"
+    first, *rest = led_by(head, blocks)
+    return "\n\n".join([f"- {first}", *(textwrap.indent(block, "  ") for block in rest)])
+
+
+def named_item(names: str, kind: str, blocks: list[str]) -> str:
+    head = ", ".join(code(name.strip(" `").replace("\\", "")) for name in names.split(","))
+    return list_item(f"{head} ({_type(kind)})" if kind else head, blocks)
+
+
+def is_numpy_item(line: str, style: ItemStyle) -> bool:
+    return bool(_NUMPY_ITEM.match(line)) or (
+        style == "types" and len(line) < 80 and not line.endswith((".", ":"))
+    )
+
+
+def numpy_item(
+    head: str, style: ItemStyle | None, body: list[str], render: Callable[[list[str]], list[str]]
+) -> str:
+    """`name : type`, with its description under it."""
+    found = _NUMPY_ITEM.match(head)
+    if not found:
+        return list_item(_type(head), render(body))
+    if style == "references":
+        return named_item(found[1], "", render([found[2] or "", *body]))
+    return named_item(found[1], found[2] or "", render(body))
+
+
+def google_item(line: str) -> tuple[str, str, str] | None:
+    """The name, type and first words of `name (type): words`."""
+    found = _GOOGLE_ITEM.match(line)
+    return (found[1], found[2] or "", found[3] or "") if found else None
+
+
+def field_blocks(fields: list[tuple[str, list[str]]]) -> list[str]:
+    """Each field is what stands between its colons, such as `param int size`, with its text."""
+    split = [(*field.partition(" ")[::2], blocks) for field, blocks in fields]
+    described = {rest.rpartition(" ")[2] for tag, rest, _ in split if tag in _FIELD_GROUPS}
+    types = {
+        rest: " ".join(blocks)
+        for tag, rest, blocks in split
+        if tag in ("type", "vartype") and rest in described
+    }
+    written: list[str] = []
+    heading = ""
+    for tag, rest, blocks in split:
+        if tag in _FIELD_GROUPS and rest:
+            if heading != _FIELD_GROUPS[tag]:
+                heading = _FIELD_GROUPS[tag]
+                written.append(label(heading))
+            kind, _, name = rest.rpartition(" ")
+            written.append(named_item(name, kind or types.get(name, ""), blocks))
+        elif not (tag in ("type", "vartype") and rest in types):
+            heading = ""
+            written += labelled(
+                _FIELD_LABELS.get(tag) or f"{tag.capitalize()} {inline(rest)}".strip(), blocks
+            )
+    return written
+
+
+def _type(text: str) -> str:
+    return inline(text) if "`" in text else code(text.strip())

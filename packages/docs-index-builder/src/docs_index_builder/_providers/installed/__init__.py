@@ -1,1 +1,0 @@
-"""The docs and the API of installed packages, read from their source. None of their code ever runs."""

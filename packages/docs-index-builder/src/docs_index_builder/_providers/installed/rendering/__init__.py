@@ -1,1 +1,0 @@
-"""Writes an object's entry, and a package's guides, as Markdown."""
