@@ -39,6 +39,25 @@ jobs:
       - run: lint-imports
       - run: pytest
 
+  real-packages:
+    name: Real packages
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    env:
+      PYTHON_DOCS_REAL_PACKAGES: .real-packages
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: astral-sh/setup-uv@v7
+        with:
+          python-version: "3.13"
+          activate-environment: true
+      - run: uv pip install -r requirements-dev.txt
+      - run: for folder in packages/*; do uv pip install --no-deps --no-build-isolation -e "$folder"; done
+      - run: python scripts/install_real_packages.py "$PYTHON_DOCS_REAL_PACKAGES"
+      - run: pytest tests/packages
+
   # From its wheel, with only what it declares, so that a missing dependency or data file fails.
   alone:
     name: ${{ matrix.package }} alone
