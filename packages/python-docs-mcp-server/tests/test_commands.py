@@ -78,7 +78,8 @@ def test_text_from_the_user_cannot_steer_the_terminal(indexed, run):
 def test_a_look_up_imports_neither_the_sdk_nor_the_builder(indexed):
     command = [sys.executable, "-X", "importtime", *PROGRAM[1:], "show", "json"]
     imports = subprocess.run(command, capture_output=True, check=True).stderr.decode()
-    assert re.findall(r"\| +(mcp|docs_index_builder|pygments)\b", imports) == []
+    # The builder's front page imports nothing, and is loaded for `is_offline`.
+    assert re.findall(r"\| +(mcp\b|docs_index_builder\.|pygments\b)", imports) == []
 
 
 def test_a_legacy_encoding_does_not_fail_the_command(indexed):

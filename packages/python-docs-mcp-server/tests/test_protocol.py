@@ -1,14 +1,17 @@
 """The tools through a real MCP client, on both generations of the protocol."""
 
+import inspect
 import json
 import threading
 import time
+from pkgutil import resolve_name
 
 import anyio
 import pytest
 from mcp import Client, MCPError, types
 
 from python_docs_mcp_server._mcp import create_server
+from python_docs_mcp_server._mcp.tools import TOOLS
 
 pytestmark = pytest.mark.anyio
 
@@ -75,6 +78,12 @@ async def test_an_error_names_the_cause_and_the_remedy(connect, tool, arguments,
         result = await client.call_tool(tool, arguments)
     assert result.is_error
     assert words in result.content[0].text
+
+
+@pytest.mark.parametrize("tool", TOOLS.values())
+def test_a_tools_parameters_are_its_functions(tool):
+    function = resolve_name(f"python_docs_mcp_server._tools.{tool.module}:{tool.name}")
+    inspect.signature(function).bind("session", **tool.model_fields)
 
 
 async def test_an_unknown_tool_is_a_protocol_error(connect):

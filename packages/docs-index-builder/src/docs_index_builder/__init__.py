@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from docs_index_builder._errors import BuildError as BuildError
     from docs_index_builder._errors import NotSphinxDocsError as NotSphinxDocsError
     from docs_index_builder._errors import SourceError as SourceError
+    from docs_index_builder._fetch.offline import is_offline as is_offline
     from docs_index_builder._fetch.source import DocsSource as DocsSource
     from docs_index_builder._providers.cpython.advice import python_backports as python_backports
     from docs_index_builder._providers.cpython.provider import is_python as is_python
@@ -39,6 +40,7 @@ _MODULES = {
     "SourceError": "_errors",
     "build_index": "_build",
     "index_distribution": "_providers.package.provider",
+    "is_offline": "_fetch.offline",
     "is_python": "_providers.cpython.provider",
     "python_backports": "_providers.cpython.advice",
     "python_history": "_providers.cpython.standard_library",

@@ -225,7 +225,7 @@ def test_a_full_disk_is_named_and_the_space_is_given_back(tmp_path, monkeypatch)
 
 
 def test_workers_do_not_pay_for_httpx():
-    code = "import sys, docs_index_builder._fetch; sys.exit('httpx' in sys.modules)"
+    code = "import sys, docs_index_builder._providers.sphinx.workers; sys.exit('httpx' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

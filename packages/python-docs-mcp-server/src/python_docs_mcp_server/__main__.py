@@ -12,11 +12,11 @@ from python_docs_mcp_server import __version__
 COMMANDS = {
     "serve": ("serve", "serve MCP on stdio (the default)"),
     "build-index": ("build", "download Python's docs or read any project's, and index them"),
-    "search": ("search", "search the docs by task, name, operator or error"),
-    "show": ("show", "print an entry or a page"),
-    "compare": ("compare", "say how a name changed between two versions"),
-    "whatsnew": ("whats_new", "print a release's What's New"),
-    "links": ("links", "print the documentation links that a package declares"),
+    "search": ("lookup", "search the docs by task, name, operator or error"),
+    "show": ("lookup", "print an entry or a page"),
+    "compare": ("lookup", "say how a name changed between two versions"),
+    "whatsnew": ("lookup", "print a release's What's New"),
+    "links": ("lookup", "print the documentation links that a package declares"),
     "check": ("check", "find what will not run on the target Pythons or the installed packages"),
     "hook": ("hook", "check the file that a coding agent has just edited"),
     "doctor": ("doctor", "check this machine, and give the fix for each failure"),
@@ -60,7 +60,7 @@ def _run(argv: list[str]) -> int:
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name == argv[0]:
             module = importlib.import_module(f"python_docs_mcp_server._cli.{module_name}")
-            command.set_defaults(run=module.run)
+            command.set_defaults(command=name, run=module.run)
             module.add_arguments(command)
     arguments = parser.parse_args(argv)
 

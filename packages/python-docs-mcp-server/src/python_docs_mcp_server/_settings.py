@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from docs_index_builder import is_offline as is_offline
+
 PROGRAM = "python-docs-mcp-server"
 # What uvx runs is not on the user's PATH, so a remedy has to say where it is. uv marks its children with UV.
 _LAUNCHER = sys.argv[0] if "UV" in os.environ and Path(sys.argv[0]).stem == PROGRAM else PROGRAM
@@ -23,10 +25,6 @@ def folder_setting(name: str) -> Path | None:
     """No shell expands `~` in a client's config."""
     text = os.environ.get(name, "").strip()
     return Path(os.path.expanduser(text)).absolute() if text else None  # noqa: PTH111 (Path's can raise)
-
-
-def is_offline() -> bool:
-    return os.environ.get("PYTHON_DOCS_OFFLINE", "") not in ("", "0")
 
 
 def pinned_version() -> str | None:

@@ -142,10 +142,7 @@ class _Output:
         )
 
 
-_Extractor = Callable[[Path, _Output], None]
-
-
-def _extractor(path: Path) -> _Extractor:
+def _extractor(path: Path) -> Callable[[Path, _Output], None]:
     """Chosen by content, so that a cut-off archive is called damaged and a saved error page is not."""
     head = b""
     if path.is_file():  # Opening a pipe would block.
@@ -161,7 +158,7 @@ def _extractor(path: Path) -> _Extractor:
     )
 
 
-def _extract_or_refuse(extract: _Extractor, path: Path, output: _Output) -> None:
+def _extract_or_refuse(extract: Callable[[Path, _Output], None], path: Path, output: _Output) -> None:
     try:
         extract(path, output)
     except (*_DAMAGE, OSError) as error:

@@ -1,7 +1,6 @@
 """What every source of docs hands back, and what they share while they work."""
 
 import errno
-import os
 import re
 import tempfile
 import unicodedata
@@ -11,13 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from docs_index_builder._errors import SourceError
+from docs_index_builder._text import clean
 
 Report = Callable[[str], None]
 
-OFFLINE_REASON = "PYTHON_DOCS_OFFLINE forbids connections"
-
 _USER_INFO = re.compile(r"(?<=://)[^/\s]*@")
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NEVER_SHOWN = ("Cc", "Cf", "Cs", "Zl", "Zp")
 """Controls, marks of direction, undecodable bytes of a file's name, and line breaks."""
 
@@ -38,13 +35,9 @@ class DiskFullError(SourceError):
         return cls(f"Could not {doing}: the disk that holds {folder} is full. Free some space and try again.")
 
 
-def is_offline() -> bool:
-    return os.environ.get("PYTHON_DOCS_OFFLINE", "") not in ("", "0")
-
-
 def printable(text: str) -> str:
     """Text from outside, fit for a message: no passwords in URLs, and nothing that drives a terminal."""
-    return _CONTROL_CHARACTERS.sub("", _USER_INFO.sub("", text))
+    return clean(_USER_INFO.sub("", text))
 
 
 def printable_name(name: str) -> str:

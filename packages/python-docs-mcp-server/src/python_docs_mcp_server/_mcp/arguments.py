@@ -1,6 +1,7 @@
 """How a tool's arguments are declared to clients, and how their mistakes are worded."""
 
 from collections.abc import Mapping
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -29,11 +30,15 @@ class ToolCall(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
     name: ClassVar[str]
+    module: ClassVar[str]
+    """The module of `_tools` with the function of that name, which takes the fields as keywords."""
     title: ClassVar[str]
     opens_connections: ClassVar[bool] = False
 
     def run(self, session: "Session") -> "Reply":
-        raise NotImplementedError
+        # Imported at its first call: importing every tool would slow the handshake by a fifth.
+        tool = resolve_name(f"python_docs_mcp_server._tools.{self.module}:{self.name}")
+        return tool(session, **dict(self))
 
     @classmethod
     def input_schema(cls) -> dict[str, Any]:

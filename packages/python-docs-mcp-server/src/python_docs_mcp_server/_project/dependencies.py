@@ -4,13 +4,22 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from docs_index_core import package_key
 
 from .files import Grouped, ignored, read_file
 from .folders import Folder
 from .readers import Gives, parse_requirements
+
+if TYPE_CHECKING:
+    from packaging.markers import Marker
+    from packaging.requirements import Requirement
+    from packaging.specifiers import SpecifierSet
 
 MAX_FILES = 1000
 """Past this many files, includes are not followed."""
@@ -27,32 +36,26 @@ class Dependency:
     name: str
     """The distribution's name, normalised: `python-dateutil`."""
     source: Path
-    specifier: str = ""
-    """As in PEP 440: `>=2,<3`. Empty when any version will do."""
-    extras: tuple[str, ...] = ()
-    marker: str = ""
+    specifier: "SpecifierSet"
+    """Empty when any version will do."""
+    marker: "Marker | None" = None
     group: str = ""
     """The extra or group that asks for it. Empty when the project always needs it."""
 
     def applies_to(self, python: str | None) -> bool:
         """Whether its marker holds on this machine for the newest release of `python`, an X.Y."""
-        if not self.marker:
-            return True
-        from packaging.markers import Marker
-
+        if not self.marker or not python:
+            return not self.marker
         try:
-            return python is not None and Marker(self.marker).evaluate(
-                {"python_version": python, "python_full_version": f"{python}.99"}
-            )
+            return self.marker.evaluate({"python_version": python, "python_full_version": f"{python}.99"})
         except (ValueError, KeyError):  # A comparison or a variable that has no meaning here.
             return False
 
     def allows(self, version: str) -> bool:
-        from packaging.specifiers import SpecifierSet
         from packaging.version import InvalidVersion, Version
 
         try:
-            return SpecifierSet(self.specifier).contains(Version(version), prereleases=True)
+            return self.specifier.contains(Version(version), prereleases=True)
         except InvalidVersion:
             return True
 
@@ -82,31 +85,26 @@ def _group_of(path: Path) -> str:
     """`dev` for `requirements-dev.txt` and `environment_dev.yml`."""
     if path.suffix not in _LISTS:
         return ""
-    group = re.sub(r"requirements|environment|conda|\benv\b", "", path.stem.lower().replace("_", "-")).strip(
-        "-."
-    )
+    name = path.stem.lower().replace("_", "-")
+    group = re.sub(r"requirements|environment|conda|\benv\b", "", name).strip("-.")
     return "" if group in _MAIN_GROUPS else group
 
 
 @lru_cache(maxsize=256)
 def dependencies_in(requirements: Grouped, source: Path, group: str = "") -> tuple[Dependency, ...]:
     """What is no requirement, such as a path or an address, is left out."""
-    if not requirements:
-        return ()
-    from packaging.requirements import InvalidRequirement, Requirement
-    from packaging.utils import canonicalize_name
+    return tuple(
+        Dependency(package_key(parsed.name), source, parsed.specifier, parsed.marker, own_group or group)
+        for own_group, text in requirements
+        if (parsed := _requirement(text)) and not parsed.name.endswith(_ARCHIVES)
+    )
 
-    found: list[Dependency] = []
-    for own_group, text in requirements:
-        try:
-            parsed = Requirement(text)
-        except (InvalidRequirement, RecursionError):
-            # A range that we cannot read still leaves the name.
-            if not (name := re.match(r"[a-z0-9][\w.-]*(?<=[a-z0-9])(?=\s*[\[<>=!~;])", text, re.I | re.A)):
-                continue
-            parsed = Requirement(name[0])
-        if not parsed.name.endswith(_ARCHIVES):
-            extras, marker = tuple(sorted(parsed.extras)), str(parsed.marker or "")
-            name, specifier = canonicalize_name(parsed.name), str(parsed.specifier)
-            found.append(Dependency(name, source, specifier, extras, marker, own_group or group))
-    return tuple(found)
+
+def _requirement(text: str) -> "Requirement | None":
+    from packaging.requirements import InvalidRequirement, Requirement
+
+    # A range that cannot be read still leaves the name.
+    for part in (text, re.split(r"[\[<>=!~;]", text)[0]):
+        with suppress(InvalidRequirement, RecursionError):
+            return Requirement(part)
+    return None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .environments import Environment, active_environment, configured_environment, environment_at
+from .environments import EnvironmentFolder, active_environment, configured_environment, environment_at
 from .files import encodable, ignored
 from .folders import Folder, folders_upwards
 from .interpreters import first_on_path
@@ -14,7 +14,7 @@ from .ranges import lowest_version, versions_in
 from .readers import Gives
 
 
-class _Found(NamedTuple):
+class _Stated(NamedTuple):
     """A version or a range, and what gave it."""
 
     value: str
@@ -31,16 +31,16 @@ def detect_project(folder: Path) -> Project:
         # A project that a workspace leaves out takes nothing from it.
         folders, workspace = folders[: folders.index(workspace)], None
 
-    search = _Search(folders, workspace)
-    version = search.version() or (None if search.environment else _on_path(folders))
+    walk = _Walk(folders, workspace)
+    version = walk.version() or (None if walk.environment else _on_path(folders))
     own_folders = folders[: folders.index(root) + 1] if root else folders[:1]
     return Project(
         version=version and version.value,
         source=encodable(version.source) if version else "none",
-        supported=search.range and search.range.value,
-        problems=tuple(map(encodable, dict.fromkeys(search.problems))),
+        supported=walk.range and walk.range.value,
+        problems=tuple(dict.fromkeys(walk.problems)),
         root=root and root.path,
-        environment=search.environment and search.environment.folder,
+        environment=walk.environment and walk.environment.folder,
         folders=(*own_folders, workspace) if workspace else tuple(own_folders),
     )
 
@@ -55,7 +55,7 @@ def _root(folders: Sequence[Folder]) -> Folder | None:
     )
 
 
-class _Search:
+class _Walk:
     """The walk upwards. The nearest folder that says something limits what those above it can say.
 
     So an environment further up is the project's only if it has the version that a nearer file asks for,
@@ -65,9 +65,10 @@ class _Search:
     def __init__(self, folders: Sequence[Folder], workspace: Folder | None) -> None:
         self._folders = folders
         self.problems: list[str] = []
-        self.environment = self._configured() or (workspace and self._environment_of(workspace))
-        self.pin: _Found | None = None
-        self.range: _Found | None = None
+        configured = configured_environment([*(folder.path for folder in folders), Path()])
+        self.environment = self._usable([configured]) or (workspace and self._environment_of(workspace))
+        self.pin: _Stated | None = None
+        self.range: _Stated | None = None
         for folder in folders:
             # What the home folder says is a default for what has no project.
             if not (self.environment or (folder.is_home and (self.pin or self.range))):
@@ -78,59 +79,50 @@ class _Search:
                 self.pin = pin if pin and self._allows(pin.value) else None
             self.range = self.range or self._first([folder], Gives.RANGE)
 
-    def version(self) -> _Found | None:
+    def version(self) -> _Stated | None:
         """What the project's environment or files say, or else the active environment."""
         found = self._environment_version() or self.pin
         if not found and self.range and (lowest := lowest_version(self.range.value)):
-            found = _Found(lowest, self.range.source)
+            found = _Stated(lowest, self.range.source)
         found = found or self._first(self._folders, Gives.LAST_RESORT)
         if not self.environment:
             self.environment = self._usable([active_environment()])
         return found or self._environment_version()
 
-    def _configured(self) -> Environment | None:
-        configured = configured_environment([*(folder.path for folder in self._folders), Path()])
-        if isinstance(configured, str):
-            self.problems.append(configured)
-            return None
-        return configured
-
-    def _environment_of(self, folder: Folder) -> Environment | None:
+    def _environment_of(self, folder: Folder) -> EnvironmentFolder | None:
         candidates = folder.environment_candidates(is_start=folder is self._folders[0])
         return self._usable(map(environment_at, candidates))
 
-    def _usable(self, environments: Iterable[Environment | None]) -> Environment | None:
+    def _usable(self, environments: Iterable[EnvironmentFolder | None]) -> EnvironmentFolder | None:
         for environment in filter(None, environments):
             if not environment.problem:
                 return environment
             self.problems.append(environment.problem)
         return None
 
-    def _environment_version(self) -> _Found | None:
-        environment = self.environment
-        return (
-            _Found(environment.version, environment.source) if environment and environment.version else None
-        )
+    def _environment_version(self) -> _Stated | None:
+        found = self.environment
+        return _Stated(found.version, found.source) if found and found.version else None
 
     def _allows(self, version: str | None) -> bool:
         if self.pin:
             return version == self.pin.value
         return not self.range or version in versions_in(self.range.value)
 
-    def _first(self, folders: Iterable[Folder], wanted: Gives) -> _Found | None:
+    def _first(self, folders: Iterable[Folder], wanted: Gives) -> _Stated | None:
         for folder in folders:
             for path, declared in folder.declarations(wanted):
                 if declared.problem:
                     self.problems.append(ignored(path, declared.problem))
                 if value := declared.supported if wanted is Gives.RANGE else declared.version:
-                    return _Found(value, str(path))
+                    return _Stated(value, str(path))
         return None
 
 
-def _on_path(folders: Sequence[Folder]) -> _Found | None:
+def _on_path(folders: Sequence[Folder]) -> _Stated | None:
     projects = [
         each for each in folders if each.can_be_project and (each.is_repository or each.has_known_file)
     ]
     outermost = projects[-1] if projects else folders[0]
     found = first_on_path(os.environ.get("PATH", ""), outermost.path)
-    return found and _Found(found[1], f"PATH ({found[0]})")
+    return found and _Stated(found[1], f"PATH ({found[0]})")

@@ -23,7 +23,7 @@ _CONDA_RECORD = re.compile(r"python-(\d+\.\d+)[.-].*\.json")
 
 
 @dataclass(frozen=True)
-class Environment:
+class EnvironmentFolder:
     folder: Path
     version: str | None
     source: str
@@ -31,7 +31,7 @@ class Environment:
     problem: str | None = None
 
 
-def environment_at(folder: Path) -> Environment | None:
+def environment_at(folder: Path) -> EnvironmentFolder | None:
     """The virtual environment, conda environment or `__pypackages__/X.Y` at `folder`, if there is one."""
     names = names_in(folder)
     if "pyvenv.cfg" in names:
@@ -39,23 +39,23 @@ def environment_at(folder: Path) -> Environment | None:
         declared = read_file(config, parse_pyvenv_cfg)
         version = declared.version or _version_of_prefix(folder)
         problem = ignored(config, declared.problem) if declared.problem and not version else None
-        return Environment(folder, version, str(config), problem)
+        return EnvironmentFolder(folder, version, str(config), problem)
     if "conda-meta" in names:
         records = (name for name in names_in(folder / "conda-meta") if name.startswith("python-"))
         version = next((found[1] for name in records if (found := _CONDA_RECORD.fullmatch(name))), None)
-        return Environment(folder, version, str(folder)) if version else None
+        return EnvironmentFolder(folder, version, str(folder)) if version else None
     if "lib" in names and folder.parent.name == "__pypackages__":
-        return Environment(folder, parse_version(folder.name), str(folder))
+        return EnvironmentFolder(folder, parse_version(folder.name), str(folder))
     return None
 
 
-def configured_environment(bases: Iterable[Path]) -> Environment | str | None:
-    """What PYTHON_DOCS_ENV names, or why that is of no use. A relative path is tried in each of `bases`."""
+def configured_environment(bases: Iterable[Path]) -> EnvironmentFolder | None:
+    """What PYTHON_DOCS_ENV names. A relative path is tried in each of `bases`."""
     if not (setting := os.environ.get(SETTING, "").strip()):
         return None
     path = next(filter(os.path.exists, (base / expanded(setting) for base in bases)), None)
     if path is None:
-        return ignored(SETTING, f"there is no folder {setting[:200]}; give the folder of an environment")
+        return _unusable_setting(f"there is no folder {setting[:200]}; give the folder of an environment")
     # People also give the interpreter, or the folder of the packages.
     named_versions = (parse_version(name) for name in (path.name, path.parent.name) if name.startswith("py"))
     is_inside = path.is_file() or path.name in ("bin", "Scripts", "site-packages", "dist-packages")
@@ -65,11 +65,15 @@ def configured_environment(bases: Iterable[Path]) -> Environment | str | None:
         if found or version or "site-packages" in names_in(folder / "Lib"):
             if is_inside and not found:
                 version = next(filter(None, named_versions), version)
-            return Environment(folder, version, f"{SETTING} ({folder})")
-    return ignored(SETTING, f"{path} holds no Python; give an environment, or a prefix such as /usr/local")
+            return EnvironmentFolder(folder, version, f"{SETTING} ({folder})")
+    return _unusable_setting(f"{path} holds no Python; give an environment, or a prefix such as /usr/local")
 
 
-def active_environment() -> Environment | None:
+def _unusable_setting(cause: str) -> EnvironmentFolder:
+    return EnvironmentFolder(Path(), None, SETTING, ignored(SETTING, cause))
+
+
+def active_environment() -> EnvironmentFolder | None:
     venv, conda = os.environ.get("VIRTUAL_ENV"), os.environ.get("CONDA_PREFIX")
     folders = [Path(venv)] if venv else []
     if venv and is_for_a_tool(Path(venv)):
@@ -78,7 +82,7 @@ def active_environment() -> Environment | None:
         folders = [each.parent for each in programs if each.is_absolute() and each.name in ("bin", "Scripts")]
     for folder in [*folders, *([Path(conda)] if conda else [])]:
         if (found := environment_at(folder)) and not (is_for_a_tool(folder) or _is_ours(folder, sys.prefix)):
-            return Environment(folder, found.version, f"active environment ({folder})", found.problem)
+            return EnvironmentFolder(folder, found.version, f"active environment ({folder})", found.problem)
     return None
 
 

@@ -2,10 +2,13 @@
 
 import os
 import stat
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+
+from docs_index_core import LruCache
 
 MAX_FILE_BYTES = 1_000_000
 _LARGE_FOLDER = 200
@@ -83,18 +86,18 @@ def _parsed(text: str, parse: Parser) -> Declaration:
         return Declaration(problem="nested too deeply")
 
 
-_large_folders: dict[Path, tuple[int, tuple[str, ...]]] = {}
+_large_folders: LruCache[tuple[Path, int], tuple[str, ...]] = LruCache(64)
+_listing = threading.Lock()
 
 
 def names_in(folder: Path) -> tuple[str, ...]:
     """What `folder` holds; nothing if it cannot be listed. A large one is listed only when it changes."""
     try:
-        changed, names = _large_folders.get(folder, (None, ()))
-        if names and changed == folder.stat().st_mtime_ns:
-            return names
-        names = tuple(os.listdir(folder))  # noqa: PTH208 (making a Path of each costs more than the listing)
-        if len(names) > _LARGE_FOLDER:
-            _large_folders[folder] = (folder.stat().st_mtime_ns, names)
+        key = folder, folder.stat().st_mtime_ns
+        with _listing:
+            names = _large_folders.get(key, lambda: tuple(os.listdir(folder)))  # noqa: PTH208 (far quicker)
+            if len(names) <= _LARGE_FOLDER:
+                _large_folders.drop(key)
     except (OSError, ValueError):
         return ()
     return names
@@ -111,7 +114,7 @@ def expanded(path: str) -> Path:
 
 
 def ignored(what: object, cause: str) -> str:
-    return f"Ignored {what}: {cause}."
+    return encodable(f"Ignored {what}: {cause}.")
 
 
 def encodable(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from .files import Declaration, expanded, names_in, read_file, real
 from .readers import READERS, Gives, Reader
@@ -59,23 +59,15 @@ class Folder:
         """The folders of the other projects in its workspace."""
         if not (workspace := self.workspace):
             return []
-        excluded = self._matching(workspace.excluded_members)
-        return sorted(self._matching(workspace.members) - excluded - {self.path})
-
-    def _matching(self, patterns: tuple[str, ...]) -> set[Path]:
-        parts = (
-            [part for part in pattern.lower().split("/") if part not in ("", ".")] for pattern in patterns
-        )
-        return {path for each in parts for path in _glob(self.path, each)}
+        excluded = _paths_matching(self.path, workspace.excluded_members)
+        return sorted(_paths_matching(self.path, workspace.members) - excluded - {self.path})
 
 
 def open_folder(path: Path, *, is_home: bool = False) -> Folder:
     names = names_in(path)
-    files: dict[tuple[Reader, Path], None] = {}
-    for reader, match, rest in _matches(path, names):
-        for file in _glob(match, rest):
-            files[reader, file] = None
-    return Folder(path, tuple(files), any(mark in names for mark in _REPOSITORY_MARKS), is_home)
+    files = ((reader, file) for reader, match, rest in _matches(path, names) for file in _glob(match, rest))
+    is_repository = any(mark in names for mark in _REPOSITORY_MARKS)
+    return Folder(path, tuple(dict.fromkeys(files)), is_repository, is_home)
 
 
 def folders_upwards(start: Path) -> list[Folder]:
@@ -112,6 +104,11 @@ def _matching(names: dict[str, str], pattern: str) -> list[str]:
         return [pattern]
     longest_text = max(re.split(r"\[.*?\]|[*?]", pattern), key=len)
     return [name for name in names if longest_text in name and fnmatchcase(name, pattern)]
+
+
+def _paths_matching(folder: Path, patterns: tuple[str, ...]) -> set[Path]:
+    split = (list(PurePosixPath(pattern.lower().lstrip("/")).parts) for pattern in patterns)
+    return {path for parts in split for path in _glob(folder, parts)}
 
 
 def _glob(folder: Path, parts: list[str]) -> list[Path]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from .dependencies import Dependency, dependencies_in, read_dependencies
-from .files import Grouped, encodable, ignored
+from .files import Grouped, ignored
 from .folders import Folder, open_folder
 from .modules import holds_modules, modules_in, source_folders
 from .ranges import lowest_version, versions_in
@@ -49,9 +49,7 @@ class Project:
         if not (header := parse_script(source)):
             return self
         if header.problem:
-            return replace(
-                self, problems=(*self.problems, encodable(ignored(_SCRIPT_SOURCE, header.problem)))
-            )
+            return replace(self, problems=(*self.problems, ignored(_SCRIPT_SOURCE, header.problem)))
         script = replace(self, script_requirements=header.requirements)
         if not header.supported:
             return script
@@ -67,7 +65,7 @@ class Project:
     @property
     def dependency_problems(self) -> tuple[str, ...]:
         """Like `problems`, for the files that were read only for `dependencies`."""
-        return tuple(each for each in map(encodable, self._dependencies[1]) if each not in self.problems)
+        return tuple(each for each in self._dependencies[1] if each not in self.problems)
 
     def unmet_requirement(self, name: str, installed_version: str) -> Dependency | None:
         """The requirement that rules out this version of a distribution, whose `name` is normalised."""

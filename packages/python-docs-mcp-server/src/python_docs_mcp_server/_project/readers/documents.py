@@ -92,11 +92,10 @@ def requested_range(text: str) -> Declaration:
     return NOTHING if lowest_version(text) in (None, "3.0") else declared
 
 
-def requirement(name: str, constraint: str, extras: object = None, marker: str = "") -> str:
+def requirement(name: str, constraint: str, marker: str = "") -> str:
     """As in PEP 508. That has no "or", so a choice of ranges is read as any version."""
-    listed = ",".join(strings(extras))
     specifier = "" if "|" in constraint else as_pep_440(constraint)
-    return f"{name}[{listed}]{specifier}{f'; {marker}' if marker else ''}"
+    return f"{name} {specifier}{f'; {marker}' if marker else ''}"
 
 
 def table_requirements(table: Table) -> list[str]:
@@ -107,7 +106,5 @@ def table_requirements(table: Table) -> list[str]:
         is_conditional = isinstance(value, dict) and value.keys() & {"python", "platform", "sys_platform"}
         constraint = value if isinstance(value, str) else "" if is_conditional else get(value, "version", str)
         if name.lower() != "python":
-            requirements.append(
-                requirement(name, constraint, find(value, "extras"), get(value, "markers", str))
-            )
+            requirements.append(requirement(name, constraint, get(value, "markers", str)))
     return requirements

@@ -61,9 +61,12 @@ def pixi(folder: Path) -> Iterator[Path]:
         yield from (folder / "envs" / name for name in sorted(names_in(folder / "envs")))
 
 
-def by_version(folder: Path) -> Iterator[Path]:
-    """`__pypackages__/3.13` and `.direnv/python-3.13`, the newest first."""
-    return _newest_first(folder, "")
+def by_version(folder: Path, mark: str = "") -> Iterator[Path]:
+    """What `folder` holds whose name is `mark` and a version, newest first, as in `.direnv/python-3.13`."""
+    names = (name for name in names_in(folder) if mark in name)
+    versions = {name: parse_version(name.rpartition(mark)[2] if mark else name) for name in names}
+    known = [(Version(version), name) for name, version in versions.items() if version]
+    return (folder / name for _, name in sorted(known, reverse=True))
 
 
 def pdm(path: Path) -> Iterator[Path]:
@@ -99,9 +102,8 @@ def conda(path: Path) -> Iterator[Path]:
     if (active := os.environ.get("CONDA_PREFIX")) and Path(active).name == name:
         yield Path(active)
     for variable in ("CONDA_ENVS_PATH", "CONDA_ENVS_DIRS"):
-        yield from (
-            expanded(folder) / name for folder in os.environ.get(variable, "").split(os.pathsep) if folder
-        )
+        folders = os.environ.get(variable, "").split(os.pathsep)
+        yield from (expanded(folder) / name for folder in folders if folder)
     # conda and mamba list here each environment that they make.
     listed = _text(expanded("~/.conda/environments.txt")).splitlines()
     yield from (Path(folder) for folder in listed if Path(folder).name == name)
@@ -124,7 +126,7 @@ def poetry(lock: Path) -> Iterator[Path]:
     choices = _settings(_text(home / "envs.toml")).items()
     chosen = (f"{name}-py{get(choice, 'minor', str)}" for name, choice in choices)
     yield from (home / name for name in chosen if mark in name)
-    yield from _newest_first(home, mark)
+    yield from by_version(home, mark)
 
 
 def _poetry_home(project: Path) -> Path:
@@ -155,14 +157,6 @@ def _path_hash(path: str) -> str:
     import hashlib
 
     return base64.urlsafe_b64encode(hashlib.sha256(os.fsencode(path)).digest()).decode()[:8]
-
-
-def _newest_first(folder: Path, mark: str) -> Iterator[Path]:
-    """What `folder` holds whose name is `mark` and then a version."""
-    names = (name for name in names_in(folder) if mark in name)
-    versions = {name: parse_version(name.rpartition(mark)[2] if mark else name) for name in names}
-    known = [(Version(version), name) for name, version in versions.items() if version]
-    return (folder / name for _, name in sorted(known, reverse=True))
 
 
 def _folder(variable: str, default: str) -> Path:

@@ -78,14 +78,9 @@ class AptMirror:
             origin = f"{package} {release} from the apt mirror ({lists.distribution} {suite})"
             report(f"{version}: downloading {origin}")
             folder = work_folder(scratch, package)
+            download = ["download", f"{package}={release}"]
             try:
-                _apt(
-                    "apt-get",
-                    ["download", f"{package}={release}"],
-                    f"download {package}",
-                    lists.folder,
-                    folder,
-                )
+                _apt("apt-get", download, f"download {package}", lists.folder, folder)
             except DiskFullError:
                 raise
             except SourceError as failure:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 # Each suite holds one or two Pythons, so several are read. Debian's names move with its releases.
@@ -14,13 +15,13 @@ _DISTRIBUTION_FILES = ("sources.list", "debian.sources", "ubuntu.sources")
 _DISTRIBUTION_KEYRING = re.compile(r"(debian|ubuntu)-archive-keyring")
 _DISTRIBUTION_URI = re.compile(r"://[^/]+/(debian|ubuntu|ubuntu-ports)/?$")
 _ONE_LINE = re.compile(
-    r"deb\s+(?:\[(?P<options>[^\]]*)\]\s*)?(?P<uri>\S+)\s+(?P<suite>\S+)(?P<components>.*)"
+    r"deb\s+(?:\[(?P<options>[^\]]*)\]\s*)?(?P<uris>\S+)\s+(?P<suites>\S+)(?P<components>.*)"
 )
 _FIELD = re.compile(r"^([\w-]+):(.*(?:\n[ \t].*)*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Entry:
+class AptSource:
     """One suite at one address. `uri` may hold a password, so it stays out of messages."""
 
     file_name: str
@@ -40,22 +41,23 @@ class Entry:
         return "Ubuntu" if is_ubuntu else "Debian"
 
 
-def read_entries(main_list: Path, parts: Path) -> list[Entry]:
-    entries: list[Entry] = []
+def read_entries(main_list: Path, parts: Path) -> list[AptSource]:
+    entries: list[AptSource] = []
     for path in (main_list, *sorted(parts.glob("*.list")), *sorted(parts.glob("*.sources"))):
         try:
             text = path.read_text(encoding="utf-8", errors="replace")
         except OSError:
             continue  # Absent, or readable by root alone because it holds a password.
-        entries += (_deb822_entries if path.suffix == ".sources" else _one_line_entries)(path.name, text)
+        for fields in (_deb822_stanzas if path.suffix == ".sources" else _one_line_stanzas)(text):
+            entries += _entries(path.name, fields)
     return entries
 
 
-def find_mirror(entries: Sequence[Entry], architecture: str) -> Entry | None:
+def find_mirror(entries: Sequence[AptSource], architecture: str) -> AptSource | None:
     """Vendors' repositories also say "stable main", so the entry with most signs of a distribution wins."""
     suites = {(entry.uri.rstrip("/"), entry.suite) for entry in entries}
 
-    def signs(entry: Entry) -> int:
+    def signs(entry: AptSource) -> int:
         return sum(
             (
                 entry.file_name in _DISTRIBUTION_FILES,
@@ -77,7 +79,7 @@ def find_mirror(entries: Sequence[Entry], architecture: str) -> Entry | None:
     return max(candidates, key=signs, default=None)
 
 
-def sources_for(mirror: Entry, architecture: str) -> str:
+def sources_for(mirror: AptSource, architecture: str) -> str:
     """A deb822 source for the mirror's package lists. It keeps the entry's keys, and never `trusted`."""
     # The machine's own suite comes too: a private mirror may have no other, and its keys are surely known.
     if mirror.distribution == "Ubuntu":
@@ -96,35 +98,28 @@ def sources_for(mirror: Entry, architecture: str) -> str:
     return "".join(f"{name}: {value}\n" for name, value in fields.items() if value)
 
 
-def _one_line_entries(file_name: str, text: str) -> Iterator[Entry]:
+def _one_line_stanzas(text: str) -> Iterator[dict[str, str]]:
+    """Each line, with the fields that it would have in the deb822 form."""
     for line in text.splitlines():
         if match := _ONE_LINE.match(line.partition("#")[0].strip()):
-            options = dict(re.findall(r"(\S+?)=(\S+)", match["options"] or ""))
-            yield Entry(
-                file_name,
-                match["uri"],
-                match["suite"],
-                tuple(match["components"].split()),
-                tuple(options.get("arch", "").replace(",", " ").split()),
-                options.get("signed-by", "").replace(",", " "),
-            )
+            listed = re.findall(r"(\S+?)=(\S+)", match["options"] or "")
+            options = {name: value.replace(",", " ") for name, value in listed}
+            yield {**options, **match.groupdict(), "architectures": options.get("arch", "")}
 
 
-def _deb822_entries(file_name: str, text: str) -> Iterator[Entry]:
+def _deb822_stanzas(text: str) -> Iterator[dict[str, str]]:
     uncommented = "\n".join(line.rstrip() for line in text.splitlines() if not line.startswith("#"))
     for stanza in uncommented.split("\n\n"):
         # A value that starts on the next line (a key given in full) keeps its line break.
         fields = {name.lower(): value.strip(" \t") for name, value in _FIELD.findall(stanza)}
-        words = {name: tuple(value.split()) for name, value in fields.items()}
-        if "deb" not in words.get("types", ()) or fields.get("enabled", "").lower() in ("no", "false"):
-            continue
-        for uri in words.get("uris", ()):
-            for suite in words.get("suites", ()):
-                yield Entry(
-                    file_name,
-                    uri,
-                    suite,
-                    words.get("components", ()),
-                    words.get("architectures", ()),
-                    fields.get("signed-by", ""),
-                )
+        is_enabled = fields.get("enabled", "").lower() not in ("no", "false")
+        if is_enabled and "deb" in fields.get("types", "").split():
+            yield fields
+
+
+def _entries(file_name: str, fields: dict[str, str]) -> Iterator[AptSource]:
+    uris, suites, components, architectures = (
+        tuple(fields.get(name, "").split()) for name in ("uris", "suites", "components", "architectures")
+    )
+    for uri, suite in product(uris, suites):
+        yield AptSource(file_name, uri, suite, components, architectures, fields.get("signed-by", ""))

@@ -2,7 +2,6 @@
 
 import importlib.util
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -10,18 +9,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from packaging.requirements import InvalidRequirement, Requirement
+
 from docs_index_builder._errors import SourceError
+from docs_index_builder._fetch.offline import OFFLINE_REASON, is_offline
 from docs_index_builder._fetch.process import run
-from docs_index_builder._fetch.source import (
-    OFFLINE_REASON,
-    DocsSource,
-    Report,
-    file_errors,
-    is_offline,
-    printable,
-    work_folder,
-)
+from docs_index_builder._fetch.source import DocsSource, Report, file_errors, printable, work_folder
 from docs_index_builder._providers.sphinx.source_folder import run_sphinx
+from docs_index_core import package_key
 
 REPOSITORY = "https://github.com/python/cpython.git"
 _TIMEOUT = 1800
@@ -159,8 +154,8 @@ def _write_requirements(doc: Path, pinned: Sequence[str], folder: Path) -> Path:
     """The tree knows which theme and extensions it needs; the pins mend what has aged since its release."""
     own = doc / "requirements.txt"
     lines = own.read_text(encoding="utf-8").splitlines() if own.is_file() else []
-    replaced = set(map(_package_name, pinned)) - {""}
-    kept = [line for line in lines if _package_name(line) not in replaced]
+    replaced = set(map(_package_in, pinned)) - {None}
+    kept = [line for line in lines if _package_in(line) not in replaced]
     if (doc / "constraints.txt").is_file():  # requirements.txt names it by a relative path.
         shutil.copyfile(doc / "constraints.txt", folder / "constraints.txt")
     merged = folder / "requirements.txt"
@@ -168,21 +163,20 @@ def _write_requirements(doc: Path, pinned: Sequence[str], folder: Path) -> Path:
     return merged
 
 
-def _package_name(requirement: str) -> str:
-    name = re.match(r"\w[\w.-]*", requirement.strip())
-    return re.sub(r"[-_.]+", "-", name[0]).lower() if name else ""
+def _package_in(line: str) -> str | None:
+    try:
+        return package_key(Requirement(line.partition(" #")[0]).name)
+    except InvalidRequirement:  # A comment, or one of pip's options.
+        return None
 
 
 def _make_venv(venv: Path, requirements: Path) -> Path:
     cwd = venv.parent
     run([sys.executable, "-I", "-m", "venv", venv], "create a venv", cwd=cwd, timeout=_TIMEOUT)
     python = venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    options = [
-        "--quiet",
-        "--no-input",
-        "--disable-pip-version-check",
-        *(["--no-index"] if is_offline() else []),
-    ]
+    options = ["--quiet", "--no-input", "--disable-pip-version-check"]
+    if is_offline():
+        options.append("--no-index")
     # A relative name, since pip takes a path with "#" or "%" in it for a URL.
     install = [python, "-I", "-m", "pip", "install", *options, "-r", requirements.name]
     run(install, "install Sphinx with pip", cwd=cwd, timeout=_TIMEOUT, env=_PIP_ENV)
