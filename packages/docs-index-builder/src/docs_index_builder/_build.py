@@ -20,12 +20,12 @@ from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report, 
 from docs_index_builder._html.assemble import assemble
 from docs_index_builder._html.inventory import Inventory
 from docs_index_builder._providers.base import write_index
-from docs_index_builder._providers.cpython.provider import CPythonProvider
+from docs_index_builder._providers.cpython.provider import CPythonProvider, is_python
 from docs_index_builder._providers.cpython.sources.from_source import build_from_source
 from docs_index_builder._providers.cpython.sources.prebuilt import PrebuiltDocs
 from docs_index_builder._providers.sphinx.provider import SphinxProvider
 from docs_index_builder._providers.sphinx.source_folder import build_sphinx_project
-from docs_index_builder._providers.sphinx.workers import batches, prepare, read_pages, start_pool
+from docs_index_builder._providers.sphinx.workers import PAGES_A_MESSAGE, prepare, read_file, start_pool
 from docs_index_core import (
     Docs,
     DocsIndexError,
@@ -177,11 +177,11 @@ class IndexBuild:
 
     def _parse(self, inventory: Inventory) -> _Part:
         """Starts parsing a release's pages."""
-        results = self._pool.map(read_pages, batches(inventory.pages))
+        results = self._pool.map(read_file, inventory.pages, chunksize=PAGES_A_MESSAGE)
 
         def collect() -> Docs:
             self._report(f"Reading {inventory.release.label}: {len(inventory.pages)} pages")
-            pages = assemble(inventory, [page for batch in results for page in batch])
+            pages = assemble(inventory, list(filter(None, results)))
             if not pages:
                 raise NotSphinxDocsError(
                     f"{inventory.release.source} has an objects.inv but no Sphinx pages. "
@@ -231,7 +231,7 @@ class IndexBuild:
 
 
 def _provider_for(release: Release) -> type[SphinxProvider]:
-    return next(provider for provider in (CPythonProvider, SphinxProvider) if provider.serves(release))
+    return CPythonProvider if is_python(release) else SphinxProvider
 
 
 def _published(release: Release, base_url: str | None) -> Release:

@@ -9,7 +9,7 @@ from docs_index_builder._api.rendering.docstrings import Docstrings
 from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.nodes import Node
 from docs_index_builder._api.resolving.resolver import Resolver
-from docs_index_builder._markup.inline import code
+from docs_index_builder._text import code
 
 _SHOWN_DUNDERS = ("__call__", "__getitem__")
 _MAX_LISTED = 600

@@ -5,42 +5,18 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from docs_index_builder._html.dom import Element, classes, plain_text, raw_text, squeeze
-from docs_index_builder._html.inline import INVISIBLE, InlineWriter, code_span
+from docs_index_builder._html.inline import INVISIBLE, InlineWriter
 from docs_index_builder._html.tables import write_table
+from docs_index_builder._text import code, fenced
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 SIGNATURE_START = "#### `"
 
-_BLOCK_TAGS = frozenset(
-    [
-        "p",
-        "div",
-        "section",
-        "aside",
-        "nav",
-        "article",
-        "main",
-        "header",
-        "footer",
-        "blockquote",
-        "figure",
-        "figcaption",
-        "details",
-        "summary",
-        "form",
-        "noscript",
-        "pre",
-        "ul",
-        "ol",
-        "li",
-        "dl",
-        "dt",
-        "dd",
-        "table",
-        "hr",
-    ]
-).union(HEADINGS)
+_CONTAINERS = ("div", "section", "aside", "nav", "article", "main", "header", "footer", "form", "noscript")
+_INSETS = ("blockquote", "figure", "figcaption", "details", "summary")
+_LISTS = ("ul", "ol", "li", "dl", "dt", "dd")
+_BLOCK_TAGS = frozenset({"p", "pre", "table", "hr", *HEADINGS, *_CONTAINERS, *_INSETS, *_LISTS})
 _CALLOUTS = frozenset({"admonition", "sidebar", "topic", "epigraph"})
 _PROSE_DL = frozenset({"simple", "docutils", "field-list", "glossary", "footnote", "citation", "option-list"})
 _LANGUAGES = {"default": "python", "python3": "python", "py": "python", "none": "", "text": ""}
@@ -81,7 +57,7 @@ def definition_groups(definition_list: Element) -> Iterator[tuple[list[Element],
 
 
 def signature_block(signatures: list[str]) -> str:
-    return "\n".join(f"#### {code_span(signature)}" for signature in signatures)
+    return "\n".join(f"#### {code(signature)}" for signature in signatures)
 
 
 class BlockWriter:
@@ -191,24 +167,21 @@ class BlockWriter:
 def _code_block(pre: Element) -> str:
     for line_number in pre.findall("span[@class='linenos']"):
         line_number.text = ""
-    code = raw_text(pre).replace("\f", "").strip("\n").rstrip()
-    fence = "```"
-    while fence in code:
-        fence += "`"
-    return f"{fence}{_language(pre, code)}\n{code}\n{fence}" if code else ""
+    text = raw_text(pre).replace("\f", "").strip("\n").rstrip()
+    return fenced([text], _language(pre, text)) if text else ""
 
 
-def _language(pre: Element, code: str) -> str:
+def _language(pre: Element, text: str) -> str:
     for wrapper in islice(pre.iterancestors("div"), 3):
         if found := re.search(r"highlight-([\w+-]{1,24})", wrapper.get("class", "")):
             language = _LANGUAGES.get(found[1], found[1])
             # Doctests carry whichever class the page's default is (library/json#module-json).
-            return "pycon" if language in ("python", "") and _PROMPT.search(code) else language
+            return "pycon" if language in ("python", "") and _PROMPT.search(text) else language
     return ""
 
 
-def _code_lines(fenced: re.Match[str]) -> str:
-    return "\n".join(code_span(line) for line in fenced[2].split("\n") if line.strip())
+def _code_lines(block: re.Match[str]) -> str:
+    return "\n".join(code(line) for line in block[2].split("\n") if line.strip())
 
 
 def _run_in(blocks: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from urllib.parse import unquote
 
 from docs_index_builder._html.dom import Element, plain_text, raw_text, squeeze
+from docs_index_builder._text import code
 
 COUNTER_ID = re.compile(r"(?:index-|id)\d+")
 """Ids that docutils numbers in page order, so that they shift from one release to the next."""
@@ -16,15 +17,6 @@ _EMPHASIS = {"em": "*", "i": "*", "cite": "*", "strong": "**", "b": "**"}
 _EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 # The text of these links is all that a reader needs to find the target.
 _SELF_NAMING = re.compile(r"\**(?:PEP |RFC |bpo-|gh-|CVE|CWE|https?:|\w+\(\d\w*\)|Lib/)", re.IGNORECASE)
-
-
-def code_span(code: str) -> str:
-    if "`" not in code:
-        return f"`{code}`" if code else ""
-    ticks = "``"
-    while ticks in code:
-        ticks += "`"
-    return f"{ticks} {code} {ticks}"
 
 
 def split_target(href: str, folder: str = "") -> tuple[str, str]:
@@ -54,7 +46,7 @@ class InlineWriter:
         """The element itself, without its tail."""
         tag = element.tag
         if tag in _CODE:
-            return code_span(plain_text(element))
+            return code(plain_text(element))
         if tag == "a":
             return self._link(element)
         if tag in _EMPHASIS:

@@ -1,6 +1,7 @@
 """Reads the "Added in version" family of notes, and where each one stands."""
 
 import re
+from itertools import islice
 
 from lxml import etree
 
@@ -48,8 +49,7 @@ def file_notes(main: Element, splitter: Splitter, inline: InlineWriter) -> None:
 
 
 def _neighbours(note: Element, *, preceding: bool) -> list[Element]:
-    siblings = zip(note.itersiblings(preceding=preceding), range(_MAX_NEIGHBOURS), strict=False)
-    return [sibling for sibling, _ in siblings]
+    return list(islice(note.itersiblings(preceding=preceding), _MAX_NEIGHBOURS))
 
 
 def _is_definition(element: Element) -> bool:

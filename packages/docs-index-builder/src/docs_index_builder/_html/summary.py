@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from docs_index_builder._html.blocks import SIGNATURE_START, Paragraph
+from docs_index_builder._text import shortened
 from docs_index_core import CHILD_MARK
 from docs_index_core.history import sentences
 
@@ -16,8 +17,7 @@ def summarise(blocks: list[str]) -> str:
     headed = bool(blocks) and blocks[0].startswith("#")
     for block in takewhile(_is_own, blocks[headed:]):
         if isinstance(block, Paragraph) and not block.startswith("**Source code"):
-            text = sentences(_LINK.sub(r"\1", block[: 4 * _MAX_SUMMARY]))[0]
-            return text if len(text) <= _MAX_SUMMARY else f"{text[:_MAX_SUMMARY].rpartition(' ')[0]} …"
+            return shortened(sentences(_LINK.sub(r"\1", block[: 4 * _MAX_SUMMARY]))[0], _MAX_SUMMARY)
     return ""
 
 

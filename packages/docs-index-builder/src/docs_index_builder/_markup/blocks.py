@@ -9,8 +9,9 @@ import textwrap
 from collections.abc import Callable
 
 from docs_index_builder._markup import sections
-from docs_index_builder._markup.inline import fenced, inline
-from docs_index_builder._text import clean
+from docs_index_builder._markup.inline import inline
+from docs_index_builder._markup.knowledge import KNOWN, inverted
+from docs_index_builder._text import clean, fenced
 
 _MAX_DEPTH = 12
 _UNDERLINE = re.compile(r"""([-=~^"*+#'])\1{2,}$""")
@@ -34,33 +35,7 @@ _OPTION = re.compile(r":[\w-]+:(?: |$)")
 _LOOKS_LIKE_CODE = re.compile(
     r"[\w.\[\]]+ = \S|(?:import|def|class) \w|from [\w.]+ import|[$@]\w? ?\w|[\w.]+\(.*[(),]$"
 )
-
-_CODE_DIRECTIVES = {
-    "code",
-    "code-block",
-    "sourcecode",
-    "doctest",
-    "testcode",
-    "ipython",
-    "plot",
-    "math",
-    "parsed-literal",
-}
-_UNSHOWN_DIRECTIVES = {
-    "image",
-    "index",
-    "contents",
-    "toctree",
-    "currentmodule",
-    "highlight",
-    "testsetup",
-}
-_VERSION_DIRECTIVES = {
-    "versionadded": "Added in version",
-    "versionchanged": "Changed in version",
-    "deprecated": "Deprecated since version",
-    "versionremoved": "Removed in version",
-}
+_DIRECTIVES = inverted("directives")
 
 
 def docstring_markdown(doc: str) -> str:
@@ -310,18 +285,16 @@ class _Reader:
         name, argument = found[1].lower(), found[2] or ""
         while body and _OPTION.match(body[0]):
             body = body[1:]
-        if name in _CODE_DIRECTIVES:
+        if _DIRECTIVES.get(name) == "code":
             is_language = name != "math" and re.fullmatch(r"[\w+-]*", argument)
             self._blocks.append(fenced(body, argument) if is_language else fenced([argument, *body]))
-        elif name in _VERSION_DIRECTIVES:
+        elif lead := KNOWN["version_directives"].get(name):
             version, _, first = argument.partition(" ")
-            self._blocks += sections.led_by(
-                f"{_VERSION_DIRECTIVES[name]} {version.rstrip(':.')}", self._nested([first, *body])
-            )
+            self._blocks += sections.led_by(f"{lead} {version.rstrip(':.')}", self._nested([first, *body]))
         elif name == "raw":
             text = html.unescape(_TAG.sub("", re.sub(r"</?code>", "`", "\n".join(body))))
             self._blocks += self._nested(clean(text).split("\n")) if argument == "html" else []
-        elif name not in _UNSHOWN_DIRECTIVES:
+        elif _DIRECTIVES.get(name) != "unshown":
             title = "See also" if name == "seealso" else name.replace("-", " ").capitalize()
             if blocks := self._nested([argument, *([""] if line[0] != "." else []), *body]):
                 self._blocks += sections.labelled(title, blocks)

@@ -2,6 +2,9 @@
 
 import re
 
+from docs_index_builder._markup.knowledge import KNOWN
+from docs_index_builder._text import code
+
 _MARKUP = re.compile(
     r"``(?P<literal>.{1,400}?)``(?!`)"
     r"|(?::(?P<role>[\w:.+-]{1,40}):)?`(?P<text>[^`]{1,400})`(?P<link>__?(?!\w))?"
@@ -9,23 +12,10 @@ _MARKUP = re.compile(
     r"|\\(?P<escaped>[* ])"
 )
 _TITLED = re.compile(r"(.*\S)\s+<([^<>]+)>")
-_PROSE_ROLES = {"ref", "doc", "term", "abbr", "dfn", "guilabel", "sup", "sub"}
-_NUMBERED_ROLES = {"pep": "PEP", "rfc": "RFC", "issue": "issue", "ticket": "ticket", "doi": "DOI"}
 
 
 def inline(text: str) -> str:
     return _MARKUP.sub(_markdown, text) if "`" in text or "]_" in text or "\\" in text else text
-
-
-def code(text: str) -> str:
-    return f"`` {text} ``" if "`" in text else f"`{text}`"
-
-
-def fenced(lines: list[str], language: str = "") -> str:
-    text = "\n".join(lines).strip("\n")
-    longest = max(map(len, re.findall("`{3,}", text)), default=2)
-    fence = "`" * (longest + 1)
-    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _markdown(found: re.Match[str]) -> str:
@@ -40,9 +30,9 @@ def _markdown(found: re.Match[str]) -> str:
             return f"[{titled[1]}]({titled[2].replace(' ', '')})"
         return titled[1] if titled else text.strip("<>")
     text = titled[1] if titled else text
-    if role in _NUMBERED_ROLES and not titled:
-        return f"{_NUMBERED_ROLES[role]} {text}"
-    if role in _PROSE_ROLES:
+    if (series := KNOWN["numbered_roles"].get(role)) and not titled:
+        return f"{series} {text}"
+    if role in KNOWN["roles"]["prose"]:
         return text
     if role and role != "math":
         # SQLAlchemy abbreviates its modules, as in :class:`_engine.Engine`.

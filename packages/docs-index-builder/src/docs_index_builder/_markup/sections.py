@@ -5,47 +5,28 @@ import textwrap
 from collections.abc import Callable
 from typing import Literal
 
-from docs_index_builder._markup.inline import code, inline
+from docs_index_builder._markup.inline import inline
+from docs_index_builder._markup.knowledge import KNOWN, inverted
+from docs_index_builder._text import code
 
 ItemStyle = Literal["names", "types", "references"]
 """What the first line of each item of a section holds."""
 
-_STYLES: dict[str, ItemStyle] = {
-    **dict.fromkeys(("parameters", "params", "args", "arguments", "other parameters", "options"), "names"),
-    **dict.fromkeys(("keyword args", "keyword arguments", "kwargs", "attributes", "methods"), "names"),
-    **dict.fromkeys(("raises", "warns"), "names"),
-    **dict.fromkeys(("returns", "return", "yields", "yield", "receives"), "types"),
-    "see also": "references",
-}
-_PROSE_HEADINGS = {
-    "example",
-    "examples",
-    "note",
-    "notes",
-    "warning",
-    "warnings",
-    "usage",
-    "references",
-    "todo",
-}
+_HEADINGS = inverted("headings")
 _NAMES = r"[*\\`]{0,4}[\w.]+`{0,2}(?:, ?[*\\`]{0,4}[\w.]+`{0,2}){0,20}"
 _NUMPY_ITEM = re.compile(rf"({_NAMES})(?: ?: *(.*))?$")
 _GOOGLE_ITEM = re.compile(rf"({_NAMES}) ?(?:\((.{{1,300}}?)\))? ?:(?: +(.*)|$)")
-_FIELD_GROUPS = {
-    **dict.fromkeys(("param", "parameter", "arg", "argument", "key", "keyword", "kwarg"), "Parameters"),
-    **dict.fromkeys(("var", "ivar", "cvar"), "Attributes"),
-    **dict.fromkeys(("raises", "raise", "except", "exception"), "Raises"),
-}
-_FIELD_LABELS = {"return": "Returns", "rtype": "Return type", "yield": "Yields"}
+_FIELD_GROUPS = inverted("field_groups")
 _STARTS_A_BLOCK = ("```", "- ", "1. ", "|")
 
 
 def item_style(title: str) -> ItemStyle | None:
-    return _STYLES.get(title.lower().rstrip(":"))
+    style = _HEADINGS.get(title.lower().rstrip(":"))
+    return None if style == "prose" else style
 
 
 def is_google_heading(line: str) -> bool:
-    return line.endswith(":") and (line[:-1].lower() in _STYLES or line[:-1].lower() in _PROSE_HEADINGS)
+    return line.endswith(":") and line[:-1].lower() in _HEADINGS
 
 
 def label(title: str) -> str:
@@ -120,9 +101,8 @@ def field_blocks(fields: list[tuple[str, list[str]]]) -> list[str]:
             written.append(named_item(name, kind or types.get(name, ""), blocks))
         elif not (tag in ("type", "vartype") and rest in types):
             heading = ""
-            written += labelled(
-                _FIELD_LABELS.get(tag) or f"{tag.capitalize()} {inline(rest)}".strip(), blocks
-            )
+            title = KNOWN["field_labels"].get(tag) or f"{tag.capitalize()} {inline(rest)}".strip()
+            written += labelled(title, blocks)
     return written
 
 

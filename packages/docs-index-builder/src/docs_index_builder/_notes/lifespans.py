@@ -1,6 +1,6 @@
 """Weighs a symbol's notes, its entries and what else is known, to say when it was added and removed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from docs_index_builder._notes.occurrences import Occurrence, ScopedNote
@@ -27,11 +27,8 @@ def marked_removed(occurrence: Occurrence) -> str | None:
     # A plan is worded as done once its release has come, so only an emptied page proves a removal.
     note = whole_note(occurrence, "deprecated") if occurrence.role == "module" else None
     is_stub = CHILD_MARK not in occurrence.entry.text
-    return (
-        note.removal
-        if note and is_stub and Version(occurrence.place.version).includes(note.removal)
-        else None
-    )
+    is_due = note and Version(occurrence.place.version).includes(note.removal)
+    return note.removal if note and is_stub and is_due else None
 
 
 def without_misplaced(occurrence: Occurrence, known: Lifespan) -> Occurrence:
@@ -62,19 +59,12 @@ def derive_lifespan(
     if dates and listed and not Version(listed[0]).includes(dates[0]) and not known.present:
         dates = []  # The name had another meaning before, as a label may.
     present, absent = set(known.present), set(known.absent)
+    beginning = next(iter(dates or listed), None)
     for version in versions:
         if version in present or version in absent:
             continue
-        began = (
-            Version(version).includes(dates[0])
-            if dates
-            else bool(listed) and Version(version).includes(listed[0])
-        )
-        lasts = (
-            not Version(version).includes(removed)
-            if removed
-            else bool(listed) and Version(listed[-1]).includes(version)
-        )
+        began = Version(version).includes(beginning)
+        lasts = removed or (listed and Version(listed[-1]).includes(version))
         if version in listed:
             present.add(version)
         elif version in owner.absent or Version(version).includes(removed) or (dates and not began):
@@ -95,27 +85,23 @@ def _dated(
         first_in = owner.added if first_in in (None, added_in(owner, versions)) else first_in
         gone_in = owner.removed if gone_in in (None, removed_in(owner, versions)) else gone_in
     first = next((version for version in versions if version in life.present), None)
+    fitting = dates
     if first:
         lacking = [version for version in life.absent if Version(first).includes(version)]
-        fitting = [
-            date
-            for date in dates
-            if Version(first).includes(date) and not any(Version(v).includes(date) for v in lacking)
-        ]
-    else:
-        fitting = dates
+        fitting = [date for date in dates if Version(first).includes(date) and not reaches(lacking, date)]
     oldest = Version(versions[0])
     return replace(
         life,
         added=fitting[0] if fitting else first_in,
-        removed=gone_in if _is_outlived(removed, life) else removed or gone_in,
+        removed=gone_in if reaches(life.present, removed) else removed or gone_in,
         backports=tuple(date for date in dates if any(Version(date).numbers[2:]) and Version(date) > oldest),
-        removal=None if _is_outlived(life.removal, life) else life.removal,
+        removal=None if reaches(life.present, life.removal) else life.removal,
     )
 
 
-def _is_outlived(release: str | None, life: Lifespan) -> bool:
-    return any(Version(version).includes(release) for version in life.present)
+def reaches(versions: Iterable[str], release: str | None) -> bool:
+    """Whether any of the versions is of that release's series, or newer."""
+    return any(Version(version).includes(release) for version in versions)
 
 
 def _deprecation(occurrences: Sequence[Occurrence], known: Lifespan) -> Lifespan:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from docs_index_builder._notes.announcements import Announcement
+from docs_index_builder._notes.lifespans import reaches
 from docs_index_builder._notes.occurrences import Key
 from docs_index_builder._notes.scope import is_called
 from docs_index_core import Version
@@ -43,9 +44,7 @@ def apply_announcements(
 def _has_no_entry(symbol: Symbol, announcement: Announcement) -> bool:
     """Whether no docs from that release on describe it, so that no note could have said the same."""
     is_elsewhere = symbol.documented_as or symbol.aliases
-    return not is_elsewhere and not any(
-        Version(place.version).includes(announcement.release) for place in symbol.places
-    )
+    return not is_elsewhere and not reaches((place.version for place in symbol.places), announcement.release)
 
 
 def _meant(keys: list[Key], announcement: Announcement) -> list[Key]:
@@ -84,20 +83,11 @@ def _announced(symbol: Symbol, announcements: list[Announcement], versions: Sequ
         and (life.removed or life.deprecated or _has_no_entry(symbol, deprecations[0]))
     ):
         life = replace(life, deprecated=deprecations[0].release)
-    stated = [
-        announcement.since
-        for announcement in announcements
-        if announcement.since and announcement.release == life.removed
-    ]
+    stated = [each.since for each in announcements if each.since and each.release == life.removed]
     if stated and not life.deprecated:
         life = replace(life, deprecated=stated[0])
     plans = [announcement.removal for announcement in announcements if announcement.removal]
-    if (
-        plans
-        and life.deprecated
-        and not life.removal
-        and not any(Version(v).includes(plans[-1]) for v in life.present)
-    ):
+    if plans and life.deprecated and not life.removal and not reaches(life.present, plans[-1]):
         life = replace(life, removal=plans[-1])
     start = life.deprecated or life.soft_deprecated or life.removed
     advice = (

@@ -1,13 +1,12 @@
 """Joins the docs and the known names into one symbol for each name."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from docs_index_builder._notes import scope
 from docs_index_builder._notes.advice import advice_in, newest_advice
 from docs_index_builder._notes.announcements import find_announcements
-from docs_index_builder._notes.known_names import KnownNames
 from docs_index_builder._notes.lifespans import derive_lifespan, marked_removed, whole_note, without_misplaced
 from docs_index_builder._notes.merging import MergedNote, merged_notes
 from docs_index_builder._notes.occurrences import Key, Occurrence, find_occurrences
@@ -37,6 +36,18 @@ _KINDS: dict[str, SymbolKind] = {
 }
 _CALLABLE = ("class", "function", "method")
 _NO_LIFE = Lifespan()
+
+
+@dataclass(frozen=True, slots=True)
+class KnownNames:
+    """What is known of a project's names from somewhere other than its docs, such as the running software."""
+
+    versions: tuple[str, ...] = ()
+    symbols: Mapping[str, Symbol] = field(default_factory=dict)
+    real_owners: Mapping[str, str] = field(default_factory=dict)
+    """The class behind each made-up owner in the docs, such as `frame` in `frame.f_back`."""
+    shared_entries: Mapping[str, str] = field(default_factory=dict)
+    """For a class whose entry in some docs holds another's members too, that other class."""
 
 
 def derive_symbols(all_docs: Sequence[Docs], known_names: KnownNames) -> list[Symbol]:

@@ -65,6 +65,5 @@ def whats_new_headings(all_docs: Sequence[Docs]) -> Iterator[WhatsNewHeading]:
             for entry, kind in classified(page):
                 if entry.anchor and entry.text.partition("\n")[2].strip(f"\n {CHILD_MARK}"):
                     under = page.entries[entry.parent].title if entry.parent else ""
-                    yield WhatsNewHeading(
-                        release, entry.title, kind, Place(version, page.slug, entry.anchor), under
-                    )
+                    place = Place(version, page.slug, entry.anchor)
+                    yield WhatsNewHeading(release, entry.title, kind, place, under)

@@ -24,9 +24,8 @@ from docs_index_builder._api.resolving.resolver import Resolver, is_foreign
 from docs_index_builder._api.summaries.records import Trait
 from docs_index_builder._api.summaries.source import parse_expression
 from docs_index_builder._markup.blocks import docstring_blocks, docstring_markdown
-from docs_index_builder._markup.inline import code
 from docs_index_builder._markup.sections import label, led_by, named_item
-from docs_index_builder._text import clean, one_line, shortened
+from docs_index_builder._text import clean, code, one_line, shortened
 from docs_index_core.api import Deprecation, Signature
 from docs_index_core.history import NoteKind, VersionNote, sentences
 

@@ -41,8 +41,6 @@ def is_python(release: Release) -> bool:
 
 
 class CPythonProvider(SphinxProvider):
-    serves = staticmethod(is_python)
-
     def __init__(self, docs: Iterable[Docs]) -> None:
         self._library = StandardLibrary()
         super().__init__(docs)

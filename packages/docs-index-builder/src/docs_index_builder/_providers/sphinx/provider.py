@@ -17,10 +17,6 @@ class SphinxProvider(Provider):
         self._known = self.known_names()
 
     @staticmethod
-    def serves(release: Release) -> bool:
-        return True
-
-    @staticmethod
     def published(release: Release) -> Release:
         """The release under the version and at the address that its readers know."""
         return release

@@ -16,7 +16,8 @@ from docs_index_builder._html.parsed import ParsedPage
 
 _MAX_WORKERS = 3
 """More would wait for the one process that writes."""
-_BATCH_BYTES = 2**21
+PAGES_A_MESSAGE = 8
+"""Enough to be worth a message, and few enough to keep every worker busy."""
 
 
 def start_pool() -> ProcessPoolExecutor:
@@ -29,21 +30,9 @@ def prepare(source: DocsSource, scratch: Path) -> Inventory:
     return read_inventory(unpack(source.path, scratch), source.origin)
 
 
-def read_pages(files: list[tuple[str, Path]]) -> list[ParsedPage]:
-    return [page for slug, file in files if (page := read_page(slug, read_html(file)))]
-
-
-def batches(files: list[tuple[str, Path]]) -> list[list[tuple[str, Path]]]:
-    """Runs of pages large enough to be worth a message, and small enough to keep every worker busy."""
-    runs: list[list[tuple[str, Path]]] = []
-    room = 0
-    for slug, file in files:
-        if room <= 0:
-            runs.append([])
-            room = _BATCH_BYTES
-        runs[-1].append((slug, file))
-        room -= file.stat().st_size if file.exists() else 0
-    return runs
+def read_file(page: tuple[str, Path]) -> ParsedPage | None:
+    slug, file = page
+    return read_page(slug, read_html(file))
 
 
 def _start_worker() -> None:
