@@ -101,7 +101,7 @@ class BlockWriter:
                 return [*map(self._inline.line, element.iterchildren("caption")), self.table(element)]
             case "hr":
                 return []
-            case tag if tag in HEADINGS:
+            case str(tag) if tag in HEADINGS:
                 return [f"{'#' * int(tag[1])} {self._inline.line(element)}"]
             case _:
                 return self._division(element, claim)

@@ -44,7 +44,7 @@ class InlineWriter:
 
     def element(self, element: Element) -> str:
         """The element itself, without its tail."""
-        tag = element.tag
+        tag = str(element.tag)
         if tag in _CODE:
             return code(plain_text(element))
         if tag == "a":

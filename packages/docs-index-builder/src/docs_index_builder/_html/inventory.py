@@ -33,7 +33,8 @@ class Inventory:
 
 def read_inventory(root: Path, origin: str) -> Inventory:
     try:
-        inventory = sphobjinv.Inventory(zlib=(root / "objects.inv").read_bytes(), count_error=False)
+        packed = (root / "objects.inv").read_bytes()
+        inventory = sphobjinv.Inventory(zlib=packed, count_error=False)  # pyright: ignore[reportCallIssue]
     except (zlib.error, sphobjinv.SphobjinvError, TypeError, ValueError, AttributeError) as error:
         raise NotSphinxDocsError(
             f"{origin} has an objects.inv that is not a Sphinx inventory. Rebuild or download the docs again."
