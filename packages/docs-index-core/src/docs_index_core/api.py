@@ -4,11 +4,12 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 __all__ = [
     "ApiObject",
+    "ApiParameter",
     "ArgumentDeprecation",
     "Call",
     "Completeness",
@@ -96,10 +97,12 @@ class Missing:
     """What the package itself says of the name, such as what replaced it."""
     foreign_bases: tuple[str, ...] = ()
     """The class's bases in the standard library, such as `builtins.dict`. One of them may have the name."""
+    doubt: str = field(default="", compare=False)
+    """Why the namespace is not surely complete. It is for whoever debugs, and no reply shows it."""
 
 
 @dataclass(frozen=True, slots=True)
-class Parameter:
+class ApiParameter:
     name: str
     kind: ParameterKind
     default: str | None = None
@@ -107,9 +110,13 @@ class Parameter:
     annotation: str = ""
 
 
+Parameter = ApiParameter
+"""Its name in release 0.2."""
+
+
 @dataclass(frozen=True, slots=True)
 class Signature:
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[ApiParameter, ...]
     returns: str = ""
 
 

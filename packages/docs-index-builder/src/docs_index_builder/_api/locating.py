@@ -8,8 +8,8 @@ from docs_index_builder._api.facts.completeness import absence_in_class, absence
 from docs_index_builder._api.facts.types import Typed, Types
 from docs_index_builder._api.naming import offered_names
 from docs_index_builder._api.outline import member_names
-from docs_index_builder._api.resolving.nodes import Found, Node, Unread
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.nodes import Node, Target, Unread
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._text import one_line, shortened
 from docs_index_core import NotFoundError
 
@@ -25,7 +25,7 @@ class Located(NamedTuple):
     """The name as typed, with each property on the way replaced by the class that it holds."""
 
 
-def locate(resolver: Resolver, name: str) -> Located:
+def locate(resolver: ApiResolver, name: str) -> Located:
     first, *rest = name.split(".")
     top = resolver.module(first) if len(rest) < _MAX_PARTS else None
     if top is None:
@@ -36,7 +36,7 @@ def locate(resolver: Resolver, name: str) -> Located:
     return place
 
 
-def _step(resolver: Resolver, place: Located, part: str) -> Located:
+def _step(resolver: ApiResolver, place: Located, part: str) -> Located:
     owner, reached = place.found, place.name
     # A function can hide the submodule that defines it, as `tqdm.tqdm` does.
     hidden = resolver.module(reached)
@@ -52,7 +52,7 @@ def _step(resolver: Resolver, place: Located, part: str) -> Located:
         holder = hidden
     else:
         raise NotFoundError(f"The source of {_label(place.holder)} does not show what members {reached} has.")
-    found: Found = resolver.attribute(holder, part) or resolver.attribute(hidden, part)
+    found: Target = resolver.attribute(holder, part) or resolver.attribute(hidden, part)
     if found is None and holder.kind == "class":
         found = delegated_members(resolver, holder).get(part)
     if found is None:
@@ -60,12 +60,12 @@ def _step(resolver: Resolver, place: Located, part: str) -> Located:
     return Located(found, holder, f"{reached}.{part}")
 
 
-def _class_held(resolver: Resolver, value: Node, holder: Node) -> Node | None:
+def _class_held(resolver: ApiResolver, value: Node, holder: Node) -> Node | None:
     typed = Types(resolver, Typed(holder) if holder.kind == "class" else None).value(value)
     return typed.cls if typed else resolver.class_of_value(value) if value.kind == "value" else None
 
 
-def _not_found(resolver: Resolver, holder: Node, reached: str, part: str) -> NotFoundError:
+def _not_found(resolver: ApiResolver, holder: Node, reached: str, part: str) -> NotFoundError:
     if holder.kind == "class":
         lineage = resolver.lineage(holder)
         names = member_names(lineage)
@@ -78,13 +78,9 @@ def _not_found(resolver: Resolver, holder: Node, reached: str, part: str) -> Not
         sources = [each.path for each in resolver.with_star_sources(holder)]
     label, wanted = _label(holder), repr(shortened(f"{reached}.{part}", _MAX_SHOWN))
     near = [f"{reached}.{each}" for each in difflib.get_close_matches(part[:_MAX_SHOWN], names, 4, 0.7)]
-    summaries = (
-        each for module in filter(None, map(resolver.module, sources)) for each in module.module.summaries
-    )
-    if broken := next((each for each in summaries if each.problem), None):
-        return NotFoundError(
-            f"Whether {label} has {wanted} is unknown: {one_line(f'{broken.file} {broken.problem}')}.", near
-        )
+    for module in filter(None, map(resolver.modules.get, sources)):
+        if problem := one_line(module.problem):
+            return NotFoundError(f"Whether {label} has {wanted} is unknown: {problem}.", near)
     if absence.explanation:
         return NotFoundError(f"{label} has no {wanted}. It says: {absence.explanation}")
     message = f"The source of {label} defines no {wanted}."

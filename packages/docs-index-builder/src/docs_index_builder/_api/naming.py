@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.nodes import Node, Unread
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
 
 
@@ -41,14 +41,14 @@ def is_private(dotted: str) -> bool:
     return dotted.startswith("_") or "._" in dotted
 
 
-def offered_names(resolver: Resolver, module: Node) -> list[str]:
+def offered_names(resolver: ApiResolver, module: Node) -> list[str]:
     """What a module defines or exports, as opposed to what it imports for its own use."""
     names = dict.fromkeys([*resolver.global_names(module), *(resolver.exports(module) or ())])
     return [name for name in names if name[0] != "_" and _is_offered(resolver, module, name)]
 
 
 def standing(
-    resolver: Resolver, module: Node, name: str, found: Node | Unread, *, is_listed: bool = False
+    resolver: ApiResolver, module: Node, name: str, found: Node | Unread, *, is_listed: bool = False
 ) -> Standing:
     """`is_listed` spares working out the module's `__all__`."""
     exports = None if is_listed else _exported(resolver, module)
@@ -73,7 +73,7 @@ def keeps_members(base: Standing | None, heir: Standing) -> bool:
     return not base.is_defined_here or base.distance <= heir.distance
 
 
-def likely_name(resolver: Resolver, node: Node, reached_as: str) -> str:
+def likely_name(resolver: ApiResolver, node: Node, reached_as: str) -> str:
     """The name of an object's entry, as far as can be told without reading its whole distribution."""
     if node.kind == "module":
         return node.path
@@ -93,7 +93,7 @@ def likely_name(resolver: Resolver, node: Node, reached_as: str) -> str:
     return f"{likely_name(resolver, owner, heir_name)}.{node.name}"
 
 
-def _likely_standing(resolver: Resolver, node: Node, reached_as: str) -> Standing | None:
+def _likely_standing(resolver: ApiResolver, node: Node, reached_as: str) -> Standing | None:
     def choices() -> Iterator[Standing]:
         parts = node.module.name.split(".")
         places = [(".".join(parts[:end]), node.name) for end in range(1, len(parts) + 1)]
@@ -113,11 +113,11 @@ def _likely_standing(resolver: Resolver, node: Node, reached_as: str) -> Standin
     return min(choices(), default=None)
 
 
-def _exported(resolver: Resolver, module: Node) -> frozenset[str] | None:
+def _exported(resolver: ApiResolver, module: Node) -> frozenset[str] | None:
     return None if resolver.exports(module) is None else resolver.star_names(module)
 
 
-def _is_offered(resolver: Resolver, module: Node, name: str) -> bool:
+def _is_offered(resolver: ApiResolver, module: Node, name: str) -> bool:
     exports = _exported(resolver, module)
     if exports and name in exports:
         return True

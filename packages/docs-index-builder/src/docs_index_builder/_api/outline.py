@@ -1,14 +1,13 @@
 """What a class or module lists after its own text."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 
-from docs_index_builder._api.facts.decorators import kind_of
 from docs_index_builder._api.facts.signatures import is_record
 from docs_index_builder._api.naming import is_internal_module, is_private, offered_names
 from docs_index_builder._api.rendering.docstrings import Docstrings
 from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._text import code
 
 _SHOWN_DUNDERS = ("__call__", "__getitem__")
@@ -21,18 +20,13 @@ def member_names(classes: Iterable[Node]) -> list[str]:
     return [name for name in dict.fromkeys(names) if name[0] != "_" or name in _SHOWN_DUNDERS]
 
 
-def has_entry(resolver: Resolver, member: Node) -> bool:
+def has_entry(resolver: ApiResolver, member: Node) -> bool:
     """The others add nothing to a search. They are listed in their class, and can be read by name."""
     binding, owner = member.binding, member.owner
     if owner is None or member.kind == "class":
         return True
     if member.kind == "value":
-        is_described = (
-            binding.doc
-            or binding.annotation
-            or kind_of(member) == "property"
-            or binding.text.partition("(")[1]
-        )
+        is_described = binding.doc or binding.annotation or "(" in binding.text
         return not is_record(resolver, owner) and bool(is_described or Docstrings(resolver).of(member))
     if binding.doc or member.name in _SHOWN_DUNDERS:
         return bool(binding.doc)
@@ -43,30 +37,22 @@ def has_entry(resolver: Resolver, member: Node) -> bool:
     )
 
 
-def other_names(resolver: Resolver, node: Node, outlined: Container[str]) -> list[str]:
+def other_names(resolver: ApiResolver, node: Node, outlined: Iterable[str]) -> list[str]:
     """Paragraphs with the names that the outline lacks, because their entries are elsewhere."""
     if node.kind == "module":
         submodules = [name for name in resolver.modules.children(node.path) if name[0] != "_"]
-        exports = resolver.exports(node)
-        offered = (
-            [name for name in offered_names(resolver, node) if not _is_variable(node, name)]
-            if exports is None
-            else exports
-        )
-        names = [
-            name for name in offered if name not in outlined and name not in submodules and name[0] != "_"
-        ]
+        offered = resolver.exports(node)
+        if offered is None:
+            offered = [name for name in offered_names(resolver, node) if not _is_variable(node, name)]
+        seen = {*outlined, *submodules}
+        names = [name for name in offered if name not in seen and name[0] != "_"]
         groups = [("Submodules", submodules), ("Also has", names)]
     else:
         # A record's entry describes its fields.
-        seen = set(node.binding.members) if is_record(resolver, node) else set[str]()
+        seen = {*outlined, *(node.binding.members if is_record(resolver, node) else ())}
         groups = []
         for place, cls in enumerate(resolver.lineage(node)):
-            names = [
-                name
-                for name in member_names([cls])
-                if name not in outlined and name not in seen and name[0] != "_"
-            ]
+            names = [name for name in member_names([cls]) if name not in seen and name[0] != "_"]
             seen.update(names)
             groups.append((f"Inherited from {code(cls.name)}" if place else "Also has", names))
     return [f"{title}: {_listed(names)}." for title, names in groups if names]
@@ -76,12 +62,7 @@ def _is_variable(module: Node, name: str) -> bool:
     """Such as a loop leaves behind."""
     bindings = module.summary.names.get(name, ())
     is_plain = all(each.kind == "value" and not (each.doc or each.annotation) for each in bindings)
-    return (
-        bool(bindings)
-        and name.islower()
-        and is_plain
-        and any(not each.text or "[" in each.text for each in bindings)
-    )
+    return name.islower() and is_plain and any(not each.text or "[" in each.text for each in bindings)
 
 
 def _listed(names: list[str]) -> str:

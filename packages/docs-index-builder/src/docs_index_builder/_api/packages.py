@@ -1,11 +1,10 @@
 """The public face of an environment's packages: their entries, and the facts that a checker asks for."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Self, TypeVar, cast
 
 from docs_index_builder._api.facts import completeness
 from docs_index_builder._api.facts.calls import call_of
@@ -21,45 +20,26 @@ from docs_index_builder._api.resolving.modules import IndexPath, Modules
 from docs_index_builder._api.resolving.nodes import Node
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
+from docs_index_core import LruCache
 from docs_index_core.api import ApiObject, Call, Instance, Missing, Package, Returned, Signature
 
 _MAX_KEPT_ENTRIES = 32
 _MAX_KEPT_ANSWERS = 4000
-_UNASKED: Any = object()
 
 Owner = ApiObject | Instance
-P = ParamSpec("P")
-T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., object])
 
 
-def _locked(
-    method: Callable[Concatenate["InstalledPackages", P], T],
-) -> Callable[Concatenate["InstalledPackages", P], T]:
-    @wraps(method)
-    def call(self: "InstalledPackages", *args: P.args, **kwargs: P.kwargs) -> T:
-        with self._lock:
-            return method(self, *args, **kwargs)
-
-    return call
-
-
-def _remembered(
-    method: Callable[Concatenate["InstalledPackages", P], T],
-) -> Callable[Concatenate["InstalledPackages", P], T]:
+def _remembered(method: Method) -> Method:
     """Answers are small and code asks for the same ones again, so they outlast what was read for them."""
 
     @wraps(method)
-    def call(self: "InstalledPackages", *args: P.args, **kwargs: P.kwargs) -> T:
-        question = (method, *args, *kwargs.items())
+    def ask(self: "InstalledPackages", *args: object, **kwargs: object) -> object:
         with self._lock:
-            answers = self._answers
-            answer = answers.pop(question, _UNASKED)
-            answers[question] = answer = method(self, *args, **kwargs) if answer is _UNASKED else answer
-            if len(answers) > _MAX_KEPT_ANSWERS:
-                answers.popitem(last=False)
-            return answer
+            question = (method, *args, *kwargs.items())
+            return self._answers.get(question, lambda: method(self, *args, **kwargs))
 
-    return call
+    return cast(Method, ask)
 
 
 class InstalledPackages:
@@ -90,49 +70,42 @@ class InstalledPackages:
         self._resolver = make_resolver(Modules(self.environment, self._index_path, self._from_source.modules))
         self._reader = EntryReader(self._resolver, self._from_source)
         self._nodes: dict[str, Node] = {}
-        self._entries: dict[str, PackageEntry] = {}
-        self._answers: OrderedDict[tuple[object, ...], Any] = OrderedDict()
+        self._entries = LruCache[str, PackageEntry](_MAX_KEPT_ENTRIES)
+        self._answers = LruCache[tuple[object, ...], object](_MAX_KEPT_ANSWERS)
 
-    @_locked
     def refresh(self) -> None:
         """Takes in new indexes and edits to editable installs, and frees memory. Call it before each job."""
-        editable = [each for each in self.environment.distributions() if each.is_editable]
-        fingerprints = {each.key: each.fingerprint() for each in editable}
-        if editable and fingerprints != self._fingerprints:
-            self.close()
-            self.environment.forget_import_names()
-            self._start()
-        self._fingerprints = fingerprints
-        has_new_indexes = self._resolver.modules.has_new_indexes()
-        if has_new_indexes:
-            self._entries.clear()
-            self._answers.clear()
-        if (
-            has_new_indexes
-            or self._resolver.modules.memory + self._from_source.modules.memory > self._max_memory
-        ):
-            self._resolver.forget()
-            self._from_source.forget()
-            self._nodes.clear()
+        with self._lock:
+            editable = [each for each in self.environment.distributions() if each.is_editable]
+            fingerprints = {each.key: each.fingerprint() for each in editable}
+            if editable and fingerprints != self._fingerprints:
+                self.close()
+                self.environment.forget_import_names()
+                self._start()
+            self._fingerprints = fingerprints
+            has_new_indexes = self._resolver.modules.has_new_indexes()
+            if has_new_indexes:
+                self._entries.clear()
+                self._answers.clear()
+            if has_new_indexes or self._resolver.memory + self._from_source.memory > self._max_memory:
+                self._resolver.forget()
+                self._from_source.forget()
+                self._nodes.clear()
 
-    @_locked
     def close(self) -> None:
         """Closes the indexes. They are opened again when needed."""
-        self._resolver.modules.close()
+        with self._lock:
+            self._resolver.modules.close()
 
-    @_locked
     def read(self, name: str) -> PackageEntry:
         """The entry of any dotted name, or of a distribution's name. Raises `NotFoundError`."""
-        entry = self._entries.pop(name, None) or self._reader.read(name)
-        self._entries[name] = entry
-        if len(self._entries) > _MAX_KEPT_ENTRIES:
-            del self._entries[next(iter(self._entries))]
-        return entry
+        with self._lock:
+            return self._entries.get(name, lambda: self._reader.read(name))
 
-    @_locked
     def unread_files(self, distribution: Distribution) -> dict[str, str]:
         """Each file that a distribution's index lacks, with the words that complete a sentence about it."""
-        return unread_files(self._resolver, distribution)
+        with self._lock:
+            return unread_files(self._resolver, distribution)
 
     @_remembered
     def package(self, module: str) -> Package | None:
@@ -140,7 +113,6 @@ class InstalledPackages:
         owner = self.environment.owner(module) if is_installed else None
         return owner and owner.package
 
-    @_locked
     def find(self, name: str) -> ApiObject | Missing | None:
         first, *rest = name.split(".")
         found = self.module(first)
@@ -190,11 +162,8 @@ class InstalledPackages:
 
     @_remembered
     def call(self, callee: ApiObject, receiver: Owner | None = None) -> Call | None:
-        if not (node := self._node(callee)):
-            return None
-        on_instance = isinstance(receiver, Instance)
-        key = ("call", node.path, node.binding.line, node.is_ambiguous, on_instance)
-        return self._resolver.once(key, lambda: call_of(self._resolver, node, on_instance=on_instance), None)
+        node = self._node(callee)
+        return node and call_of(self._resolver, node, on_instance=isinstance(receiver, Instance))
 
     @_remembered
     def result(self, callee: ApiObject, receiver: Owner | None = None, *, awaited: bool = False) -> Returned:
@@ -236,7 +205,7 @@ class InstalledPackages:
         self._nodes[f"{name} {node.path}"] = node
         self._resolver.modules.memory += 100
         key = ("deprecation", node.path, node.binding.line, node.is_ambiguous, node.deprecation)
-        deprecation = self._resolver.once(key, lambda: deprecation_of(self._resolver, node), None)
+        deprecation = self._resolver.memo.answer(key, lambda: deprecation_of(self._resolver, node), None)
         return ApiObject(name, kind_of(node), node.module.distribution.package, node.path, deprecation)
 
     def _node(self, found: ApiObject) -> Node | None:
@@ -259,11 +228,9 @@ class InstalledPackages:
     def _result(self, result: Result) -> Returned:
         if isinstance(result, list):
             return tuple(map(self._instance, result))
-        return (
-            self._object(result.cls.dotted, result.cls)
-            if result and result.is_class
-            else self._instance(result)
-        )
+        if result and result.is_class:
+            return self._object(result.cls.dotted, result.cls)
+        return self._instance(result)
 
 
 def _holder(owner: Owner) -> ApiObject:

@@ -10,7 +10,7 @@ from docs_index_builder._api.locating import locate
 from docs_index_builder._api.naming import likely_name
 from docs_index_builder._api.outline import has_entry, member_names, other_names
 from docs_index_builder._api.resolving.nodes import Node, Unread
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._text import clean, one_line
 from docs_index_core import IndexFileError, bare_name
@@ -43,7 +43,7 @@ class PackageEntry:
 class EntryReader:
     """`from_source` uses no index, since an index holds its summaries without their docstrings."""
 
-    def __init__(self, resolver: Resolver, from_source: Resolver) -> None:
+    def __init__(self, resolver: ApiResolver, from_source: ApiResolver) -> None:
         self._resolver = resolver
         self._from_source = from_source
 
@@ -146,6 +146,6 @@ class EntryReader:
         )
 
 
-def unread_files(resolver: Resolver, distribution: Distribution) -> dict[str, str]:
+def unread_files(resolver: ApiResolver, distribution: Distribution) -> dict[str, str]:
     """Each file that its index lacks, with the reason. Empty while it has no index."""
     return overview(resolver, distribution).problems if resolver.modules.index(distribution) else {}

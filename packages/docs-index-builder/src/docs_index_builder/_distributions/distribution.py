@@ -7,6 +7,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from email.message import Message
 from email.parser import Parser
 from functools import cached_property
@@ -14,12 +15,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from docs_index_builder._distributions import editables
-from docs_index_builder._distributions.files import (
-    BINARY_SUFFIXES,
-    Files,
-    UnreadableError,
-    is_listed,
-)
+from docs_index_builder._distributions.files import BINARY_SUFFIXES, Files, UnreadableError, is_listed
 from docs_index_builder._distributions.sites import read_text
 from docs_index_builder._text import clean, one_line
 from docs_index_core import REVISION, package_key
@@ -30,7 +26,7 @@ _EDITABLE_HOOK = re.compile(r"_[\w.-]*\.py|[\w.-]*\.pth")
 
 
 class Distribution:
-    """Everything is read when first asked for."""
+    """`folder` has its metadata, with its files beside it. Everything is read when first asked for."""
 
     def __init__(
         self, folder: Path, companions: Callable[["Distribution"], list[str]], *, is_linked: bool = False
@@ -75,6 +71,18 @@ class Distribution:
         unconditional = re.split(r"(?m)^\[", read_text(self._folder / "requires.txt"))[0]
         return tuple(map(one_line, unconditional.split()))
 
+    @cached_property
+    def required_keys(self) -> frozenset[str]:
+        """The `key` of each distribution that it requires with no extra, on any platform."""
+        # Imported late: it is slow to load, and neither a check nor a look-up needs it.
+        from packaging.requirements import InvalidRequirement, Requirement
+
+        required: list[Requirement] = []
+        for text in self.requirements:
+            with suppress(InvalidRequirement, RecursionError):
+                required.append(Requirement(text))
+        return frozenset(package_key(each.name) for each in required if "extra" not in str(each.marker))
+
     @property
     def links(self) -> dict[str, str]:
         """Each web address by its label."""
@@ -101,17 +109,11 @@ class Distribution:
         """Its top-level packages and modules, the one named like it first and private ones last."""
         recorded = "" if self.is_editable else self._record()
         names = _TOP_LEVEL.findall(recorded) or [name for name in self.files.modules if "." not in name]
-        return tuple(
-            sorted(
-                {name for name in names if name.isidentifier() and name != "__pycache__"},
-                key=lambda name: (
-                    package_key(name) != self.key,
-                    name[0] == "_",
-                    name.startswith("test"),
-                    name,
-                ),
-            )
-        )
+
+        def rank(name: str) -> tuple[object, ...]:
+            return package_key(name) != self.key, name[0] == "_", name.startswith("test"), name
+
+        return tuple(sorted({name for name in names if name.isidentifier()} - {"__pycache__"}, key=rank))
 
     @property
     def is_editable(self) -> bool:

@@ -2,6 +2,8 @@
 
 import os
 import re
+import sys
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -10,16 +12,22 @@ from docs_index_builder._distributions.sites import read_text, site_folders
 from docs_index_builder._errors import SourceError
 from docs_index_core import package_key
 
+_DROPPED = frozenset({"audioop", "cgi", "crypt", "distutils", "imghdr", "telnetlib"})
+"""Standard modules that later Pythons lack, and that distributions supply."""
+
 
 class Environment:
     """A virtual or conda environment, a system prefix, or a folder of packages, as it was when first read.
 
-    `python`, such as `3.12`, chooses among several Pythons under one prefix.
+    `python`, such as `3.12`, chooses among several Pythons under one prefix. `overlays` are folders of
+    unpacked wheels, each of which takes the place of the installed distribution of its name.
     """
 
-    def __init__(self, folder: str | os.PathLike[str], python: str | None = None) -> None:
+    def __init__(
+        self, folder: str | os.PathLike[str], python: str | None = None, *, overlays: Sequence[Path] = ()
+    ) -> None:
         self.folder = Path(folder).absolute()
-        self.site_folders = site_folders(self.folder, python)
+        self.site_folders = (*overlays, *site_folders(self.folder, python))
         if not self.site_folders:
             raise SourceError(
                 f"{self.folder} has no site-packages folder. Name a virtual environment, such as .venv."
@@ -49,6 +57,11 @@ class Environment:
         top = module.partition(".")[0]
         found = [each for each in self.sharing(top) if module in each.files.modules]
         return sorted(found, key=lambda each: (_is_stubs(each), not each.files.modules[module]))
+
+    def is_standard(self, name: str) -> bool:
+        """Whether a dotted name is in the standard library, which comes first on the import path."""
+        top = name.partition(".")[0]
+        return top in sys.stdlib_module_names and not (top in _DROPPED and self.sharing(top))
 
     def sharing(self, top: str) -> list[Distribution]:
         """Those that put anything under a top-level name."""
@@ -86,10 +99,9 @@ class Environment:
     def _companions(self, distribution: Distribution) -> list[str]:
         """The releases whose text can appear in a distribution's docs: its stubs, and what it requires."""
         key = distribution.key
-        required = [
-            re.split(r"[^\w.-]", each)[0] for each in distribution.requirements if "extra" not in each
-        ]
-        keys = sorted({f"{key}-stubs", f"types-{key}", *map(package_key, required)})
+        # This is on the path of every look-up, where a word too many costs less than loading a parser.
+        always = " ".join(each for each in distribution.requirements if "extra" not in each)
+        keys = sorted({f"{key}-stubs", f"types-{key}", *map(package_key, re.findall(r"[\w.-]+", always))})
         return [self._by_key[each].label for each in keys if each in self._by_key]
 
 

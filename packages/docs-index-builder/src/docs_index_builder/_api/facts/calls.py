@@ -1,6 +1,5 @@
 """How a function or class is called, and whether that is certain."""
 
-import ast
 import re
 from dataclasses import replace
 
@@ -22,14 +21,14 @@ from docs_index_builder._api.facts.signatures import (
 )
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.nodes import Node, Unread
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
 from docs_index_core.api import Call
 
 _CHANGES_PARAMETERS = re.compile(r"kw_only|init ?=|\*\*", re.IGNORECASE)
 
 
-def call_of(resolver: Resolver, node: Node, *, on_instance: bool) -> Call | None:
+def call_of(resolver: ApiResolver, node: Node, *, on_instance: bool) -> Call | None:
     if node.kind == "class":
         return _construction(resolver, node)
     if kind_of(node) not in ("function", "method"):
@@ -41,7 +40,7 @@ def call_of(resolver: Resolver, node: Node, *, on_instance: bool) -> Call | None
     return Call(signatures, _is_certain(resolver, node), argument_deprecations(resolver, node))
 
 
-def _is_certain(resolver: Resolver, function: Node) -> bool:
+def _is_certain(resolver: ApiResolver, function: Node) -> bool:
     """Stubs often leave out what is deprecated or rare, so only source counts."""
     is_source = function.summary.file.endswith(".py")
     is_declared_only = function.binding.traits & (Trait.OVERLOADS_ONLY | Trait.TYPING_ONLY)
@@ -52,7 +51,7 @@ def _is_certain(resolver: Resolver, function: Node) -> bool:
     return all(keeps_signature(resolver, function, each) for each in decorators(function))
 
 
-def _construction(resolver: Resolver, cls: Node) -> Call | None:
+def _construction(resolver: ApiResolver, cls: Node) -> Call | None:
     if not (found := constructors(resolver, cls)):
         fields = field_signature(resolver, cls)
         return fields and Call((fields,), _is_plain_dataclass(resolver, cls))
@@ -62,70 +61,57 @@ def _construction(resolver: Resolver, cls: Node) -> Call | None:
     return Call(signatures, is_certain, argument_deprecations(resolver, made_by))
 
 
-def _is_sole(resolver: Resolver, cls: Node, made_by: Node) -> bool:
+def _is_sole(resolver: ApiResolver, cls: Node, made_by: Node) -> bool:
     """Whether nothing else takes the arguments: another constructor, a metaclass, or an unread base."""
     lineage = resolver.lineage(cls)
     if resolver.member(cls, "__new__") and resolver.member(cls, "__init__"):
         return False
     for each in lineage:
-        if any(base and base.name.endswith(("Enum", "Flag")) for base in resolver.bases(each)):
+        if any(name.endswith(("Enum", "Flag")) for name in resolver.base_names(each)):
             return False
         if not has_plain_metaclass(resolver, each, "__call__") or not keeps_class(resolver, each):
             return False
         metaclass = resolver.metaclass(each)
         shapers = resolver.lineage(metaclass) if isinstance(metaclass, Node) else []
         shapers = [*shapers, each] if "__init_subclass__" in each.binding.members else shapers
-        if any(
-            one.summary.traits & Trait.REPLACES_INIT or has_decorator(one, "dataclass_transform")
-            for one in shapers
-        ):
+        if any(map(_may_write_constructors, shapers)):
             return False
     for each in lineage:
         if made_by.owner and each.path == made_by.owner.path:
             return True
-        for base in resolver.bases(each):
-            is_plain = (
-                not base.is_ambiguous
-                if isinstance(base, Node)
-                else base and base.name in knowledge().empty_bases
-            )
-            if not is_plain:
-                return False
+        if not _has_plain_bases(resolver, each):
+            return False
     return False
 
 
-def _is_plain_dataclass(resolver: Resolver, cls: Node) -> bool:
+def _may_write_constructors(cls: Node) -> bool:
+    return bool(cls.summary.traits & Trait.REPLACES_INIT) or has_decorator(cls, "dataclass_transform")
+
+
+def _has_plain_bases(resolver: ApiResolver, cls: Node) -> bool:
+    """Whether each is read, or has no constructor."""
+    return all(
+        not base.is_ambiguous if isinstance(base, Node) else base and base.name in knowledge().empty_bases
+        for base in resolver.bases(cls)
+    )
+
+
+def _is_plain_dataclass(resolver: ApiResolver, cls: Node) -> bool:
     """Whether it and all its bases are standard dataclasses whose public fields are their parameters."""
     for each in resolver.lineage(cls):
-        applied = [decorator.expression for decorator in decorators(each)]
-        makers = [
-            resolver.expression(call.func if isinstance(call, ast.Call) else call, each) for call in applied
-        ]
-        if (
-            makers != [Unread("dataclasses.dataclass")]
-            or each.is_ambiguous
-            or not has_plain_metaclass(resolver, each)
-        ):
+        makers = [resolver.named(decorator.callee, each) for decorator in decorators(each)]
+        if makers != [Unread("dataclasses.dataclass")] or each.is_ambiguous:
             return False
-        if not all(
-            isinstance(base, Node) or (base and base.name in knowledge().empty_bases)
-            for base in resolver.bases(each)
-        ):
+        if not (has_plain_metaclass(resolver, each) and _has_plain_bases(resolver, each)):
             return False
-        fields = {
-            name: bindings[0] for name, bindings in each.binding.members.items() if bindings[0].annotation
-        }
-        texts = [*each.binding.decorators, *(field.text + field.annotation for field in fields.values())]
-        is_conditional = any(
-            field.traits & Trait.ALTERNATIVE and field.kind == "value" for field in fields.values()
-        )
-        if (
-            is_conditional
-            or any(name[0] == "_" for name in fields)
-            or _CHANGES_PARAMETERS.search(" ".join(texts))
-        ):
+        if _CHANGES_PARAMETERS.search(each.binding.decorators[0]):
             return False
-        # A field with no value of its own takes its default from a base.
-        if each is not cls and any(name in cls.binding.members for name in each.binding.members):
-            return False
+        for name, (field, *_) in each.binding.members.items():
+            is_conditional = field.traits & Trait.ALTERNATIVE and field.kind == "value"
+            is_odd = name[0] == "_" or _CHANGES_PARAMETERS.search(field.text + field.annotation)
+            if field.annotation and (is_conditional or is_odd):
+                return False
+            # A field with no value of its own takes its default from a base.
+            if each is not cls and name in cls.binding.members:
+                return False
     return "__new__" not in cls.binding.members and "__init__" not in cls.binding.members

@@ -1,100 +1,75 @@
-"""Whether a name that the source does not define is surely absent. In doubt, a namespace is open."""
+"""Whether a name that the source does not define is surely absent.
+
+Each `_doubts` function yields the reasons why the name may be there after all. With none, it is absent.
+"""
 
 import re
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from docs_index_builder._api.facts.decorators import keeps_class
 from docs_index_builder._api.facts.overview import NO_OVERVIEW, overview
 from docs_index_builder._api.knowledge import knowledge
-from docs_index_builder._api.resolving.hooks import Outcome, outcome
-from docs_index_builder._api.resolving.nodes import Found, Node, Unread
-from docs_index_builder._api.resolving.resolver import Resolver
-from docs_index_builder._api.summaries.records import Summary, Trait
-from docs_index_builder._api.summaries.source import parse_expression
+from docs_index_builder._api.resolving.hooks import outcome
+from docs_index_builder._api.resolving.memo import remembered
+from docs_index_builder._api.resolving.nodes import Node, Target, Unread
+from docs_index_builder._api.resolving.resolver import ApiResolver
+from docs_index_builder._api.summaries.records import Trait
 from docs_index_builder._text import shortened
 from docs_index_core.api import Completeness
 
-_ORDER: tuple[Completeness, ...] = ("complete", "getattr", "open")
 _SHAPING_HOOKS = ("__new__", "__init__", "__prepare__")
 _MAX_SUBCLASSES = 400
 _MAX_EXPLANATION = 800
 
 
 class Absence(NamedTuple):
+    """The fields of `api.Missing` that follow the name."""
+
     completeness: Completeness
     explanation: str = ""
     foreign_bases: tuple[str, ...] = ()
+    doubt: str = ""
 
 
-_OPEN = Absence("open")
+class _OnlyData(str):
+    """A doubt that leaves room for data, but not for a method."""
 
 
-def absence_in_module(resolver: Resolver, module: Node, name: str, *, is_thorough: bool = True) -> Absence:
+def absence_in_module(resolver: ApiResolver, module: Node, name: str, *, is_thorough: bool = True) -> Absence:
     """Unless `is_thorough`, what the rest of the package may add is not looked at."""
-    if hook := resolver.defined(module, "__getattr__"):
-        refusal = _outcome(resolver, hook, name)
-        if refusal.explanation:
-            return Absence("complete", shortened(refusal.explanation, _MAX_EXPLANATION))
-        if not refusal.is_refused:
-            return _OPEN
-    if name.startswith("_") or not _has_only_listed_names(resolver, module) or _is_on_disk(module, name):
-        return _OPEN
-    facts = overview(resolver, module.module.distribution) if is_thorough else NO_OVERVIEW
-    return _OPEN if name in facts.assigned_to_modules or module.path in facts.patched else Absence("complete")
+    hook = resolver.defined(module, "__getattr__")
+    return _explained(resolver, hook, name) or _weighed(_module_doubts(resolver, module, name, is_thorough))
 
 
-def absence_of_submodule(resolver: Resolver, parent: Node, name: str) -> Absence:
-    """For `import parent.name`. Code can put modules into `sys.modules`, or extend a package's path."""
-    parts = parent.path.split(".")
-    ancestors = filter(None, (resolver.module(".".join(parts[:end])) for end in range(1, len(parts) + 1)))
-    summaries = [summary for each in ancestors for summary in each.module.summaries]
-    is_open = any(each.problem or each.traits & Trait.EDITS_MODULES for each in summaries)
-    has_source = parent.summary.file.endswith(".py")
-    if is_open or not has_source or _is_on_disk(parent, name):
-        return _OPEN
-    return Absence("complete")
+def absence_of_submodule(resolver: ApiResolver, parent: Node, name: str) -> Absence:
+    """For `import parent.name`."""
+    return _weighed(_submodule_doubts(resolver, parent, name))
 
 
 def absence_in_class(
-    resolver: Resolver, cls: Node, name: str, *, is_instance: bool, is_exact: bool, is_thorough: bool = True
+    resolver: ApiResolver,
+    cls: Node,
+    name: str,
+    *,
+    is_instance: bool,
+    is_exact: bool,
+    is_thorough: bool = True,
 ) -> Absence:
-    hook = (
-        resolver.member(cls, "__getattr__")
-        if is_instance
-        else _metaclass_member(resolver, cls, "__getattr__")
-    )
-    refusal = _outcome(resolver, hook, name)
-    if refusal.explanation:
-        return Absence("complete", shortened(refusal.explanation, _MAX_EXPLANATION))
-    if name.startswith("_") or cls.is_ambiguous or _metaclass_member(resolver, cls, name):
-        return _OPEN
-    if not is_instance and (name in ("mro", "register") or (hook and not refusal.is_refused)):
-        return _OPEN
-    lineage = resolver.lineage(cls)
-    closed = [each for each in lineage if _made_names(each) is not None]
-    if any(re.fullmatch(_made_names(each) or "", name) for each in closed):
-        return _OPEN
-    vouched_for = {ancestor.path for each in closed for ancestor in resolver.lineage(each)}
-    levels: list[Completeness] = ["getattr"] if closed else []
-    for each in lineage:
-        facts = overview(resolver, each.module.distribution) if is_thorough else NO_OVERVIEW
-        # Code anywhere in a package can add to a class or to its instances.
-        if name in facts.assigned or _is_alias_from_decorator(each, name):
-            return _OPEN
-        if each.path not in vouched_for:
-            levels.append(_own_completeness(resolver, each, name, is_instance=is_instance))
-            if levels[-1] == "open" or each.path in facts.patched:
-                return _OPEN
+    hook = (resolver.member if is_instance else partial(_metaclass_member, resolver))(cls, "__getattr__")
+    if explained := _explained(resolver, hook, name):
+        return explained
+    doubts = _class_doubts(resolver, cls, name, is_instance, is_thorough)
     if is_instance and not is_exact:
-        levels.append(_completeness_of_subclasses(resolver, cls, name, is_closed=bool(closed)))
-    foreign = dict.fromkeys(base for each in lineage for base in _foreign_bases(resolver, each))
-    return Absence(_most_open(levels), foreign_bases=tuple(foreign))
+        doubts = chain(doubts, _subclass_doubts(resolver, cls, name))
+    foreign = dict.fromkeys(base for each in resolver.lineage(cls) for base in _foreign_bases(resolver, each))
+    return _weighed(doubts, tuple(foreign))
 
 
-def has_plain_metaclass(resolver: Resolver, cls: Node, *hooks: str) -> bool:
+def has_plain_metaclass(resolver: ApiResolver, cls: Node, *hooks: str) -> bool:
     """Whether the metaclass that the class names, if any, defines none of the given hooks, or none at all."""
     metaclass = resolver.metaclass(cls)
     if not isinstance(metaclass, Node):
@@ -105,38 +80,84 @@ def has_plain_metaclass(resolver: Resolver, cls: Node, *hooks: str) -> bool:
     )
 
 
-def _outcome(resolver: Resolver, hook: Found, name: str) -> Outcome:
-    return outcome(resolver, hook, name) if isinstance(hook, Node) else Outcome()
+def _weighed(doubts: Iterable[str], foreign_bases: tuple[str, ...] = ()) -> Absence:
+    """Later doubts are dearer to find, so it stops at the first that leaves the namespace open."""
+    absence = Absence("complete", foreign_bases=foreign_bases)
+    for doubt in doubts:
+        if not isinstance(doubt, _OnlyData):
+            return Absence("open", doubt=doubt)
+        absence = absence._replace(completeness="getattr", doubt=doubt)
+    return absence
 
 
-def _has_only_listed_names(resolver: Resolver, module: Node) -> bool:
-    def compute() -> bool:
-        summaries = module.module.summaries
-        if not summaries or any(each.problem for each in summaries):
-            return False
-        if module.top_level in knowledge().complete_stubs and any(each.is_stub for each in summaries):
-            return all(_stars_are_listed(resolver, each) for each in summaries if each.is_stub)
-        source = summaries[0]
-        if module.path in knowledge().complete_modules:
-            return True
-        if not source.file.endswith(".py") or source.traits & Trait.MAKES_NAMES:
-            return False
-        callees = (resolver.expression(parse_expression(callee), module) for callee, *_ in source.calls)
-        if any(isinstance(each, Node) and each.binding.traits & Trait.EDITS_MODULES for each in callees):
-            return False
-        return _stars_are_listed(resolver, source)
-
-    return resolver.once(("listed", module.path), compute, False)
+def _explained(resolver: ApiResolver, hook: Target, name: str) -> Absence | None:
+    """A `__getattr__` that refuses the name in words of its own settles the matter."""
+    words = outcome(resolver, hook, name).explanation if isinstance(hook, Node) else ""
+    return Absence("complete", shortened(words, _MAX_EXPLANATION)) if words else None
 
 
-def _stars_are_listed(resolver: Resolver, summary: Summary) -> bool:
-    for source in map(resolver.module, summary.stars):
-        if source is None:
-            return False
-        is_served = "__getattr__" in source.summary.names
-        if resolver.exports(source) is None and (is_served or not _has_only_listed_names(resolver, source)):
-            return False
-    return True
+def _may_serve(resolver: ApiResolver, hook: Target, name: str) -> bool:
+    return hook is not None and not (isinstance(hook, Node) and outcome(resolver, hook, name).is_refused)
+
+
+def _module_doubts(resolver: ApiResolver, module: Node, name: str, is_thorough: bool) -> Iterator[str]:
+    if _may_serve(resolver, resolver.defined(module, "__getattr__"), name):
+        yield f"{module.path} has a __getattr__"
+    if name.startswith("_"):
+        yield "the name is private"
+    if doubt := _unlisted_names(resolver, module):
+        yield doubt
+    if _is_on_disk(module, name):
+        yield "a file of that name is there"
+    facts = overview(resolver, module.module.distribution) if is_thorough else NO_OVERVIEW
+    if name in facts.assigned_to_modules or module.path in facts.patched:
+        yield f"other code of the package sets attributes of {module.path}"
+
+
+def _submodule_doubts(resolver: ApiResolver, parent: Node, name: str) -> Iterator[str]:
+    parts = parent.path.split(".")
+    ancestors = filter(None, (resolver.module(".".join(parts[:end])) for end in range(1, len(parts) + 1)))
+    for each in ancestors:
+        if each.module.problem or any(one.traits & Trait.EDITS_MODULES for one in each.module.summaries):
+            yield each.module.problem or f"{each.path} reaches into the import system"
+    if not parent.summary.file.endswith(".py"):
+        yield f"{parent.path} has no Python source"
+    if _is_on_disk(parent, name):
+        yield "a file of that name is there"
+
+
+@remembered(in_loop="modules import * from each other")
+def _unlisted_names(resolver: ApiResolver, module: Node) -> str:
+    """Why a module may have names that its files do not show. Empty if it has none."""
+    summaries, source = module.module.summaries, module.summary
+    if module.module.problem:
+        return module.module.problem
+    stubs = [each for each in summaries if each.is_stub]
+    if stubs and module.top_level in knowledge().complete_stubs:
+        return _unlisted_stars(resolver, [star for each in stubs for star in each.stars])
+    if summaries and module.path in knowledge().complete_modules:
+        return ""
+    if not source.file.endswith(".py"):
+        return f"{module.path} has no Python source"
+    if source.traits & Trait.MAKES_NAMES:
+        return f"{module.path} writes to its own namespace"
+    for callee, *_ in source.calls:
+        function = resolver.named(callee, module)
+        if isinstance(function, Node) and function.binding.traits & Trait.EDITS_MODULES:
+            return f"{module.path} calls {callee}, which edits modules"
+    return _unlisted_stars(resolver, source.stars)
+
+
+def _unlisted_stars(resolver: ApiResolver, stars: Iterable[str]) -> str:
+    for name in stars:
+        if not (source := resolver.module(name)):
+            return f"* is imported from {name}, which is not read"
+        if resolver.exports(source) is None:
+            if "__getattr__" in source.summary.names:
+                return f"* is imported from {name}, which has a __getattr__"
+            if doubt := _unlisted_names(resolver, source):
+                return doubt
+    return ""
 
 
 def _is_on_disk(package: Node, name: str) -> bool:
@@ -150,49 +171,101 @@ def _is_on_disk(package: Node, name: str) -> bool:
         return True
 
 
-def _own_completeness(resolver: Resolver, cls: Node, name: str, *, is_instance: bool) -> Completeness:
-    """Of one class's body, without what it inherits."""
-    known = knowledge()
-    is_whole = cls.summary.file.endswith(".py") or (
-        cls.summary.is_stub and cls.top_level in known.complete_stubs
-    )
-    traits = cls.binding.traits
-    if not is_whole or cls.is_ambiguous or traits & (Trait.MAKES_NAMES | Trait.TYPING_ONLY):
-        return "open"
+def _class_doubts(
+    resolver: ApiResolver, cls: Node, name: str, is_instance: bool, is_thorough: bool
+) -> Iterator[str]:
+    if name.startswith("_"):
+        yield "the name is private"
+    if cls.is_ambiguous:
+        yield f"{cls.path} may be another class at run time"
+    if _metaclass_member(resolver, cls, name) or (name in ("mro", "register") and not is_instance):
+        yield "the metaclass has the name"
+    if not is_instance and _may_serve(resolver, _metaclass_member(resolver, cls, "__getattr__"), name):
+        yield "the metaclass has a __getattr__"
+    vouched_for: set[str] = set()
+    for closed, made_names in _closed_ancestors(resolver, cls):
+        if re.fullmatch(made_names, name):
+            yield f"{closed.path} gets such names at run time"
+        yield _OnlyData(f"{closed.path} holds data under any name")
+        vouched_for.update(each.path for each in resolver.lineage(closed))
+    for each in resolver.lineage(cls):
+        facts = overview(resolver, each.module.distribution) if is_thorough else NO_OVERVIEW
+        if name in facts.assigned or _is_alias_from_decorator(each, name):
+            yield f"code of {each.top_level} sets an attribute of that name"
+        if each.path not in vouched_for:
+            yield from _body_doubts(resolver, each, name, is_instance)
+            if each.path in facts.patched:
+                yield f"other code of the package sets attributes of {each.path}"
+
+
+def _body_doubts(resolver: ApiResolver, cls: Node, name: str, is_instance: bool) -> Iterator[str]:
+    """Of one class, without what it inherits."""
+    traits, members = cls.binding.traits, cls.binding.members
+    is_whole_stub = cls.summary.is_stub and cls.top_level in knowledge().complete_stubs
+    if not (cls.summary.file.endswith(".py") or is_whole_stub) or traits & Trait.TYPING_ONLY:
+        yield f"{cls.path} is only declared"
+    if traits & Trait.MAKES_NAMES:
+        yield f"{cls.path} makes names at run time"
     if not has_plain_metaclass(resolver, cls, *_SHAPING_HOOKS) or not keeps_class(resolver, cls):
-        return "open"
-    if not all(map(_is_known_base, resolver.bases(cls))):
-        return "open"
+        yield f"a metaclass or a decorator shapes {cls.path}"
+    if cls.is_ambiguous or not _has_known_bases(resolver, cls):
+        yield f"a base of {cls.path} is not known"
     if not is_instance:
-        return "complete"
-    members = cls.binding.members
-    if "__getattribute__" in members:
-        return "open"
-    if (
-        "__getattr__" in members
-        and not _outcome(resolver, resolver.member(cls, "__getattr__"), name).is_refused
-    ):
-        return "open"
-    return (
-        "getattr" if traits & Trait.STORES_DATA or cls.summary.traits & Trait.SETS_ATTRIBUTES else "complete"
-    )
+        return
+    hook = resolver.member(cls, "__getattr__") if "__getattr__" in members else None
+    if "__getattribute__" in members or _may_serve(resolver, hook, name):
+        yield f"{cls.path} has a __getattr__ or __getattribute__"
+    if traits & Trait.STORES_DATA or cls.summary.traits & Trait.SETS_ATTRIBUTES:
+        yield _OnlyData(f"{cls.module.name} sets attributes that its callers name")
 
 
-def _is_known_base(base: Found) -> bool:
-    if not isinstance(base, Unread):
-        return base is not None and not base.is_ambiguous
-    is_standard = base.dotted.partition(".")[0] in sys.stdlib_module_names
-    return is_standard and base.name not in knowledge().open_bases
+def _subclass_doubts(resolver: ApiResolver, cls: Node, name: str) -> Iterator[str]:
+    applied = (text for each in cls.binding.members.values() for text in each[0].decorators)
+    is_abstract = any("abstract" in text for text in applied)
+    if is_abstract or {"Protocol", "ABC"}.intersection(resolver.base_names(cls)):
+        yield f"{cls.path} is an interface, which anyone may implement"
+    facts = overview(resolver, cls.module.distribution)
+    is_closed = bool(_closed_ancestors(resolver, cls))
+    seen = {each.path for each in resolver.lineage(cls)}
+    paths = list(facts.subclasses.get(cls.path, ()))
+    for path in paths:
+        subclass = resolver.find(path)
+        if len(paths) > _MAX_SUBCLASSES or not isinstance(subclass, Node) or subclass.kind != "class":
+            yield f"not all subclasses of {cls.path} are read"
+            return
+        if resolver.member(subclass, name):
+            yield f"the subclass {path} has the name"
+        for each in resolver.lineage(subclass):
+            if each.path not in seen and not is_closed:
+                is_read = _has_known_bases(resolver, each) and not _foreign_bases(resolver, each)
+                if not is_read or "__getattr__" in each.binding.members:
+                    yield f"the subclass {path} may have any name"
+            seen.add(each.path)
+        paths += [each for each in facts.subclasses.get(path, ()) if each not in paths]
+    if paths:
+        yield _OnlyData(f"{cls.path} is made for subclassing, and another package's subclass may hold data")
 
 
-def _foreign_bases(resolver: Resolver, cls: Node) -> list[str]:
+def _has_known_bases(resolver: ApiResolver, cls: Node) -> bool:
+    def is_known(base: Target) -> bool:
+        if not isinstance(base, Unread):
+            return base is not None and not base.is_ambiguous
+        is_standard = resolver.modules.environment.is_standard(base.dotted)
+        return is_standard and base.name not in knowledge().open_bases
+
+    return all(map(is_known, resolver.bases(cls)))
+
+
+def _foreign_bases(resolver: ApiResolver, cls: Node) -> list[str]:
     unread = (base for base in resolver.bases(cls) if isinstance(base, Unread))
     return [base.dotted for base in unread if base.name not in knowledge().empty_bases]
 
 
-def _made_names(cls: Node) -> str | None:
-    """The pattern of the methods that a class makes at run time, if its source lists all others."""
-    return knowledge().closed_classes.get(f"{cls.top_level}.{cls.name}")
+def _closed_ancestors(resolver: ApiResolver, cls: Node) -> list[tuple[Node, str]]:
+    """Those whose source lists all their methods, each with the pattern of the ones made at run time."""
+    closed = knowledge().closed_classes
+    named = ((each, f"{each.top_level}.{each.name}") for each in resolver.lineage(cls))
+    return [(each, closed[name]) for each, name in named if name in closed]
 
 
 def _is_alias_from_decorator(cls: Node, name: str) -> bool:
@@ -203,41 +276,7 @@ def _is_alias_from_decorator(cls: Node, name: str) -> bool:
     )
 
 
-def _completeness_of_subclasses(resolver: Resolver, cls: Node, name: str, *, is_closed: bool) -> Completeness:
-    # An interface's values are of classes that anyone may write.
-    is_abstract = any(
-        "abstract" in text for each in cls.binding.members.values() for text in each[0].decorators
-    )
-    if is_abstract or any(base and base.name in ("Protocol", "ABC") for base in resolver.bases(cls)):
-        return "open"
-    facts = overview(resolver, cls.module.distribution)
-    seen = {each.path for each in resolver.lineage(cls)}
-    paths = list(facts.subclasses.get(cls.path, ()))
-    for path in paths:
-        subclass = resolver.find(path)
-        if len(paths) > _MAX_SUBCLASSES or not isinstance(subclass, Node) or subclass.kind != "class":
-            return "open"
-        if resolver.member(subclass, name):
-            return "open"
-        for each in resolver.lineage(subclass):
-            if each.path not in seen and not is_closed:
-                is_read = all(map(_is_known_base, resolver.bases(each))) and not _foreign_bases(
-                    resolver, each
-                )
-                if not is_read or "__getattr__" in each.binding.members:
-                    return "open"
-            seen.add(each.path)
-        paths += [each for each in facts.subclasses.get(path, ()) if each not in paths]
-    # A subclass in another package may have data of its own.
-    return "getattr" if paths else "complete"
-
-
-def _metaclass_member(resolver: Resolver, cls: Node, name: str) -> Found:
+def _metaclass_member(resolver: ApiResolver, cls: Node, name: str) -> Target:
     metaclasses = (resolver.metaclass(each) for each in resolver.lineage(cls))
-    return next(
-        filter(None, (resolver.member(each, name) for each in metaclasses if isinstance(each, Node))), None
-    )
-
-
-def _most_open(levels: Iterable[Completeness]) -> Completeness:
-    return _ORDER[max(map(_ORDER.index, levels), default=0)]
+    members = (resolver.member(each, name) for each in metaclasses if isinstance(each, Node))
+    return next(filter(None, members), None)

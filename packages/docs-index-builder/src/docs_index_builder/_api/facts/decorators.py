@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
-from docs_index_builder._api.summaries.source import parse_expression
+from docs_index_builder._api.summaries.source import callee_of, parse_expression
 from docs_index_core.api import ObjectKind
+from docs_index_core.syntax import dotted
 
 _NAME = re.compile(r"(?:\w+\.)*(\w*)")
 
@@ -20,8 +21,14 @@ class Decorator(NamedTuple):
     text: str
 
     @property
-    def expression(self) -> ast.expr:
-        return parse_expression(self.text)
+    def callee(self) -> str:
+        expression = parse_expression(self.text)
+        return callee_of(expression) or dotted(expression)
+
+    @property
+    def call(self) -> ast.Call | None:
+        expression = parse_expression(self.text)
+        return expression if isinstance(expression, ast.Call) else None
 
 
 def decorators(node: Node) -> list[Decorator]:
@@ -46,14 +53,14 @@ def kind_of(node: Node) -> ObjectKind:
     return "property" if any(makes_property(each.name) for each in decorators(node)) else "method"
 
 
-def keeps_signature(resolver: Resolver, node: Node, decorator: Decorator) -> bool:
+def keeps_signature(resolver: ApiResolver, node: Node, decorator: Decorator) -> bool:
     known = knowledge()
     if decorator.name in known.wrapping_decorators or decorator.name in known.argument_decorators:
         return True
     return decorator.name in known.transparent_decorators or bool(_traits(resolver, node, decorator))
 
 
-def keeps_result(resolver: Resolver, node: Node, decorator: Decorator) -> bool:
+def keeps_result(resolver: ApiResolver, node: Node, decorator: Decorator) -> bool:
     known = knowledge()
     if decorator.name in known.transparent_decorators or decorator.name in known.argument_decorators:
         return True
@@ -62,25 +69,16 @@ def keeps_result(resolver: Resolver, node: Node, decorator: Decorator) -> bool:
     return bool(_traits(resolver, node, decorator) & Trait.RETURNS_ARGUMENT)
 
 
-def keeps_class(resolver: Resolver, cls: Node) -> bool:
+def keeps_class(resolver: ApiResolver, cls: Node) -> bool:
     """Whether the class comes out of its decorators with its methods, and no names that no source spells."""
-    known = knowledge()
-    for decorator in decorators(cls):
-        if (
-            decorator.name not in known.transparent_decorators
-            and decorator.name not in known.field_decorators
-        ):
-            traits = _traits(resolver, cls, decorator)
-            if not traits & Trait.RETURNS_ARGUMENT or traits & Trait.SETS_ATTRIBUTES:
-                return False
-    return True
+    harmless = knowledge().transparent_decorators | knowledge().field_decorators
+    traits = (_traits(resolver, cls, each) for each in decorators(cls) if each.name not in harmless)
+    return all(each & Trait.RETURNS_ARGUMENT and not each & Trait.SETS_ATTRIBUTES for each in traits)
 
 
-def _traits(resolver: Resolver, node: Node, decorator: Decorator) -> int:
+def _traits(resolver: ApiResolver, node: Node, decorator: Decorator) -> int:
     """Those of the decorator's function and module, if its source shows it to keep a signature, else none."""
-    expression = decorator.expression
-    is_called = isinstance(expression, ast.Call)
-    found = resolver.expression(expression.func if isinstance(expression, ast.Call) else expression, node)
+    found, is_called = resolver.named(decorator.callee, node), decorator.call is not None
     if isinstance(found, Node) and found.kind == "class" and is_called:
         found, is_called = resolver.member(found, "__call__"), False
     if not isinstance(found, Node) or found.kind != "function":

@@ -1,6 +1,5 @@
 """Joins the deprecations that decorators, bodies and docstrings declare."""
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,14 +8,14 @@ from typing import Literal
 from docs_index_builder._api.facts.decorators import Decorator, decorators, kind_of
 from docs_index_builder._api.knowledge import ArgumentRule, knowledge
 from docs_index_builder._api.resolving.choosing import twins
-from docs_index_builder._api.resolving.constants import Constants, Value, as_text
+from docs_index_builder._api.resolving.constants import Constants
 from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait, Warned
-from docs_index_builder._api.summaries.source import parse_expression
 from docs_index_builder._api.summaries.warned import advice_from
-from docs_index_builder._text import GAP, one_line, shortened
+from docs_index_builder._text import one_line, shortened
 from docs_index_core.api import ArgumentDeprecation, Deprecation
+from docs_index_core.syntax import GAP, Constant, as_text
 
 _DEPRECATES = re.compile(
     r"_*deprecated?(?:_?(?:func|function|method|class|api|property|\d+))?(?:_alias)?", re.IGNORECASE
@@ -25,11 +24,12 @@ _CALLEE = re.compile(r"(?:\w+\.)*(\w+)\(")
 _ONLY_DIRECTLY = re.compile(r"(?:[Ii]nstantiat|[Cc]onstruct|[Cc]all)ing [^.]*directly|[Dd]irectly \w+ing")
 _ABOUT_ARGUMENTS = re.compile(r"arg|param|kw")
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+")
+_CONSTRUCTORS = ("__init__", "__new__")
 _MAX_ADVICE = 600
 _MAX_FORWARDS = 3
 
 
-def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
+def deprecation_of(resolver: ApiResolver, node: Node) -> Deprecation | None:
     if node.deprecation:
         return replace(node.deprecation, advice=_plain(node.deprecation.advice))
     if node.is_ambiguous and node.kind != "class":
@@ -37,9 +37,7 @@ def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
     definitions = twins(node)
     if node.kind == "class":
         # A subclass may well be the replacement, so only the class's own constructor counts.
-        own = (
-            resolver.member(node, name) for name in ("__init__", "__new__") if name in node.binding.members
-        )
+        own = (resolver.member(node, name) for name in _CONSTRUCTORS if name in node.binding.members)
         definitions += [each for each in own if isinstance(each, Node)]
     found = [each for definition in definitions for each in _declared(resolver, definition)]
     if node.kind == "class":  # "Instantiating it directly" leaves its subclasses alone.
@@ -48,7 +46,7 @@ def deprecation_of(resolver: Resolver, node: Node) -> Deprecation | None:
     return _joined(found, "accessed" if is_a_name else "called") if found else None
 
 
-def argument_deprecations(resolver: Resolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
+def argument_deprecations(resolver: ApiResolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
     found = [each for each in function.binding.warned if each.argument]
     for decorator in decorators(function):
         if rule := knowledge().argument_decorators.get(decorator.name):
@@ -70,7 +68,7 @@ def _joined(found: list[Warned], when: Literal["accessed", "called"]) -> Depreca
     )
 
 
-def _forwarded(resolver: Resolver, function: Node, steps: int) -> list[Warned]:
+def _forwarded(resolver: ApiResolver, function: Node, steps: int) -> list[Warned]:
     """The deprecated keywords that reach another function through `**kwargs`."""
     owner, _, name = function.binding.forwards_to.rpartition(".")
     if not name or not steps:
@@ -78,7 +76,7 @@ def _forwarded(resolver: Resolver, function: Node, steps: int) -> list[Warned]:
     if owner == "self" and function.owner:
         target = resolver.member(function.owner, name)
     else:
-        target = resolver.own_expression(parse_expression(function.binding.forwards_to), function)
+        target = resolver.named_in_package(function.binding.forwards_to, function)
     if not isinstance(target, Node) or target.kind != "function":
         return []
     found = [each for each in target.binding.warned if each.argument and each.warns]
@@ -88,7 +86,7 @@ def _forwarded(resolver: Resolver, function: Node, steps: int) -> list[Warned]:
     ]
 
 
-def _declared(resolver: Resolver, node: Node) -> Iterator[Warned]:
+def _declared(resolver: ApiResolver, node: Node) -> Iterator[Warned]:
     binding = node.binding
     yield from (
         each for each in (binding.warned if node.qualname else node.summary.warned) if not each.argument
@@ -113,33 +111,30 @@ def _declared(resolver: Resolver, node: Node) -> Iterator[Warned]:
                 yield Warned("", advice, since)
 
 
-def _deprecates(resolver: Resolver, node: Node, decorator: Decorator) -> bool:
+def _deprecates(resolver: ApiResolver, node: Node, decorator: Decorator) -> bool:
     known = knowledge()
     if _DEPRECATES.fullmatch(decorator.name) or decorator.name in known.deprecating_decorators:
         return True
     if decorator.name in known.transparent_decorators or decorator.name in known.argument_decorators:
         return False
-    function = resolver.own_expression(parse_expression(decorator.text.partition("(")[0]), node)
+    function = resolver.named_in_package(decorator.callee, node)
     return isinstance(function, Node) and bool(function.binding.traits & Trait.DEPRECATES)
 
 
 def _arguments(
-    resolver: Resolver, node: Node, decorator: Decorator
-) -> tuple[list[Value], dict[Value, Value]]:
-    call = decorator.expression
-    if not isinstance(call, ast.Call):
-        return [], {}
-    constants = Constants(resolver, node)
-    return constants.items(call.args), constants.keywords(call)
+    resolver: ApiResolver, node: Node, decorator: Decorator
+) -> tuple[list[Constant], dict[Constant, Constant]]:
+    call, constants = decorator.call, Constants(resolver, node)
+    return (constants.items(call.args), constants.keywords(call)) if call else ([], {})
 
 
-def _by_rule(rule: ArgumentRule, positional: list[Value], named: dict[Value, Value]) -> list[Warned]:
+def _by_rule(rule: ArgumentRule, positional: list[Constant], named: dict[Constant, Constant]) -> list[Warned]:
     if not rule.argument:
         pairs = {name: pair for name, pair in named.items() if isinstance(pair, list) and len(pair) == 2}
         return [Warned(name, as_text(advice), as_text(since)) for name, (since, advice) in pairs.items()]
     # Some releases put the warning's class first.
     texts = [each for each in positional if isinstance(each, str) or each is None]
-    given: dict[int | str, Value] = {**dict(enumerate(texts)), **named}
+    given: dict[int | str, Constant] = {**dict(enumerate(texts)), **named}
 
     def pick(places: list[int | str] | None) -> str:
         return next((given[place] for place in places or () if isinstance(given.get(place), str)), "")

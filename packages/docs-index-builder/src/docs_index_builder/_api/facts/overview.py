@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
-from docs_index_builder._api.summaries.source import parse_expression
 from docs_index_builder._distributions.distribution import Distribution
 
 _TESTS = re.compile(r"\.(?:tests|test_(?!util|helper|client)\w+|conftest|__main__)$")
@@ -29,15 +28,15 @@ class Overview(NamedTuple):
 NO_OVERVIEW = Overview({}, [], [], [], {})
 
 
-def overview(resolver: Resolver, distribution: Distribution) -> Overview:
+def overview(resolver: ApiResolver, distribution: Distribution) -> Overview:
     def compute() -> Overview:
         stored = resolver.modules.stored(distribution, "overview")
         return Overview(*stored) if stored else _survey(resolver, distribution)
 
-    return resolver.once(("overview", distribution.key), compute, NO_OVERVIEW)
+    return resolver.memo.answer(("overview", distribution.key), compute, NO_OVERVIEW)
 
 
-def own_modules(resolver: Resolver, distribution: Distribution) -> list[Node]:
+def own_modules(resolver: ApiResolver, distribution: Distribution) -> list[Node]:
     """Without tests, scripts, and copies of other packages."""
     unlisted = knowledge().unlisted_folders
     names = sorted(
@@ -48,7 +47,7 @@ def own_modules(resolver: Resolver, distribution: Distribution) -> list[Node]:
     return [module for module in map(resolver.module, names) if module]
 
 
-def _survey(resolver: Resolver, distribution: Distribution) -> Overview:
+def _survey(resolver: ApiResolver, distribution: Distribution) -> Overview:
     subclasses: dict[str, list[str]] = {}
     assigned: set[str] = set()
     assigned_to_modules: set[str] = set()
@@ -74,13 +73,13 @@ def _survey(resolver: Resolver, distribution: Distribution) -> Overview:
     return Overview(subclasses, sorted(assigned), sorted(assigned_to_modules), sorted(patched), problems)
 
 
-def _patched(resolver: Resolver, at: Node, classes: list[Node]) -> Iterator[Node]:
+def _patched(resolver: ApiResolver, at: Node, classes: list[Node]) -> Iterator[Node]:
     names = list(at.summary.patched)
     for callee, *arguments in at.summary.calls:
-        function = resolver.expression(parse_expression(callee), at) if arguments else None
+        function = resolver.named(callee, at) if arguments else None
         if isinstance(function, Node) and function.summary.traits & Trait.SETS_ATTRIBUTES:
             names += arguments
     if "*" in names:
         yield from classes
-    found = (resolver.expression(parse_expression(name), at) for name in names)
+    found = (resolver.named(name, at) for name in names)
     yield from (each for each in found if isinstance(each, Node))

@@ -7,11 +7,13 @@ from functools import lru_cache
 from docs_index_builder._api.facts.decorators import decorators, has_decorator
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.choosing import twins
+from docs_index_builder._api.resolving.memo import remembered
 from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
-from docs_index_builder._api.summaries.source import Function, parameters, parse_header
-from docs_index_core.api import Parameter, ParameterKind, Signature
+from docs_index_builder._api.summaries.source import parse_header
+from docs_index_core.api import ApiParameter, ParameterKind, Signature
+from docs_index_core.syntax import Function, parameters
 
 _FIELD_BASES = {"NamedTuple", "TypedDict"}
 _FIELD_CALL = re.compile(r"(?:\w+\.)*(?:[Ff]ield|ib|attrib)\(")
@@ -22,7 +24,7 @@ def signature(header: str, *, is_bound: bool = False) -> Signature:
     """`is_bound` leaves out the first parameter."""
     function = parse_header(header)
     if not isinstance(function, Function):
-        return Signature((Parameter("args", "*args"), Parameter("kwargs", "**kwargs")))
+        return Signature((ApiParameter("args", "*args"), ApiParameter("kwargs", "**kwargs")))
     lines = header.encode().split(b"\n")
 
     def text(node: ast.expr | None) -> str:
@@ -32,8 +34,8 @@ def signature(header: str, *, is_bound: bool = False) -> Signature:
             return ast.unparse(node)
         return lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(errors="replace")
 
-    def parameter(argument: ast.arg, kind: ParameterKind, default: ast.expr | None = None) -> Parameter:
-        return Parameter(argument.arg, kind, text(default) or None, text(argument.annotation))
+    def parameter(argument: ast.arg, kind: ParameterKind, default: ast.expr | None = None) -> ApiParameter:
+        return ApiParameter(argument.arg, kind, text(default) or None, text(argument.annotation))
 
     arguments, named = function.args, parameters(function)
     positional_only = len(arguments.posonlyargs)
@@ -50,10 +52,8 @@ def signature(header: str, *, is_bound: bool = False) -> Signature:
 
 def headers(node: Node) -> list[str]:
     """The implementation's if there is one, else each overload's."""
-    binding = node.binding
-    return (
-        [each.text for each in binding.overloads] if binding.traits & Trait.OVERLOADS_ONLY else [binding.text]
-    )
+    is_declared_only = node.binding.traits & Trait.OVERLOADS_ONLY
+    return [each.text for each in (node.binding.overloads if is_declared_only else [node.binding])]
 
 
 def is_bound(function: Node, *, on_instance: bool) -> bool:
@@ -63,7 +63,7 @@ def is_bound(function: Node, *, on_instance: bool) -> bool:
     )
 
 
-def constructors(resolver: Resolver, cls: Node) -> list[Node]:
+def constructors(resolver: ApiResolver, cls: Node) -> list[Node]:
     """The nearest class's `__init__` and `__new__`, unless a class before it makes one from its fields."""
     declared: list[Node] = []
     for each in resolver.lineage(cls):
@@ -80,7 +80,7 @@ def constructors(resolver: Resolver, cls: Node) -> list[Node]:
     return declared
 
 
-def field_signature(resolver: Resolver, cls: Node) -> Signature | None:
+def field_signature(resolver: ApiResolver, cls: Node) -> Signature | None:
     """The constructor of a dataclass, named tuple or model: its annotated attributes."""
     declared = [_own_fields(resolver, each) for each in reversed(resolver.lineage(cls))]
     if not any(makes_fields for makes_fields, _ in declared):
@@ -89,36 +89,27 @@ def field_signature(resolver: Resolver, cls: Node) -> Signature | None:
     return Signature(tuple(fields.values())) if fields else None
 
 
-def _own_fields(resolver: Resolver, cls: Node) -> tuple[bool, list[Parameter]]:
+@remembered(in_loop=(False, []))
+def _own_fields(resolver: ApiResolver, cls: Node) -> tuple[bool, list[ApiParameter]]:
     """Whether the class and its heirs are made from their fields, and those in its own body."""
-
-    def compute() -> tuple[bool, list[Parameter]]:
-        fields: list[Parameter] = []
-        for name, (binding, *_) in cls.binding.members.items():
-            if binding.kind != "value" or name[0] == "_":
-                continue
-            is_call = _FIELD_CALL.match(binding.text)
-            is_left_out = "ClassVar" in binding.annotation or "init=False" in binding.text
-            if (binding.annotation or is_call) and not is_left_out:
-                fields.append(
-                    Parameter(
-                        name, "positional", "..." if is_call else binding.text or None, binding.annotation
-                    )
-                )
-        return _has_fields(resolver, cls), fields
-
-    return resolver.once(("fields", cls.path, cls.binding.line), compute, (False, []))
+    fields: list[ApiParameter] = []
+    for name, (binding, *_) in cls.binding.members.items():
+        if binding.kind != "value" or name[0] == "_":
+            continue
+        is_call = _FIELD_CALL.match(binding.text)
+        is_left_out = "ClassVar" in binding.annotation or "init=False" in binding.text
+        if (binding.annotation or is_call) and not is_left_out:
+            default = "..." if is_call else binding.text or None
+            fields.append(ApiParameter(name, "positional", default, binding.annotation))
+    return _has_fields(resolver, cls), fields
 
 
-def is_record(resolver: Resolver, cls: Node) -> bool:
+@remembered(in_loop=False)
+def is_record(resolver: ApiResolver, cls: Node) -> bool:
     """Whether its body has annotated fields and nothing else, as a `TypedDict`'s has."""
-
-    def compute() -> bool:
-        bindings = [each[0] for name, each in cls.binding.members.items() if name[0] != "_"]
-        is_plain = all(each.kind == "value" and each.annotation for each in bindings)
-        return bool(bindings) and is_plain and not cls.summary.is_stub
-
-    return resolver.once(("record", cls.path, cls.binding.line), compute, False)
+    bindings = [each[0] for name, each in cls.binding.members.items() if name[0] != "_"]
+    is_plain = all(each.kind == "value" and each.annotation for each in bindings)
+    return bool(bindings) and is_plain and not cls.summary.is_stub
 
 
 def _is_decorated_for_fields(cls: Node) -> bool:
@@ -126,10 +117,10 @@ def _is_decorated_for_fields(cls: Node) -> bool:
     return any(each.name in makers and "init=False" not in each.text for each in decorators(cls))
 
 
-def _has_fields(resolver: Resolver, cls: Node) -> bool:
+def _has_fields(resolver: ApiResolver, cls: Node) -> bool:
     makers = [cls, resolver.metaclass(cls)]
     return (
         _is_decorated_for_fields(cls)
-        or any(base and base.name in _FIELD_BASES for base in resolver.bases(cls))
+        or not _FIELD_BASES.isdisjoint(resolver.base_names(cls))
         or any(isinstance(each, Node) and has_decorator(each, "dataclass_transform") for each in makers)
     )

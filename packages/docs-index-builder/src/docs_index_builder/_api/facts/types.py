@@ -8,17 +8,11 @@ from docs_index_builder._api.facts.completeness import has_plain_metaclass
 from docs_index_builder._api.facts.decorators import decorators, keeps_result, kind_of
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.choosing import twins
-from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.nodes import Node, first_node
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Binding, Trait
-from docs_index_builder._api.summaries.source import (
-    Function,
-    dotted,
-    last_name,
-    parse_expression,
-    parse_header,
-    string,
-)
+from docs_index_builder._api.summaries.source import callee_of, parse_expression, parse_header
+from docs_index_core.syntax import Function, dotted, last_name, string
 
 _MAX_ALIASES = 8
 
@@ -36,15 +30,13 @@ Result = Typed | list[Typed | None] | None
 
 def typed_twin(function: Node) -> Node:
     """Its definition in a stub, if there is one."""
-    return next(
-        (each for each in twins(function) if each.summary.is_stub and each.kind == "function"), function
-    )
+    return first_node((each for each in twins(function) if each.summary.is_stub), "function") or function
 
 
 class Types:
     """`receiver` is what `Self` means."""
 
-    def __init__(self, resolver: Resolver, receiver: Typed | None) -> None:
+    def __init__(self, resolver: ApiResolver, receiver: Typed | None) -> None:
         self._resolver = resolver
         self._receiver = receiver
 
@@ -71,7 +63,7 @@ class Types:
             return None if overload.traits & Trait.GENERATOR else self._made(overload.annotation, at)
         if at.owner and dotted(function.returns) and dotted(function.returns) == _own_type(function):
             return self._receiver
-        return self._annotated(function.returns, at, _MAX_ALIASES)
+        return self._annotated(function.returns, at)
 
     def value(self, held: Node) -> Typed | None:
         found: Result = None
@@ -82,9 +74,7 @@ class Types:
         elif held.kind == "value":
             annotated = next((each for each in twins(held) if each.binding.annotation), None)
             if annotated and annotated.kind == "value":
-                found = self._annotated(
-                    parse_expression(annotated.binding.annotation), annotated, _MAX_ALIASES
-                )
+                found = self._annotated(parse_expression(annotated.binding.annotation), annotated)
             elif not held.is_ambiguous:
                 found = self._made(held.binding.text, held)
             # What a descriptor gives is not the descriptor.
@@ -104,12 +94,11 @@ class Types:
         """The class of `self`, or of `Class(...)`. A subclass may make something else there."""
         if text == "self":
             return self._receiver if at.kind == "function" else None
-        call = parse_expression(text)
-        cls = self._resolver.expression(call.func, at) if isinstance(call, ast.Call) else None
-        made = self._constructed(cls) if isinstance(cls, Node) and cls.kind == "class" else None
+        cls = first_node([self._resolver.named(callee_of(parse_expression(text)), at)], "class")
+        made = cls and self._constructed(cls)
         return made and Typed(made.cls)
 
-    def _annotated(self, annotation: ast.expr, at: Node, steps: int) -> Result:
+    def _annotated(self, annotation: ast.expr, at: Node, steps: int = _MAX_ALIASES) -> Result:
         if not steps:
             return None
         if text := string(annotation):
@@ -134,7 +123,7 @@ class Types:
                 found = [self._annotated(each, at, 2) for each in items] if steps > 2 else []
                 return [each if isinstance(each, Typed) else None for each in found] or None
             annotation = annotation.value
-        found = self._resolver.expression(annotation, at)
+        found = self._resolver.named(dotted(annotation), at)
         if not isinstance(found, Node) or found.is_ambiguous:
             return None
         if found.kind == "value":
@@ -162,8 +151,6 @@ def _union(annotation: ast.expr) -> list[ast.expr]:
 
 
 def _identity(result: Result) -> object:
-    return (
-        tuple(map(_identity, result))
-        if isinstance(result, list)
-        else result and (result.cls.path, result.is_class)
-    )
+    if isinstance(result, list):
+        return tuple(map(_identity, result))
+    return result and (result.cls.path, result.is_class)

@@ -7,15 +7,18 @@ import sys
 from docs_index_builder._api.facts.decorators import decorators
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.choosing import twins
-from docs_index_builder._api.resolving.constants import MAX_LENGTH, Constants, Value, fill
-from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.constants import Constants
+from docs_index_builder._api.resolving.nodes import Node, first_node
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Binding
-from docs_index_builder._api.summaries.source import parse_expression, string
+from docs_index_builder._api.summaries.source import parse_expression
+from docs_index_core.syntax import Constant, dotted, string
+
+_MAX_DOCSTRING = 200_000
 
 
 class Docstrings:
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: ApiResolver) -> None:
         self._resolver = resolver
 
     def of(self, node: Node) -> str:
@@ -23,13 +26,13 @@ class Docstrings:
 
         def compute() -> str:
             if doc := self._own(node):
-                return doc[:MAX_LENGTH]
+                return doc[:_MAX_DOCSTRING]
             source = (
                 self.wrapped(node) or self._delegate(node) or self._overridden(node) or self._own_class(node)
             )
             return self.of(source) if source else ""
 
-        return self._resolver.once(("doc", node.path, node.binding.line), compute, _literal(node))
+        return self._resolver.memo.answer(("doc", node.path, node.binding.line), compute, _literal(node))
 
     def wrapped(self, node: Node) -> Node | None:
         """The function in `name = wrap(function, ...)`."""
@@ -37,10 +40,8 @@ class Docstrings:
             parse_expression(node.binding.text) if node.kind == "value" and "(" in node.binding.text else None
         )
         while isinstance(call, ast.Call) and call.args:
-            found = (self._resolver.own_expression(each, node) for each in call.args)
-            if function := next(
-                (each for each in found if isinstance(each, Node) and each.kind == "function"), None
-            ):
+            found = (self._resolver.named_in_package(dotted(each), node) for each in call.args)
+            if function := first_node(found, "function"):
                 return function
             call = next((each for each in call.args if isinstance(each, ast.Call)), None)
         return None
@@ -74,16 +75,14 @@ class Docstrings:
     def _decorated(self, node: Node, doc: str) -> str:
         constants = Constants(self._resolver, node, self.of)
         for decorator in reversed(decorators(node)):
-            if decorator.name in knowledge().docstring_decorators and isinstance(
-                call := decorator.expression, ast.Call
-            ):
+            if decorator.name in knowledge().docstring_decorators and (call := decorator.call):
                 parts = [self._part(each, node) for each in constants.items(call.args)]
                 doc = "\n\n".join(inspect.cleandoc(each) for each in (doc, *parts) if each)
                 if named := constants.keywords(call):
-                    doc = fill(doc, "%" if "%(" in doc else "{", [], named)
+                    doc = constants.fill(doc, "%" if "%(" in doc else "{", [], named)
         return doc
 
-    def _part(self, value: Value, node: Node) -> str:
+    def _part(self, value: Constant, node: Node) -> str:
         if not isinstance(value, Node):
             return value if isinstance(value, str) and " " in value else ""
         # A class stands for its method of the same name.
@@ -105,7 +104,7 @@ class Docstrings:
                 for name, text in module.summary.attached_docs.items()
             }
 
-        found = self._resolver.once(("documented", package), table, {}).get(qualname)
+        found = self._resolver.memo.answer(("documented", package), table, {}).get(qualname)
         return self._text(parse_expression(found[1]), found[0]) if found else ""
 
     def _delegate(self, node: Node) -> Node | None:
@@ -113,8 +112,7 @@ class Docstrings:
         for twin in twins(node) if node.owner else ():
             if cls := knowledge().delegating_calls.get(twin.binding.text.partition("(")[0]):
                 arguments = getattr(parse_expression(twin.binding.text), "args", None) or [None]
-                found = self._resolver.find(f"{cls}.{string(arguments[-1])}")
-                return found if isinstance(found, Node) and found.kind == "function" else None
+                return first_node([self._resolver.find(f"{cls}.{string(arguments[-1])}")], "function")
         return None
 
     def _own_class(self, node: Node) -> Node | None:
@@ -142,7 +140,7 @@ def _literal(node: Node) -> str:
     return next((each.doc for each in bindings if each.doc), "")
 
 
-def _without_module(resolver: Resolver, name: str) -> str:
+def _without_module(resolver: ApiResolver, name: str) -> str:
     parts = name.split(".")
     ends = (end for end in range(len(parts) - 1, 0, -1) if resolver.modules.providers(".".join(parts[:end])))
     return ".".join(parts[next(ends, 0) :])

@@ -20,7 +20,7 @@ from docs_index_builder._api.rendering import signatures
 from docs_index_builder._api.rendering.docstrings import Docstrings
 from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.nodes import Node, Unread
-from docs_index_builder._api.resolving.resolver import Resolver, is_foreign
+from docs_index_builder._api.resolving.resolver import ApiResolver, is_foreign
 from docs_index_builder._api.summaries.records import Trait
 from docs_index_builder._api.summaries.source import parse_expression
 from docs_index_builder._markup.blocks import docstring_blocks, docstring_markdown
@@ -29,6 +29,7 @@ from docs_index_builder._text import clean, code, one_line, shortened
 from docs_index_core.api import Deprecation, Signature
 from docs_index_core.history import NoteKind, VersionNote, sentences
 
+_COMPILED = "Only a stub declares it. Any docstring is in compiled code, which is not read."
 _MAX_OVERLOADS = 12
 _MAX_VALUE = 160
 _MAX_SUMMARY = 200
@@ -55,7 +56,7 @@ class Text(NamedTuple):
 
 
 class EntryWriter:
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: ApiResolver) -> None:
         self._resolver = resolver
         self._docstrings = Docstrings(resolver)
 
@@ -85,17 +86,13 @@ class EntryWriter:
             return self._class(name, node, doc)
         if kind_of(node) == "property":
             returns = signature(typed_twin(node).binding.text).returns if node.kind == "function" else ""
-            return (
-                f"property {name}" + (f": {shortened(returns, _MAX_VALUE)}" if returns else ""),
-                f"property {name}",
-                [],
-            )
+            return _annotated(f"property {name}", returns), f"property {name}", []
         if node.kind == "function":
             words = [each.name for each in decorators(node) if each.name in ("classmethod", "staticmethod")]
             lead = " ".join([*words, *(["async"] if node.binding.text.startswith("async") else []), name])
             return self._callable(lead, node, doc)
         annotation = next((each.binding.annotation for each in twins(node) if each.binding.annotation), "")
-        heading = name + (f": {shortened(annotation, _MAX_VALUE)}" if annotation else "")
+        heading = _annotated(name, annotation)
         if (
             node.binding.kind == "value"
             and node.binding.text not in ("", "...")
@@ -106,11 +103,8 @@ class EntryWriter:
             wrapped, _, details = self._callable(function.name, function, doc)
             return heading, name, [f"It is made from {code(wrapped)}.", *details]
         cls = self._class_held(node)
-        call = (
-            self._resolver.member(cls, "__call__")
-            if cls and not accessor_class(self._resolver, node)
-            else None
-        )
+        is_instance = cls and not accessor_class(self._resolver, node)
+        call = self._resolver.member(cls, "__call__") if cls and is_instance else None
         if isinstance(call, Node) and call.kind == "function":  # Such as `polars.col`.
             called, brief, details = self._callable(name, call, doc)
             return called, brief, [docstring_markdown(self._docstrings.of(call)), *details]
@@ -129,19 +123,12 @@ class EntryWriter:
 
     def _callable(self, lead: str, function: Node, doc: str) -> tuple[str, str, list[str]]:
         bound = is_bound(function, on_instance=function.owner is not None)
-        overloads = [
-            signature(each.text, is_bound=bound)
-            for each in typed_twin(function).binding.overloads[:_MAX_OVERLOADS]
-        ]
+        declared = typed_twin(function).binding.overloads
+        overloads = [signature(each.text, is_bound=bound) for each in declared[:_MAX_OVERLOADS]]
         # The implementation, unless it hides its parameters in `**kwargs`; else the most general overload.
-        implementations = [
-            each
-            for each in twins(function)
-            if each.kind == "function" and not each.binding.traits & Trait.OVERLOADS_ONLY
-        ]
-        candidates = [signature(each.binding.text, is_bound=bound) for each in implementations] + overloads[
-            ::-1
-        ]
+        defined = (each.binding for each in twins(function) if each.kind == "function")
+        headers = (each.text for each in defined if not each.traits & Trait.OVERLOADS_ONLY)
+        candidates = [*(signature(each, is_bound=bound) for each in headers), *reversed(overloads)]
         shown, items = signatures.split_annotated(max(candidates, key=_named_parameters))
         shown = signatures.with_keywords(
             shown, [knowledge().added_keywords.get(each.name, "") for each in decorators(function)]
@@ -152,13 +139,10 @@ class EntryWriter:
                 details.append(_notice(f"The argument {code(each.name)} is deprecated", each.deprecation))
         if len(overloads) > 1:
             lines = signatures.differences([signatures.split_annotated(each)[0] for each in overloads], shown)
-            more = len(typed_twin(function).binding.overloads) - len(overloads)
-            details += [
-                label("Overloads"),
-                "\n".join(
-                    [*(f"- {code(line)}" for line in lines), *([f"- and {more} more"] if more else [])]
-                ),
-            ]
+            items = [f"- {code(line)}" for line in lines]
+            if more := len(declared) - len(overloads):
+                items.append(f"- and {more} more")
+            details += [label("Overloads"), "\n".join(items)]
         return lead + signatures.written(shown), lead + signatures.brief(shown), details
 
     def _class(self, name: str, cls: Node, doc: str) -> tuple[str, str, list[str]]:
@@ -177,21 +161,13 @@ class EntryWriter:
             ) not in doc:
                 details.insert(0, more)
         elif fields := fields or field_signature(self._resolver, cls):
-            fields, items = signatures.split_annotated(fields)
-            heading, brief, details = (
-                lead + signatures.written(fields),
-                lead + signatures.brief(fields),
-                items,
-            )
+            fields, details = signatures.split_annotated(fields)
+            heading, brief = lead + signatures.written(fields), lead + signatures.brief(fields)
         else:
             heading, brief, details = lead, lead, []
         if is_record(self._resolver, cls):
             details += self._fields(cls, is_declared=fields is not None)
-        bases = [
-            base.name
-            for base in self._resolver.bases(cls)
-            if base and base.name not in knowledge().empty_bases
-        ]
+        bases = [name for name in self._resolver.base_names(cls) if name not in knowledge().empty_bases]
         return heading, brief, [*details, f"Bases: {', '.join(map(code, bases))}." if bases else ""]
 
     def _fields(self, cls: Node, *, is_declared: bool) -> list[str]:
@@ -211,11 +187,7 @@ class EntryWriter:
         # The source may make it in a way that only the stub spells out.
         has_source = any(each.summary.file.endswith(".py") for each in twins(node.owner or node))
         is_compiled = node.summary.is_stub and not has_source and (node.kind != "value" or not node.owner)
-        return (
-            "Only a stub declares it. Any docstring is in compiled code, which is not read."
-            if is_compiled
-            else ""
-        )
+        return _COMPILED if is_compiled else ""
 
     def _unread(self, name: str, target: Unread) -> Text:
         module = self._resolver.module(target.dotted.rpartition(".")[0])
@@ -245,6 +217,10 @@ def summary_of(markdown: str) -> str:
 def version_notes(markdown: str) -> tuple[VersionNote, ...]:
     found = _NOTE.finditer(markdown) if " version " in markdown else ()
     return tuple(VersionNote(_NOTE_KINDS[each[1].split()[0]], each[2], each[0].strip()) for each in found)
+
+
+def _annotated(name: str, annotation: str) -> str:
+    return f"{name}: {shortened(annotation, _MAX_VALUE)}" if annotation else name
 
 
 def _without_comments(expression: str) -> str:

@@ -1,14 +1,15 @@
 """Writes signatures for people to read."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from docs_index_builder._api.summaries.source import last_name, parse_expression, string
+from docs_index_builder._api.summaries.source import parse_expression
 from docs_index_builder._markup.blocks import docstring_markdown
 from docs_index_builder._markup.sections import named_item
-from docs_index_builder._text import GAP, shortened
-from docs_index_core.api import Parameter, Signature
+from docs_index_builder._text import shortened
+from docs_index_core.api import ApiParameter, Signature
+from docs_index_core.syntax import GAP, last_name, string
 
 _MAX_PART = 200
 _MAX_BRIEF_DEFAULT = 24
@@ -18,17 +19,14 @@ _STARS = {"*args": "*", "**kwargs": "**"}
 
 def written(signature: Signature) -> str:
     """`(a: int, /, *, b: str = "") -> bool`"""
-    returns = f" -> {shortened(signature.returns, _MAX_PART)}" if signature.returns else ""
-    return (
-        f"({', '.join(_with_markers(signature.parameters, list(map(_full, signature.parameters))))}){returns}"
-    )
+    return _line(_with_markers(signature.parameters, _full), signature.returns)
 
 
 def brief(signature: Signature) -> str:
     """For an outline or a search hit: no annotations, and no more than a line or two."""
     shown = signature.parameters[:_MAX_BRIEF_PARAMETERS]
     more = [GAP] if len(shown) < len(signature.parameters) else []
-    return f"({', '.join(_with_markers(shown, list(map(_brief, shown))) + more)})"
+    return _line(_with_markers(shown, _brief) + more)
 
 
 def differences(overloads: Sequence[Signature], shown: Signature) -> list[str]:
@@ -40,8 +38,7 @@ def differences(overloads: Sequence[Signature], shown: Signature) -> list[str]:
     lines: list[str] = []
     for overload in overloads:
         own = [text for text in map(_full, overload.parameters) if text not in common]
-        returns = f" -> {shortened(overload.returns, _MAX_PART)}" if overload.returns else ""
-        lines.append(f"({', '.join(own + ([GAP] if common else []))}){returns}")
+        lines.append(_line(own + ([GAP] if common else []), overload.returns))
     return list(dict.fromkeys(lines))
 
 
@@ -51,7 +48,7 @@ def with_keywords(signature: Signature, names: list[str]) -> Signature:
     for name in filter(None, names):
         if all(each.name != name for each in parameters):
             place = sum(each.kind != "**kwargs" for each in parameters)
-            parameters.insert(place, Parameter(name, "keyword-only", "None"))
+            parameters.insert(place, ApiParameter(name, "keyword-only", "None"))
     return replace(signature, parameters=tuple(parameters))
 
 
@@ -59,7 +56,7 @@ def split_annotated(signature: Signature) -> tuple[Signature, list[str]]:
     """Takes the descriptions out of `Annotated[int, Doc("...")]`, and gives them as list items."""
     if not any("Annotated[" in each.annotation for each in signature.parameters):
         return signature, []
-    parameters: list[Parameter] = []
+    parameters: list[ApiParameter] = []
     items: list[str] = []
     for parameter in signature.parameters:
         match parse_expression(parameter.annotation):
@@ -78,7 +75,12 @@ def split_annotated(signature: Signature) -> tuple[Signature, list[str]]:
     return replace(signature, parameters=tuple(parameters)), items
 
 
-def _with_markers(parameters: Sequence[Parameter], texts: list[str]) -> list[str]:
+def _line(parameters: list[str], returns: str = "") -> str:
+    return f"({', '.join(parameters)})" + (f" -> {shortened(returns, _MAX_PART)}" if returns else "")
+
+
+def _with_markers(parameters: Sequence[ApiParameter], write: Callable[[ApiParameter], str]) -> list[str]:
+    texts = list(map(write, parameters))
     kinds = [each.kind for each in parameters]
     if "keyword-only" in kinds and "*args" not in kinds:
         texts.insert(kinds.index("keyword-only"), "*")
@@ -87,7 +89,7 @@ def _with_markers(parameters: Sequence[Parameter], texts: list[str]) -> list[str
     return texts
 
 
-def _full(parameter: Parameter) -> str:
+def _full(parameter: ApiParameter) -> str:
     text = _STARS.get(parameter.kind, "") + parameter.name
     if parameter.annotation:
         text += f": {shortened(parameter.annotation, _MAX_PART)}"
@@ -96,7 +98,7 @@ def _full(parameter: Parameter) -> str:
     return text
 
 
-def _brief(parameter: Parameter) -> str:
+def _brief(parameter: ApiParameter) -> str:
     name, default = _STARS.get(parameter.kind, "") + parameter.name, parameter.default
     if default is None:
         return name

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import IntEnum
 from itertools import chain
 
-from docs_index_builder._api.resolving.nodes import Found, Node
+from docs_index_builder._api.resolving.nodes import Node, Target
 from docs_index_builder._api.summaries.records import Binding, Trait
 
 
@@ -20,7 +20,7 @@ class Known(IntEnum):
     DEFINITION = 5
 
 
-def known(found: Found) -> Known:
+def known(found: Target) -> Known:
     if not isinstance(found, Node):
         return Known.NOTHING if found is None else Known.NAME
     if found.kind != "value":
@@ -30,7 +30,7 @@ def known(found: Found) -> Known:
     return Known.PLACEHOLDER if found.binding.text in ("None", "") else Known.VALUE
 
 
-def best(choices: Iterable[Found]) -> Found:
+def best(choices: Iterable[Target]) -> Target:
     """The first of those that are best known. After a definition, later choices are not even worked out."""
     chosen, most = None, Known.NOTHING
     for each in choices:
@@ -41,7 +41,7 @@ def best(choices: Iterable[Found]) -> Found:
     return chosen
 
 
-def best_of_files(choices: Iterator[Found]) -> Found:
+def best_of_files(choices: Iterator[Target]) -> Target:
     """The source comes first. A stub's `name = function` can stand for its `name = wrap(function)`."""
     first = next(choices, None)
     chosen = best(chain([first], choices))
@@ -50,7 +50,7 @@ def best_of_files(choices: Iterator[Found]) -> Found:
     return ambiguous(chosen) if chosen.kind == "function" and not chosen.summary.is_stub else chosen
 
 
-def ambiguous(found: Found) -> Found:
+def ambiguous(found: Target) -> Target:
     return replace(found, is_ambiguous=True) if isinstance(found, Node) else found
 
 
@@ -66,13 +66,13 @@ def twins(node: Node) -> list[Node]:
     for summary in node.module.summaries:
         if summary is not node.summary and node.qualname:
             twin: Node | None = None
-            scope = summary.names
+            names = summary.names
             for part in node.qualname.split("."):
-                if not (bindings := [each for each in scope.get(part, ()) if each.kind != "import"]):
+                if not (bindings := [each for each in names.get(part, ()) if each.kind != "import"]):
                     break
                 qualname = f"{twin.qualname}.{part}" if twin else part
                 twin = Node(node.module, summary, qualname, live(bindings)[0], twin)
-                scope = twin.binding.members
+                names = twin.binding.members
             else:
                 found += [twin] if twin else []
     return found

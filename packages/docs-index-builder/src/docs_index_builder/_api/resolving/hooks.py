@@ -5,28 +5,26 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from docs_index_builder._api.knowledge import knowledge
-from docs_index_builder._api.resolving.constants import (
-    UNKNOWN,
-    Constants,
-    Value,
-    as_text,
-    is_known_text,
-)
-from docs_index_builder._api.resolving.nodes import Found, Node, Unread
-from docs_index_builder._api.resolving.resolver import Resolver
+from docs_index_builder._api.resolving.constants import Constants
+from docs_index_builder._api.resolving.memo import remembered
+from docs_index_builder._api.resolving.nodes import Node, Target, Unread
+from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Binding
-from docs_index_builder._api.summaries.source import (
+from docs_index_builder._api.summaries.source import parse_expression, parse_statement
+from docs_index_builder._api.summaries.warned import advice_from, warns_of_deprecation
+from docs_index_core.api import Deprecation
+from docs_index_core.syntax import (
+    GAP,
+    UNKNOWN,
+    Constant,
     absolute_module,
+    as_text,
     dotted,
+    is_known_text,
     last_name,
     parameters,
-    parse_expression,
-    parse_statement,
     statements,
 )
-from docs_index_builder._api.summaries.warned import advice_from, warns_of_deprecation
-from docs_index_builder._text import GAP
-from docs_index_core.api import Deprecation
 
 _MAX_CALLS = 20
 _NO_SUCH_NAME = "no_such_name_"
@@ -37,7 +35,7 @@ _parsed = lru_cache(16)(parse_statement)
 class Outcome:
     """With no field set, nothing is known."""
 
-    served: Found = None
+    served: Target = None
     is_refused: bool = False
     explanation: str = ""
     """The refusal's message, if it says more than it would for any other name."""
@@ -47,11 +45,11 @@ class Outcome:
 class _Closure:
     function: ast.FunctionDef
     at: Node
-    variables: dict[str, Value]
+    variables: dict[str, Constant]
 
 
 class _Returned(Exception):
-    def __init__(self, value: Value) -> None:
+    def __init__(self, value: Constant) -> None:
         self.value = value
 
 
@@ -64,28 +62,25 @@ class _Undecided(Exception):
     """The way through the function depends on something unknown."""
 
 
-def outcome(resolver: Resolver, hook: Node, name: str) -> Outcome:
+@remembered(in_loop=Outcome())
+def outcome(resolver: ApiResolver, hook: Node, name: str) -> Outcome:
     """What the `__getattr__` of a module or class does with a name."""
-
-    def compute() -> Outcome:
-        found = _follow(resolver, hook, name)
-        if name == _NO_SUCH_NAME:
-            return found
-        usual = outcome(resolver, hook, _NO_SUCH_NAME)
-        if found.is_refused and found.explanation == usual.explanation.replace(_NO_SUCH_NAME, name):
-            return Outcome(is_refused=True)
-        # A hook that serves any name at all says nothing about this one.
-        return Outcome() if found.served and usual.served else found
-
-    return resolver.once(("hook", hook.path, name), compute, Outcome())
+    found = _follow(resolver, hook, name)
+    if name == _NO_SUCH_NAME:
+        return found
+    usual = outcome(resolver, hook, _NO_SUCH_NAME)
+    if found.is_refused and found.explanation == usual.explanation.replace(_NO_SUCH_NAME, name):
+        return Outcome(is_refused=True)
+    # A hook that serves any name at all says nothing about this one.
+    return Outcome() if found.served and usual.served else found
 
 
-def served_by_module(resolver: Resolver, module: Node, name: str) -> Found:
+def served_by_module(resolver: ApiResolver, module: Node, name: str) -> Target:
     hook = resolver.defined(module, "__getattr__")
     return outcome(resolver, hook, name).served if isinstance(hook, Node) else None
 
 
-def _follow(resolver: Resolver, hook: Node, name: str) -> Outcome:
+def _follow(resolver: ApiResolver, hook: Node, name: str) -> Outcome:
     if hook.kind == "class":  # matplotlib declares such names as properties of a class called `__getattr__`.
         member = resolver.member(hook, name)
         return Outcome(member, is_refused=member is None)
@@ -106,12 +101,12 @@ def _follow(resolver: Resolver, hook: Node, name: str) -> Outcome:
 class _Run(Constants):
     """One call. A module stands for its own `globals()`, `__dict__` and `dir()`."""
 
-    def __init__(self, resolver: Resolver, at: Node, warnings: list[str], calls: list[Node]) -> None:
+    def __init__(self, resolver: ApiResolver, at: Node, warnings: list[str], calls: list[Node]) -> None:
         super().__init__(resolver, at)
         self.warnings = warnings
         self._calls = calls
 
-    def value_of(self, found: object) -> Value:
+    def value_of(self, found: object) -> Constant:
         value = super().value_of(found)
         if isinstance(value, Node) and value.kind == "value" and "getattr" in value.name:
             made = parse_expression(value.binding.text)
@@ -119,7 +114,9 @@ class _Run(Constants):
                 return _Run(self.resolver, value, self.warnings, self._calls).call(made)
         return value
 
-    def apply(self, callee: Value, arguments: list[Value], keywords: dict[Value, Value]) -> Value:
+    def apply(
+        self, callee: Constant, arguments: list[Constant], keywords: dict[Constant, Constant]
+    ) -> Constant:
         if isinstance(callee, Node) and isinstance(body := _parsed(callee.binding.body), ast.FunctionDef):
             callee = _Closure(body, callee, {})
         if not isinstance(callee, _Closure) or len(self._calls) > _MAX_CALLS:
@@ -218,7 +215,7 @@ class _Run(Constants):
         value = self.evaluate(test)
         return None if value is UNKNOWN or isinstance(value, Node) else bool(value)
 
-    def _contains(self, container: Value, item: Value) -> bool | None:
+    def _contains(self, container: Constant, item: Constant) -> bool | None:
         if not is_known_text(item):
             return None
         if isinstance(container, Node) and container.kind == "module":
@@ -227,21 +224,21 @@ class _Run(Constants):
             return None
         return item in container or (False if all(map(is_known_text, container)) else None)
 
-    def _evaluate(self, node: ast.expr) -> Value:
+    def fold(self, node: ast.expr) -> Constant:
         match node:
             case ast.NamedExpr(target, inner):
                 self.assign(target, self.evaluate(inner))
                 return self.variables[target.id]
             case ast.Subscript(owner, key) if dotted(owner) == "sys.modules":
                 return self._module(self.evaluate(key))
-        return super()._evaluate(node)
+        return super().fold(node)
 
-    def subscript(self, owner: Value, key: Value) -> Value:
+    def subscript(self, owner: Constant, key: Constant) -> Constant:
         if not isinstance(owner, list) and self._contains(owner, key) is False:
             raise _Raised("KeyError", "")
         return super().subscript(owner, key)
 
-    def call(self, call: ast.Call) -> Value:
+    def call(self, call: ast.Call) -> Constant:
         name = last_name(call.func)
         arguments, keywords = self.items(call.args), self.keywords(call)
         named = {key: as_text(value) for key, value in keywords.items() if isinstance(key, str)}
@@ -268,11 +265,11 @@ class _Run(Constants):
             return self.apply(callee, arguments, keywords)
         return super().call(call)
 
-    def _module(self, name: Value) -> Value:
+    def _module(self, name: Constant) -> Constant:
         return (self.resolver.module(name) if isinstance(name, str) else None) or UNKNOWN
 
 
-def _equals(left: Value, right: Value) -> bool | None:
+def _equals(left: Constant, right: Constant) -> bool | None:
     if left is None or right is None:
         other = right if left is None else left
         return None if other is UNKNOWN or getattr(other, "kind", "") == "value" else other is None

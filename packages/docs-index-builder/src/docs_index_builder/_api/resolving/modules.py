@@ -1,21 +1,17 @@
 """Gives each module's summaries, from its distribution's index if there is one, else from its files."""
 
-import sys
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from docs_index_builder._api.summaries.records import Summary, summary_from_row, unpack
+from docs_index_builder._api.summaries.records import Summary
+from docs_index_builder._api.summaries.storage import summary_from_row, unpack
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
-from docs_index_builder._distributions.files import (
-    BINARY_SUFFIXES,
-    SOURCE_SUFFIXES,
-    UnreadableError,
-)
-from docs_index_core import Index, IndexFileError
+from docs_index_builder._distributions.files import BINARY_SUFFIXES, SOURCE_SUFFIXES, UnreadableError
+from docs_index_core import Index, IndexFileError, LruCache
 
 IndexPath = Callable[[Distribution], Path | None]
 
@@ -23,8 +19,6 @@ IndexPath = Callable[[Distribution], Path | None]
 _MEMORY_PER_SOURCE_BYTE = 2
 _MEMORY_PER_JSON_BYTE = 6
 _MAX_OPEN_INDEXES = 8
-# The standard library comes first on the import path. Later Pythons dropped some, which distributions supply.
-_STANDARD = sys.stdlib_module_names - {"audioop", "cgi", "crypt", "distutils", "imghdr", "telnetlib"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -40,6 +34,11 @@ class Module:
     shortcuts: Mapping[str, str]
     """Likewise, the path of each name that a package imports. It spares reading the modules between."""
 
+    @property
+    def problem(self) -> str:
+        """The first of its files that could not be read, with the reason."""
+        return next((f"{each.file} {each.problem}" for each in self.summaries if each.problem), "")
+
 
 class Modules:
     """What no index holds comes from `parsed`, if that is given, so that two users parse a file only once."""
@@ -50,10 +49,10 @@ class Modules:
         self._parsed = parsed
         self.environment = environment
         self._index_path = index_path
-        self._indexes: dict[Distribution, Index] = {}
+        self._indexes = LruCache[Path, Index](_MAX_OPEN_INDEXES, Index.close)
         # A thread that is still at work can open one after `close`.
-        weakref.finalize(self, _close_all, self._indexes)
-        self._unindexed: set[Distribution] = set()
+        weakref.finalize(self, self._indexes.clear)
+        self._paths: dict[Distribution, Path | None] = {}
         self._loaded: dict[str, Module | None] = {}
         self.memory = 0.0
         """An estimate of the bytes that the loaded summaries take."""
@@ -65,7 +64,7 @@ class Modules:
         return self._loaded[name]
 
     def providers(self, name: str) -> list[Distribution]:
-        return [] if name.partition(".")[0] in _STANDARD else self.environment.providers(name)
+        return [] if self.environment.is_standard(name) else self.environment.providers(name)
 
     def children(self, package: str) -> list[str]:
         """The last parts of the names of its submodules."""
@@ -73,20 +72,13 @@ class Modules:
         return sorted({name for each in sharing for name in each.files.submodules.get(package, ())})
 
     def index(self, distribution: Distribution) -> Index | None:
-        if distribution not in self._indexes:
-            if distribution in self._unindexed or not (
-                path := self._index_path and self._index_path(distribution)
-            ):
-                self._unindexed.add(distribution)
-                return None
-            try:
-                index = Index.open(path, is_one_of_many=True)
-            except IndexFileError:
-                return None
-            if len(self._indexes) == _MAX_OPEN_INDEXES:
-                self._indexes.pop(next(iter(self._indexes))).close()
-            self._indexes[distribution] = index
-        return self._indexes[distribution]
+        if distribution not in self._paths:
+            self._paths[distribution] = self._index_path and self._index_path(distribution)
+        path = self._paths[distribution]
+        try:
+            return path and self._indexes.get(path, lambda: Index.open(path, is_one_of_many=True))
+        except IndexFileError:
+            return None
 
     def stored(self, distribution: Distribution, key: str) -> Any:
         """What the distribution's index holds under a key. None if there is no sound index."""
@@ -101,7 +93,8 @@ class Modules:
 
     def has_new_indexes(self) -> bool:
         """Looks again for the indexes that were missing."""
-        missing, self._unindexed = self._unindexed, set()
+        missing = [each for each, path in self._paths.items() if path is None]
+        self._paths = {each: path for each, path in self._paths.items() if path}
         found = [self.index(each) for each in missing]
         return any(found)
 
@@ -111,7 +104,7 @@ class Modules:
 
     def close(self) -> None:
         """Indexes are opened again when they are next needed."""
-        _close_all(self._indexes)
+        self._indexes.clear()
 
     def _load(self, name: str) -> Module | None:
         if not (providers := self.providers(name)):
@@ -155,8 +148,3 @@ class Modules:
                 included = (f"{file.rpartition('/')[0]}/{name}" for name in included_files(data))
                 files += [name for name in included if name in distribution.files.names and name not in files]
         return summaries
-
-
-def _close_all(indexes: dict[Distribution, Index]) -> None:
-    while indexes:
-        indexes.popitem()[1].close()

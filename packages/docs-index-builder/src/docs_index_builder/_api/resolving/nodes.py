@@ -1,5 +1,6 @@
 """What a name resolves to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -59,4 +60,9 @@ class Unread:
         return self.dotted.rpartition(".")[2]
 
 
-Found = Node | Unread | None
+Target = Node | Unread | None
+"""What a name leads to. None if that is unknown."""
+
+
+def first_node(targets: Iterable[Target], kind: str) -> Node | None:
+    return next((each for each in targets if isinstance(each, Node) and each.kind == kind), None)

@@ -5,7 +5,6 @@ import builtins
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
 
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.choosing import (
@@ -17,86 +16,57 @@ from docs_index_builder._api.resolving.choosing import (
     live,
     twins,
 )
+from docs_index_builder._api.resolving.memo import MAX_STEPS, Memo, remembered
 from docs_index_builder._api.resolving.modules import Module, Modules
-from docs_index_builder._api.resolving.nodes import Found, Node, Unread
+from docs_index_builder._api.resolving.nodes import Node, Target, Unread, first_node
 from docs_index_builder._api.summaries.records import Binding, Summary, Trait
-from docs_index_builder._api.summaries.source import (
-    dotted,
-    last_name,
-    parse_expression,
-    parse_header,
-    string,
-)
+from docs_index_builder._api.summaries.source import callee_of, parse_expression, parse_header
 from docs_index_core.api import Deprecation
+from docs_index_core.syntax import dotted, last_name, string
 
-MAX_STEPS = 60
-"""How many aliases, imports and bases one name may lead through."""
 _MAX_ALTERNATIVES = 8
-_MAX_RETRIES = 10_000
 _ALIAS = re.compile(r"(?!None$|True$|False$)[^\W\d][\w.]*(?: or [\w.]+)?")
 
-T = TypeVar("T")
 
-
-class Resolver:
+class ApiResolver:
     """`exports` gives a module's `__all__`, and `served` what its `__getattr__` gives for a name."""
 
     def __init__(
         self,
         modules: Modules,
         exports: Callable[[Node], Sequence[str] | None],
-        served: Callable[[Node, str], Found],
+        served: Callable[[Node, str], Target],
     ) -> None:
         self.modules = modules
         self.exports = exports
         self._served = served
-        self._results: dict[tuple[object, ...], Any] = {}
-        self._under_way: set[tuple[object, ...]] = set()
-        self._cycles = 0
-        self._retries = 0
+        self.memo = Memo()
 
-    def once(self, key: tuple[object, ...], compute: Callable[[], T], in_cycle: T) -> T:
-        """Remembers a result. A computation that needs itself, or goes too deep, gets `in_cycle`."""
-        if key in self._results:
-            return self._results[key]
-        if key in self._under_way or len(self._under_way) > MAX_STEPS:
-            self._cycles += 1
-            return in_cycle
-        self._under_way.add(key)
-        cycles = self._cycles
-        try:
-            result = compute()
-        finally:
-            self._under_way.discard(key)
-        # What fails inside a cycle may succeed when it is asked from outside.
-        has_failed = result is None or isinstance(result, Unread)
-        if has_failed and self._under_way and cycles != self._cycles and self._retries < _MAX_RETRIES:
-            self._retries += 1
-        else:
-            self._results[key] = result
-            self.modules.memory += 400 + (len(result) if isinstance(result, str) else 0)
-        return result
+    @property
+    def memory(self) -> float:
+        """An estimate of the bytes that `forget` would free."""
+        return self.modules.memory + self.memo.memory
 
     def forget(self) -> None:
         """Frees the summaries and all that points into them. Overviews are small, and dear to make."""
-        self._results = {key: result for key, result in self._results.items() if key[0] == "overview"}
+        self.memo.forget(but="overview")
         self.modules.forget()
 
     def module(self, name: str) -> Node | None:
         module = self.modules.get(name)
         return module and Node(module, module.summaries[0] if module.summaries else Summary(name, ""))
 
-    def find(self, name: str) -> Found:
+    def find(self, name: str) -> Target:
         """Follows a dotted name or a `Node.path`."""
         module, _, qualname = name.partition(":")
         if not qualname and not self.modules.providers(name):
             module, _, qualname = name.partition(".")
-        found: Found = self.module(module)
+        found: Target = self.module(module)
         for part in filter(None, qualname.split(".")):
             found = self.attribute(found, part)
         return found
 
-    def attribute(self, owner: Found, name: str) -> Found:
+    def attribute(self, owner: Target, name: str) -> Target:
         if isinstance(owner, Unread):
             return Unread(f"{owner.dotted}.{name}")
         if owner is None or owner.kind == "function":
@@ -108,26 +78,10 @@ class Resolver:
         # A method that is taken from an instance has lost its first parameter.
         return found if cls is owner else ambiguous(found)
 
-    def global_name(self, module: Node, name: str) -> Found:
-        def compute() -> Found:
-            if path := module.module.shortcuts.get(name):
-                return self.find(path)
-            found = self.defined(module, name) or self._exported_enum_member(module, name)
-            if "__getattr__" not in module.summary.names or name == "__getattr__":
-                return found
-            if found is None:
-                return self._served(module, name)
-            # What only type checkers see defined, `__getattr__` serves at run time, perhaps with a warning.
-            bindings = module.summary.names.get(name)
-            if bindings and all(each.traits & Trait.TYPING_ONLY for each in bindings):
-                served = self._served(module, name)
-                if isinstance(served, Node) and served.deprecation and isinstance(found, Node):
-                    return replace(found, deprecation=served.deprecation)
-            return found
+    def global_name(self, module: Node, name: str) -> Target:
+        return self._bound_or_served(module, name) or self._submodule(module, name)
 
-        return self.once(("global", module.path, name), compute, None) or self._submodule(module, name)
-
-    def defined(self, module: Node, name: str) -> Found:
+    def defined(self, module: Node, name: str) -> Target:
         """What the module's files bind the name to, or else its submodule."""
         inside = f"{module.path}.{name}"
         # This spares reading all that a package imports `*` from, on the way to a submodule.
@@ -139,18 +93,15 @@ class Resolver:
         )
         return own if isinstance(own, Node) else self._submodule(module, name) or own
 
+    @remembered(in_loop=frozenset())
     def star_names(self, module: Node) -> frozenset[str]:
         """What `from module import *` binds."""
-
-        def compute() -> frozenset[str]:
-            exports = self.exports(module)
-            if exports is not None:
-                return frozenset(exports)
-            # Importing a submodule binds its name in the package.
-            names = self.global_names(module) + self.modules.children(module.path)
-            return frozenset(name for name in names if name[0] != "_")
-
-        return self.once(("stars", module.path), compute, frozenset())
+        exports = self.exports(module)
+        if exports is not None:
+            return frozenset(exports)
+        # Importing a submodule binds its name in the package.
+        names = self.global_names(module) + self.modules.children(module.path)
+        return frozenset(name for name in names if name[0] != "_")
 
     def with_star_sources(self, module: Node) -> list[Node]:
         """The module, and all that it imports `*` from, directly or not."""
@@ -168,24 +119,21 @@ class Resolver:
                 names += sorted(self.star_names(source))
         return list(dict.fromkeys(names))
 
-    def member(self, cls: Node, name: str) -> Found:
+    @remembered(in_loop=None)
+    def member(self, cls: Node, name: str) -> Target:
         """A class's own or inherited member."""
-
-        def compute() -> Found:
-            fields: list[Node] = []
-            for each in self.lineage(cls):
-                found = best_of_files(self._own_member(twin, name) for twin in twins(each))
-                # `self.x = ...` may only be setting a base's property.
-                if not isinstance(found, Node):
-                    if found:
-                        return found
-                elif found.binding.kind == "instance" and not found.binding.annotation:
-                    fields.append(found)
-                else:
-                    return ambiguous(found) if fields and found.kind == "value" else found
-            return ambiguous(fields[0]) if fields[1:] else next(iter(fields), None)
-
-        return self.once(("member", cls.path, cls.binding.line, name), compute, None)
+        fields: list[Node] = []
+        for each in self.lineage(cls):
+            found = best_of_files(self._own_member(twin, name) for twin in twins(each))
+            # `self.x = ...` may only be setting a base's property.
+            if not isinstance(found, Node):
+                if found:
+                    return found
+            elif found.binding.kind == "instance" and not found.binding.annotation:
+                fields.append(found)
+            else:
+                return ambiguous(found) if fields and found.kind == "value" else found
+        return ambiguous(fields[0]) if fields[1:] else next(iter(fields), None)
 
     def lineage(self, cls: Node) -> list[Node]:
         """The class and its readable ancestors, each before its own bases."""
@@ -196,37 +144,37 @@ class Resolver:
             last_places = {each.path: place for place, each in enumerate(ancestors)}
             return [cls, *(each for place, each in enumerate(ancestors) if last_places[each.path] == place)]
 
-        return self.once(("lineage", cls.path, cls.binding.line), compute, [cls])
+        return self.memo.answer(("lineage", cls.path, cls.binding.line), compute, [cls])
 
-    def bases(self, cls: Node) -> list[Found]:
+    @remembered(in_loop=[None])
+    def bases(self, cls: Node) -> list[Target]:
         """None stands for a base that is computed."""
+        header = parse_header(cls.binding.text)
+        written = (part for each in getattr(header, "bases", ()) for part in _combined(each))
+        return [self.class_in(each, cls) for each in written]
 
-        def compute() -> list[Found]:
-            header = parse_header(cls.binding.text)
-            written = (part for each in getattr(header, "bases", ()) for part in _combined(each))
-            return [self.class_in(each, cls) for each in written]
+    def base_names(self, cls: Node) -> list[str]:
+        return [base.name for base in self.bases(cls) if base]
 
-        return self.once(("bases", cls.path, cls.binding.line), compute, [None])
-
-    def metaclass(self, cls: Node) -> Found:
+    def metaclass(self, cls: Node) -> Target:
         """The one that the class itself names. None if that is computed."""
         header = parse_header(cls.binding.text) if "metaclass" in cls.binding.text else None
         named = (each.value for each in getattr(header, "keywords", ()) if each.arg == "metaclass")
         return next((self.class_in(each, cls) for each in named), Unread("builtins.type"))
 
-    def expression(self, expression: ast.expr, at: Node) -> Found:
+    def named(self, name: str, at: Node) -> Target:
         """What a dotted name means in the statement that binds `at`."""
-        first, *rest = dotted(expression).split(".")
+        first, *rest = name.split(".")
         found = self._name_at(first, at) if first else None
         for part in rest:
             found = self.attribute(found, part)
         return found
 
-    def own_expression(self, expression: ast.expr, at: Node) -> Found:
-        """Like `expression`, but it reads no other package, which may be a large one such as NumPy."""
-        return None if is_foreign(dotted(expression), at) else self.expression(expression, at)
+    def named_in_package(self, name: str, at: Node) -> Target:
+        """Like `named`, but it reads no other package, which may be a large one such as NumPy."""
+        return None if is_foreign(name, at) else self.named(name, at)
 
-    def class_in(self, expression: ast.expr, at: Node) -> Found:
+    def class_in(self, expression: ast.expr, at: Node) -> Target:
         """The class that a base or an annotation names, through quotes, type arguments and type aliases."""
         for _ in range(MAX_STEPS):
             if text := string(expression):
@@ -234,7 +182,7 @@ class Resolver:
             elif isinstance(expression, ast.Subscript):
                 is_qualifier = last_name(expression) in ("Final", "ClassVar")
                 expression = expression.slice if is_qualifier else expression.value
-            elif isinstance(found := self.expression(expression, at), Node) and found.kind == "value":
+            elif isinstance(found := self.named(dotted(expression), at), Node) and found.kind == "value":
                 if found.is_ambiguous:
                     return None
                 expression, at = parse_expression(found.binding.text), found
@@ -242,20 +190,32 @@ class Resolver:
                 return found if not isinstance(found, Node) or found.kind == "class" else None
         return None
 
+    @remembered(in_loop=None)
     def class_of_value(self, value: Node) -> Node | None:
         """The class of `name = Class(...)` or `name: Class`."""
+        found = self.class_in(parse_expression(value.binding.annotation), value)
+        if not isinstance(found, Node):
+            found = self.named(callee_of(parse_expression(value.binding.text)), value)
+        return first_node([found], "class")
 
-        def compute() -> Node | None:
-            found = self.class_in(parse_expression(value.binding.annotation), value)
-            if not isinstance(found, Node) and isinstance(
-                made := parse_expression(value.binding.text), ast.Call
-            ):
-                found = self.expression(made.func, value)
-            return found if isinstance(found, Node) and found.kind == "class" else None
+    @remembered(in_loop=None)
+    def _bound_or_served(self, module: Node, name: str) -> Target:
+        if path := module.module.shortcuts.get(name):
+            return self.find(path)
+        found = self.defined(module, name) or self._exported_enum_member(module, name)
+        if "__getattr__" not in module.summary.names or name == "__getattr__":
+            return found
+        if found is None:
+            return self._served(module, name)
+        # What only type checkers see defined, `__getattr__` serves at run time, perhaps with a warning.
+        bindings = module.summary.names.get(name)
+        if bindings and all(each.traits & Trait.TYPING_ONLY for each in bindings):
+            served = self._served(module, name)
+            if isinstance(served, Node) and served.deprecation and isinstance(found, Node):
+                return replace(found, deprecation=served.deprecation)
+        return found
 
-        return self.once(("class of", value.path, value.binding.line), compute, None)
-
-    def _name_at(self, name: str, at: Node) -> Found:
+    def _name_at(self, name: str, at: Node) -> Target:
         line = at.binding.line
         if at.owner and at.binding.kind != "instance":
             members = at.owner.binding.members.get(name, ())
@@ -264,9 +224,8 @@ class Resolver:
         if name == at.qualname:
             # A statement that rebinds a name, as in `f = wrap(f)`, sees its earlier meaning.
             earlier = [each for each in at.summary.names.get(name, ()) if each.line < line]
-            found = self._choose(at.module, at.summary, name, earlier, None) or self._from_stars(
-                at.summary, name
-            )
+            found = self._choose(at.module, at.summary, name, earlier, None)
+            found = found or self._from_stars(at.summary, name)
         else:
             found = self._in_file(at.module, at.summary, name)
             is_stub_of_own = at.summary.is_stub and isinstance(found, Node) and found.summary is at.summary
@@ -274,16 +233,16 @@ class Resolver:
                 found = best(self._in_file(at.module, each, name) for each in at.module.summaries)
         return found or (Unread(f"builtins.{name}") if hasattr(builtins, name) else None)
 
-    def _in_file(self, module: Module, summary: Summary, name: str) -> Found:
-        def compute() -> Found:
+    def _in_file(self, module: Module, summary: Summary, name: str) -> Target:
+        def compute() -> Target:
             found = self._choose(module, summary, name, summary.names.get(name, ()), None)
             return found if known(found) >= Known.VALUE else best([found, self._from_stars(summary, name)])
 
         if name not in summary.names and not summary.stars:
             return None
-        return self.once(("in file", summary.file, name), compute, None)
+        return self.memo.answer(("in file", summary.file, name), compute, None)
 
-    def _from_stars(self, summary: Summary, name: str) -> Found:
+    def _from_stars(self, summary: Summary, name: str) -> Target:
         sources = filter(None, map(self.module, reversed(summary.stars)))
         return best(
             self.global_name(each, name) or Unread(f"{each.path}.{name}")
@@ -291,7 +250,7 @@ class Resolver:
             if name in self.star_names(each)
         )
 
-    def _exported_enum_member(self, module: Node, name: str) -> Found:
+    def _exported_enum_member(self, module: Node, name: str) -> Target:
         if module.path not in knowledge().enum_exporting_modules:
             return None
         enums = [
@@ -305,12 +264,12 @@ class Resolver:
         is_there = module.module.is_package and self.modules.providers(f"{module.path}.{name}")
         return self.module(f"{module.path}.{name}") if is_there else None
 
-    def _own_member(self, cls: Node, name: str) -> Found:
+    def _own_member(self, cls: Node, name: str) -> Target:
         return self._choose(cls.module, cls.summary, name, cls.binding.members.get(name, ()), cls)
 
     def _choose(
         self, module: Module, summary: Summary, name: str, bindings: Sequence[Binding], owner: Node | None
-    ) -> Found:
+    ) -> Target:
         if not bindings:
             return None
         qualname = f"{owner.qualname}.{name}" if owner else name
@@ -331,7 +290,7 @@ class Resolver:
         is_ambiguous = len(meanings) > 1 or len(alternatives) > _MAX_ALTERNATIVES
         return ambiguous(chosen) if is_ambiguous else chosen
 
-    def _follow(self, node: Node) -> Found:
+    def _follow(self, node: Node) -> Target:
         """Through an import or an alias."""
         binding = node.binding
         if binding.kind == "import":
@@ -346,12 +305,12 @@ class Resolver:
         if node.owner and "." in binding.text and is_foreign(binding.text, node):  # na_value = np.nan
             return node
 
-        def compute() -> Found:
+        def compute() -> Target:
             names = binding.text.split(" or ")
-            found = best(self.expression(parse_expression(each), node) for each in names)
+            found = best(self.named(each, node) for each in names)
             return ambiguous(found) if names[1:] else found
 
-        found = self.once(("alias", node.summary.file, node.qualname, binding.line), compute, None)
+        found = self.memo.answer(("alias", node.summary.file, node.qualname, binding.line), compute, None)
         if not isinstance(found, Node) or found.kind == "value":
             return node
         # A subclass or an instance may well put another class there.

@@ -1,17 +1,10 @@
 """The conditions around definitions whose outcome is known without running anything."""
 
 import ast
-import operator
 
-from docs_index_builder._api.summaries.source import dotted, last_name
+from docs_index_core.syntax import COMPARISONS, dotted, last_name
 
 _OLDEST, _NEWEST = (3, 9, 0), (3, 99, 0)
-_COMPARISONS = {
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
 
 
 def outcome(test: ast.expr) -> bool | None:
@@ -24,11 +17,10 @@ def outcome(test: ast.expr) -> bool | None:
             return False
         case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
             return False
-        case ast.Compare(left, [comparison], [ast.Tuple(parts)]) if dotted(left) == "sys.version_info":
-            version = tuple(part.value for part in parts if isinstance(part, ast.Constant))
-            compare = _COMPARISONS.get(type(comparison))
-            if compare and len(version) == len(parts) and all(type(part) is int for part in version):
-                oldest, newest = compare(_OLDEST, version), compare(_NEWEST, version)
+        case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE() as order], [ast.Tuple(parts)]):
+            version = tuple(getattr(part, "value", None) for part in parts)
+            if dotted(left) == "sys.version_info" and all(type(part) is int for part in version):
+                oldest, newest = (COMPARISONS[type(order)](each, version) for each in (_OLDEST, _NEWEST))
                 return oldest if oldest == newest else None
     return {"PY2": False, "PY3": True}.get(last_name(test))
 

@@ -5,16 +5,10 @@ import re
 from collections.abc import Iterator
 
 from docs_index_builder._api.summaries.records import Binding, Trait
-from docs_index_builder._api.summaries.source import (
-    Function,
-    Source,
-    dotted,
-    parameters,
-    statements,
-    string,
-)
+from docs_index_builder._api.summaries.source import SourceFile, callee_of
 from docs_index_builder._api.summaries.warned import warned_in_body, warned_in_docstring
 from docs_index_builder._api.summaries.wrappers import decorator_traits
+from docs_index_core.syntax import Definition, Function, dotted, parameters, statements, string
 
 _MAX_HOOK_BYTES = 12_000
 _RAISES_FOR_ATTRIBUTE = re.compile(rb"raise [\w.]*Attribute\w*Error")
@@ -24,7 +18,7 @@ _MAY_WARN = re.compile(rb"warn|deprecat")
 class FunctionReader:
     """Reads the functions of one file, and collects what they do to the module and to other objects."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source = source
         self.constants: dict[str, str] = {}
         """The strings that the module has assigned so far, which warnings may use."""
@@ -100,7 +94,7 @@ class FunctionReader:
                 self.imported.update((each.asname or each.name).partition(".")[0] for each in statement.names)
             elif isinstance(statement, ast.Global):
                 self.globals |= dict.fromkeys(statement.names, statement.lineno)
-            elif isinstance(statement, Function | ast.ClassDef):
+            elif isinstance(statement, Definition):
                 inner = list(statements(statement.body))
                 self._note_assignments(function, inner, None)
 
@@ -110,7 +104,7 @@ class FunctionReader:
             passed = (each.annotation for each, _ in parameters(method) if each.arg == value.id)
             annotation = next(passed, None)
         # Only the class of the value is ever asked for, so a call's arguments are left out.
-        callee = dotted(value.func) if isinstance(value, ast.Call) else ""
+        callee = callee_of(value)
         is_none = isinstance(value, ast.Constant) and value.value is None
         return Binding(
             "instance",

@@ -20,18 +20,11 @@ _READ_BEFORE = re.compile(rb"(?:\bin |\b(?:list|set|sorted|tuple|dict)\(|__impor
 _OWN_MODULE = re.compile(rb"modules(?:\[|\.get\()__name__")
 _WRAPS_SELF = re.compile(rb"update_wrapper\(self\b")
 _EXEC = re.compile(rb"exec\(")
-_MODULE_EDITS = [
-    re.compile(pattern)
-    for pattern in (
-        rb"sys\.modules(?:\[|\.setdefault|\.update)",
-        rb"meta_path",
-        rb"f_globals",
-        rb"__path__ *\+?=",
-    )
-]
+_MODULE_EDITS = (rb"sys\.modules(?:\[|\.setdef|\.update)", rb"meta_path", rb"f_globals", rb"__path__ *\+?=")
+"""Apart, since a pattern that starts with fixed text is found far sooner."""
 
 
-class Site(NamedTuple):
+class DynamicWrite(NamedTuple):
     offset: int
     kind: Literal["attribute", "dictionary", "globals", "locals", "modules"]
     """What is changed: an attribute of `target` or its `__dict__`, the module's or the scope's names, or
@@ -45,33 +38,35 @@ class Site(NamedTuple):
         return self.kind in ("attribute", "dictionary") and not self.name
 
 
-class Sites:
+class DynamicWrites:
     def __init__(self, data: bytes) -> None:
-        self.all = sorted(site for site in _find(data) if not _is_comment_or_example(data, site.offset))
+        self.all = sorted(write for write in _find(data) if not _is_comment_or_example(data, write.offset))
 
-    def between(self, start: int, end: int) -> list[Site]:
+    def between(self, start: int, end: int) -> list[DynamicWrite]:
         return self.all[bisect_left(self.all, (start,)) : bisect_left(self.all, (end,))]
 
 
-def _find(data: bytes) -> Iterator[Site]:
+def _find(data: bytes) -> Iterator[DynamicWrite]:
     for found in _SETATTR.finditer(data):
         if not (before := _line_before(data, found.start())).endswith(b"def __"):
             is_own = before.endswith((b").__", b"self.__"))  # super().__setattr__(name, value)
             target = "self" if is_own else found[1].decode()
-            yield Site(found.start(), "attribute", target, "" if is_own else (found[2] or b"").decode())
+            yield DynamicWrite(
+                found.start(), "attribute", target, "" if is_own else (found[2] or b"").decode()
+            )
     for found in _DICT_WRITE.finditer(data):
         target = re.split(rb"[^\w.]", _line_before(data, found.start()))[-1]
-        yield Site(found.start(), "dictionary", target.decode(), (found[1] or b"").decode())
+        yield DynamicWrite(found.start(), "dictionary", target.decode(), (found[1] or b"").decode())
     for pattern in _NAMESPACES:
         for found in pattern.finditer(data):
             if _may_write(data, found):
                 kind = "dictionary" if found[1] else "globals" if found[0].startswith(b"g") else "locals"
-                yield Site(found.start(), kind, found[1].decode())
-    yield from (Site(found.start(), "attribute", "self") for found in _WRAPS_SELF.finditer(data))
-    yield from (Site(found.start(), "globals") for found in _OWN_MODULE.finditer(data))
-    yield from (Site(found.start(), "locals") for found in _EXEC.finditer(data))
+                yield DynamicWrite(found.start(), kind, found[1].decode())
+    yield from (DynamicWrite(found.start(), "attribute", "self") for found in _WRAPS_SELF.finditer(data))
+    yield from (DynamicWrite(found.start(), "globals") for found in _OWN_MODULE.finditer(data))
+    yield from (DynamicWrite(found.start(), "locals") for found in _EXEC.finditer(data))
     for pattern in _MODULE_EDITS:
-        yield from (Site(found.start(), "modules") for found in pattern.finditer(data))
+        yield from (DynamicWrite(found.start(), "modules") for found in re.finditer(pattern, data))
 
 
 def _may_write(data: bytes, found: re.Match[bytes]) -> bool:

@@ -8,24 +8,11 @@ from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.summaries import conditions, cython, stubs
 from docs_index_builder._api.summaries.definitions import FunctionReader, assignments
 from docs_index_builder._api.summaries.name_making import NameMaking
+from docs_index_builder._api.summaries.namespaces import NamespaceWriter
 from docs_index_builder._api.summaries.records import Binding, Summary, Trait, Warned
-from docs_index_builder._api.summaries.scopes import Block, ScopeWriter
-from docs_index_builder._api.summaries.source import (
-    Function,
-    Source,
-    absolute_module,
-    blocks,
-    dotted,
-    last_name,
-    parse_expression,
-    string,
-)
-from docs_index_builder._api.summaries.warned import (
-    advice_from,
-    warned_in_body,
-    warned_in_docstring,
-)
-from docs_index_core.syntax import RefusedError
+from docs_index_builder._api.summaries.source import SourceFile, parse_expression
+from docs_index_builder._api.summaries.warned import advice_from, warned_in_body, warned_in_docstring
+from docs_index_core.syntax import Function, RefusedError, absolute_module, blocks, dotted, last_name, string
 
 _MAX_VALUE_CHARS = 100_000
 _UPDATES = {
@@ -45,7 +32,7 @@ def summarise(module: str, file: str, data: bytes) -> Summary:
             text = cython.as_python(text)
         elif file.endswith(".pyi"):
             text = stubs.without_type_parameters(text)
-        return _ModuleReader(Summary(module, file), Source(text)).read()
+        return _ModuleReader(Summary(module, file), SourceFile(text)).read()
     except SyntaxError as error:
         return Summary(module, file, f"does not parse (line {error.lineno or 1}: {error.msg})")
     except (UnicodeError, LookupError):
@@ -55,12 +42,12 @@ def summarise(module: str, file: str, data: bytes) -> Summary:
 
 
 class _ModuleReader:
-    def __init__(self, empty: Summary, source: Source) -> None:
+    def __init__(self, empty: Summary, source: SourceFile) -> None:
         self._empty = empty
         self._source = source
         self._name_making = NameMaking(source)
         self._functions = FunctionReader(source)
-        self._top = ScopeWriter()
+        self._top = NamespaceWriter(is_class=False)
         self._stars: list[str] = []
         self._deleted: dict[str, int] = {}
         self._calls: list[list[str]] = []
@@ -71,9 +58,10 @@ class _ModuleReader:
 
     def read(self) -> Summary:
         body = self._source.tree.body
-        self._read_block(body, self._top, (), None)
+        self._read_block(body, self._top)
+        self._top.blocks = [-1]  # A function may never be called.
         for name, line in self._functions.globals.items():
-            self._top.bind(name, Binding("value", line, ""), (-1,))
+            self._top.bind(name, Binding("value", line, ""))
         names = self._top.names
         doc = string(body[0]) if body else ""
         assigned = self._functions.assigned | self._name_making.assigned()
@@ -102,76 +90,70 @@ class _ModuleReader:
         is_imported = first in self._functions.imported or (binding is not None and binding.kind == "import")
         return not target or is_imported or "mod" in target
 
-    def _read_block(
-        self, body: list[ast.stmt], scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
-    ) -> None:
-        """`fields` gathers the instance attributes of a class, and is None in a module."""
+    def _read_block(self, body: list[ast.stmt], namespace: NamespaceWriter) -> None:
         for place, statement in enumerate(body):
-            if scope is self._top:
+            if namespace is self._top:
                 for each in getattr(statement, "decorator_list", ()):
                     self._decorators.add(dotted(each.func if isinstance(each, ast.Call) else each))
             match statement:
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
-                    self._read_function(statement, scope, block, fields)
+                    self._read_function(statement, namespace)
                 case ast.ClassDef(name):
-                    scope.bind(name, self._read_class(statement), block)
+                    namespace.bind(name, self._read_class(statement))
                 case ast.Import() | ast.ImportFrom():
-                    self._read_import(statement, scope, block)
+                    self._read_import(statement, namespace)
                 case ast.Assign() | ast.AnnAssign():
                     doc = string(body[place + 1]) if place + 1 < len(body) else ""
-                    self._read_assignment(statement, doc, scope, block)
+                    self._read_assignment(statement, doc, namespace)
                 case ast.AugAssign(ast.Name(name), operator, value):
                     sign = {ast.Add: "+", ast.BitOr: "|"}.get(type(operator))
                     text = f"{name} {sign} ({self._source.text(value)})" if sign else ""
-                    self._update(name, text, statement, scope, block)
+                    self._update(name, text, statement, namespace)
                 case ast.AugAssign(ast.Attribute(owner, "__doc__"), _, value):
                     earlier = self._attached_docs.get(dotted(owner), f"{dotted(owner)}.__doc__")
                     self._attached_docs[dotted(owner)] = f"({earlier}) + ({self._source.text(value)})"
                 case ast.Expr(ast.Call() as call):
-                    self._read_call(call, statement, scope, block)
-                case ast.Delete(targets) if scope is self._top:
+                    self._read_call(call, statement, namespace)
+                case ast.Delete(targets) if namespace is self._top:
                     self._deleted |= dict.fromkeys(map(dotted, targets), statement.lineno)
                 case ast.If(test) if (holds := conditions.outcome(test)) is not None:
-                    self._read_block(statement.body if holds else statement.orelse, scope, block, fields)
+                    self._read_block(statement.body if holds else statement.orelse, namespace)
                 case _:
-                    self._read_compound(statement, scope, block, fields)
+                    self._read_compound(statement, namespace)
 
-    def _read_compound(
-        self, statement: ast.stmt, scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
-    ) -> None:
-        self._read_assignment(statement, "", scope, block)
+    def _read_compound(self, statement: ast.stmt, namespace: NamespaceWriter) -> None:
+        self._read_assignment(statement, "", namespace)
         typing_branch = conditions.typing_branch(statement) if isinstance(statement, ast.If) else None
         outer = self._typing_only
         for inner in filter(None, blocks(statement)):
             self._typing_only = Trait.TYPING_ONLY if inner is typing_branch else outer
-            self._read_block(inner, scope, (*block, inner[0].lineno), fields)
+            namespace.blocks.append(inner[0].lineno)
+            self._read_block(inner, namespace)
+            namespace.blocks.pop()
         self._typing_only = outer
 
-    def _read_function(
-        self, function: Function, scope: ScopeWriter, block: Block, fields: dict[str, list[Binding]] | None
-    ) -> None:
+    def _read_function(self, function: Function, namespace: NamespaceWriter) -> None:
         traits = self._name_making.function_traits(function) | self._typing_only
-        binding = self._functions.read(function, fields)
+        binding = self._functions.read(function, namespace.fields)
         decorators = set(map(last_name, function.decorator_list))
         # `@name.setter` and its like add to what the name holds already.
         extends = any(dotted(each).startswith(f"{function.name}.") for each in function.decorator_list)
-        if extends and function.name in scope.names:
+        if extends and function.name in namespace.names:
             return
         binding = binding._replace(traits=binding.traits | traits)
-        scope.bind_function(function.name, binding, block, is_overload="overload" in decorators)
+        namespace.bind_function(function.name, binding, is_overload="overload" in decorators)
 
     def _read_class(self, node: ast.ClassDef) -> Binding:
-        source, scope = self._source, ScopeWriter()
-        fields: dict[str, list[Binding]] = {}
+        source, namespace = self._source, NamespaceWriter(is_class=True)
         outer, self._class_prefix = self._class_prefix, f"{self._class_prefix}{node.name}."
-        self._read_block(node.body, scope, (), fields)
+        self._read_block(node.body, namespace)
         self._class_prefix = outer
-        for name, bindings in fields.items():
+        for name, bindings in (namespace.fields or {}).items():
             alternatives = [each._replace(traits=Trait.ALTERNATIVE) for each in bindings]
-            scope.names.setdefault(name, []).extend(alternatives)
-        for slots in scope.names.get("__slots__", ())[-1:]:
+            namespace.names.setdefault(name, []).extend(alternatives)
+        for slots in namespace.names.get("__slots__", ())[-1:]:
             for name in re.findall(r"""["'](\w+)["']""", slots.text):
-                scope.names.setdefault(name, [Binding("instance", slots.line, "")])
+                namespace.names.setdefault(name, [Binding("instance", slots.line, "")])
         doc = string(node.body[0])
         return Binding(
             "class",
@@ -181,10 +163,10 @@ class _ModuleReader:
             decorators=[source.text(each) for each in node.decorator_list],
             warned=list(warned_in_docstring(doc, node.name)),
             doc=doc,
-            members=scope.names,
+            members=namespace.names,
         )
 
-    def _read_import(self, statement: ast.Import | ast.ImportFrom, scope: ScopeWriter, block: Block) -> None:
+    def _read_import(self, statement: ast.Import | ast.ImportFrom, namespace: NamespaceWriter) -> None:
         for alias in statement.names:
             name = alias.asname or alias.name.partition(".")[0]
             if isinstance(statement, ast.Import):
@@ -196,14 +178,14 @@ class _ModuleReader:
                     continue
                 target = f"{module}:{alias.name}"
             traits = self._typing_only | (Trait.RE_EXPORTED if alias.asname == alias.name else 0)
-            scope.bind(name, Binding("import", statement.lineno, target, traits), block)
+            namespace.bind(name, Binding("import", statement.lineno, target, traits))
 
-    def _read_assignment(self, statement: ast.stmt, doc: str, scope: ScopeWriter, block: Block) -> None:
+    def _read_assignment(self, statement: ast.stmt, doc: str, namespace: NamespaceWriter) -> None:
         source = self._source
         assigned = getattr(statement, "value", None)
         if isinstance(assigned, ast.Call):
             # lazy_loader serves just what its table lists, or what the module's stub imports.
-            is_lazy = self._read_lazy_imports(assigned, scope, block) or last_name(assigned) == "attach_stub"
+            is_lazy = self._read_lazy_imports(assigned, namespace) or last_name(assigned) == "attach_stub"
             if is_lazy and "attach" in last_name(assigned):
                 return
             if "__name__" in map(dotted, assigned.args) and "getattr" not in last_name(assigned):
@@ -215,9 +197,9 @@ class _ModuleReader:
             binding = Binding("value", statement.lineno, text, self._typing_only, annotation)
             match target:
                 case ast.Name(name):
-                    if scope is self._top and string(value):
+                    if namespace is self._top and string(value):
                         self._functions.constants[name] = string(value)
-                    scope.bind(name, binding._replace(doc=doc or source.comment_doc(statement)), block)
+                    namespace.bind(name, binding._replace(doc=doc or source.comment_doc(statement)))
                 case ast.Attribute(owner, "__doc__"):
                     self._attached_docs[self._class_prefix + dotted(owner).removesuffix(".__func__")] = text
                 case ast.Attribute(owner, name):
@@ -227,15 +209,15 @@ class _ModuleReader:
                         known.members[name] = [*known.members.get(name, ()), binding]
                 case ast.Subscript(ast.Name(name), key):
                     self._update(
-                        name, f"{{**{name}, {source.text(key)}: ({text or '...'})}}", statement, scope, block
+                        name, f"{{**{name}, {source.text(key)}: ({text or '...'})}}", statement, namespace
                     )
 
-    def _read_lazy_imports(self, call: ast.Call, scope: ScopeWriter, block: Block) -> bool:
+    def _read_lazy_imports(self, call: ast.Call, namespace: NamespaceWriter) -> bool:
         """Binds the names of `attach(__name__, submod_attrs={"module": ["name"]})`, if that is the call."""
         table = next(
             (each.value for each in call.keywords if each.arg in knowledge().lazy_import_keywords), None
         )
-        if named := scope.last(dotted(table)):
+        if named := namespace.last(dotted(table)):
             table = parse_expression(named.text)
         if not isinstance(table, ast.Dict) or not all(map(string, table.keys)):
             return False
@@ -245,32 +227,32 @@ class _ModuleReader:
                 return False
             target = module if module.startswith(f"{package}.") else f"{package}.{module}"
             for name in map(string, names.elts):
-                if name not in scope.names:
-                    scope.bind(
-                        name, Binding("import", call.lineno, f"{target}:{name}", Trait.RE_EXPORTED), block
+                if name not in namespace.names:
+                    namespace.bind(
+                        name, Binding("import", call.lineno, f"{target}:{name}", Trait.RE_EXPORTED)
                     )
         return True
 
-    def _read_call(self, call: ast.Call, statement: ast.stmt, scope: ScopeWriter, block: Block) -> None:
+    def _read_call(self, call: ast.Call, statement: ast.stmt, namespace: NamespaceWriter) -> None:
         callee = dotted(call.func)
         owner, _, method = callee.rpartition(".")
-        if method in _UPDATES and owner in scope.names:
+        if method in _UPDATES and owner in namespace.names:
             text = _UPDATES[method].format(owner, self._source.text(call.args[0])) if call.args else ""
-            self._update(owner, text, statement, scope, block)
+            self._update(owner, text, statement, namespace)
         elif (owner := knowledge().documenting_calls.get(method)) is not None:
             self._attach_doc(call, owner)
         elif method == "deprecated" and (
             names := [string(each.value) for each in call.keywords if each.arg == "name"]
         ):
             # cryptography's `deprecated(value, __name__, "The advice", name="OLD")`
-            self._deprecate(names[0], call, scope, block)
-        elif callee and scope is self._top:
+            self._deprecate(names[0], call, namespace)
+        elif callee and namespace is self._top:
             self._calls.append([callee, *filter(None, map(dotted, call.args))])
 
-    def _deprecate(self, name: str, call: ast.Call, scope: ScopeWriter, block: Block) -> None:
-        binding = scope.last(name) or Binding("value", call.lineno, "")
+    def _deprecate(self, name: str, call: ast.Call, namespace: NamespaceWriter) -> None:
+        binding = namespace.last(name) or Binding("value", call.lineno, "")
         advice = advice_from(list(map(string, call.args)), {})
-        scope.bind(name, binding._replace(warned=[Warned("", advice)]), block)
+        namespace.bind(name, binding._replace(warned=[Warned("", advice)]))
 
     def _attach_doc(self, call: ast.Call, owner: str) -> None:
         """`add_newdoc("numpy", "ndarray", ("flags", "The text"))`"""
@@ -281,6 +263,6 @@ class _ModuleReader:
         if name := ".".join(part for part in (owner, *parts) if re.fullmatch(r"[\w.]+", part)):
             self._attached_docs[name] = self._source.text(arguments[-1]) if arguments else ""
 
-    def _update(self, name: str, text: str, statement: ast.stmt, scope: ScopeWriter, block: Block) -> None:
-        if (last := scope.last(name)) and (last.kind == "value" or name == "__all__"):
-            scope.bind(name, last._replace(kind="value", line=statement.lineno, text=text, traits=0), block)
+    def _update(self, name: str, text: str, statement: ast.stmt, namespace: NamespaceWriter) -> None:
+        if (last := namespace.last(name)) and (last.kind == "value" or name == "__all__"):
+            namespace.bind(name, last._replace(kind="value", line=statement.lineno, text=text, traits=0))

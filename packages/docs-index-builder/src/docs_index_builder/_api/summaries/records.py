@@ -1,10 +1,7 @@
-"""What is kept of a source file, and its form in an index."""
+"""What is kept of a source file. An index stores the fields by position, so add new ones at the end."""
 
-import json
-import zlib
-from binascii import a2b_base64, b2a_base64
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
 
 
 class Trait:
@@ -74,7 +71,7 @@ class Binding(NamedTuple):
     members: Mapping[str, Sequence["Binding"]] = {}
 
 
-Scope = Mapping[str, Sequence[Binding]]
+Namespace = Mapping[str, Sequence[Binding]]
 
 
 class Summary(NamedTuple):
@@ -107,87 +104,3 @@ class Summary(NamedTuple):
     def package(self) -> str:
         """What its relative imports start from."""
         return self.module if "/__init__." in self.file else self.module.rpartition(".")[0]
-
-
-_MAX_PLAIN_ROW = 2000
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
-def pack(value: object) -> bytes:
-    return _compress(_to_json(value))
-
-
-def _compress(text: str) -> bytes:
-    return zlib.compress(text.encode(), 2, wbits=13)
-
-
-def unpack(data: bytes) -> tuple[Any, int]:
-    """The value, and the length of its JSON. The value is None if the data is damaged."""
-    try:
-        text = zlib.decompress(data)
-    except zlib.error:
-        return None, 0
-    return json.loads(text), len(text)
-
-
-def summary_as_row(summary: Summary) -> list[Any]:
-    """Without its docstrings, which an index has already, in its entries."""
-    return [*summary._replace(doc="", attached_docs={})[:-1], _scope_as_rows(summary.names)]
-
-
-def summary_from_row(row: list[Any]) -> Summary:
-    summary = Summary(*row)
-    return summary._replace(warned=[Warned(*each) for each in summary.warned], names=_StoredScope(row[-1]))
-
-
-def _scope_as_rows(scope: Scope) -> dict[str, str]:
-    """Most names are never asked for, so each stays text inside the JSON until it is."""
-    return {name: _bindings_as_text(bindings) for name, bindings in scope.items()}
-
-
-def _bindings_as_text(bindings: Sequence[Binding]) -> str:
-    """JSON, compressed if it is long: a stub's classes and overloads can run to a megabyte."""
-    text = _to_json(list(map(_binding_as_row, bindings)))
-    return text if len(text) <= _MAX_PLAIN_ROW else b2a_base64(_compress(text), newline=False).decode()
-
-
-def _bindings_from_text(text: str) -> list[Binding]:
-    rows = json.loads(text if text.startswith("[") else zlib.decompress(a2b_base64(text)))
-    return list(map(_binding_from_row, rows))
-
-
-def _binding_as_row(binding: Binding) -> Sequence[Any]:
-    if not binding.members and not binding.overloads:
-        return binding[:-3] if any(binding[5:-3]) else binding[:5]
-    return [*binding[:-3], "", list(map(_binding_as_row, binding.overloads)), _scope_as_rows(binding.members)]
-
-
-def _binding_from_row(row: list[Any]) -> Binding:
-    binding = Binding(*row)
-    if not (binding.warned or binding.overloads or binding.members):
-        return binding
-    return binding._replace(
-        warned=[Warned(*each) for each in binding.warned],
-        overloads=[_binding_from_row(each) for each in row[-2]] if binding.overloads else (),
-        members=_StoredScope(row[-1]) if binding.members else binding.members,
-    )
-
-
-class _StoredScope(Mapping[str, Sequence[Binding]]):
-    def __init__(self, rows: dict[str, Any]) -> None:
-        self._rows = rows
-
-    def __getitem__(self, name: str) -> Sequence[Binding]:
-        row = self._rows[name]
-        if isinstance(row, str):
-            row = self._rows[name] = _bindings_from_text(row)
-        return row
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._rows
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)

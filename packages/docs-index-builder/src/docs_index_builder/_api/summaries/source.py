@@ -2,21 +2,18 @@
 
 import ast
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from docs_index_core.syntax import Definition, dotted, parse
+
 _ODD_ESCAPE = re.compile(r"""\\[^\n\\'"nt]""")
 _UNKNOWN = ast.Constant(...)
 
 
-class Source:
+class SourceFile:
     def __init__(self, text: str) -> None:
         """Raises SyntaxError or RefusedError."""
-        # Imported late: with an index at hand, no file is parsed.
-        from docs_index_core.syntax import parse
-
         parsed = parse(text, is_snippet=False)
         self.tree = parsed.tree
         self.data = parsed.text.encode()
@@ -32,7 +29,7 @@ class Source:
     def text(self, node: ast.stmt | ast.expr | None) -> str:
         return "" if node is None else self.data[self.start(node) : self.end(node)].decode()
 
-    def header(self, node: Function | ast.ClassDef) -> str:
+    def header(self, node: Definition) -> str:
         """From `def` or `class` up to the body."""
         first = node.body[0]
         end = self.start(first)
@@ -57,7 +54,7 @@ class Source:
 def parse_statement(text: str) -> ast.stmt | None:
     # An invalid escape such as "\d" would draw a warning, which the caller's filters may turn into an error.
     try:
-        return (Source(text).tree if _ODD_ESCAPE.search(text) else ast.parse(text)).body[0]
+        return (SourceFile(text).tree if _ODD_ESCAPE.search(text) else ast.parse(text)).body[0]
     except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
         return None
 
@@ -80,70 +77,6 @@ def parse_header(header: str) -> ast.stmt | None:
     return parse_statement(f"{header}\n pass")
 
 
-def dotted(node: ast.expr | None) -> str:
-    """`a.b.c` for that expression, and empty for any other kind."""
-    parts: list[str] = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
-    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
-
-
-def last_name(node: ast.expr | None) -> str:
-    """The `c` of `a.b.c`, `a.b.c(...)` or `a.b.c[...]`."""
-    while isinstance(node, ast.Call | ast.Subscript):
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
-
-
-def string(node: ast.AST | None) -> str:
-    """The value of a string literal or of a statement that is one, and else empty."""
-    if isinstance(node, ast.Expr):
-        node = node.value
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
-
-
-def blocks(statement: ast.stmt) -> list[list[ast.stmt]]:
-    """The blocks of a compound statement that is no definition."""
-    match statement:
-        case ast.If() | ast.For() | ast.While() | ast.AsyncFor():
-            return [statement.body, statement.orelse]
-        case ast.Try() | ast.TryStar():
-            handlers = [handler.body for handler in statement.handlers]
-            return [statement.body + statement.orelse, *handlers, statement.finalbody]
-        case ast.With() | ast.AsyncWith():
-            return [statement.body]
-        case ast.Match():
-            return [case.body for case in statement.cases]
-    return []
-
-
-_COMPOUND = frozenset(
-    {ast.If, ast.For, ast.While, ast.AsyncFor, ast.Try, ast.TryStar, ast.With, ast.AsyncWith, ast.Match}
-)
-
-
-def statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements of one scope, in order. Far quicker than `ast.walk`, as it skips expressions."""
-    waiting = body[::-1]
-    while waiting:
-        statement = waiting.pop()
-        yield statement
-        if type(statement) in _COMPOUND:
-            for block in reversed(blocks(statement)):
-                waiting += block[::-1]
-
-
-def parameters(function: Function) -> list[tuple[ast.arg, ast.expr | None]]:
-    """The named parameters, each with its default."""
-    arguments = function.args
-    positional = arguments.posonlyargs + arguments.args
-    defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
-    return list(zip(positional + arguments.kwonlyargs, defaults + arguments.kw_defaults, strict=True))
-
-
-def absolute_module(statement: ast.ImportFrom, package: str) -> str:
-    if not statement.level:
-        return statement.module or ""
-    parts = package.split(".")
-    return ".".join(filter(None, [*parts[: max(len(parts) - statement.level + 1, 0)], statement.module]))
+def callee_of(node: ast.expr | None) -> str:
+    """The `a.b` of `a.b(...)`, and empty for any other kind of expression."""
+    return dotted(node.func) if isinstance(node, ast.Call) else ""

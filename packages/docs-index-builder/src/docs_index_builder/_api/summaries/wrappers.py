@@ -3,7 +3,7 @@
 import ast
 
 from docs_index_builder._api.summaries.records import Trait
-from docs_index_builder._api.summaries.source import Function, dotted, last_name, statements
+from docs_index_core.syntax import Function, dotted, last_name, statements
 
 _RETURN_AN_ARGUMENT = {"cast": 1, "update_wrapper": 0}
 

@@ -21,8 +21,8 @@ from docs_index_builder._api.naming import (
 from docs_index_builder._api.outline import has_entry, member_names
 from docs_index_builder._api.rendering.docstrings import Docstrings
 from docs_index_builder._api.resolving.nodes import Node, Unread
-from docs_index_builder._api.resolving.resolver import Resolver, is_foreign
-from docs_index_builder._api.summaries.records import Scope, Trait
+from docs_index_builder._api.resolving.resolver import ApiResolver, is_foreign
+from docs_index_builder._api.summaries.records import Namespace, Trait
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._providers.package.vocabulary import vocabulary
 from docs_index_core import NotFoundError
@@ -52,7 +52,7 @@ class Item:
 
 
 class Catalog:
-    def __init__(self, resolver: Resolver, distribution: Distribution) -> None:
+    def __init__(self, resolver: ApiResolver, distribution: Distribution) -> None:
         self._resolver = resolver
         self._distribution = distribution
         self.all_modules = own_modules(resolver, distribution)
@@ -257,7 +257,7 @@ class Catalog:
     def _count_mentions(self) -> Counter[str]:
         mentions: Counter[str] = Counter()
 
-        def count(scope: Scope) -> None:
+        def count(scope: Namespace) -> None:
             for bindings in scope.values():
                 for binding in bindings:
                     if binding.doc:

@@ -15,7 +15,7 @@ from docs_index_builder._api.rendering.guides import guide_pages
 from docs_index_builder._api.resolving import make_resolver
 from docs_index_builder._api.resolving.modules import Modules
 from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.summaries.records import pack, summary_as_row
+from docs_index_builder._api.summaries.storage import pack, summary_as_row
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
 from docs_index_builder._errors import BuildError

@@ -1,10 +1,10 @@
 """Where each name that a package imports is defined. With these, a look-up skips the modules between."""
 
 from docs_index_builder._api.resolving.nodes import Node
-from docs_index_builder._api.resolving.resolver import Resolver, is_foreign
+from docs_index_builder._api.resolving.resolver import ApiResolver, is_foreign
 
 
-def shortcuts(resolver: Resolver, package: Node) -> dict[str, str]:
+def shortcuts(resolver: ApiResolver, package: Node) -> dict[str, str]:
     """Only those that lead plainly to a definition in another module of the same distribution."""
     paths: dict[str, str] = {}
     for name in resolver.global_names(package) if package.module.is_package else ():

@@ -4,27 +4,28 @@ from docs_index_builder._api.summaries.records import Binding, Trait
 
 _MAX_OVERLOADS = 500
 
-Block = tuple[int, ...]
-"""The conditional blocks around a statement, outermost first."""
 
-
-class ScopeWriter:
-    def __init__(self) -> None:
+class NamespaceWriter:
+    def __init__(self, *, is_class: bool) -> None:
         self.names: dict[str, list[Binding]] = {}
-        self._blocks: dict[str, Block] = {}
+        self.fields: dict[str, list[Binding]] | None = {} if is_class else None
+        """What a class's methods assign to its instances."""
+        self.blocks: list[int] = []
+        """The first lines of the conditional blocks that are being read, outermost first."""
+        self._blocks_of: dict[str, list[int]] = {}
 
-    def bind(self, name: str, binding: Binding, block: Block) -> None:
+    def bind(self, name: str, binding: Binding) -> None:
         """A binding replaces the earlier ones only if it runs whenever any of them did."""
-        earlier = self._blocks.get(name, block)
+        blocks, earlier = self.blocks, self._blocks_of.get(name, self.blocks)
         shared = 0
-        while shared < min(len(block), len(earlier)) and block[shared] == earlier[shared]:
+        while shared < min(len(blocks), len(earlier)) and blocks[shared] == earlier[shared]:
             shared += 1
-        if shared < len(block):
+        if shared < len(blocks):
             binding = binding._replace(traits=binding.traits | Trait.ALTERNATIVE)
-        self._blocks[name] = block[:shared]
+        self._blocks_of[name] = blocks[:shared]
         self.names.setdefault(name, []).append(binding)
 
-    def bind_function(self, name: str, function: Binding, block: Block, *, is_overload: bool) -> None:
+    def bind_function(self, name: str, function: Binding, *, is_overload: bool) -> None:
         """Overloads, and the implementation after them, make one binding."""
         last = self.last(name)
         if last and last.traits & Trait.OVERLOADS_ONLY:
@@ -34,9 +35,9 @@ class ScopeWriter:
             self.names[name][-1] = kept._replace(overloads=overloads, traits=traits)
         elif is_overload:
             traits = function.traits | Trait.OVERLOADS_ONLY
-            self.bind(name, function._replace(overloads=[function], traits=traits), block)
+            self.bind(name, function._replace(overloads=[function], traits=traits))
         else:
-            self.bind(name, function, block)
+            self.bind(name, function)
 
     def last(self, name: str) -> Binding | None:
         return self.names[name][-1] if name in self.names else None
