@@ -11,9 +11,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from docs_index_core import Index
+from python_docs_mcp_server._docsets import Cache
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._shelf import Shelf
 from python_docs_mcp_server._tools.check import check_code
 from python_docs_mcp_server._tools.compare import compare_versions
 from report import Row, table
@@ -99,5 +99,5 @@ def measure(session: Session, pythons: list[str]) -> list[Row]:
 
 
 if __name__ == "__main__":
-    with Session(Shelf(Path(sys.argv[1]).parent)) as opened:
+    with Session(Cache(Path(sys.argv[1]).parent)) as opened:
         print(table("Against real interpreters", measure(opened, sys.argv[2:])))

@@ -21,8 +21,8 @@ QUESTIONS = Path(__file__).parent / "questions/packages-tuning.jsonl"
 
 def rankings(session: Session, rows: list[dict[str, Any]]) -> Iterator[Options]:
     for row in rows:
-        (source,), _ = session.installed.indexes([session.installed.distribution(row["package"])])
-        ranked = source.index._searcher.rank(row["query"], [0], "auto", 5)[3]
+        (docset,), _ = session.packages.prepare([session.packages.find(row["package"])])
+        ranked = docset.api_index.index._searcher.rank(row["query"], [0], "auto", 5)[3]
         endings = tuple(f".{each}" for each in row["accepted"])
         yield [(each.signals, each.name.endswith(endings)) for each in ranked]
 
@@ -33,7 +33,7 @@ def with_an_answer(choices: Iterator[Options]) -> list[Options]:
 
 def main() -> None:
     with Session() as session:
-        installed = session.installed.distribution
+        installed = session.packages.distribution
         rows = [
             row for row in map(json.loads, QUESTIONS.read_text().splitlines()) if installed(row["package"])
         ]

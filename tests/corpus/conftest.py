@@ -8,9 +8,9 @@ import pytest
 from docs_index_builder import build_index
 from docs_index_core import Index
 from python_docs_mcp_server._client import Client
+from python_docs_mcp_server._docsets import Cache
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._shelf import Shelf
 
 
 @pytest.fixture(scope="session")
@@ -41,11 +41,11 @@ def corpus(corpus_path):
 @pytest.fixture(scope="session")
 def ask(corpus_path, tmp_path_factory):
     """Calls a tool on the real docs, and returns its `Reply`."""
-    shelf, no_project = Shelf(corpus_path.parent), tmp_path_factory.mktemp("empty")
+    cache, no_project = Cache(corpus_path.parent), tmp_path_factory.mktemp("empty")
 
     def call_tool(name, folder=None, **arguments):
-        with Session(shelf, Client(folder or no_project)) as session:
+        with Session(cache, Client(folder or no_project)) as session:
             return TOOLS[name].read(arguments).run(session)
 
     yield call_tool
-    shelf.close()
+    cache.close()

@@ -11,10 +11,10 @@ import pytest
 
 from docs_index_builder import IndexBuild, build_index
 from docs_index_builder._providers.cpython.sources.installed import usual_folders
+from python_docs_mcp_server._docsets import Cache, jobs
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import KNOWN_VERSIONS
-from python_docs_mcp_server._shelf import Shelf, process
 
 RELEASES = {"3.11": "3.11.2", "3.13": "3.13.1", "3.14": "3.14.0"}
 NOT_THE_USERS = ("CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS", "VIRTUAL_ENV", "CONDA_PREFIX")
@@ -54,15 +54,15 @@ def home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith(("PYTHON_DOCS_", *NOT_THE_USERS))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PYTHON_DOCS_OFFLINE", "1")
-    assert Shelf().python.path.is_relative_to(tmp_path)
+    assert Cache().python.path.is_relative_to(tmp_path)
     return tmp_path
 
 
 @pytest.fixture
 def indexed(home, built_index):
     """The same user with 3.11, 3.13 and 3.14 indexed. Gives the index's path."""
-    Shelf().folder.mkdir(parents=True)
-    return Path(shutil.copy(built_index, Shelf().python.path))
+    Cache().folder.mkdir(parents=True)
+    return Path(shutil.copy(built_index, Cache().python.path))
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def mirror(home, archives, monkeypatch):
         thread.start()
         yield server
         server.is_open.set()
-        with IndexBuild(Shelf().python.path):  # Waits for any build.
+        with IndexBuild(Cache().python.path):  # Waits for any build.
             pass
         server.shutdown()
         thread.join()
@@ -127,13 +127,13 @@ def mirror(home, archives, monkeypatch):
 @pytest.fixture
 def started(monkeypatch):
     """The builds' processes."""
-    processes, real = [], subprocess.Popen
+    processes, real = [], jobs.start_process
 
     def recording(*arguments, **options):
         processes.append(real(*arguments, **options))
         return processes[-1]
 
-    monkeypatch.setattr(process, "Popen", recording)
+    monkeypatch.setattr(jobs, "start_process", recording)
     yield processes
     for each in processes:
         each.wait()

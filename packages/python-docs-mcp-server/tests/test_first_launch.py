@@ -12,11 +12,11 @@ import pytest
 from docs_index_builder import IndexBuild
 from docs_index_core import Index
 from python_docs_mcp_server.__main__ import main
-from python_docs_mcp_server._shelf import Shelf
+from python_docs_mcp_server._docsets import Cache
 
 
 def wait_for_the_build():
-    with IndexBuild(Shelf().python.path):
+    with IndexBuild(Cache().python.path):
         pass
 
 
@@ -60,9 +60,9 @@ def test_the_build_outlives_a_client_that_quits(mirror, launch):
     assert wire.process.communicate(timeout=30) == (b"", b"")
     mirror.is_open.set()
     wait_for_the_build()
-    with Index.open(Shelf().python.path) as index:
+    with Index.open(Cache().python.path) as index:
         assert {"3.13", "3.14"} <= set(index.versions)
-    left = {path.name for path in Shelf().folder.iterdir() if path.suffix != ".lock"}
+    left = {path.name for path in Cache().folder.iterdir() if path.suffix != ".lock"}
     assert left == {"index.db", "build-record.json"}
 
 

@@ -7,10 +7,10 @@ import pytest
 
 from docs_index_core import Docs, DocsIndexError, Entry, IndexWriter, Page, Release
 from docs_index_core.history import Change, Lifespan, Place, Replacement, Symbol, WhatsNewHeading
+from python_docs_mcp_server._docsets import Cache
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._shelf import Shelf
 
 CODE = "```python\n" + "\n".join(f'say("“line {number}”")' for number in range(1500)) + "\n```"
 SECTIONS = [
@@ -43,7 +43,7 @@ def call(home):
         replacement=Replacement("Use g() instead.", places[1]),
         places=places,
     )
-    with IndexWriter(Shelf().python.path) as writer:
+    with IndexWriter(Cache().python.path) as writer:
         writer.add_docs(docs("3.11", "Do it."))
         writer.add_docs(docs("3.13", "Do it well."))
         writer.add_symbols([symbol])

@@ -9,9 +9,9 @@ from mcp import Client
 
 from docs_index_builder import Environment, index_distribution
 from python_docs_mcp_server.__main__ import main
+from python_docs_mcp_server._docsets.packages.store import index_name
 from python_docs_mcp_server._mcp.server import create_server
 from python_docs_mcp_server._settings import cache_dir
-from python_docs_mcp_server._shelf.packages import index_name
 
 PANDAS = '''
 class _Base:

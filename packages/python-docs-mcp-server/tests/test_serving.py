@@ -10,12 +10,12 @@ import pytest
 from docs_index_builder import build_index
 from docs_index_core import IndexFileError, query_languages
 from python_docs_mcp_server._client import CancelledError, Waiter
+from python_docs_mcp_server._docsets.index_file import IndexFile
+from python_docs_mcp_server._docsets.python import result_cache
+from python_docs_mcp_server._docsets.python.result_cache import ResultCache
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._shelf import result_cache
-from python_docs_mcp_server._shelf.index_file import IndexFile
-from python_docs_mcp_server._shelf.result_cache import ResultCache
 from python_docs_mcp_server._tools.check import check_code
 
 

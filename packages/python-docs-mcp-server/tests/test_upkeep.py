@@ -15,10 +15,10 @@ from docs_index_builder import IndexBuild
 from docs_index_core import Index
 from python_docs_mcp_server.__main__ import main
 from python_docs_mcp_server._client import Client, Waiter
+from python_docs_mcp_server._docsets import Cache, jobs
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._service import Service
-from python_docs_mcp_server._shelf import Shelf, process
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def serve(mirror, started):
 
 
 def held():
-    with Index.open(Shelf().python.path) as index:
+    with Index.open(Cache().python.path) as index:
         return " ".join(index.versions)
 
 
@@ -81,7 +81,7 @@ def test_the_other_defaults_are_tried_at_most_daily(mirror, serve, archives):
     mirror.files = dict(archives)
     serve()
     assert (held(), mirror.requests) == ("3.13", [])
-    record = Shelf().python.record()
+    record = Cache().python.record()
     record.failures = {name: replace(each, at=each.at - 25 * 3600) for name, each in record.failures.items()}
     record.save()
     serve()
@@ -123,12 +123,12 @@ def test_a_killed_build_resumes(mirror, serve, started):
 def test_a_build_resumes_after_a_full_disk(mirror, serve, started, monkeypatch):
     assert main(["show", "json"]) == 0
     limited = "import os, resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, (150_000,) * 2); "
-    launcher = (sys.executable, "-c", f"{limited}os.execv(sys.executable, sys.argv[1:])", *process._PYTHON)
+    launcher = (sys.executable, "-c", f"{limited}os.execv(sys.executable, sys.argv[1:])", *jobs._PYTHON)
     with monkeypatch.context() as patch:
-        patch.setattr(process, "_PYTHON", launcher)
+        patch.setattr(jobs, "_PYTHON", launcher)
         serve()
     assert held() == "3.13"
-    assert Shelf().python.record().failures["3.14"].is_local
+    assert Cache().python.record().failures["3.14"].is_local
     serve()
     assert held() == "3.13 3.14"
 
@@ -159,7 +159,7 @@ def test_a_plain_build_keeps_every_version_and_named_versions_replace(indexed, m
 
 def test_a_repair_keeps_every_version_even_if_a_source_is_down_at_first(mirror, serve, archives):
     assert main(["build-index", "--versions", "3.13,3.15"]) == 0
-    Shelf().python.path.write_bytes(b"ruined")
+    Cache().python.path.write_bytes(b"ruined")
     take_down(mirror, "3.15")
     call = serve()
     assert (held(), asked_for(mirror)) == ("3.13", {"3.13", "3.15"})
@@ -189,7 +189,7 @@ def test_a_look_up_with_no_index_gets_the_nearest_version_and_no_more(mirror, st
 @pytest.fixture
 def outdated(home, built_index, monkeypatch):
     """An index that an older release derived."""
-    path = Shelf().python.path
+    path = Cache().python.path
     with monkeypatch.context() as patch, Index.open(built_index) as index, IndexBuild(path) as build:
         patch.setattr("docs_index_core._writer.REVISION", -1)
         build.write([], docs=[index.export(version) for version in index.versions])

@@ -26,6 +26,9 @@ class LruCache(Generic[K, V]):
             self.drop(next(iter(self._values)))
         return value
 
+    def peek(self, key: K) -> V | None:
+        return self._values.get(key)
+
     def drop(self, key: K) -> None:
         if key in self._values:
             self._close(self._values.pop(key))

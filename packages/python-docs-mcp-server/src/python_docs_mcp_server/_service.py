@@ -1,14 +1,14 @@
-"""Runs tools on a shelf whose indexes may be missing, half built or damaged."""
+"""Runs tools on a cache whose indexes may be missing, half built or damaged."""
 
 from collections.abc import Callable
 from contextlib import suppress
 
 from docs_index_core import DocsIndexError, IndexDamagedError, IndexMissingError
 from python_docs_mcp_server._client import Client, Waiter
+from python_docs_mcp_server._docsets import Cache
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import BUILD_COMMAND
-from python_docs_mcp_server._shelf import Shelf
 from python_docs_mcp_server._tools.base import Reply
 
 Tool = Callable[[Session], Reply]
@@ -16,13 +16,13 @@ Tool = Callable[[Session], Reply]
 
 class Service:
     def __init__(self, *, is_serving: bool) -> None:
-        self._shelf = Shelf(is_serving=is_serving)
+        self._cache = Cache(is_serving=is_serving)
 
     def call(self, tool: Tool, client: Client, waiter: Waiter) -> Reply:
         """Raises UserError, with the remedy, for whatever keeps the tool from answering."""
-        stamp = self._shelf.python.stamp()
+        stamp = self._cache.python.stamp()
         try:
-            with Session(self._shelf, client, waiter) as session:
+            with Session(self._cache, client, waiter) as session:
                 try:
                     return _run(tool, session)
                 # Another program's file, or a newer release's, is never replaced unasked.
@@ -35,9 +35,9 @@ class Service:
 
     def prepare(self, client: Client) -> None:
         """Starts the builds that the client will need, ahead of its first call, which reports any trouble."""
-        python = self._shelf.python
+        python = self._cache.python
         stamp = python.stamp()
-        with suppress(UserError, DocsIndexError), Session(self._shelf, client) as session:
+        with suppress(UserError, DocsIndexError), Session(self._cache, client) as session:
             try:
                 with python.borrow() as opened:
                     opened.index.check_file()
@@ -46,14 +46,14 @@ class Service:
                 python.rebuild(session.wanted_version, stamp)
             finally:
                 if session.project.environment:
-                    session.installed.start_indexing(session.installed.direct)
+                    session.packages.start_indexing(session.packages.direct)
 
     def close(self) -> None:
-        self._shelf.close()
+        self._cache.close()
 
     def _rebuild(self, session: Session, stamp: str, waiter: Waiter) -> bool:
         """Waits until the unusable index with this `stamp` is replaced. False if no build is allowed."""
-        python = self._shelf.python
+        python = self._cache.python
         session.return_indexes()
         if python.stamp() != stamp:
             return True

@@ -5,41 +5,35 @@ import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from docs_index_core import DocsIndexError, Index, VersionNotIndexedError
 from python_docs_mcp_server import _settings
 from python_docs_mcp_server._client import Client, Waiter
+from python_docs_mcp_server._docsets import Cache, OpenIndex, PythonDocset, by_nearness
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import Project, detect_project, parse_version
-from python_docs_mcp_server._shelf import OpenIndex, Shelf, by_nearness
 
 if TYPE_CHECKING:
     from docs_index_builder import Distribution
     from docs_index_core.api import Packages
     from docs_index_core.history import History, Symbol
-    from python_docs_mcp_server._packages import ProjectPackages
+    from python_docs_mcp_server._docsets.packages.docsets import PackageDocsets
 
 PATH_REMEDY = "To be sure, give a version, add a .python-version file or set PYTHON_DOCS_PROJECT."
 
 
-class VersionChoice(NamedTuple):
-    version: str
-    note: str | None = None
-    """What a reply must say about the choice."""
-
-
 class Session:
-    """A context manager for one call. Without `shelf`, it opens the user's for itself.
+    """A context manager for one call. Without `cache`, it opens the user's for itself.
 
     Only a call that can wait, and so has a `waiter`, ever has docs fetched.
     """
 
     def __init__(
-        self, shelf: Shelf | None = None, client: Client | None = None, waiter: Waiter | None = None
+        self, cache: Cache | None = None, client: Client | None = None, waiter: Waiter | None = None
     ) -> None:
         self._resources = ExitStack()
-        self.shelf = shelf or self._resources.enter_context(closing(Shelf()))
+        self.cache = cache or self._resources.enter_context(closing(Cache()))
         self.client = client or Client()
         self.waiter = waiter
         self.asked_version: str | None = None
@@ -68,9 +62,9 @@ class Session:
 
     @cached_property
     def opened(self) -> OpenIndex:
-        opened = self._borrowed.enter_context(self.shelf.python.borrow())
+        opened = self._borrowed.enter_context(self.cache.python.borrow())
         if opened.index.is_outdated:
-            self.shelf.python.upgrade()
+            self.cache.python.upgrade()
         return opened
 
     @property
@@ -88,30 +82,29 @@ class Session:
     @property
     def history(self) -> "History":
         """When each of Python's names came and went. It needs no index, and never waits for one."""
-        return self.shelf.python.history(self.index_if_any)
+        return self.cache.python.history(self.index_if_any)
 
     @property
     def has_packages(self) -> bool:
-        """Whether there is an environment, or guides added by hand. Unlike `installed`, it loads nothing."""
-        return bool(self.project.environment or self.shelf.guides.names())
+        """Whether there is an environment, or guides added by hand. Unlike `packages`, it loads nothing."""
+        return bool(self.project.environment or self.cache.added_guides())
 
     @cached_property
-    def installed(self) -> "ProjectPackages":
+    def packages(self) -> "PackageDocsets":
         """The project's packages and their docs."""
-        return self.installed_for(self.project)
+        return self.packages_of(self.project)
 
-    def installed_for(self, project: Project) -> "ProjectPackages":
-        # Imported late: a look-up in Python's docs should not pay for the reader of packages.
-        from python_docs_mcp_server._packages import ProjectPackages
+    def packages_of(self, project: Project) -> "PackageDocsets":
+        from python_docs_mcp_server._docsets.packages.docsets import PackageDocsets
 
-        return ProjectPackages(project, self.shelf, self.waiter, self._borrowed)
+        return PackageDocsets(project, self.cache, self.waiter, self._borrowed)
 
-    def packages_for(self, project: Project) -> "Packages | None":
+    def api_of(self, project: Project) -> "Packages | None":
         """What the checker may ask about a project's packages; None if it has no environment."""
         if project.environment is None:
             return None
         is_own = project.environment == self.project.environment
-        return (self.installed if is_own else self.installed_for(project)).api
+        return (self.packages if is_own else self.packages_of(project)).api
 
     def package_note(self, distribution: "Distribution") -> str | None:
         """Why this may not be the copy that the user means: an ignored setting, or an unmet requirement."""
@@ -135,11 +128,11 @@ class Session:
         return version is None or symbol.exists(version) is not False
 
     def discard_damaged_packages(self) -> bool:
-        return "installed" in vars(self) and self.installed.discard_damaged()
+        return "packages" in vars(self) and self.packages.discard_damaged()
 
     def return_indexes(self) -> None:
         """Lets go of the open indexes, so that a build can replace them. They reopen on use."""
-        for name in ("opened", "installed"):
+        for name in ("opened", "packages"):
             vars(self).pop(name, None)
         self._borrowed.close()
 
@@ -163,8 +156,8 @@ class Session:
         """The version that the call named, or else the one that the user works with."""
         return self.asked_version or parse_version(_settings.pinned_version() or "") or self.project.version
 
-    def version(self, requested: str | None = None) -> VersionChoice:
-        """The indexed version that `requested` names, or else the default. It may wait for its docs."""
+    def python(self, requested: str | None = None) -> PythonDocset:
+        """The docs of the version that `requested` names, or else the default. It may wait for them."""
         if not requested or not requested.strip():
             return self._default_with_note()
         version = self.asked_version = self.version_named(requested)
@@ -172,20 +165,23 @@ class Session:
             raise UserError(f"The docs of {version} are not ready yet ({progress}). Call again shortly.")
         if version not in self.index.versions:
             error = VersionNotIndexedError(version, self.index.versions)
-            if reason := self.shelf.python.why_missing(self.index, version):
+            if reason := self.cache.python.why_missing(self.index, version):
                 raise UserError(f"{error} {reason}")
             raise error
-        return VersionChoice(version)
+        return self.python_at(version)
+
+    def python_at(self, version: str, note: str | None = None) -> PythonDocset:
+        return PythonDocset(self.opened, self.cache.results, version, note)
 
     def prefer_version(self, version: str) -> None:
         """Waits for the docs of a version that the call could do without, unless fetching them has failed."""
         self.asked_version = version
         if version in self.index.versions:
             return
-        if (failure := self.shelf.python.known_failure(version)) is None:
+        if (failure := self.cache.python.known_failure(version)) is None:
             self._fetch(version)
         elif failure.is_stale and self.waiter:
-            self.shelf.python.fetch(self.index, version)
+            self.cache.python.fetch(self.index, version)
 
     def default_version(self) -> str:
         """The indexed version that serves a call that names none. It never waits."""
@@ -218,7 +214,7 @@ class Session:
         pinned = _settings.pinned_version()
         return self.version_named(pinned, "PYTHON_DOCS_VERSION") if pinned else self.project.version
 
-    def _default_with_note(self) -> VersionChoice:
+    def _default_with_note(self) -> PythonDocset:
         wanted = self._users_version()
         if wanted:
             self.prefer_version(wanted)
@@ -231,14 +227,14 @@ class Session:
                 f"{whose} is {wanted}, which" if is_pinned or _names_its_python(self.project) else wanted
             )
             full = f"{subject} is not indexed; {version} serves instead."
-            reason = self.shelf.python.why_missing(self.index, wanted, in_full=False)
+            reason = self.cache.python.why_missing(self.index, wanted, in_full=False)
             brief = f"{wanted} is not indexed; {version} serves."
             notes.append(self.recurring_note(f"{full} {reason}" if reason else full, brief))
-        return VersionChoice(version, " ".join(notes) or None)
+        return self.python_at(version, " ".join(notes) or None)
 
     def _fetch(self, version: str) -> str | None:
         """Waits until the index has `version` or cannot get it. Says how far it is if time runs out."""
-        python = self.shelf.python
+        python = self.cache.python
         if not self.waiter or not (build := python.fetch(self.index, version)):
             return None
         self.return_indexes()

@@ -39,7 +39,7 @@ class ProjectChecker:
         script = project.for_script(unwrap(source) if has_wrapped_header else source)
         if script.script_requirements and script.environment:
             # A script runs in an environment of its own. The project's can stand in only if it would do.
-            packages = self.session.installed_for(script)
+            packages = self.session.packages_of(script)
             installed = filter(None, (packages.distribution(each.name) for each in script.dependencies))
             if any(script.unmet_requirement(each.key, each.version) for each in installed):
                 return replace(script, environment=None)
@@ -68,7 +68,7 @@ class ProjectChecker:
 
     def _checker(self, project: Project) -> tuple[Checker, Packages | None]:
         if project.environment not in self._checkers:
-            packages = self.session.packages_for(project)
+            packages = self.session.api_of(project)
             aliases = known_packages().sure_imports if packages else None
             self._checkers[project.environment] = Checker(self.history, packages, aliases), packages
         return self._checkers[project.environment]

@@ -8,10 +8,10 @@ from docs_index_core import Version
 from docs_index_core.history import History
 from python_docs_mcp_server import _settings
 from python_docs_mcp_server._check import Targets
+from python_docs_mcp_server._docsets import by_nearness
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import Project, parse_version, versions_in
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._shelf import by_nearness
 
 _ENDS = re.compile(r"(.+?)\s*(?:-|–|\.\.|\bto\b)\s*(.+)")
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from docs_index_builder import BuildError, DocsSource, IndexBuild, is_python
-from docs_index_core import Docs, Index, IndexFileError, Release, Version
+from docs_index_core import Docs, Index, IndexFileError, Release, Version, package_key
 from python_docs_mcp_server._cli.terminal import say
+from python_docs_mcp_server._docsets import Cache
+from python_docs_mcp_server._docsets.python.build import PythonBuild, changing_python_index
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import parse_version
 from python_docs_mcp_server._settings import DEFAULT_VERSIONS
-from python_docs_mcp_server._shelf import Shelf, package_key
-from python_docs_mcp_server._shelf.python_build import PythonBuild, changing_python_index
 from python_docs_mcp_server._timestamps import timestamp
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -67,15 +67,15 @@ def run(arguments: argparse.Namespace) -> int:
         )
     if arguments.package and not arguments.paths:
         raise UserError("--package names the docs that --from reads. Add --from PATH.")
-    started, shelf = time.monotonic(), Shelf()
+    started, cache = time.monotonic(), Cache()
     written: list[tuple[Path, Sequence[Release]]] = []
     try:
-        with changing_python_index(shelf.python.path, say) as build:
+        with changing_python_index(cache.python.path, say) as build:
             python, guides = _read_given(build.builder, arguments.paths, arguments.package)
             if python.versions or arguments.versions or not guides:
-                written.append((shelf.python.path, _build_python(build, python, arguments)))
+                written.append((cache.python.path, _build_python(build, python, arguments)))
             for name, given in guides.items():
-                path = shelf.guides.file(name).path
+                path = cache.added_guides_path(name)
                 with IndexBuild(path, say) as builder:
                     built_at = timestamp(time.time())
                     releases = builder.write(
@@ -98,9 +98,8 @@ def _read_given(
     python, guides = _Given(), defaultdict[str, _Given](_Given)
 
     def place_for(release: Release) -> _Given:
-        given = (
-            python if is_python(release) and not package else guides[package_key(package or release.project)]
-        )
+        key = package_key(package or release.project) or "docs"
+        given = python if is_python(release) and not package else guides[key]
         given.versions.add(release.version)
         return given
 

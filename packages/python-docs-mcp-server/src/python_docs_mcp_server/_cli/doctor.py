@@ -61,7 +61,7 @@ def _checks(session: Session) -> Iterator[Check]:
         yield from _upkeep(session)
     yield from _guides(session)
     # A sound index serves from a full or read-only disk; only the next build needs them.
-    yield from _cache_folder(session.shelf.folder, "warn" if index.level == "ok" else "FAIL")
+    yield from _cache_folder(session.cache.folder, "warn" if index.level == "ok" else "FAIL")
     yield _project(session)
     yield from _source_build()
 
@@ -74,7 +74,7 @@ def _fts5() -> Check:
 
 
 def _index(session: Session) -> Check:
-    path = session.shelf.python.path
+    path = session.cache.python.path
     try:
         problems = session.index.verify()
     except FTS5UnavailableError:
@@ -83,7 +83,7 @@ def _index(session: Session) -> Check:
         if _settings.is_offline():
             offline = "PYTHON_DOCS_OFFLINE forbids downloads, so add `--from PATH`."
             return Check("FAIL", "Index", joined(explain(error), offline))
-        if failure := next(iter(session.shelf.python.record().failures.values()), None):
+        if failure := next(iter(session.cache.python.record().failures.values()), None):
             cause = f"The last attempt failed: {failure.summary}"
             return Check("FAIL", "Index", joined(explain(error), cause))
         return Check("warn", "Index", joined(explain(error), "Or let the first look-up build it."))
@@ -97,7 +97,7 @@ def _index(session: Session) -> Check:
 
 
 def _upkeep(session: Session) -> Iterator[Check]:
-    python, index = session.shelf.python, session.index
+    python, index = session.cache.python, session.index
     for version in python.missing(index, session.wanted_version):
         yield Check("warn", "Missing", python.why_missing(index, version) or version)
     if index.is_outdated:
@@ -116,8 +116,8 @@ def _months_since(timestamp: str) -> int:
 
 
 def _guides(session: Session) -> Iterator[Check]:
-    for name in session.shelf.guides.names():
-        file = session.shelf.guides.file(name)
+    for name in session.cache.added_guides():
+        file = session.cache.files[session.cache.added_guides_path(name)]
         try:
             with file.borrow() as opened:
                 problems, labels = opened.index.verify(), [each.label for each in opened.index.releases]
@@ -154,7 +154,7 @@ def _cache_folder(folder: Path, level_of_faults: Level) -> Iterator[Check]:
 def _project(session: Session) -> Check:
     project = session.project
     try:
-        choice = session.version()
+        choice = session.python()
         # The choice's note carries the project's problems, too.
         notes = (f"The default is {choice.version}.", choice.note)
     except UserError as error:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from docs_index_core import Index
 from python_docs_mcp_server._cli import terminal
+from python_docs_mcp_server._docsets import Cache
 from python_docs_mcp_server._settings import BUILD_COMMAND
-from python_docs_mcp_server._shelf import Shelf
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with Index.open(arguments.db_path or Shelf().python.path) as index:
+    with Index.open(arguments.db_path or Cache().python.path) as index:
         problems = index.verify()
         for release in () if problems else index.releases:
             counts = ", ".join(f"{count:,} {what}" for what, count in index.counts(release.version).items())

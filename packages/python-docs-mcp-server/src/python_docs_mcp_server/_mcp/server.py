@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 BUILD_WAIT_SECONDS = 40
 """How long a call waits for builds. Clients commonly give up at 60."""
 _PREPARE_SECONDS = 0.3
-"""The shelf is looked at only after this long, so that a build never slows the handshake."""
+"""The cache is looked at only after this long, so that a build never slows the handshake."""
 
 _Context = ServerRequestContext[Connection]
 _logger = logging.getLogger(__name__)
@@ -91,7 +91,7 @@ class _Handlers:
         try:
             await anyio.to_thread.run_sync(self._service.prepare, client)
         except Exception:
-            _logger.exception("Preparing the shelf failed")
+            _logger.exception("Preparing the cache failed")
 
     async def call_tool(
         self, context: _Context, params: types.CallToolRequestParams

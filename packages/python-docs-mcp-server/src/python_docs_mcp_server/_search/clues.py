@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 
+from docs_index_core import package_key
 from docs_index_core.api import ApiObject
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._shelf import package_key
 
 from .tracebacks import INSTALLED_PATH
 
@@ -34,7 +34,7 @@ def _word_pattern() -> re.Pattern[str]:
 
 @dataclass
 class Clues:
-    """Packages are given by a name that `ProjectPackages` knows them by."""
+    """Packages are given by a name that `PackageDocsets` knows them by."""
 
     text: str
     named: list[str] = field(default_factory=list[str])
@@ -58,10 +58,9 @@ def read_clues(session: Session, text: str) -> Clues:
 class _ClueReader:
     def __init__(self, session: Session, text: str) -> None:
         self._session = session
-        self._installed = session.installed
+        self._packages = session.packages
         self._known = known_packages()
         self._declared = {each.name for each in session.project.dependencies}
-        self._guides = session.shelf.guides.names()
         self._clues = Clues(text)
 
     def read(self) -> Clues:
@@ -125,7 +124,7 @@ class _ClueReader:
             (clues.named if has_it else clues.absent).append(name)
         elif has_it:
             clues.hinted[name] = clues.hinted.get(name) or bool(_AS_A_TOOL.search(before))
-        elif not word.start() and self._installed.declared(name):
+        elif not word.start() and self._packages.declared(name):
             clues.absent.append(name)
 
     def _is_plain_word(self, word: str) -> bool:
@@ -137,8 +136,7 @@ class _ClueReader:
 
     def _has(self, name: str) -> bool:
         """Whether there are docs under this name. The standard library keeps its own, as on import."""
-        is_there = name.lower() in self._guides or self._installed.distribution(name) is not None
-        return is_there and not self._session.is_standard_library(name)
+        return self._packages.find(name) is not None and not self._session.is_standard_library(name)
 
     def _is_expected(self, name: str) -> bool:
         """Whether it is a well-known or declared package, whose absence is worth a note."""
@@ -146,5 +144,5 @@ class _ClueReader:
         return is_known and not self._session.is_standard_library(name)
 
     def _exists(self, name: str) -> bool:
-        api = self._installed.api
+        api = self._packages.api
         return api is not None and isinstance(api.find(name), ApiObject)

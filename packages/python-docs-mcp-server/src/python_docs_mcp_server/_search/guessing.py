@@ -4,14 +4,12 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from operator import mul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from docs_index_core import Index, query_stems
+from python_docs_mcp_server._docsets import DocsIndex
 
 from .answer import Answer
-
-if TYPE_CHECKING:
-    from python_docs_mcp_server._packages import PackageIndex
 
 _SURE_SCORE = 0.93
 """If Python's docs score this, no package is searched."""
@@ -50,11 +48,11 @@ WEIGHTS = Evidence(affinity=0.7, hinted=3.0, as_a_tool=3.5, score=4.0, python_sc
 
 
 class Guess(NamedTuple):
-    source: "PackageIndex"
+    source: DocsIndex
     evidence: Evidence
 
 
-def owners_of_names(query: str, python: Answer, sources: Sequence["PackageIndex"]) -> list[str]:
+def owners_of_names(query: str, python: Answer, sources: Sequence[DocsIndex]) -> list[str]:
     """The packages with a well-known name that the query spells out, such as `read_csv` or `BaseModel`."""
     words = [word for word in _CODE_WORD.findall(query)[:_MAX_CODE_WORDS] if not python.has_name(word)]
     return [
@@ -78,7 +76,7 @@ def likeliest(
     query: str,
     python: Index,
     python_score: float,
-    sources: Sequence["PackageIndex"],
+    sources: Sequence[DocsIndex],
     hinted: Mapping[str, bool],
 ) -> list[Guess]:
     """The few packages that are worth searching."""

@@ -27,7 +27,7 @@ def with_known_error(session: Session, question: Question, answer: Answer) -> An
     if not note:
         return answer
     found, index = answer.found, session.index_if_any
-    if first := index and place and _hit(index, place, session.version(question.python).version):
+    if first := index and place and _hit(index, place, session.python(question.python).version):
         same = [each for each in found if (each.hit.slug, each.hit.anchor) == (first.slug, first.anchor)]
         # Where search found the entry too, its snippet has the passage that the error is about.
         if same and len(same[0].hit.snippet) > len(first.snippet):

@@ -26,7 +26,7 @@ def sole_name(text: str) -> str | None:
 def read_name(session: Session, name: str) -> Answer:
     """The entry itself, with no wait for an index; else no hit, and a note on why."""
     try:
-        entry = session.installed.read(name)
+        entry = session.packages.entry(name)
     except NotFoundError as error:
         return Answer(notes=(str(error),))
     piece = truncate(entry.text, _MAX_ENTRY_CHARS)
@@ -46,7 +46,8 @@ def read_name(session: Session, name: str) -> Answer:
 
 def full_names(session: Session, ending: str, seconds: float) -> list[str]:
     """The direct dependencies' names that end so, such as `DataFrame.merge`, the best known first."""
-    ready, _ = session.installed.indexes(session.installed.direct, seconds)
+    docsets, _ = session.packages.prepare(session.packages.direct, seconds)
+    ready = [index for each in docsets if (index := each.api_index)]
 
     def best_first(end: str) -> list[str]:
         found = sorted(((-prior, name) for each in ready for name, prior in each.index.names_ending(end)))
@@ -60,7 +61,7 @@ def full_names(session: Session, ending: str, seconds: float) -> list[str]:
 
 def explain_error(session: Session, text: str, seconds: float) -> Answer | None:
     """What `check_code` would say of the code that raised this error, and the entry that it points to."""
-    if not _NAMES_SOMETHING_MISSING.search(text) or not (api := session.installed.api):
+    if not _NAMES_SOMETHING_MISSING.search(text) or not (api := session.packages.api):
         return None
     if note := _wrong_environment(session, text):
         return Answer(notes=(note,))
@@ -80,7 +81,7 @@ def explain_error(session: Session, text: str, seconds: float) -> Answer | None:
 def _wrong_environment(session: Session, error: str) -> str | None:
     """A note for `No module named`, if the project's environment does have that module."""
     module = found[1] if (found := _NO_MODULE.search(error)) else ""
-    environment = session.installed.environment
+    environment = session.packages.environment
     if not environment or session.is_standard_library(module.partition(".")[0]):
         return None
     if not (providers := environment.providers(module)):

@@ -2,19 +2,16 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from python_docs_mcp_server._docsets import DocsIndex
 from python_docs_mcp_server._session import Session
 
 from .answer import Answer, Found, Question, reading_notes
 
-if TYPE_CHECKING:
-    from python_docs_mcp_server._packages import PackageIndex
-
 _MAX_UNREAD_FILES = 2
 
 
-def search_package(session: Session, source: "PackageIndex", question: Question, *, is_named: bool) -> Answer:
+def search_package(session: Session, source: DocsIndex, question: Question, *, is_named: bool) -> Answer:
     result = source.index.search(
         question.text, source.version, kind=question.kind, max_results=question.max_results, on_topic=is_named
     )
@@ -29,7 +26,7 @@ def search_package(session: Session, source: "PackageIndex", question: Question,
 
 def caveats(session: Session, package: str) -> tuple[str, ...]:
     """Why an installed package's docs may mislead."""
-    distribution, api = session.installed.distribution(package), session.installed.api
+    distribution, api = session.packages.distribution(package), session.packages.api
     if not distribution or not api:
         return ()
     notes = [session.package_note(distribution)]

@@ -12,10 +12,10 @@ _OTHER_PACKAGES = "For a third-party package, call lookup_package_docs."
 
 
 def search_python(session: Session, question: Question) -> Answer:
-    choice = session.version(question.python)
+    docset = session.python(question.python)
     result = session.index.search(
         question.text,
-        choice.version,
+        docset.version,
         kind=question.kind,
         max_results=question.max_results,
         all_versions=not question.python,
@@ -24,11 +24,11 @@ def search_python(session: Session, question: Question) -> Answer:
     if any(miss.kind == "foreign" for miss in result.misses):
         notes.append(_OTHER_PACKAGES)
     if not result.hits and not result.misses:
-        notes.append(_why_nothing(session.index, question, choice.version))
+        notes.append(_why_nothing(session.index, question, docset.version))
     return Answer(
         tuple(Found(_with_warning(hit, session.project)) for hit in result.hits),
         (*notes, *reading_notes(result)),
-        (choice.note,) if choice.note else (),
+        (docset.note,) if docset.note else (),
         is_settled=any(miss.symbol for miss in result.misses),
     )
 

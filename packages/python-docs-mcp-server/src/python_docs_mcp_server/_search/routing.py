@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from docs_index_core import NotFoundError, check_query
+from python_docs_mcp_server._docsets import DocsIndex
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._session import Session
 
@@ -20,7 +21,7 @@ from .python_docs import search_python
 from .tracebacks import without_callers
 
 if TYPE_CHECKING:
-    from python_docs_mcp_server._packages import PackageIndex
+    from python_docs_mcp_server._docsets.packages.docset import PackageDocset
 
 _GUESS_SECONDS = 20
 """How long a query that names no package waits for the direct dependencies to be indexed."""
@@ -46,7 +47,7 @@ def _search_anywhere(session: Session, question: Question) -> Answer:
     if explained := explain_error(session, question.text, _GUESS_SECONDS):
         return explained
     clues = read_clues(session, question.text)
-    absences = [session.installed.absence_note(name) for name in clues.absent]
+    absences = [session.packages.absence_note(name) for name in clues.absent]
     if clues.named:
         return _search_named(session, question, clues).with_notes(*absences)
     if absences and not clues.names_python:
@@ -63,11 +64,10 @@ def _search_only_in(session: Session, question: Question, package: str) -> Answe
     if session.is_standard_library(top):
         text = question.text if top in question.text else f"{package} {question.text}"
         return search_python(session, question._replace(text=text))
-    installed = session.installed
+    installed = session.packages
     # The whole name comes first: many distributions share a namespace such as `google`.
     spellings = (package, top, *known_packages().meanings(top))
-    names = (name for name in spellings if installed.distribution(name) or installed.guides(name))
-    if not (name := next(names, None)):
+    if not (name := next(filter(installed.find, spellings), None)):
         return Answer(notes=(installed.absence_note(top), _LINKS_HINT))
     clues = read_clues(session, question.text)
     distribution = installed.distribution(name)
@@ -81,7 +81,9 @@ def _search_named(session: Session, question: Question, clues: Clues) -> Answer:
     if entry := _read_full_name(session, question, clues):
         return entry
     entry_names, notes, packages = _entry_names(session, clues)
-    sources, not_ready_note = _indexes_of(session, [*clues.named, *packages], math.inf)
+    sources, not_ready_note = _indexes_of(
+        session, map(session.packages.find, [*clues.named, *packages]), math.inf
+    )
     answers = [_search_one(session, each, question, clues, entry_names) for each in sources]
     if clues.names_python:
         answers.append(search_python(session, question))
@@ -89,7 +91,7 @@ def _search_named(session: Session, question: Question, clues: Clues) -> Answer:
     if sources and not answer.found:
         searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
         notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")
-        only_guides = (name for name in clues.named if not session.installed.distribution(name))
+        only_guides = (name for name in clues.named if not session.packages.distribution(name))
         notes += (f"{name} is not installed, so only its added guides were searched." for name in only_guides)
     return answer.with_notes(not_ready_note, *notes)
 
@@ -99,7 +101,7 @@ def _read_full_name(session: Session, question: Question, clues: Clues) -> Answe
     if question.kind not in ("auto", "symbol") or not (name := sole_name(clues.text)):
         return None
     full_name = clues.dotted.get(name) or clues.words.get(name)
-    if not full_name or not session.installed.distribution(full_name):
+    if not full_name or not session.packages.distribution(full_name):
         return None
     entry = read_name(session, full_name)
     return entry if entry.found else None
@@ -109,10 +111,10 @@ def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[s
     """The entry that each dotted name leads to, a note for each that has none, and the entries' packages."""
     names, notes, packages = dict(clues.dotted), [], []
     for typed, full in list(clues.dotted.items())[:_MAX_DOTTED]:
-        if not session.installed.distribution(full):
+        if not session.packages.distribution(full):
             continue
         try:
-            entry = session.installed.read(full)
+            entry = session.packages.entry(full)
         except NotFoundError as error:
             # `df.price` may be the user's own column, but `df.append()` is meant as a method.
             is_variable = typed.partition(".")[0] in known_packages().variables
@@ -137,10 +139,9 @@ def _search_unnamed(session: Session, question: Question, clues: Clues) -> Answe
     if guessing.leaves_no_doubt(python, question.text) and not clues.hinted:
         return python
     seconds = _GUESS_SECONDS if python.score < guessing.FAIR_SCORE or names_a_tool else 0
-    direct = [each.key for each in session.installed.direct]
-    sources, not_ready_note = _indexes_of(
-        session, [*clues.hinted, *direct, *session.shelf.guides.names()], seconds
-    )
+    packages = session.packages
+    docsets = [*map(packages.find, clues.hinted), *packages.direct, *packages.added]
+    sources, not_ready_note = _indexes_of(session, docsets, seconds)
     hints = {_package_of(session, each): is_tool for each, is_tool in clues.hinted.items()}
     hints |= dict.fromkeys(guessing.owners_of_names(question.text, python, sources), True)
     likely = guessing.likeliest(question.text, session.index, python.score, sources, hints)
@@ -170,18 +171,15 @@ def _read_bare_name(session: Session, name: str, clues: Clues, python: Answer, l
 
 
 def _indexes_of(
-    session: Session, names: Sequence[str], seconds: float
-) -> tuple[list["PackageIndex"], str | None]:
-    """The indexes of these packages, and a note that names those that are not ready."""
-    installed = session.installed
-    distributions = list(dict.fromkeys(filter(None, map(installed.distribution, names))))
-    ready, not_ready_note = installed.indexes(distributions, seconds)
-    added = map(installed.guides, names) if session.shelf.guides.names() else ()
-    return [*ready, *{each.slug_prefix: each for each in added if each}.values()], not_ready_note
+    session: Session, docsets: Iterable["PackageDocset | None"], seconds: float
+) -> tuple[list[DocsIndex], str | None]:
+    """Their indexes, and a note that names those that are not ready."""
+    ready, not_ready_note = session.packages.prepare(list(dict.fromkeys(filter(None, docsets))), seconds)
+    return [index for each in ready for index in each.indexes], not_ready_note
 
 
 def _search_one(
-    session: Session, source: "PackageIndex", question: Question, clues: Clues, entry_names: dict[str, str]
+    session: Session, source: DocsIndex, question: Question, clues: Clues, entry_names: dict[str, str]
 ) -> Answer:
     """Drops the package's name from the query, since it does not tell its entries apart."""
     own = {word: "" for word, name in clues.words.items() if _package_of(session, name) == source.package}
@@ -190,5 +188,5 @@ def _search_one(
 
 
 def _package_of(session: Session, name: str) -> str:
-    distribution = session.installed.distribution(name)
+    distribution = session.packages.distribution(name)
     return distribution.name if distribution else name.lower()

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from docs_index_core import Comparison, NotFoundError
+from docs_index_core import Comparison, NotFoundError, bare_name
 from docs_index_core.history import Change, Replacement, SignatureDelta, compare
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, present
-from python_docs_mcp_server._tools.read_package import Request
 
 _MAX_NOTE = 400
 
@@ -27,14 +26,14 @@ def compare_versions(session: Session, *, symbol: str, v1: str, v2: str) -> Repl
 
 def _refuse_package_name(session: Session, symbol: str) -> None:
     """Raises UserError, with the entry's version notes, if `symbol` is an installed package's."""
-    name = Request(symbol, None, 0, 0).tidied().slug
+    name = bare_name(symbol)
     if not session.project.environment or "/" in name or session.is_standard_library(name.partition(".")[0]):
         return
-    name = session.installed.without_alias(name)
-    if not (distribution := session.installed.distribution(name)):
+    name = session.packages.without_alias(name)
+    if not (distribution := session.packages.distribution(name)):
         return
     try:
-        notes = session.installed.read(name).notes
+        notes = session.packages.entry(name).notes
     except NotFoundError as error:
         found = str(error)
     else:

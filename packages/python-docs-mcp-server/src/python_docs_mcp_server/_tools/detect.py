@@ -4,10 +4,10 @@ import stat
 from pathlib import Path
 
 from docs_index_core import DocsIndexError
+from python_docs_mcp_server._docsets import by_nearness
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._project import detect_project
 from python_docs_mcp_server._session import PATH_REMEDY, Session
-from python_docs_mcp_server._shelf import by_nearness
 from python_docs_mcp_server._tools.base import Reply, joined, present
 
 

@@ -42,7 +42,7 @@ def _installed(session: Session, requirement: str) -> "Distribution | None":
     if not session.project.environment:
         return None
     name = re.split(r"[^\w.-]", requirement)[0]
-    environment = session.installed.environment
+    environment = session.packages.environment
     return environment.distribution(name) if environment and name else None
 
 

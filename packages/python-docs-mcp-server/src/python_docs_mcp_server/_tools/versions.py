@@ -6,7 +6,7 @@ from python_docs_mcp_server._tools.base import Reply, joined, present
 
 
 def list_versions(session: Session) -> Reply:
-    default = session.version()
+    default = session.python()
     versions = [
         {
             "version": release.version,
@@ -24,7 +24,7 @@ def list_versions(session: Session) -> Reply:
         f"{each['language']}, from {each['source']}, built {each['built_at']}"
         for each in versions
     ]
-    missing = session.shelf.python.missing(session.index)
+    missing = session.cache.python.missing(session.index)
     note = joined(
         default.note, f"Not fetched yet: {', '.join(missing)}; doctor says why." if missing else None
     )
@@ -38,8 +38,5 @@ def _packages(session: Session) -> list[dict[str, str]]:
     """The direct dependencies, and the guides added by hand."""
     if not session.has_packages:
         return []
-    found = [(each.name, each.version) for each in session.installed.direct]
-    added = filter(None, map(session.installed.guides, session.shelf.guides.names()))
-    names = {name for name, _ in found}
-    found += [(each.package, each.version) for each in added if each.package not in names]
-    return [{"name": name, "version": version} for name, version in found]
+    versions = {each.name: each.version for each in (*session.packages.direct, *session.packages.added)}
+    return [{"name": name, "version": version} for name, version in versions.items()]

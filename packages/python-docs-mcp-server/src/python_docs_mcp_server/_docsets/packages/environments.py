@@ -3,14 +3,12 @@
 import re
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 
 from docs_index_builder import Distribution, Environment, InstalledPackages
-
-from .guides import package_key
+from docs_index_core import LruCache, package_key
 
 _MAX_OPEN = 2
 _INSTALLING_NANOSECONDS = 2 * 10**9
@@ -61,24 +59,24 @@ class Environments:
         self._find_index = find_index
         self._max_memory = (8 if is_long_lived else 64) * 2**20
         """What an environment may keep of the source that it has read."""
-        self._open: OrderedDict[tuple[Path, str | None], OpenEnvironment] = OrderedDict()
+        self._open = LruCache[tuple[Path, str | None], OpenEnvironment](
+            _MAX_OPEN, lambda each: each.api.close()
+        )
         self._lock = threading.Lock()
 
     def open(self, folder: Path, python: str | None) -> OpenEnvironment:
         """The environment as it is now. Raises SourceError if it has no folder of packages."""
+        key, make = (
+            (folder, python),
+            partial(OpenEnvironment, folder, python, self._find_index, self._max_memory),
+        )
         with self._lock:
-            opened = self._open.pop((folder, python), None)
-            if opened is None or not opened.is_current:
-                if opened:
-                    opened.api.close()
-                opened = OpenEnvironment(folder, python, self._find_index, self._max_memory)
-            self._open[folder, python] = opened
-            if len(self._open) > _MAX_OPEN:
-                self._open.popitem(last=False)[1].api.close()
+            if (known := self._open.peek(key)) and not known.is_current:
+                self._open.drop(key)
+            opened = self._open.get(key, make)
         opened.api.refresh()
         return opened
 
     def close(self) -> None:
         with self._lock:
-            for opened in self._open.values():
-                opened.api.close()
+            self._open.clear()

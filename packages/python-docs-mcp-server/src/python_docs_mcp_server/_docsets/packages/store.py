@@ -3,23 +3,24 @@
 import os
 import sys
 import tempfile
-import threading
 import time
 import zlib
-from collections import OrderedDict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from docs_index_builder import Distribution, Environment, PackageEntry
 
+from ..index_file import IndexFile
+from ..jobs import Job
 from .environments import Environments, OpenEnvironment
-from .index_file import IndexFile
-from .process import BuildProcess
 from .source_reader import SourceReader
 
-MAX_OPEN_INDEXES = 64
+if TYPE_CHECKING:
+    from ..cache import Cache
+
 _DAY = 24 * 3600
 
 
@@ -33,19 +34,16 @@ def name_prefix(environment: Environment, distribution: Distribution) -> str:
     return f"{distribution.key}{place}."
 
 
-class PackageShelf:
-    """If `folder` cannot be written, new indexes go to the system's temporary folder."""
+class PackageStore:
+    """If the cache cannot be written, new indexes go to the system's temporary folder."""
 
-    def __init__(self, folder: Path, *, is_serving: bool) -> None:
-        self._folder = folder
-        self._source_reader = SourceReader() if is_serving else None
+    def __init__(self, cache: "Cache") -> None:
+        self._cache = cache
+        self._source_reader = SourceReader() if cache.is_serving else None
         self.environments = Environments(
-            lambda environment, each: self.find(index_name(environment, each)), is_long_lived=is_serving
+            lambda environment, each: self.find(index_name(environment, each)), is_long_lived=cache.is_serving
         )
-        self._files: OrderedDict[Path, IndexFile] = OrderedDict()
-        self._builds: dict[tuple[str, bool], BuildProcess] = {}
         self._damaged: set[tuple[Path, str]] = set()
-        self._lock = threading.Lock()
 
     def find(self, name: str) -> Path | None:
         """Where the index of this `index_name` is, if it has been built."""
@@ -63,51 +61,47 @@ class PackageShelf:
     def read_unindexed(self, opened: OpenEnvironment, name: str) -> PackageEntry:
         return self._source_reader.read(opened, name) if self._source_reader else opened.api.read(name)
 
-    def file(self, path: Path) -> IndexFile:
-        with self._lock:
-            file = self._files[path] = self._files.pop(path, None) or IndexFile(path, is_one_of_many=True)
-            if len(self._files) > MAX_OPEN_INDEXES:
-                self._files.popitem(last=False)[1].close()
-            return file
-
     def discard(self, path: Path) -> None:
         """Gives up a damaged index, so that it is built again."""
-        file = self.file(path)
+        file = self._cache.files[path]
         file.close()
         self._damaged.add((path, file.stamp()))
         with suppress(OSError):
             path.unlink()
 
-    def build(
-        self, opened: OpenEnvironment, names: Mapping[str, str], *, is_urgent: bool
-    ) -> dict[str, BuildProcess]:
-        """Takes each distribution's `index_name` by its key, and gives the process that is building it.
+    def build(self, opened: OpenEnvironment, names: Mapping[str, str], *, is_urgent: bool) -> dict[str, Job]:
+        """Takes each distribution's `index_name` by its key, and gives the job that is building it.
 
         An urgent build, which a call waits for, does not queue behind those that the launch started.
         """
-        with self._lock:
-            self._builds = {task: each for task, each in self._builds.items() if not each.may_be_repeated}
-            if keys := [key for key, name in names.items() if (name, is_urgent) not in self._builds]:
-                options = [f"--python={opened.python or ''}", *([] if is_urgent else ["--background"])]
-                folders = [str(self._folders[0]), str(opened.environment.folder)]
-                process = BuildProcess("index_packages", *options, *folders, *keys)
-                self._builds |= {(names[key], is_urgent): process for key in keys}
-            return {key: self._builds[name, is_urgent] for key, name in names.items()}
+        jobs = self._cache.jobs
+        with jobs.lock:
+            begun = {key: job for key, name in names.items() if (job := jobs.find((name, is_urgent)))}
+            if not (keys := [key for key in names if key not in begun]):
+                return begun
+            job = jobs.start(
+                [(names[key], is_urgent) for key in keys],
+                "packages.indexing:index_all",
+                folder=self._folders[0],
+                environment=opened.environment.folder,
+                python=opened.python,
+                keys=keys,
+                is_background=not is_urgent,
+            )
+            return begun | dict.fromkeys(keys, job)
 
     def close(self) -> None:
         self.environments.close()
         if self._source_reader:
             self._source_reader.close()
-        with self._lock:
-            for file in self._files.values():
-                file.close()
 
     @cached_property
     def _folders(self) -> list[Path]:
         """Where indexes are looked for. New ones go to the first."""
-        if _is_writable(self._folder) or not (spare := _private_temporary_folder()):
-            return [self._folder]
-        return [spare, self._folder]
+        folder = self._cache.folder / "packages"
+        if _is_writable(folder) or not (spare := _private_temporary_folder()):
+            return [folder]
+        return [spare, folder]
 
 
 def _is_writable(folder: Path) -> bool:

@@ -3,20 +3,22 @@
 Parsing a large package takes tens of megabytes, which a long-lived server would never give back.
 """
 
+import gc
 import pickle
 import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import PIPE, Popen
 
 from docs_index_builder import PackageEntry
 from docs_index_core import NotFoundError
 
+from ..jobs import start_process
 from .environments import Environments, OpenEnvironment
-from .process import NO_WINDOW, command_for
 
 _IDLE_SECONDS = 20
+_TASK = "packages.source_reader:answer_questions"
 
 
 class SourceReader:
@@ -49,9 +51,7 @@ class SourceReader:
     def _ask(self, question: tuple[Path, str | None, str]) -> PackageEntry | NotFoundError:
         if self._idle_timer:
             self._idle_timer.cancel()
-        process = self._process = self._process or Popen(
-            command_for("source_reader"), stdin=PIPE, stdout=PIPE, stderr=DEVNULL, creationflags=NO_WINDOW
-        )
+        process = self._process = self._process or start_process(_TASK, {}, stdin=PIPE, stdout=PIPE)
         assert process.stdin and process.stdout
         pickle.dump(question, process.stdin)
         process.stdin.flush()
@@ -62,7 +62,8 @@ class SourceReader:
         return answer
 
 
-def _answer_questions() -> None:
+def answer_questions() -> None:
+    gc.enable()
     environments = Environments(lambda *_: None, is_long_lived=False)
     with suppress(EOFError):
         while True:
@@ -73,7 +74,3 @@ def _answer_questions() -> None:
                 answer = error
             pickle.dump(answer, sys.stdout.buffer)
             sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    _answer_questions()

@@ -1,4 +1,4 @@
-"""Installed packages through the tools: reading, the shelf of their indexes, and what is not there."""
+"""Installed packages through the tools: reading, the cache of their indexes, and what is not there."""
 
 import os
 import shutil
@@ -12,10 +12,11 @@ import pytest
 from docs_index_builder import build_index
 from python_docs_mcp_server.__main__ import main
 from python_docs_mcp_server._client import Client, Waiter
+from python_docs_mcp_server._docsets import Cache, jobs
+from python_docs_mcp_server._docsets.packages import indexing
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._service import Service
-from python_docs_mcp_server._shelf import Shelf, index_packages
 
 SHOP = '''"""Sell things."""
 from ._cart import Cart
@@ -90,16 +91,16 @@ def search(service):
 
     def run(name, query, seconds=60):
         def tool(session):
-            ready, note = session.installed.indexes([session.installed.distribution(name)])
-            return ready[0].index.search(query).hits[0].snippet if ready else note
+            (docset,), note = session.packages.prepare([session.packages.find(name)])
+            return docset.api_index.index.search(query).hits[0].snippet if docset.api_index else note
 
         return service.call(tool, Client(), Waiter(print, seconds))
 
     return run
 
 
-def shelved():
-    return sorted(path.name.partition(".")[0] for path in Shelf().folder.glob("packages/*.db"))
+def cached():
+    return sorted(path.name.partition(".")[0] for path in Cache().folder.glob("packages/*.db"))
 
 
 @pytest.mark.parametrize(
@@ -189,7 +190,7 @@ def test_the_other_tools_know_the_packages(indexed, ask, site, capsys):
 def test_direct_dependencies_are_indexed_at_launch_and_others_on_demand(service, search, started):
     service.prepare(Client())
     started[0].wait()
-    assert shelved() == ["web-shop"]
+    assert cached() == ["web-shop"]
     assert "in cash" in search("shop", "settle the bill")
     assert len(started) == 1
     assert "Count coins" in search("money", "coins")
@@ -218,13 +219,13 @@ def test_an_edit_of_an_editable_install_shows_and_replaces_its_index(ask, search
         source.write_text(f'def spin():\n    """Turn {words}."""\n')
         assert words in ask("get_docs", slug="gadget.spin").text
         assert words in search("gadget", "spin")
-    assert shelved() == ["gadget"]
+    assert cached() == ["gadget"]
 
 
 @pytest.mark.parametrize("spoil", [lambda data: b"junk", lambda data: data[:16384].ljust(len(data), b"\xff")])
 def test_a_damaged_index_is_built_again(search, spoil):
     search("shop", "bill")
-    (path,) = Shelf().folder.glob("packages/*.db")
+    (path,) = Cache().folder.glob("packages/*.db")
     path.write_bytes(spoil(path.read_bytes()))
     assert "in cash" in search("shop", "settle the bill")
 
@@ -241,19 +242,25 @@ def test_a_read_only_cache_serves_from_a_temporary_folder(indexed, service, sear
     assert len(list(home.glob("tmp/*/web-shop.*.db"))) == 1
 
 
-def test_processes_that_share_the_shelf_build_each_index_once(site, home):
-    command = [sys.executable, "-m", index_packages.__name__, home, site, "web-shop", "money"]
-    runs = [subprocess.Popen(command) for _ in range(4)]
+def test_processes_that_share_the_cache_build_each_index_once(site, home):
+    arguments = {
+        "folder": home,
+        "environment": site,
+        "python": None,
+        "keys": ["web-shop", "money"],
+        "is_background": False,
+    }
+    runs = [jobs.start_process("packages.indexing:index_all", arguments) for _ in range(4)]
     assert [run.wait() for run in runs] == [0] * 4
     assert sorted(path.suffix for path in home.glob("*.*") if path.suffix != ".lock") == [".db", ".db"]
 
 
 def test_the_bound_evicts_what_was_used_longest_ago_but_nothing_in_use(tmp_path, monkeypatch):
-    monkeypatch.setattr(index_packages, "MAX_BYTES", 250)
+    monkeypatch.setattr(indexing, "MAX_BYTES", 250)
     for age, name in enumerate(["new.db", "middle.db", "old.db", "needed.db", ".killed.new"]):
         (tmp_path / name).write_bytes(b"x" * 100)
         os.utime(tmp_path / name, (100 - age, 100 - age))
-    index_packages.evict(tmp_path, keep={"needed.db"})
+    indexing.evict(tmp_path, keep={"needed.db"})
     assert sorted(path.name for path in tmp_path.iterdir()) == ["needed.db", "new.db"]
 
 
@@ -326,7 +333,7 @@ def test_an_index_from_elsewhere_is_validated_first(indexed, shop_guides, home, 
     (home / "bad.db").write_bytes(data)
     assert main(["build-index", "--add", "--from", str(home / "bad.db")]) == 1
     assert "was not added" in capsys.readouterr().err
-    assert Shelf().guides.names() == []
+    assert Cache().added_guides() == []
 
 
 @pytest.mark.parametrize("files", [1, 80], ids=["in the command", "in workers"])

@@ -1,7 +1,6 @@
 """Python's index, and the background builds that this process starts for it."""
 
 import os
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -10,28 +9,26 @@ from typing import TYPE_CHECKING
 from docs_index_core import Index, IndexFileError
 from python_docs_mcp_server._settings import BUILD_COMMAND, is_offline
 
-from .index_file import IndexFile
+from ..index_file import IndexFile
+from ..jobs import Job, Jobs
 from .upkeep import UPGRADE, BuildRecord, Contents, Failure
 
 if TYPE_CHECKING:
     from docs_index_core.history import History
 
-    from .process import BuildProcess
-
 _SILENCE_SECONDS = 60
 """A build that has reported nothing for this long was probably killed."""
 
 
-class PythonDocs(IndexFile):
+class PythonIndex(IndexFile):
     """A server fetches every default version; a look-up at the terminal, only the one that it needs."""
 
-    def __init__(self, path: Path, *, is_serving: bool) -> None:
+    def __init__(self, path: Path, jobs: Jobs, *, is_serving: bool) -> None:
         super().__init__(path)
         self._is_serving = is_serving
         self._launched_at = time.time()
-        self._builds: dict[tuple[str | None, str | None], BuildProcess] = {}
+        self._jobs = jobs
         self._history: tuple[Index | None, History] | None = None
-        self._starting = threading.Lock()
 
     def history(self, index: Index | None) -> "History":
         """The history that ships with the program, with links into `index`. It is kept between calls."""
@@ -53,11 +50,11 @@ class PythonDocs(IndexFile):
         failure = self.record().failures.get(version)
         return None if failure and self._is_serving and failure.at < self._launched_at else failure
 
-    def progress(self, build: "BuildProcess") -> str | None:
+    def progress(self, build: Job) -> str | None:
         """How far a build is, or the one that it is waiting for; None once it has ended."""
         return (self.record().progress or "Starting to build the docs index") if build.is_running else None
 
-    def progress_towards(self, version: str, build: "BuildProcess") -> str | None:
+    def progress_towards(self, version: str, build: Job) -> str | None:
         """Like `progress`, but None as soon as the version is there or has failed."""
         failure = self.record().failures.get(version)
         if failure and failure.at >= build.started_at:
@@ -67,11 +64,11 @@ class PythonDocs(IndexFile):
                 return None
         return self.progress(build)
 
-    def rebuild(self, wanted: str | None, stamp: str) -> "BuildProcess | None":
+    def rebuild(self, wanted: str | None, stamp: str) -> Job | None:
         """Has the missing or damaged index of this `stamp` replaced, with `wanted` first."""
         return None if is_offline() else self._start(wanted, stamp)
 
-    def fetch(self, index: Index, version: str) -> "BuildProcess | None":
+    def fetch(self, index: Index, version: str) -> Job | None:
         """Has a version added, if the index is one that may fetch it."""
         if is_offline() or not self._is_writable() or version not in self.missing(index, version):
             return None
@@ -126,18 +123,15 @@ class PythonDocs(IndexFile):
     def _is_writable(self) -> bool:
         return os.access(self.path.parent, os.W_OK)
 
-    def _start(self, wanted: str | None, unusable_stamp: str | None) -> "BuildProcess":
-        # Imported late: a look-up at the terminal should not pay for subprocess and tempfile.
-        from .process import BuildProcess
-
-        arguments = [str(self.path), str(time.time())]
-        arguments += [f"--wanted={wanted}"] if wanted else []
-        arguments += [f"--unusable-stamp={unusable_stamp}"] if unusable_stamp is not None else []
-        arguments += ["--with-others"] if self._is_serving else []
-        with self._starting:
-            # The build that makes an index goes on to other versions, and must not be doubled meanwhile.
-            for (version, stamp), build in self._builds.items():
-                if version == wanted and unusable_stamp in (stamp, None) and not build.may_be_repeated:
-                    return build
-            build = self._builds[wanted, unusable_stamp] = BuildProcess("complete_python", *arguments)
-            return build
+    def _start(self, wanted: str | None, unusable_stamp: str | None) -> Job:
+        with self._jobs.lock:
+            # The job that makes an index goes on to other versions, so it also meets the goal with no stamp.
+            return self._jobs.find((self.path, wanted, unusable_stamp)) or self._jobs.start(
+                [(self.path, wanted, unusable_stamp), (self.path, wanted, None)],
+                "python.completion:complete",
+                index=self.path,
+                asked_at=time.time(),
+                wanted=wanted,
+                unusable_stamp=unusable_stamp,
+                with_others=self._is_serving,
+            )

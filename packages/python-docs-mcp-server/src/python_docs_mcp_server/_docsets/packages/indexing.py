@@ -1,6 +1,5 @@
-"""The background process that indexes installed distributions, and keeps their folder within its bound."""
+"""The jobs that index packages, and keep their folder within its bound."""
 
-import argparse
 import gc
 import os
 import sys
@@ -12,41 +11,42 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from docs_index_builder import Distribution, Environment, index_distribution
+from docs_index_builder import Distribution, Environment, IndexBuild, index_distribution
 from docs_index_core import IndexWriter
 
-from .packages import index_name, name_prefix
+from .store import index_name, name_prefix
 
 MAX_BYTES = 1_000_000_000
 _ABANDONED_SECONDS = 24 * 3600
 
 
-def index_all(
-    folder: Path, open_environment: Callable[[], Environment], keys: list[str], *, is_background: bool
-) -> list[str]:
-    """Returns a sentence for each failure. Any number of these processes may share the folder."""
-    folder.mkdir(parents=True, exist_ok=True)
-    environment = open_environment()
-    queue = [(each, False) for key in keys if (each := environment.distribution(key))]
-    names = {index_name(environment, each) for each, _ in queue}
+def index_all(folder: str, environment: str, python: str | None, keys: list[str], is_background: bool) -> str:
+    """Returns a sentence for each failure. Any number of these jobs may share the folder."""
+    if is_background and sys.platform != "win32":
+        os.nice(5)
+    store, open_environment = Path(folder), partial(Environment, environment, python)
+    store.mkdir(parents=True, exist_ok=True)
+    opened = open_environment()
+    queue = [(each, False) for key in keys if (each := opened.distribution(key))]
+    names = {index_name(opened, each) for each, _ in queue}
     # Work that nobody waits for takes turns, so that servers that start together do not swamp the machine.
-    turn = FileLock(folder / ".background-turn.lock") if is_background else nullcontext()
+    turn = FileLock(store / ".background-turn.lock") if is_background else nullcontext()
     failures: list[str] = []
     # A package that another process has locked goes to the back of the queue. The second time its lock
     # is waited for, so that it is still indexed if that process dies.
     while queue:
         distribution, waits = queue.pop(0)
         try:
-            with turn, FileLock(folder / f".{distribution.key}.package.lock", blocking=waits):
-                _index(folder, environment, distribution, open_environment)
+            with turn, FileLock(store / f".{distribution.key}.package.lock", blocking=waits):
+                _index(store, opened, distribution, open_environment)
         except Timeout:
             queue.append((distribution, True))
         # Anyone can publish a package, and an odd one must not cost the others their indexes.
         except Exception as error:
             failures.append(f"{distribution.name}: {str(error).rstrip('.') or type(error).__name__}.")
         gc.collect()
-    evict(folder, keep=names)
-    return failures
+    evict(store, keep=names)
+    return " ".join(failures)
 
 
 def _index(
@@ -93,26 +93,6 @@ def _remove(path: Path) -> None:
         path.unlink()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("environment", type=Path)
-    parser.add_argument("keys", nargs="+")
-    parser.add_argument("--python")
-    parser.add_argument("--background", action="store_true")
-    given = parser.parse_args()
-    # Indexing makes millions of objects. Their cycles are collected between packages.
-    gc.disable()
-    if given.background and sys.platform != "win32":
-        os.nice(5)
-    if failures := index_all(
-        given.folder,
-        partial(Environment, given.environment, given.python or None),
-        given.keys,
-        is_background=given.background,
-    ):
-        sys.exit(" ".join(" ".join(failures).split()))
-
-
-if __name__ == "__main__":
-    main()
+def upgrade(path: str) -> None:
+    with IndexBuild(path) as build:
+        build.upgrade()

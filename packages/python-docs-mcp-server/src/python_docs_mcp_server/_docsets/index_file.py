@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from docs_index_core import Index
+from docs_index_core import Index, LruCache
+
+_MAX_OPEN = 128
 
 
 @dataclass
@@ -69,3 +71,19 @@ class IndexFile:
         if self._current and not self._current.borrowers:
             self._current.index.close()
         self._current = None
+
+
+class IndexFiles:
+    """The files that were used last, by their paths."""
+
+    def __init__(self) -> None:
+        self._files = LruCache[Path, IndexFile](_MAX_OPEN, IndexFile.close)
+        self._lock = threading.Lock()
+
+    def __getitem__(self, path: Path) -> IndexFile:
+        with self._lock:
+            return self._files.get(path, lambda: IndexFile(path, is_one_of_many=True))
+
+    def close(self) -> None:
+        with self._lock:
+            self._files.clear()

@@ -1,8 +1,5 @@
-"""The background process that builds, repairs, upgrades and completes Python's index."""
+"""The job that builds, repairs, upgrades and completes Python's index."""
 
-import argparse
-import gc
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,8 +7,8 @@ from docs_index_builder import BuildError
 from docs_index_core import Index, IndexFileError
 from python_docs_mcp_server._settings import is_offline
 
-from .index_file import IndexFile
-from .python_build import PythonBuild, changing_python_index
+from ..index_file import IndexFile
+from .build import PythonBuild, changing_python_index
 from .upkeep import UPGRADE, Failure
 from .versions import by_nearness
 
@@ -77,25 +74,14 @@ class Completion:
         return failure is not None and failure.at >= self._asked_at
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("index", type=Path)
-    parser.add_argument("asked_at", type=float)
-    parser.add_argument("--wanted")
-    parser.add_argument("--unusable-stamp")
-    parser.add_argument("--with-others", action="store_true")
-    given = parser.parse_args()
-    # A build makes millions of objects and almost no cycles.
-    gc.disable()
+def complete(
+    index: str, asked_at: float, wanted: str | None, unusable_stamp: str | None, with_others: bool
+) -> str | None:
     try:
-        with changing_python_index(given.index, lambda _: None) as build:
-            completion = Completion(build, given.index, given.wanted, given.asked_at)
-            completion.run(unusable_stamp=given.unusable_stamp, with_others=given.with_others)
+        with changing_python_index(Path(index), lambda _: None) as build:
+            completion = Completion(build, Path(index), wanted, asked_at)
+            completion.run(unusable_stamp=unusable_stamp, with_others=with_others)
     except BuildError as error:
-        sys.exit(" ".join(str(error).split()))
-    if given.wanted and given.wanted not in build.contents.versions:
-        sys.exit(f"The docs of {given.wanted} could not be had.")
-
-
-if __name__ == "__main__":
-    main()
+        return str(error)
+    is_missing = wanted and wanted not in build.contents.versions
+    return f"The docs of {wanted} could not be had." if is_missing else None

@@ -1,0 +1,228 @@
+"""The packages of a project, as one call sees them: which docset a name means, and getting it ready."""
+
+import math
+import os
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from docs_index_builder import Distribution, Environment, InstalledPackages, PackageEntry, SourceError
+from docs_index_core import Index, IndexFileError, NotFoundError, package_key
+from python_docs_mcp_server._client import Waiter
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._known_packages import known_packages
+from python_docs_mcp_server._project import Dependency, Project
+from python_docs_mcp_server._settings import BUILD_COMMAND
+
+from ..cache import Cache
+from ..jobs import Job
+from .docset import PackageDocset
+from .environments import OpenEnvironment
+
+_MAX_AT_ONCE = 64
+_MAX_NAMED = 8
+
+
+class Prepared(NamedTuple):
+    docsets: Sequence[PackageDocset]
+    note: str | None
+    """Names those that are left out or not ready, and why."""
+
+
+class PackageDocsets:
+    def __init__(self, project: Project, cache: Cache, waiter: Waiter | None, borrowed: ExitStack) -> None:
+        self.project = project
+        self.cache = cache
+        self.opened: OpenEnvironment | None = None
+        self._waiter = waiter or Waiter(lambda _: None)
+        self._borrowed = borrowed
+        self._docsets: dict[tuple[Distribution | None, str | None], PackageDocset] = {}
+        self._derived_in_use: dict[Path, Index] = {}
+        self._guides_in_use: dict[str, Index] = {}
+        self._problem = "no environment was found (PYTHON_DOCS_ENV names one)"
+        if project.environment:
+            try:
+                self.opened = cache.packages.environments.open(project.environment, project.version)
+            except SourceError as error:
+                self._problem = f"its environment cannot be read ({str(error).rstrip('.')})"
+
+    @property
+    def environment(self) -> Environment | None:
+        return self.opened and self.opened.environment
+
+    @property
+    def api(self) -> InstalledPackages | None:
+        """Reads names straight from the packages' source, with no need of an index."""
+        return self.opened and self.opened.api
+
+    def distribution(self, name: str) -> Distribution | None:
+        """By a dotted name that it provides, or by its own name in any spelling."""
+        if (environment := self.environment) is None:
+            return None
+        return environment.owner(name) or environment.distribution(name)
+
+    def find(self, name: str) -> PackageDocset | None:
+        """By any name of its distribution, or the one that its guides were added under."""
+        return self._docset(self.distribution(name), name)
+
+    def holding(self, slug: str) -> PackageDocset | None:
+        """The docset that a dotted name, a guide's slug or a URL belongs to."""
+        if "://" in slug:
+            for key in self._added_keys:
+                addresses = (each.base_url for each in self.open_guides(key).releases if each.base_url)
+                if slug.startswith(tuple(addresses)):
+                    return self.find(key)
+            return None
+        first = re.split(r"[./]", slug)[0]
+        return self._docset(self.distribution(first if "/" in slug else slug), first)
+
+    @cached_property
+    def direct(self) -> list[PackageDocset]:
+        """The installed direct dependencies or, with none declared, what nothing else requires."""
+        if self.opened is None:
+            return []
+        if names := dict.fromkeys(each.name for each in self.project.dependencies):
+            installed = {each.key: each for each in self.opened.environment.distributions()}
+            found = [installed[name] for name in names if name in installed]
+        else:
+            own = self.project.own_modules
+            found = [each for each in self.opened.top_level if own.isdisjoint(each.import_names)]
+        return [docset for each in found if (docset := self._docset(each, each.key))]
+
+    @property
+    def added(self) -> list[PackageDocset]:
+        """Those whose guides the user added."""
+        return list(filter(None, map(self.find, self._added_keys)))
+
+    def entry(self, name: str) -> PackageEntry:
+        """Any dotted name's entry, with no wait for an index. Raises NotFoundError."""
+        if docset := self.find(name):
+            return docset.entry(name)
+        if self.api is None:
+            raise NotFoundError(self.absence_note(name))
+        return self.api.read(name)
+
+    def without_alias(self, name: str) -> str:
+        """`pandas.merge` for `pd.merge`, if pandas is installed and nothing is called `pd`."""
+        first, dot, rest = name.partition(".")
+        if not dot or self.distribution(name):
+            return name
+        meant = (f"{meaning}.{rest}" for meaning in known_packages().meanings(first))
+        return next(filter(self.distribution, meant), name)
+
+    def declared(self, name: str) -> Dependency | None:
+        """The dependency that an import or distribution name probably means."""
+        wanted, import_name = package_key(name), known_packages().import_name
+        spellings = (wanted, f"py{wanted}", f"python-{wanted}", f"{wanted}-python", f"{wanted}-binary")
+        declared = self.project.dependencies
+        return next(
+            (each for each in declared if each.name in spellings or import_name(each.name) == name), None
+        )
+
+    def absence_note(self, name: str) -> str:
+        """Says that the package of this import or distribution name is not installed."""
+        where = f"it is not installed in {self.project.environment}" if self.opened else self._problem
+        if dependency := self.declared(name):
+            return (
+                f"{dependency.source.name} declares {dependency.name}, but {where}, so its docs are not here."
+            )
+        return f"{name[:80]} is not in the standard library, and {where}."
+
+    def start_indexing(self, docsets: Sequence[PackageDocset]) -> None:
+        """Has those that lack an index indexed in the background."""
+        self._build([each for each in docsets[:_MAX_AT_ONCE] if each.needs_indexing], is_urgent=False)
+
+    def prepare(self, docsets: Sequence[PackageDocset], seconds: float = math.inf) -> Prepared:
+        """Has their missing indexes built, and waits for those for at most `seconds`."""
+        wanted, left_out = docsets[:_MAX_AT_ONCE], docsets[_MAX_AT_ONCE:]
+        notes = [f"Not searched unless named: {_listed(left_out)}."] if left_out else []
+        if unbuilt := [each for each in wanted if each.distribution and not each.api_index]:
+            notes += self._build_and_wait(unbuilt, seconds)
+        return Prepared(wanted, " ".join(notes) or None)
+
+    def open_derived(self, name: str) -> Index | None:
+        """An index of the store, if it is built. A damaged one is given up, so that it is built again."""
+        if not (path := self.cache.packages.find(name)):
+            return None
+        if path not in self._derived_in_use:
+            try:
+                self._derived_in_use[path] = self._borrow(path)
+            except IndexFileError:
+                self.cache.packages.discard(path)
+        return self._derived_in_use.get(path)
+
+    def open_guides(self, key: str) -> Index:
+        if key not in self._guides_in_use:
+            path = self.cache.added_guides_path(key)
+            try:
+                self._guides_in_use[key] = index = self._borrow(path)
+            except IndexFileError as error:
+                raise _unusable_guides(str(error)) from error
+            if index.is_outdated and os.access(path.parent, os.W_OK):
+                self.cache.jobs.ensure("packages.indexing:upgrade", path=path)
+        return self._guides_in_use[key]
+
+    def discard_damaged(self) -> bool:
+        """Gives up each damaged index that this call has used, and says whether there was one."""
+        if problems := [problem for index in self._guides_in_use.values() for problem in index.verify()]:
+            raise _unusable_guides(problems[0])
+        damaged = [path for path, index in self._derived_in_use.items() if index.verify()]
+        for path in damaged:
+            self.cache.packages.discard(path)
+        return bool(damaged)
+
+    @cached_property
+    def _added_keys(self) -> list[str]:
+        return self.cache.added_guides()
+
+    def _docset(self, distribution: Distribution | None, name: str) -> PackageDocset | None:
+        key = None
+        if self._added_keys:
+            spellings = [name, *((distribution.key, *distribution.import_names) if distribution else ())]
+            key = next((each for each in map(package_key, spellings) if each in self._added_keys), None)
+        if (distribution or key) and (distribution, key) not in self._docsets:
+            self._docsets[distribution, key] = PackageDocset(self, distribution, key)
+        return self._docsets.get((distribution, key))
+
+    def _borrow(self, path: Path) -> Index:
+        return self._borrowed.enter_context(self.cache.files[path].borrow()).index
+
+    def _build(self, docsets: list[PackageDocset], *, is_urgent: bool) -> dict[PackageDocset, Job]:
+        if not self.opened:
+            return {}
+        by_key = {each.distribution.key: each for each in docsets if each.distribution}
+        names = {key: each.index_name for key, each in by_key.items()}
+        jobs = self.cache.packages.build(self.opened, names, is_urgent=is_urgent)
+        return {each: jobs[key] for key, each in by_key.items()}
+
+    def _build_and_wait(self, docsets: list[PackageDocset], seconds: float) -> list[str]:
+        """Returns a sentence for those that are still being indexed, and one for those that failed."""
+        jobs = self._build(docsets, is_urgent=seconds > 0)
+
+        def in_progress() -> list[PackageDocset]:
+            return [each for each, job in jobs.items() if job.is_running and each.needs_indexing]
+
+        self._waiter.wait(lambda: f"Indexing {_listed(rest)}" if (rest := in_progress()) else None, seconds)
+        notes: list[str] = []
+        if waiting := in_progress():
+            notes.append(f"Still being indexed, and so left out: {_listed(waiting)}. Call again shortly.")
+        if failed := [each for each in jobs if each not in waiting and each.needs_indexing]:
+            job = jobs[failed[0]]
+            if self.opened and not job.has_failed:
+                self.opened.expire()
+            cause = job.error_line[:200] if job.has_failed else "Files changed meanwhile; call again."
+            notes.append(f"Could not be indexed, and so left out: {_listed(failed)}. {cause}")
+        return notes
+
+
+def _unusable_guides(cause: str) -> UserError:
+    return UserError(f"{cause} Delete it, or add those guides again with `{BUILD_COMMAND} --from PATH`.")
+
+
+def _listed(docsets: Sequence[PackageDocset]) -> str:
+    names = ", ".join(each.name for each in docsets[:_MAX_NAMED])
+    more = len(docsets) - _MAX_NAMED
+    return f"{names} and {more} more" if more > 0 else names
