@@ -17,8 +17,9 @@ from urllib.parse import unquote, urlsplit
 from docs_index_builder._distributions import editables
 from docs_index_builder._distributions.files import BINARY_SUFFIXES, Files, UnreadableError, is_listed
 from docs_index_builder._distributions.sites import read_text
+from docs_index_builder._revision import PACKAGE_REVISION
 from docs_index_builder._text import clean, one_line
-from docs_index_core import REVISION, package_key
+from docs_index_core import package_key
 from docs_index_core.api import Package
 
 _TOP_LEVEL = re.compile(r"^(\w+)(?:-stubs)?(?:/[^,\n]*)?(?:\.[\w-]+)?\.(?:pyi?|so|pyd),", re.MULTILINE)
@@ -151,7 +152,7 @@ class Distribution:
         contents = sorted(self._contents())
         if not was_listed and not self.is_editable:
             del self.files  # Most packages are never read, and the list takes memory.
-        parts = [REVISION, self._metadata_text(), contents, self._companions(self)]
+        parts = [PACKAGE_REVISION, self._metadata_text(), contents, self._companions(self)]
         self._fingerprint = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
         return self._fingerprint
 

@@ -1,9 +1,14 @@
-"""Follows aliases and base classes, version by version, to the symbols that stand behind a name."""
+"""Follows aliases and base classes, version by version, to the symbols that stand behind a name.
+
+A name's *suppliers* are the symbols that give it to its owner: its own, or a base class's member. A
+supplier's *targets* are what it is an alias of, or else itself. Both may differ from version to version.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from docs_index_core._model.symbols import Lifespan, Parameter, Relation, Symbol, Versions
 from docs_index_core._model.version import Version
@@ -13,8 +18,12 @@ MAX_NAME = 200
 _MAX_HOPS = 4
 _CACHED = 2048
 
-Supplier = tuple[Symbol, Versions]
-"""A symbol, and the versions in which it supplies some name."""
+
+class Origin(NamedTuple):
+    """A supplier or a target, with the versions in which it stands behind the name."""
+
+    symbol: Symbol
+    versions: Versions
 
 
 def added_in(life: Lifespan, versions: Sequence[str]) -> str | None:
@@ -61,42 +70,54 @@ class NameResolver:
         suppliers = self._suppliers(name)
         if not suppliers:
             return None
-        own = suppliers[0][0]
+        own = suppliers[0].symbol
         if len(suppliers) == 1 and own.name == name and not own.aliases:
             return own
-        present = _union(versions & supplier.life.present for supplier, versions in suppliers)
-        unknown = _union(versions for _, versions in suppliers) - present
-        if own.name != name and (owner := self._suppliers(name.rpartition(".")[0])):
-            unknown |= self._members_hidden_in(*owner[0]) - present
         targets = [target for supplier in suppliers for target in self._targets(*supplier)]
-        newest = max(targets, key=lambda target: max(map(Version, target[1]), default=Version("")))[0]
-        parameters, keywords_known = self._signature(targets)
+        merged = self._merged(targets)
+        # How it behaves is its targets' affair, but when and where it exists is its own.
         return replace(
-            newest,
+            merged,
             name=name,
-            life=with_versions(own.life, present, self._all - present - unknown, self._versions),
-            parameters=parameters,
-            keywords_known=keywords_known,
+            life=self._lifespan(name, suppliers),
             platforms=own.platforms,
-            closed=all(target.closed for target, _ in targets),
-            aliases=tuple(
-                Relation(target.name, versions) for target, versions in targets if target.name != name
-            ),
+            aliases=tuple(Relation(each.name, versions) for each, versions in targets if each.name != name),
             bases=own.bases,
-            replacement=own.replacement or newest.replacement,
-            fallback=own.fallback or newest.fallback,
-            signatures=tuple(
-                Relation(each.name, versions & each.versions)
-                for target, versions in targets
-                for each in target.signatures
-            ),
-            unhashable=_union(versions & target.unhashable for target, versions in targets),
+            replacement=own.replacement or merged.replacement,
+            fallback=own.fallback or merged.fallback,
         )
+
+    def _lifespan(self, name: str, suppliers: Sequence[Origin]) -> Lifespan:
+        """A name is absent only from the versions in which nothing could supply it."""
+        first = suppliers[0].symbol
+        present = _union(versions & each.life.present for each, versions in suppliers)
+        possible = _union(each.versions for each in suppliers)
+        is_inherited = first.name != name
+        if is_inherited and (owners := self._suppliers(name.rpartition(".")[0])):
+            possible |= self._members_hidden_in(*owners[0])
+        return with_versions(first.life, present, self._all - possible, self._versions)
 
     def _members_hidden_in(self, owner: Symbol, versions: Versions) -> Versions:
         """Where its members cannot be seen, as when a class was still a factory function."""
         seen = [part & base.versions for cls, part in self._targets(owner, versions) for base in cls.bases]
         return versions.difference(*seen) if seen else versions - owner.life.present
+
+    def _merged(self, targets: list[Origin]) -> Symbol:
+        """The newest target, with the signature that the targets have in each version."""
+        newest = max(targets, key=lambda target: _latest(target.versions)).symbol
+        keywords_known = _union(versions & each.keywords_known for each, versions in targets)
+        return replace(
+            newest,
+            parameters=newest.parameters if len(targets) == 1 else self._parameters(targets, keywords_known),
+            keywords_known=keywords_known,
+            closed=all(target.symbol.closed for target in targets),
+            signatures=tuple(
+                Relation(signature.name, versions & signature.versions)
+                for each, versions in targets
+                for signature in each.signatures
+            ),
+            unhashable=_union(versions & each.unhashable for each, versions in targets),
+        )
 
     def _symbol(self, name: str) -> Symbol | None:
         if len(name) > MAX_NAME:
@@ -125,10 +146,10 @@ class NameResolver:
             if symbol.life.removed or not each.life.removed
         ]
         # Nor does one that has since become a thing of its own (`pathlib.Path.as_uri`).
-        last = _last_version(symbol).text
+        last = _latest(symbol.life.present).text
         parted = {other.name for other in others} - {other.name for other in others if last in other.versions}
         if current := [each for each in same if each.name not in parted]:
-            symbol = self._described_by(symbol, max(current, key=_last_version))
+            symbol = self._described_by(symbol, max(current, key=lambda each: _latest(each.life.present)))
         owner, _, member = symbol.name.rpartition(".")
         above = (
             self._documented([f"{relation.name}.{member}" for relation in self.namespaces(owner)])
@@ -161,9 +182,9 @@ class NameResolver:
         entries = (self._fetch(name) for symbol in stored for name in symbol.documented_as)
         return [entry for entry in entries if entry and entry.name in entry.documented_as]
 
-    def _find_suppliers(self, name: str) -> tuple[Supplier, ...]:
+    def _find_suppliers(self, name: str) -> tuple[Origin, ...]:
         own = self._fetch(name)
-        suppliers = [(own, self._all - own.life.absent)] if own else []
+        suppliers = [Origin(own, self._all - own.life.absent)] if own else []
         missing = own.life.absent if own else self._all
         owner, _, member = name.rpartition(".")
         for relation in self.namespaces(owner) if owner and missing else ():
@@ -173,7 +194,7 @@ class NameResolver:
                 continue
             # The docs describe special methods as if `object` had them all.
             if found.verified or not member.startswith("__"):
-                suppliers.append((found, versions))
+                suppliers.append(Origin(found, versions))
                 missing -= versions
         return tuple(suppliers)
 
@@ -189,7 +210,7 @@ class NameResolver:
                 relations += [Relation(base.name, versions & base.versions) for base in symbol.bases]
         return tuple(dict.fromkeys(relations))
 
-    def _targets(self, symbol: Symbol, versions: Versions, hops: int = _MAX_HOPS) -> Iterator[Supplier]:
+    def _targets(self, symbol: Symbol, versions: Versions, hops: int = _MAX_HOPS) -> Iterator[Origin]:
         """The symbol itself, or what it is an alias of."""
         rest = versions
         for relation in symbol.aliases if hops else ():
@@ -197,26 +218,23 @@ class NameResolver:
                 rest -= shared
                 yield from self._targets(target, shared, hops - 1)
         if rest or not versions:
-            yield symbol, rest
+            yield Origin(symbol, rest)
 
-    def _signature(self, targets: list[Supplier]) -> tuple[tuple[Parameter, ...], Versions]:
-        known = _union(versions & target.keywords_known for target, versions in targets)
-        if len(targets) == 1:
-            return targets[0][0].parameters, known
+    def _parameters(self, targets: list[Origin], keywords_known: Versions) -> tuple[Parameter, ...]:
         merged: list[Parameter] = []
         for name in dict.fromkeys(parameter.name for target, _ in targets for parameter in target.parameters):
             found = [(each, versions) for target, versions in targets if (each := target.parameter(name))]
             present = _union(versions & each.life.present for each, versions in found)
             absent = _union(versions & each.life.absent for each, versions in found)
-            absent |= known - present
+            absent |= keywords_known - present
             positional = _union(versions & each.positional_only for each, versions in found)
             life = with_versions(found[0][0].life, present, absent, self._versions)
             merged.append(replace(found[0][0], life=life, positional_only=positional))
-        return tuple(merged), known
+        return tuple(merged)
 
 
-def _last_version(symbol: Symbol) -> Version:
-    return max(map(Version, symbol.life.present), default=Version(""))
+def _latest(versions: Versions) -> Version:
+    return max(map(Version, versions), default=Version(""))
 
 
 def _union(sets: Iterable[Versions]) -> Versions:

@@ -27,7 +27,7 @@ _TEXT_ROWS = 1200
 _IS_STRONG = bytes(score >= STRONG_LABEL for score in range(MAX_SCORE + 1))
 
 
-class Scope(NamedTuple):
+class TopicFilter(NamedTuple):
     """Which topics may be hits."""
 
     release: int
@@ -61,25 +61,27 @@ class CandidateFinder:
         traits = {name: unpack(TRAITS[name], items) for name, items in database.query("SELECT * FROM traits")}
         self._releases, self._kinds, self._priors = traits["releases"], traits["kinds"], traits["priors"]
 
-    def find(self, query: Query, terms: Terms, scope: Scope) -> list[Candidate]:
+    def find(self, query: Query, terms: Terms, allowed: TopicFilter) -> list[Candidate]:
         """The best by their labels, by their names' spelling, and by their full text."""
-        limit = _SPARE_CANDIDATES + 2 * scope.depth
+        limit = _SPARE_CANDIDATES + 2 * allowed.depth
         names = self._name_scores(query, terms)
         rough = self._rough_scores(terms)
-        by_labels = self._in_scope(sorted(rough, key=rough.__getitem__, reverse=True), scope, 4 * limit)
-        labels = self._label_scores(by_labels + self._in_scope(names, scope, 8 * limit), rough, terms)
+        by_labels = self._allowed(sorted(rough, key=rough.__getitem__, reverse=True), allowed, 4 * limit)
+        labels = self._label_scores(by_labels + self._allowed(names, allowed, 8 * limit), rough, terms)
         # The full text only ever decides where no label fits well, so it is not searched otherwise.
-        is_settled = scope.kinds != HAS_CODE and len(labels) >= limit and max(labels.values()) >= GOOD_LABELS
-        texts = {} if is_settled else self._text_scores(terms, scope)
+        is_settled = (
+            allowed.kinds != HAS_CODE and len(labels) >= limit and max(labels.values()) >= GOOD_LABELS
+        )
+        texts = {} if is_settled else self._text_scores(terms, allowed)
         estimates = {
             topic: score + names.get(topic, 0) * NAME_SHARE + self._priors[topic] * PRIOR_SHARE
             for topic, score in labels.items()
         }
         topics = {
             *sorted(estimates, key=estimates.__getitem__, reverse=True)[:limit],
-            *self._in_scope(texts, scope, limit),
+            *self._allowed(texts, allowed, limit),
         }
-        rows = self._placements(topics, scope.release)
+        rows = self._placements(topics, allowed.release)
         in_text = self._words_in(terms.known, [body for *_, body in rows])
         return [
             Candidate(
@@ -98,9 +100,11 @@ class CandidateFinder:
             for topic, release, entry, anchor, name, phrase_weights, body in rows
         ]
 
-    def _in_scope(self, topics: Iterable[int], scope: Scope, limit: int) -> list[int]:
+    def _allowed(self, topics: Iterable[int], allowed: TopicFilter, limit: int) -> list[int]:
         releases, kinds = self._releases, self._kinds
-        wanted = (each for each in topics if releases[each] & scope.releases and kinds[each] & scope.kinds)
+        wanted = (
+            each for each in topics if releases[each] & allowed.releases and kinds[each] & allowed.kinds
+        )
         return list(islice(wanted, limit))
 
     def _rough_scores(self, terms: Terms) -> dict[int, float]:
@@ -128,7 +132,7 @@ class CandidateFinder:
                         scores[topic] += weight * score
         return scores
 
-    def _text_scores(self, terms: Terms, scope: Scope) -> dict[int, float]:
+    def _text_scores(self, terms: Terms, allowed: TopicFilter) -> dict[int, float]:
         chosen: list[str] = []
         matches = 0
         for term in terms.known:
@@ -141,7 +145,7 @@ class CandidateFinder:
             """SELECT topic, -bm25(body_text) AS score
                FROM body_text CROSS JOIN bodies ON id = body_text.rowid
                WHERE body_text MATCH ? AND releases & ? ORDER BY score DESC LIMIT ?""",
-            [" OR ".join(chosen), scope.releases, _TEXT_CANDIDATES + scope.depth],
+            [" OR ".join(chosen), allowed.releases, _TEXT_CANDIDATES + allowed.depth],
         )
         return {topic: score / terms.total / 2 for topic, score in reversed(rows)}
 

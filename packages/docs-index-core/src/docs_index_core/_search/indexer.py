@@ -12,7 +12,7 @@ from docs_index_core._model.docs import Entry, Name, Page
 from docs_index_core._model.hints import Hints
 from docs_index_core._search.equivalents import Equivalents
 from docs_index_core._search.labels import LabelIndex, item_labels
-from docs_index_core._search.settings import Settings
+from docs_index_core._search.settings import SearchSettings
 from docs_index_core._search.tables import (
     EXCEPTION,
     HAS_CODE,
@@ -199,7 +199,7 @@ class SearchIndexer:
         )
         return rarities
 
-    def _settings(self) -> Settings:
+    def _settings(self) -> SearchSettings:
         hints = self._hints
         with closing(Stemmer()) as stemmer:
             stems = stemmer.stems(word for group in hints.synonyms for word in group)
@@ -208,7 +208,7 @@ class SearchIndexer:
         for group in hints.synonyms:
             for word in group:
                 synonyms.setdefault(stems[word], set()).update(stems[other] for other in group)
-        return Settings(
+        return SearchSettings(
             topics=len(self._topics),
             synonyms={stem: sorted(others - {stem}) for stem, others in synonyms.items()},
             filler_words=list(hints.filler_words),

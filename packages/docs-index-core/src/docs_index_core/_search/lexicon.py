@@ -12,7 +12,7 @@ from itertools import chain
 from docs_index_core._search.direction import OPPOSITE
 from docs_index_core._search.equivalents import Equivalents
 from docs_index_core._search.query import Query
-from docs_index_core._search.settings import Settings
+from docs_index_core._search.settings import SearchSettings
 from docs_index_core._search.tables import unpack
 from docs_index_core._search.tuning import INCIDENTAL
 from docs_index_core._search.words import LITERAL_MARK, Stemmer, fts_phrase
@@ -81,7 +81,7 @@ class Terms:
 
 
 class Lexicon:
-    def __init__(self, database: Database, settings: Settings) -> None:
+    def __init__(self, database: Database, settings: SearchSettings) -> None:
         self._database = database
         self._synonyms = settings.synonyms
         self._rare = 0.85 * math.log(1 + settings.topics)

@@ -7,7 +7,7 @@ from docs_index_core._history import History
 from docs_index_core._model.symbols import Miss
 from docs_index_core._reading.locator import Location, Locator
 from docs_index_core._search.query import Mention, Query
-from docs_index_core._search.settings import Settings
+from docs_index_core._search.settings import SearchSettings
 from docs_index_core._search.tables import ending_key
 from docs_index_core._search.words import fts_phrase
 from docs_index_core._storage.store import Store
@@ -42,8 +42,8 @@ class Names:
         return (self.entries | nearest) - {location.entry.id for location in self.given}
 
 
-class NameResolver:
-    def __init__(self, store: Store, locator: Locator, history: History, settings: Settings) -> None:
+class MentionResolver:
+    def __init__(self, store: Store, locator: Locator, history: History, settings: SearchSettings) -> None:
         self._store = store
         self._locator = locator
         self._history = history

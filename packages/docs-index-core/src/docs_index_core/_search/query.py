@@ -9,7 +9,7 @@ from keyword import iskeyword
 from docs_index_core._search import phrasing
 from docs_index_core._search.direction import SOURCE, sides
 from docs_index_core._search.equivalents import Equivalents
-from docs_index_core._search.settings import Settings
+from docs_index_core._search.settings import SearchSettings
 from docs_index_core._search.tables import ending_key
 from docs_index_core._search.translation import translate
 from docs_index_core._search.words import LITERAL_MARK, STOP_WORDS, case_parts, literals, whole_words
@@ -92,7 +92,7 @@ class Query:
 
 
 class QueryParser:
-    def __init__(self, settings: Settings, equivalents: Equivalents) -> None:
+    def __init__(self, settings: SearchSettings, equivalents: Equivalents) -> None:
         self._equivalents = equivalents
         self._version_mention = re.compile(settings.version_mention or _NOTHING)
         self._version_words = frozenset(settings.version_words)

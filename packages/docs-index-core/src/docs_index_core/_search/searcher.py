@@ -6,11 +6,11 @@ from docs_index_core._history import History
 from docs_index_core._reading.locator import Location, Locator
 from docs_index_core._reading.reader import Reader, own_text
 from docs_index_core._search import tuning
-from docs_index_core._search.candidates import CandidateFinder, Scope
+from docs_index_core._search.candidates import CandidateFinder, TopicFilter
 from docs_index_core._search.confidence import chance, evidence
 from docs_index_core._search.hits import HitWriter
 from docs_index_core._search.lexicon import MAX_TERMS, Lexicon, Terms
-from docs_index_core._search.naming import NameResolver, Names
+from docs_index_core._search.naming import MentionResolver, Names
 from docs_index_core._search.passages import Keyword, SplitText, equal_keywords, keywords
 from docs_index_core._search.query import Query, QueryParser
 from docs_index_core._search.questions import compared, with_cause_first, without_lookalikes
@@ -50,7 +50,7 @@ class Searcher:
         self._request_words = frozenset(settings.request_words)
         self._lexicon = Lexicon(store.database, settings)
         self._parser = QueryParser(settings, self._lexicon.equivalents)
-        self._names = NameResolver(store, locator, history, settings)
+        self._names = MentionResolver(store, locator, history, settings)
         self._finder = CandidateFinder(store.database, self._nearness)
 
     def close(self) -> None:
@@ -103,10 +103,10 @@ class Searcher:
         names = self._names.resolve(query, releases)
         names.titled = self._titles.find(text, releases[0])
         terms = self._lexicon.look_up(query)
-        scope = Scope(
+        allowed = TopicFilter(
             releases[0], sum(1 << each for each in releases), _KINDS.get(kind, SYMBOL | SECTION), depth
         )
-        candidates = self._finder.find(query, terms, scope)
+        candidates = self._finder.find(query, terms, allowed)
         ranked = rank(candidates, query, terms, names.asked_for, releases[0], self._weights)
         return query, terms, names, ranked
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 
-class Settings(NamedTuple):
+class SearchSettings(NamedTuple):
     """See `Hints`. Each field that a released format lacks has a default."""
 
     topics: int
@@ -23,6 +23,6 @@ class Settings(NamedTuple):
     weights: Mapping[str, float] = {}
 
 
-def read_settings(stored: Mapping[str, Any]) -> Settings:
+def read_settings(stored: Mapping[str, Any]) -> SearchSettings:
     """A later release may have stored more than this one knows."""
-    return Settings(**{key: stored[key] for key in Settings._fields if key in stored})
+    return SearchSettings(**{key: stored[key] for key in SearchSettings._fields if key in stored})

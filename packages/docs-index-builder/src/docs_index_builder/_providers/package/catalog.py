@@ -3,8 +3,10 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from docs_index_builder._api.facts.accessors import accessor_class, delegated_members
 from docs_index_builder._api.facts.overview import own_modules
@@ -51,7 +53,16 @@ class Item:
     members: list["Item"] = field(default_factory=list["Item"])
 
 
+class _Offer(NamedTuple):
+    """One of an object's names."""
+
+    standing: Standing
+    node: Node | Unread
+
+
 class Catalog:
+    """An object may have many names. Each step below gives entries to what the earlier ones left."""
+
     def __init__(self, resolver: ApiResolver, distribution: Distribution) -> None:
         self._resolver = resolver
         self._distribution = distribution
@@ -64,31 +75,30 @@ class Catalog:
         }
         """The public modules, each with its objects as members."""
         self.by_path: dict[str, Item] = {}
+        """The objects that have an entry, by where they are defined."""
         self._standings: dict[str, Standing] = {}
         well_known = self._well_known()
         self._add_top_level_objects(well_known)
-        known_members: dict[str, list[Located]] = {}
-        for place in well_known.values():
-            known_members.setdefault(place.holder.path, []).append(place)
-        for page in self.modules.values():
-            # An outline may be cut short, so what is most used comes first, and constants last.
-            page.members.sort(
-                key=lambda item: (getattr(item.node, "kind", "value") == "value", -item.mentions)
-            )
-        classes = [
-            item
-            for item in self.by_path.values()
-            if isinstance(item.node, Node) and item.node.kind == "class"
-        ]
-        # The best-known classes choose first among the members of the bases that they share.
-        classes.sort(key=self._fame)
-        for item in classes:
-            for member, _, name in known_members.get(path_of(item.node), ()):
+        classes = self._classes_by_fame()
+        self._add_well_known_members(classes, well_known.values())
+        for item, cls in classes:
+            self._add_members(item, cls, self._standing(item), _MAX_NESTING)
+
+    def _classes_by_fame(self) -> list[tuple[Item, Node]]:
+        """The best-known classes choose first among the members of the bases that they share."""
+        objects = ((item, item.node) for item in self.by_path.values())
+        classes = [(item, node) for item, node in objects if isinstance(node, Node) and node.kind == "class"]
+        return sorted(classes, key=lambda each: self._fame(each[0]))
+
+    def _add_well_known_members(self, classes: list[tuple[Item, Node]], places: Iterable[Located]) -> None:
+        """An inherited member goes to the class under which users write it."""
+        by_holder: dict[str, list[Located]] = {}
+        for place in places:
+            by_holder.setdefault(place.holder.path, []).append(place)
+        for item, cls in classes:
+            for member, _, name in by_holder.get(cls.path, ()):
                 if isinstance(member, Node) and member.path not in self.by_path:
                     self._claim(item, name.rpartition(".")[2], member, self._standing(item), _MAX_NESTING)
-        for item in classes:
-            assert isinstance(item.node, Node)
-            self._add_members(item, item.node, self._standing(item), _MAX_NESTING)
 
     def _standing(self, item: Item) -> Standing:
         return self._standings[path_of(item.node)]
@@ -111,42 +121,45 @@ class Catalog:
         return found
 
     def _add_top_level_objects(self, well_known: dict[str, Located]) -> None:
-        resolver = self._resolver
-        choices: dict[str, list[tuple[Standing, Node | Unread]]] = {}
-        for module in (each for each in self.all_modules if each.path in self.modules):
-            skipped = self._passing_through(module)
-            for name in offered_names(resolver, module)[:MAX_NAMES_IN_SCOPE]:
-                found = None if name in skipped else resolver.global_name(module, name)
-                if found and self._is_listed(module, name, found):
-                    choices.setdefault(path_of(found), []).append(
-                        (standing(resolver, module, name, found), found)
-                    )
-        for each in choices.values():
-            each.sort(key=lambda choice: choice[0])
+        offers = self._offers()
         for path, (found, holder, name) in well_known.items():
             if holder.kind == "class":
-                choices.pop(path, None)
+                offers.pop(path, None)
             elif holder.path in self.modules:
-                rank = standing(resolver, holder, name.rpartition(".")[2], found, is_listed=True)
-                others = [each for each in choices.get(path, ()) if each[0].name != rank.name]
-                choices[path] = [(rank._replace(is_internal=False), found), *others]
-        for (best, found), *others in sorted(choices.values(), key=lambda each: each[0][0])[:MAX_ENTRIES]:
-            page = self.modules[best.module]
-            assert isinstance(page.node, Node)
-            item = Item(
-                best.name,
-                found,
-                best.module,
-                best.is_internal,
-                mentions=self._mentions[best.name.rpartition(".")[2]],
+                rank = standing(self._resolver, holder, name.rpartition(".")[2], found, is_listed=True)
+                others = [each for each in offers.get(path, ()) if each.standing.name != rank.name]
+                offers[path] = [_Offer(rank._replace(is_internal=False), found), *others]
+        for best, *others in sorted(offers.values(), key=lambda each: each[0].standing)[:MAX_ENTRIES]:
+            self._add_object(best, [other.standing.name for other in others])
+        # An outline may be cut short, so what is most used comes first, and constants last.
+        for page in self.modules.values():
+            page.members.sort(
+                key=lambda item: (getattr(item.node, "kind", "value") == "value", -item.mentions)
             )
-            item.is_exported = not best.is_internal and (
-                not best.is_defined_here or self._resolver.exports(page.node) is not None
-            )
-            item.other_names = [other.name for other, _ in others]
-            self._standings[path_of(found)] = best
-            self.by_path[path_of(found)] = item
-            page.members.append(item)
+
+    def _offers(self) -> dict[str, list[_Offer]]:
+        """By path, the names under which the public modules offer each object, the best first."""
+        offers: dict[str, list[_Offer]] = {}
+        for module in (each for each in self.all_modules if each.path in self.modules):
+            skipped = self._passing_through(module)
+            for name in offered_names(self._resolver, module)[:MAX_NAMES_IN_SCOPE]:
+                found = None if name in skipped else self._resolver.global_name(module, name)
+                if found and self._is_listed(module, name, found):
+                    offer = _Offer(standing(self._resolver, module, name, found), found)
+                    offers.setdefault(path_of(found), []).append(offer)
+        return {path: sorted(each, key=lambda offer: offer.standing) for path, each in offers.items()}
+
+    def _add_object(self, offer: _Offer, other_names: list[str]) -> None:
+        rank, node = offer
+        page = self.modules[rank.module]
+        assert isinstance(page.node, Node)
+        is_chosen = not rank.is_defined_here or self._resolver.exports(page.node) is not None
+        mentions = self._mentions[rank.name.rpartition(".")[2]]
+        is_exported = is_chosen and not rank.is_internal
+        item = Item(rank.name, node, rank.module, rank.is_internal, is_exported, mentions, other_names)
+        self._standings[path_of(node)] = rank
+        self.by_path[path_of(node)] = item
+        page.members.append(item)
 
     def _passing_through(self, module: Node) -> set[str]:
         """A star import brings what its module imported from other packages. Reading those is slow."""

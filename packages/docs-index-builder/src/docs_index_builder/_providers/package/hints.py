@@ -26,7 +26,8 @@ RANKER_WEIGHTS = {
     "section": -0.8,
     "module": -0.8,
 }
-"""The fit of benchmarks/fit_packages.py, with the prior lowered: people's titles are harder than its set."""
+"""They began as the fit of benchmarks/fit_packages.py and were then adjusted by hand, the prior most of
+all: people's titles are harder than its questions."""
 WEIGHTS_WITHOUT_VOCABULARY = {
     "labels": 3.0,
     "text": 1.5,
