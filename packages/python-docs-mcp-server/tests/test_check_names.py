@@ -14,7 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docs_index_builder import Environment, InstalledPackages, python_history
-from python_docs_mcp_server._check import Checker, explain_package_error, listed_names
+from python_docs_mcp_server._check import Checker, listed_names
+from python_docs_mcp_server._pasted_errors import read_error
+from python_docs_mcp_server._pasted_errors.packages import explain_package_error
 
 ALL = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")
 
@@ -225,7 +227,7 @@ def test_bare_names_of_a_package(checker):
     ],
 )
 def test_a_pasted_error_gets_the_explanation_of_its_code(checker, packages, error, code):
-    explanation = explain_package_error(error, packages, lambda name: [f"shop.{name}"])
+    explanation = explain_package_error(read_error(error), packages, lambda name: [f"shop.{name}"])
     expected = [each.advice for each in checker.check(f"import shop\n{code}", ALL).findings][-1:]
     assert ([explanation.advice] if explanation else []) == expected
     assert bool(explanation) == bool(code)

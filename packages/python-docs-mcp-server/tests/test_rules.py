@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from docs_index_builder import Environment, InstalledPackages, python_history
-from python_docs_mcp_server._check import Checker, explain_call_error
-from python_docs_mcp_server._check.rules import rules_for_error
+from python_docs_mcp_server._check import Checker
 from python_docs_mcp_server._check.rules.conditions import compile_condition
 from python_docs_mcp_server._check.rules.rule import PACKED_ROWS, includes, load_rules
+from python_docs_mcp_server._pasted_errors import read_error
+from python_docs_mcp_server._pasted_errors.python import explain_python_error
+from python_docs_mcp_server._pasted_errors.rules import rules_for_error
 
 sys.path.append(str(Path(__file__).parents[3] / "scripts/rules"))
 rows, record, ledger = map(importlib.import_module, ("rows", "record", "ledger"))
@@ -133,5 +135,5 @@ def test_the_error_that_python_printed_finds_the_rule(rule):
     ],
 )
 def test_an_error_about_a_call_is_explained_if_a_release_is_to_blame(error, says):
-    finding = explain_call_error(error, python_history(), lambda keyword: ["itertools.batched"])
+    finding = explain_python_error(read_error(error), python_history(), lambda keyword: ["itertools.batched"])
     assert says in finding.message if says else finding is None

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from docs_index_builder._fetch.offline import is_offline as is_offline
     from docs_index_builder._fetch.source import DocsSource as DocsSource
     from docs_index_builder._providers.cpython.advice import python_backports as python_backports
+    from docs_index_builder._providers.cpython.error_messages import (
+        MISSING_NAME_MESSAGES as MISSING_NAME_MESSAGES,
+    )
     from docs_index_builder._providers.cpython.provider import is_python as is_python
     from docs_index_builder._providers.cpython.sources.from_source import (
         source_build_problems as source_build_problems,
@@ -35,6 +38,7 @@ _MODULES = {
     "Environment": "_distributions.environment",
     "IndexBuild": "_build",
     "InstalledPackages": "_api.packages",
+    "MISSING_NAME_MESSAGES": "_providers.cpython.error_messages",
     "NotSphinxDocsError": "_errors",
     "PackageEntry": "_api.reading",
     "SourceError": "_errors",

@@ -6,25 +6,24 @@ about names, calls and syntax, and `rules` those about changes of behaviour.
 
 from docs_index_core.syntax import RefusedError
 
-from .call_errors import explain_call_error
+from .analysis.records.arguments import Mismatch
+from .analysis.records.uses import RefusedByPackage
 from .checker import Checker
 from .findings import Finding, Report, Targets, span, tally
 from .names import ListedName, listed_names
-from .package_errors import explain_package_error
-from .rules import rules_for_error
-from .verdicts import syntax_error
+from .verdicts import PackageJudge, syntax_error
 
 __all__ = [
     "Checker",
     "Finding",
     "ListedName",
+    "Mismatch",
+    "PackageJudge",
+    "RefusedByPackage",
     "RefusedError",
     "Report",
     "Targets",
-    "explain_call_error",
-    "explain_package_error",
     "listed_names",
-    "rules_for_error",
     "span",
     "syntax_error",
     "tally",

@@ -19,7 +19,7 @@ class Question(NamedTuple):
     """The version of Python that the call named."""
 
 
-class Found(NamedTuple):
+class SourcedHit(NamedTuple):
     hit: Hit
     package: str | None = None
     """None for Python's own docs."""
@@ -29,7 +29,7 @@ class Found(NamedTuple):
 class Answer:
     """What one source of docs gives, or several together."""
 
-    found: tuple[Found, ...] = ()
+    found: tuple[SourcedHit, ...] = ()
     notes: tuple[str, ...] = ()
     """About the query. When sources are merged, only the best one's count."""
     caveats: tuple[str, ...] = ()

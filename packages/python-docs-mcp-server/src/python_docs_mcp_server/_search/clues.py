@@ -9,9 +9,8 @@ from itertools import islice
 from docs_index_core import package_key
 from docs_index_core.api import ApiObject
 from python_docs_mcp_server._known_packages import known_packages
+from python_docs_mcp_server._pasted_errors import INSTALLED_PATH
 from python_docs_mcp_server._session import Session
-
-from .tracebacks import INSTALLED_PATH
 
 _MAX_WORDS = 200
 _MAX_PACKAGES = 3
@@ -49,6 +48,10 @@ class Clues:
     """Each word that only names a package, with that package."""
     names_python: bool = False
     """Whether it also speaks of the standard library, or has one of its dotted names."""
+
+    @property
+    def names_a_tool(self) -> bool:
+        return any(self.hinted.values())
 
 
 def read_clues(session: Session, text: str) -> Clues:

@@ -29,7 +29,7 @@ _WELL_KNOWN_PRIOR = 2.0
 """Lesser names, such as `file_path`, are more likely the user's own."""
 
 
-class Evidence(NamedTuple):
+class GuessSignals(NamedTuple):
     """What tells the odds that a query is about a package and not about Python."""
 
     affinity: float
@@ -43,13 +43,13 @@ class Evidence(NamedTuple):
     constant: float
 
 
-WEIGHTS = Evidence(affinity=0.7, hinted=3.0, as_a_tool=3.5, score=4.0, python_score=-4.0, constant=-5.0)
+WEIGHTS = GuessSignals(affinity=0.7, hinted=3.0, as_a_tool=3.5, score=4.0, python_score=-4.0, constant=-5.0)
 """Chosen so that Python comes first: on equal scores, a package that is not named needs an affinity of 7."""
 
 
 class Guess(NamedTuple):
     source: DocsIndex
-    evidence: Evidence
+    signals: GuessSignals
 
 
 def owners_of_names(query: str, python: Answer, sources: Sequence[DocsIndex]) -> list[str]:
@@ -85,7 +85,7 @@ def likeliest(
     guesses = [
         Guess(
             source,
-            Evidence(
+            GuessSignals(
                 affinity=source.index.affinity(stems) - baseline,
                 hinted=source.package in hinted,
                 as_a_tool=hinted.get(source.package, False),
@@ -96,19 +96,19 @@ def likeliest(
         )
         for source in sources
     ]
-    guesses.sort(key=lambda guess: -_log_odds(guess.evidence))
-    return [guess for guess in guesses[:_MAX_SEARCHED] if _log_odds(guess.evidence) >= _MIN_LOG_ODDS]
+    guesses.sort(key=lambda guess: -_log_odds(guess.signals))
+    return [guess for guess in guesses[:_MAX_SEARCHED] if _log_odds(guess.signals) >= _MIN_LOG_ODDS]
 
 
 def chances(guesses: Sequence[Guess], scores: Sequence[float]) -> list[float]:
     """For Python and then for each guess, the chance that the query is about it."""
     log_odds = [0.0] + [
-        _log_odds(guess.evidence._replace(score=score)) if score else -math.inf
+        _log_odds(guess.signals._replace(score=score)) if score else -math.inf
         for guess, score in zip(guesses, scores, strict=True)
     ]
     odds = [math.exp(each - max(log_odds)) for each in log_odds]
     return [each / sum(odds) for each in odds]
 
 
-def _log_odds(evidence: Evidence) -> float:
-    return sum(map(mul, WEIGHTS, evidence))
+def _log_odds(signals: GuessSignals) -> float:
+    return sum(map(mul, WEIGHTS, signals))

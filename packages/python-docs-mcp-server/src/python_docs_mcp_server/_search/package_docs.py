@@ -1,24 +1,51 @@
 """Searches the docs of one package: its installed API, and any guides that were added by hand."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from python_docs_mcp_server._docsets import DocsIndex
 from python_docs_mcp_server._session import Session
 
-from .answer import Answer, Found, Question, reading_notes
+from .answer import Answer, Question, SourcedHit, reading_notes
+from .clues import Clues
+
+if TYPE_CHECKING:
+    from python_docs_mcp_server._docsets.packages.docset import PackageDocset
 
 _MAX_UNREAD_FILES = 2
 
 
-def search_package(session: Session, source: DocsIndex, question: Question, *, is_named: bool) -> Answer:
+def indexes_of(
+    session: Session, docsets: Iterable["PackageDocset | None"], seconds: float
+) -> tuple[list[DocsIndex], str | None]:
+    """Their indexes, and a note that names those that are not ready."""
+    ready, not_ready_note = session.packages.prepare(list(dict.fromkeys(filter(None, docsets))), seconds)
+    return [index for each in ready for index in each.indexes], not_ready_note
+
+
+def package_of(session: Session, name: str) -> str:
+    distribution = session.packages.distribution(name)
+    return distribution.name if distribution else name.lower()
+
+
+def search_package(
+    session: Session, source: DocsIndex, question: Question, clues: Clues, entry_names: dict[str, str]
+) -> Answer:
+    """Drops the package's name from the query, since it does not tell its entries apart."""
+    own = {word: "" for word, name in clues.words.items() if package_of(session, name) == source.package}
     result = source.index.search(
-        question.text, source.version, kind=question.kind, max_results=question.max_results, on_topic=is_named
+        _rewritten(clues.text, own | entry_names),
+        source.version,
+        kind=question.kind,
+        max_results=question.max_results,
+        on_topic=bool(clues.named or own),
     )
     hits = (replace(hit, slug=f"{source.slug_prefix}{hit.slug}") for hit in result.hits)
     about_source = () if source.slug_prefix else caveats(session, source.package)
     return Answer(
-        tuple(Found(hit, source.package) for hit in hits),
+        tuple(SourcedHit(hit, source.package) for hit in hits),
         tuple(reading_notes(result)),
         (*filter(None, [source.note]), *about_source),
     )
@@ -37,7 +64,7 @@ def caveats(session: Session, package: str) -> tuple[str, ...]:
     return tuple(filter(None, notes))
 
 
-def rewritten(text: str, replacements: dict[str, str]) -> str:
+def _rewritten(text: str, replacements: dict[str, str]) -> str:
     """With each whole word or dotted name replaced. A text that would be left empty stays as it is."""
     if not replacements:
         return text

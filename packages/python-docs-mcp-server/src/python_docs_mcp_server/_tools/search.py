@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from docs_index_core import SKIPPED, Hit, SearchKind, truncate
-from python_docs_mcp_server._search import Found, Question, search
+from python_docs_mcp_server._search import Question, SourcedHit, search
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, joined, present
 
@@ -37,7 +37,7 @@ def search_docs(
     return reply
 
 
-def _reply(found: list[Found], note: str) -> Reply:
+def _reply(found: list[SourcedHit], note: str) -> Reply:
     text = "\n\n".join(filter(None, [note, *(_hit_text(*each) for each in found)]))
     return Reply({"hits": [_hit_fields(*each) for each in found], **present(note=note)}, text)
 
@@ -72,7 +72,7 @@ def _size(reply: Reply) -> int:
     return len(json.dumps(result, ensure_ascii=False).encode())
 
 
-def _shortened(found: list[Found]) -> list[Found]:
+def _shortened(found: list[SourcedHit]) -> list[SourcedHit]:
     """Cuts the last long snippet by a quarter. If none may be cut, it drops the last hit."""
     long = [each.hit for each in found if len(each.hit.snippet) >= _LONG_SNIPPET]
     if not long or (long[-1].kind == "example" and len(found) > 1):

@@ -1,12 +1,11 @@
 """Changes of behaviour that no table of names shows, as rows of data in `rows/`.
 
 `matching` tests code against the rows through their `conditions`, which are made of `matchers`; `places` and
-`wording` make the findings. `errors` finds the row behind a pasted error.
+`wording` make the findings.
 scripts/rules runs the rows' examples, and packs the rows for `rule` to load.
 """
 
-from .errors import rules_for_error
 from .matching import Match, Rules
-from .rule import Rule
+from .rule import WILDCARD, Rule, load_rules
 
-__all__ = ["Match", "Rule", "Rules", "rules_for_error"]
+__all__ = ["WILDCARD", "Match", "Rule", "Rules", "load_rules"]

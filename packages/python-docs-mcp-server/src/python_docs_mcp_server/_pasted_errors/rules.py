@@ -2,7 +2,7 @@
 
 import re
 
-from .rule import WILDCARD, Rule, load_rules
+from python_docs_mcp_server._check.rules import WILDCARD, Rule, load_rules
 
 _EXCEPTION = re.compile(r"\b(\w*(?:error|warning|exception))(?::|$)", re.MULTILINE)
 _MIN_BARE_MESSAGE = 24

@@ -1,0 +1,63 @@
+"""Searches the packages that a query names."""
+
+import math
+
+from docs_index_core import NotFoundError
+from python_docs_mcp_server._known_packages import known_packages
+from python_docs_mcp_server._session import Session
+
+from .answer import Answer, Question, merged
+from .clues import Clues
+from .names import MAX_NAMES, read_name, sole_name
+from .package_docs import indexes_of, search_package
+from .python_docs import search_python
+
+
+def search_named(session: Session, question: Question, clues: Clues) -> Answer:
+    if entry := _read_full_name(session, question, clues):
+        return entry
+    entry_names, notes, packages = _entry_names(session, clues)
+    sources, not_ready_note = indexes_of(
+        session, map(session.packages.find, [*clues.named, *packages]), math.inf
+    )
+    answers = [search_package(session, each, question, clues, entry_names) for each in sources]
+    if clues.names_python:
+        answers.append(search_python(session, question))
+    answer = merged(answers or [Answer()], question.max_results)
+    if sources and not answer.found:
+        searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
+        notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")
+        only_guides = (name for name in clues.named if not session.packages.distribution(name))
+        notes += (f"{name} is not installed, so only its added guides were searched." for name in only_guides)
+    return answer.with_notes(not_ready_note, *notes)
+
+
+def _read_full_name(session: Session, question: Question, clues: Clues) -> Answer | None:
+    """The entry, for a query that is only an installed package or one of its dotted names."""
+    if question.kind not in ("auto", "symbol") or not (name := sole_name(clues.text)):
+        return None
+    full_name = clues.dotted.get(name) or clues.words.get(name)
+    if not full_name or not session.packages.distribution(full_name):
+        return None
+    entry = read_name(session, full_name)
+    return entry if entry.found else None
+
+
+def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[str], list[str]]:
+    """The entry that each dotted name leads to, a note for each that has none, and the entries' packages."""
+    names, notes, packages = dict(clues.dotted), [], []
+    for typed, full in list(clues.dotted.items())[:MAX_NAMES]:
+        if not session.packages.distribution(full):
+            continue
+        try:
+            entry = session.packages.entry(full)
+        except NotFoundError as error:
+            # `df.price` may be the user's own column, but `df.append()` is meant as a method.
+            is_variable = typed.partition(".")[0] in known_packages().variables
+            if not is_variable or sole_name(clues.text) or f"{typed}(" in clues.text:
+                notes.append(str(error))
+            names[typed] = " ".join(full.split(".")[1:])
+        else:
+            names[typed] = entry.name
+            packages.append(entry.package.name)
+    return names, notes, packages
