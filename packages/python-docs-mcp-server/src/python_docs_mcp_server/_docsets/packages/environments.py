@@ -1,14 +1,13 @@
 """Keeps environments open between calls, and follows them when packages are installed or removed."""
 
-import re
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 
 from docs_index_builder import Distribution, Environment, InstalledPackages
-from docs_index_core import LruCache, package_key
+from docs_index_core import LruCache
 
 _MAX_OPEN = 2
 _INSTALLING_NANOSECONDS = 2 * 10**9
@@ -43,15 +42,8 @@ class OpenEnvironment:
     def top_level(self) -> list[Distribution]:
         """The distributions that no other one needs."""
         installed = self.environment.distributions()
-        required = {name for each in installed for name in _required_names(each.requirements)}
+        required = {name for each in installed for name in each.required_keys}
         return [each for each in installed if each.key not in required and each.key not in _INSTALLERS]
-
-
-def _required_names(requirements: Iterable[str]) -> Iterator[str]:
-    for text in requirements:
-        requirement, _, marker = text.partition(";")
-        if "extra" not in marker:
-            yield package_key(re.split(r"[^\w.-]", requirement.strip())[0])
 
 
 class Environments:
