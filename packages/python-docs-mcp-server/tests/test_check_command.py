@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from python_docs_mcp_server._checking.files import MAX_FILE_BYTES
+from python_docs_mcp_server._check.edge.file_checker import MAX_FILE_BYTES
 
 TOO_NEW = "import tomllib\n"
 

@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from python_docs_mcp_server._checking.files import MAX_TOKENS, FileChecker
-from python_docs_mcp_server._checking.notebooks import as_python
-from python_docs_mcp_server._checking.projects import ProjectChecker
-from python_docs_mcp_server._checking.walk import source_files
-from python_docs_mcp_server._checking.workers import check_in_workers
+from python_docs_mcp_server._check.edge.file_checker import MAX_TOKENS, FileChecker
+from python_docs_mcp_server._check.edge.notebooks import as_python
+from python_docs_mcp_server._check.edge.project_checker import ProjectChecker
+from python_docs_mcp_server._check.edge.source_files import source_files
+from python_docs_mcp_server._check.edge.workers import check_in_workers
 from python_docs_mcp_server._session import Session
 
 pytestmark = pytest.mark.usefixtures("home")

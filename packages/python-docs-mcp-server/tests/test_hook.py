@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from python_docs_mcp_server.__main__ import main
-from python_docs_mcp_server._checking.files import KINDS
+from python_docs_mcp_server._check.edge.source_files import KINDS
 from python_docs_mcp_server._cli.hook import MAX_ERRORS, SUFFIXES
 
 EDIT = {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": "a.py"}}

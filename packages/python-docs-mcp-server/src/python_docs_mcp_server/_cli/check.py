@@ -8,10 +8,10 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from python_docs_mcp_server._check import span, tally
-from python_docs_mcp_server._checking.files import FileChecker, FileReport
-from python_docs_mcp_server._checking.projects import ProjectChecker, not_checked
-from python_docs_mcp_server._checking.walk import source_files
-from python_docs_mcp_server._checking.workers import check_files
+from python_docs_mcp_server._check.edge.file_checker import FileChecker, FileReport
+from python_docs_mcp_server._check.edge.project_checker import ProjectChecker, not_checked
+from python_docs_mcp_server._check.edge.source_files import source_files
+from python_docs_mcp_server._check.edge.workers import check_files
 from python_docs_mcp_server._cli import findings, terminal
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
@@ -49,10 +49,8 @@ def _check(session: Session, names: list[str], target: str | None) -> Iterator[t
     paths = _files([name for name in names if name != _STDIN])
     checker = FileChecker(ProjectChecker(session, target))
     if _STDIN in names:
-        yield (
-            "<stdin>",
-            checker.check_stream(lambda: nullcontext(sys.stdin.buffer), session.project, "snippet"),
-        )
+        piped = checker.check_stream(lambda: nullcontext(sys.stdin.buffer), session.project, "snippet")
+        yield "<stdin>", piped
     yield from zip(map(str, paths), check_files(checker, paths, target), strict=True)
 
 
@@ -83,8 +81,7 @@ def _conclude(reports: list[tuple[str, FileReport]], known: Sequence[str], *, as
         errors = sum(each.finding.severity == "error" for _, each in found)
         files = f"{len(reports):,} file{'s' * (len(reports) > 1)}"
         versions = " and ".join(dict.fromkeys(span(choice.targets, known) for choice in choices))
-        terminal.say(
-            f"{tally(errors, len(found) - errors)} in {files}{versions and f', for Python {versions}'}."
-        )
+        checked_for = versions and f", for Python {versions}"
+        terminal.say(f"{tally(errors, len(found) - errors)} in {files}{checked_for}.")
         if left_out_sentence:
             terminal.say(left_out_sentence)

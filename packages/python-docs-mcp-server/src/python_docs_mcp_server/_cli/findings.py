@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from python_docs_mcp_server._checking.notebooks import CellFinding
+from python_docs_mcp_server._check.edge.notebooks import CellFinding
 from python_docs_mcp_server._cli import terminal
 
 

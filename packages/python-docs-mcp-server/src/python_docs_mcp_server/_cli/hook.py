@@ -48,8 +48,8 @@ def _edited_file(event: dict[str, Any]) -> Path | None:
 def _report(path: Path, target: str | None) -> str | None:
     """Warnings are left out: most are older than the edit, and would come back after each one."""
     from python_docs_mcp_server._check import span, tally
-    from python_docs_mcp_server._checking.files import FileChecker
-    from python_docs_mcp_server._checking.projects import ProjectChecker
+    from python_docs_mcp_server._check.edge.file_checker import FileChecker
+    from python_docs_mcp_server._check.edge.project_checker import ProjectChecker
     from python_docs_mcp_server._cli.findings import as_line
     from python_docs_mcp_server._errors import UserError
     from python_docs_mcp_server._session import Session

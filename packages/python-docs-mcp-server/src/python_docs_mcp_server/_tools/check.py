@@ -1,7 +1,7 @@
 """`check_code`: what in some code will not run on the target versions."""
 
 from python_docs_mcp_server._check import Finding, RefusedError, listed_names, span, tally
-from python_docs_mcp_server._checking.projects import ProjectChecker, not_checked
+from python_docs_mcp_server._check.edge.project_checker import ProjectChecker, not_checked
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import PROGRAM

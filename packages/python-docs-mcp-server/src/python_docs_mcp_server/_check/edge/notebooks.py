@@ -5,7 +5,6 @@ import re
 import textwrap
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -55,9 +54,8 @@ class Notebook:
         document = _load(data)
         metadata = _field(document, "metadata")
         language = _field(metadata, "kernelspec", "language") or _field(metadata, "language_info", "name")
-        self.other_language = (
-            str(language)[:40] if language and "python" not in str(language).lower() else None
-        )
+        is_python = not language or "python" in str(language).lower()
+        self.other_language = None if is_python else str(language)[:40]
         self.cells = {
             number: _text(_field(cell, "source"))
             for number, cell in enumerate(document["cells"], 1)
@@ -80,9 +78,8 @@ class Notebook:
         lines_before = list(accumulate((text.count("\n") for text in sound.values()), initial=0))[:-1]
         for finding in report.findings:
             place = bisect_right(lines_before, finding.line - 1) - 1
-            found.append(
-                CellFinding(numbers[place], replace(finding, line=finding.line - lines_before[place]))
-            )
+            in_cell = finding.at(finding.line - lines_before[place], finding.column)
+            found.append(CellFinding(numbers[place], in_cell))
         return tuple(sorted(found, key=lambda each: each.cell or 0)), report.not_checked
 
 

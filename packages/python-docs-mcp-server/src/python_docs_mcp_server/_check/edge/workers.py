@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 
-from .files import FileChecker, FileReport, unchecked
-from .projects import ProjectChecker
+from .file_checker import FileChecker, FileReport, unchecked
+from .project_checker import ProjectChecker
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

@@ -1,9 +1,8 @@
 """Checks some code as a part of its project."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 from docs_index_builder import python_backports
 from docs_index_core.api import Packages
@@ -14,9 +13,8 @@ from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._project import Project
 from python_docs_mcp_server._session import Session
 
+from .source_files import Kind
 from .targets import TargetChoice, default_targets, requested_targets
-
-Kind = Literal["module", "snippet", "stub", "notebook"]
 
 _MAX_NAMED_IMPORTS = 10
 
@@ -28,9 +26,8 @@ class ProjectChecker:
         """Raises UserError if `requested` names no versions that code can be checked for."""
         self.session = session
         self.history = session.history
-        self._requested = (
-            requested_targets(self.history, requested) if requested and requested.strip() else None
-        )
+        requested = (requested or "").strip()
+        self._requested_targets = requested_targets(self.history, requested) if requested else None
         self._checkers: dict[Path | None, tuple[Checker, Packages | None]] = {}
 
     def project_of(self, project: Project, source: str, kind: Kind) -> Project:
@@ -46,7 +43,7 @@ class ProjectChecker:
         return script
 
     def targets(self, project: Project) -> TargetChoice:
-        return self._requested or default_targets(self.session, self.history, project)
+        return self._requested_targets or default_targets(self.session, self.history, project)
 
     def check(self, project: Project, source: str, targets: Targets, kind: Kind) -> Report:
         """Raises RefusedError past the limit of depth."""
@@ -101,11 +98,7 @@ class _ProvidedModules:
 def not_checked(versions: Iterable[str | None], imports: Iterable[str]) -> tuple[list[str], str | None]:
     """What a result says nothing about, as a list and as a sentence."""
     left_out, modules = list(dict.fromkeys(filter(None, versions))), sorted(set(imports))
-    parts = [*left_out, *([_imports(modules)] if modules else [])]
-    return [*left_out, *modules], f"Not checked: {'; '.join(parts)}." if parts else None
-
-
-def _imports(modules: Sequence[str]) -> str:
     more = len(modules) - _MAX_NAMED_IMPORTS
     named = ", ".join(modules[:_MAX_NAMED_IMPORTS]) + (f" and {more} more" if more > 0 else "")
-    return f"{named} (no installed package found)"
+    parts = [*left_out, f"{named} (no installed package found)"] if modules else left_out
+    return [*left_out, *modules], f"Not checked: {'; '.join(parts)}." if parts else None

@@ -17,16 +17,13 @@ from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._project import Project, detect_project
 
 from .notebooks import MAX_NOTEBOOK_BYTES, CellFinding, Notebook
-from .projects import Kind, ProjectChecker
+from .project_checker import ProjectChecker
+from .source_files import KINDS, Kind
 from .targets import TargetChoice
 
 MAX_FILE_BYTES = 10_000_000
 MAX_TOKENS = 500_000
 """Memory grows with the number of tokens, not of bytes. This many stay under 1 GB, whatever they are."""
-
-KINDS: dict[str, Kind] = {".py": "module", ".pyw": "module", ".pyi": "stub", ".ipynb": "notebook"}
-UNCHECKED = "file"
-"""The `symbol` of a finding that says why a file was not checked."""
 
 # Words inside strings and comments count too, since an f-string's are code.
 _TOKEN = re.compile(r"\w+|[^ \t\r]")
@@ -41,7 +38,7 @@ class FileReport:
 
 
 def unchecked(reason: str) -> FileReport:
-    return FileReport((CellFinding(None, Finding(1, 1, UNCHECKED, "error", f"Not checked: {reason}.")),))
+    return FileReport((CellFinding(None, Finding(1, 1, "file", "error", f"Not checked: {reason}.")),))
 
 
 class FileChecker:
@@ -85,9 +82,8 @@ class FileChecker:
         project = self._checker.project_of(project, source, kind)
         choice = self._checker.targets(project)
         report = self._checker.check(project, source, choice.targets, kind)
-        return FileReport(
-            tuple(CellFinding(None, each) for each in report.findings), choice, report.not_checked
-        )
+        findings = tuple(CellFinding(None, each) for each in report.findings)
+        return FileReport(findings, choice, report.not_checked)
 
     def _notebook(self, data: bytes, project: Project) -> FileReport:
         notebook = Notebook(data)
