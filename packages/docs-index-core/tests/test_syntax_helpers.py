@@ -4,8 +4,6 @@ import ast
 
 import pytest
 
-pytest.importorskip("pytokens", reason="`docs_index_core.syntax` needs the `syntax` extra")
-
 from docs_index_core import syntax
 from docs_index_core.syntax import UNKNOWN, ConstantFolder
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docs_index_builder import python_history
-from docs_index_core._syntax.strings import may_have_new_f_strings
+from docs_index_core._syntax.parse import may_have_new_f_strings
 from python_docs_mcp_server._check import Checker, RefusedError
 
 ALL = ("3.10", "3.11", "3.12", "3.13", "3.14", "3.15")

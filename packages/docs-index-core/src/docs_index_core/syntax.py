@@ -12,10 +12,9 @@ from docs_index_core._syntax import features
 from docs_index_core._syntax.features import Feature, RetiredFeature
 from docs_index_core._syntax.folding import GAP, UNKNOWN, Constant, ConstantFolder, as_text, is_known_text
 from docs_index_core._syntax.limits import MAX_DEPTH, TOO_DEEP, RefusedError
-from docs_index_core._syntax.parse import Parsed, parse
+from docs_index_core._syntax.parse import Parsed, parse, respelled_string
 from docs_index_core._syntax.python2 import python2_advice
 from docs_index_core._syntax.snippets import unwrap
-from docs_index_core._syntax.strings import respelled_string
 from docs_index_core._syntax.trees import (
     COMPARISONS,
     Definition,

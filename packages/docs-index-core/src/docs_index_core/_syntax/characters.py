@@ -15,7 +15,7 @@ _PREFIX = re.compile(r"[a-z]*", re.IGNORECASE)
 
 
 def has_new_character_names(text: str) -> bool:
-    return "\\N{" in text and any(name.upper() in _first_versions() for name in _ESCAPE.findall(text))
+    return any(name.upper() in _first_versions() for name in _ESCAPE.findall(text))
 
 
 def respell_character_names(source: TokenizedSource, tokens: Sequence[Token]) -> None:

@@ -10,21 +10,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
-from docs_index_core._syntax.characters import has_new_character_names
 from docs_index_core._syntax.features import INVALID_ESCAPE, Feature, RetiredFeature
 from docs_index_core._syntax.limits import TOO_DEEP, RefusedError
-from docs_index_core._syntax.respell import respell
 from docs_index_core._syntax.snippets import block_headers, unwrap
-from docs_index_core._syntax.strings import may_have_new_f_strings
 
-_Found = list[tuple[Feature | RetiredFeature, int]]
+_Noted = list[tuple[Feature | RetiredFeature, int]]
 """Pieces of syntax, each with its offset."""
 
 # The warning filters belong to the whole process.
 _PARSING = threading.Lock()
 _BYTES_PER_CHARACTER = 1000
 """The most memory that parsing takes."""
+_STRING_CLASSES = ("str", "string.templatelib.Template")
+_OLD_F_STRING = re.compile(
+    r"""\b(?=(?:fr?|rf)("{3}|'{3}|"|')((?:\\.|(?!\1)[^\\])*+))""", re.IGNORECASE | re.DOTALL
+)
+_PLAIN_FIELDS = re.compile(r"(?:[^{]|\{\{|\{(?:[^{}\\#\n!]|![rsa](?=[:}])|!=)*+\})*+")
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,24 @@ def parse(source: str, *, is_snippet: bool) -> Parsed:
         raise
 
 
+class RespelledString(NamedTuple):
+    class_name: str
+    fields: list[ast.expr]
+
+
+def respelled_string(node: ast.expr) -> RespelledString | None:
+    """The string that a chain of calls stands for, if `respell_strings` wrote it."""
+    fields: list[ast.expr] = []
+    while isinstance(node, ast.Call):
+        fields += node.args
+        node = node.func
+    match node:
+        case ast.Constant(value=int(number)) if number < len(_STRING_CLASSES):
+            return RespelledString(_STRING_CLASSES[number], fields)
+        case _:
+            return None
+
+
 def _has_memory_for(text: str) -> bool:
     try:
         bytes(min(len(text) * _BYTES_PER_CHARACTER, 2**30))  # Zeroed pages cost nothing until they are used.
@@ -125,6 +146,9 @@ def _parse(text: str, added_lines: int) -> Parsed:
         with suppress(SyntaxError):
             tree, found = _parse_as_311(text)
             return Parsed(tree, text, _located(found, text, added_lines), added_lines)
+    # Imported late, with the tokenizer: most code needs no respelling.
+    from docs_index_core._syntax.respell import respell
+
     source = respell(text)
     respelled = source.text()
     tree, found = _parse_as_311(respelled)
@@ -140,7 +164,7 @@ def _parse(text: str, added_lines: int) -> Parsed:
 
 
 def _located(
-    found: _Found, text: str, added_lines: int
+    found: _Noted, text: str, added_lines: int
 ) -> tuple[tuple[Feature | RetiredFeature, int, int], ...]:
     line_starts = _line_starts(text) if found else []
     return tuple(
@@ -156,12 +180,20 @@ def _line_starts(text: str) -> list[int]:
 
 def _may_pass_unnoticed(text: str) -> bool:
     """Whether this interpreter might accept newer syntax in `text` although asked for 3.11's grammar."""
-    if has_new_character_names(text):
-        return True
+    if "\\N{" in text:
+        from docs_index_core._syntax.characters import has_new_character_names
+
+        if has_new_character_names(text):
+            return True
     return sys.version_info >= (3, 15) or (sys.version_info >= (3, 12) and may_have_new_f_strings(text))
 
 
-def _parse_as_311(text: str) -> tuple[ast.Module, _Found]:
+def may_have_new_f_strings(source: str) -> bool:
+    """A quick test that errs towards yes. From 3.12 on, `ast` accepts them whatever grammar is asked for."""
+    return any(not _PLAIN_FIELDS.fullmatch(match[2]) for match in _OLD_F_STRING.finditer(source))
+
+
+def _parse_as_311(text: str) -> tuple[ast.Module, _Noted]:
     """The tree, and the first invalid escape sequence."""
     with _PARSING, warnings.catch_warnings(record=True, action="always") as caught:
         # With a real file's name, errors would take their columns from that file.

@@ -3,11 +3,9 @@
 `f"a{x}b{y!r}"` becomes `(0 (x) (y  ))`: calls of a number, which real code never makes.
 """
 
-import ast
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from pytokens import TokenType
 
@@ -16,35 +14,7 @@ from docs_index_core._syntax.features import Feature, RetiredFeature
 from docs_index_core._syntax.tokens import LITERAL_TEXT, Token, TokenizedSource
 
 _STRINGS = {TokenType.string, TokenType.fstring_start, TokenType.tstring_start}
-_CLASSES = ("str", "string.templatelib.Template")
-_OLD_F_STRING = re.compile(
-    r"""\b(?=(?:fr?|rf)("{3}|'{3}|"|')((?:\\.|(?!\1)[^\\])*+))""", re.IGNORECASE | re.DOTALL
-)
 _AFTER_EXPRESSION = re.compile(r"(?:=(?:\s|#.*)*+)?(?:![rsa](?:\s|#.*)*+)?[:}]")
-_PLAIN_FIELDS = re.compile(r"(?:[^{]|\{\{|\{(?:[^{}\\#\n!]|![rsa](?=[:}])|!=)*+\})*+")
-
-
-class RespelledString(NamedTuple):
-    class_name: str
-    fields: list[ast.expr]
-
-
-def respelled_string(node: ast.expr) -> RespelledString | None:
-    """The string that a chain of calls stands for, if it stands for one."""
-    fields: list[ast.expr] = []
-    while isinstance(node, ast.Call):
-        fields += node.args
-        node = node.func
-    match node:
-        case ast.Constant(value=int(number)) if number < len(_CLASSES):
-            return RespelledString(_CLASSES[number], fields)
-        case _:
-            return None
-
-
-def may_have_new_f_strings(source: str) -> bool:
-    """A quick test that errs towards yes. From 3.12 on, `ast` accepts them whatever grammar is asked for."""
-    return any(not _PLAIN_FIELDS.fullmatch(match[2]) for match in _OLD_F_STRING.finditer(source))
 
 
 def respell_strings(source: TokenizedSource, tokens: Sequence[Token]) -> None:

@@ -4,9 +4,11 @@
 It gives `Observations`: uses that may give trouble, and events for the behaviour rules.
 """
 
+from docs_index_core.syntax import UNKNOWN
+
 from .flow import Libraries, Options
 from .records.events import ANY_SUBJECT, Action, Event, Watchlist
-from .records.observations import UNKNOWN, Observations, Operand
+from .records.observations import Observations, Operand
 from .records.stdlib import Stdlib
 from .records.uses import position_of
 from .walking.statements import observe

@@ -3,20 +3,22 @@
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Generator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from docs_index_core.api import Packages
 from docs_index_core.syntax import Feature, Parsed, RetiredFeature
 
-from .records.events import ANY_SUBJECT, Action, Event, Parent, Watchlist
+from .records.events import ANY_SUBJECT, Action, Event, Guard, Parent, Watchlist
 from .records.observations import Observations
 from .records.stdlib import Stdlib
 from .records.uses import Failure, SyntaxUse, Use, position_of
-from .records.values import UNKNOWN_BINDING, Binding, Value
+from .records.values import UNKNOWN_VARIABLE, Value, Variable
 from .records.versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
-from .scopes import Scope, attribute_assignments, volatile_names
+from .scopes import Branch, Scope, attribute_assignments, volatile_names
 
 _PYTHON2_TEST = re.compile(r"\bPY[23]K?\b|version_info(\[0\]|\.major)")
 _NOTHING = frozenset[str]()
@@ -65,17 +67,23 @@ class TryBlock:
 
 
 class Flow:
+    """The walk's place: its scope, the versions that reach it, and the `try` blocks around it.
+
+    Only the methods here change these. A guard narrows `reachable` for one part of the code (`only_on`),
+    for the rest of its block (`narrow`), or for a branch (`enter`, `leave` and `rejoin`).
+    """
+
     def __init__(self, parsed: Parsed, libraries: Libraries, options: Options) -> None:
         self.parsed = parsed
         self.stdlib = libraries.stdlib
         self.watchlist = libraries.watchlist
         self.aliases = libraries.aliases
         self.options = options
-        self.seen = Observations(parsed.tree)
+        self.seen = Observations(parsed.tree, libraries.stdlib)
         self.scope = Scope("module")
         self.parents: tuple[Parent, ...] = ()
         self.reachable: VersionSet = ALL_VERSIONS
-        self.try_blocks: list[TryBlock] = []
+        self.try_blocks: tuple[TryBlock, ...] = ()
         self.mentions: defaultdict[str, VersionSet] = defaultdict(int)
         """Where each name or attribute is read."""
         self.depth = 0
@@ -86,10 +94,63 @@ class Flow:
         self.bound_for_type_checkers: set[str] = set()
         self.volatile = volatile_names(parsed.text)
 
+    def narrow(self, versions: VersionSet) -> None:
+        """What follows in this branch runs only on `versions`, as after an `assert`."""
+        self.reachable &= versions
+
+    def only_on(self, versions: VersionSet) -> AbstractContextManager[None]:
+        return self.at(self.reachable & versions, self.try_blocks)
+
+    @contextmanager
+    def at(self, reachable: VersionSet, try_blocks: tuple[TryBlock, ...]) -> Generator[None]:
+        """Goes to code with these guards, and comes back."""
+        outer = self.reachable, self.try_blocks
+        self.reachable, self.try_blocks = reachable, try_blocks
+        yield
+        self.reachable, self.try_blocks = outer
+
+    @contextmanager
+    def inside(self, scope: Scope, parents: tuple[Parent, ...]) -> Generator[None]:
+        outer = self.scope, self.parents
+        self.scope, self.parents = scope, parents
+        yield
+        self.scope, self.parents = outer
+
+    @contextmanager
+    def expecting(self, block: TryBlock) -> Generator[None]:
+        self.try_blocks += (block,)
+        yield
+        self.try_blocks = self.try_blocks[:-1]
+
+    def enter(self, versions: VersionSet) -> None:
+        """Starts a branch that `versions` take."""
+        self.reachable = versions
+        self.scope.layers.append({})
+
+    def leave(self, start: VersionSet, has_left: bool) -> Branch:
+        """Ends it. `has_left`: its last statement is never passed, as a `return` is not."""
+        variables = self.scope.layers.pop()
+        return Branch(start, NO_VERSIONS, None) if has_left else Branch(start, self.reachable, variables)
+
+    def rejoin(self, before: VersionSet, branches: list[Branch], *, by_probe: bool = False) -> bool:
+        """Continues after whichever of `branches` was taken. True if none gets that far."""
+        open_ends = [branch for branch in branches if branch.variables is not None]
+        self.scope.merge(open_ends, by_probe=by_probe)
+        is_narrowed = len(open_ends) < len(branches) or any(each.start != each.end for each in branches)
+        ends = (branch.end for branch in open_ends)
+        self.reachable = reduce(or_, ends) if is_narrowed and open_ends else before
+        return not open_ends
+
+    def note_guard(self, node: ast.AST) -> None:
+        self.seen.guards[node] = Guard(self.reachable, self._caught())
+
+    def _caught(self) -> frozenset[str]:
+        return _NOTHING.union(*(block.expected for block in self.try_blocks)) if self.try_blocks else _NOTHING
+
     def bind(self, name: str, value: Value, origin: ast.expr | None = None) -> None:
         (self.bound_for_type_checkers if self.is_for_type_checkers else self.seen.provided).add(name)
         is_known = (value or origin) and name not in self.volatile
-        self.scope.bind(name, Binding(value, origin) if is_known else UNKNOWN_BINDING)
+        self.scope.bind(name, Variable(value, origin) if is_known else UNKNOWN_VARIABLE)
 
     @cached_property
     def attribute_assignments(self) -> Counter[str]:
@@ -111,7 +172,7 @@ class Flow:
             failing = use.reachable & fails_on & ~ASSUMPTIONS
             block.failing |= failing
             block.expected_uses.append(use)
-            self.reachable &= ~failing
+            self.narrow(~failing)
         elif use.reachable:
             if any(block.catches_all for block in self.try_blocks):
                 use.excuse = "A catch-all handler hides this."
@@ -150,11 +211,8 @@ class Flow:
         self, action: Action, node: ast.AST, subjects: list[str], assigned: ast.expr | None = None
     ) -> None:
         if self.reachable:
-            caught = _NOTHING
-            for block in self.try_blocks:
-                caught |= block.expected
             for subject in dict.fromkeys(subjects):
-                event = Event(action, subject, node, self.reachable, caught, self.parents, assigned)
+                event = Event(action, subject, node, self.reachable, self._caught(), self.parents, assigned)
                 self.seen.events.append(event)
 
     def note_syntax(

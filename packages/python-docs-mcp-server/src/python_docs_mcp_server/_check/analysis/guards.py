@@ -8,6 +8,7 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from docs_index_core import Version
+from docs_index_core.syntax import COMPARISONS, last_name
 
 from .records.stdlib import Stdlib
 from .records.values import NONE, UNDECIDED, UNKNOWN_GUARD, Condition, StdlibValue, SystemInfo, Value
@@ -26,16 +27,6 @@ ANY_PACKAGES = SystemInfo(~INSTALLED_PACKAGES)
 ONLY_FOR_TYPE_CHECKERS = Condition(NO_VERSIONS, ALL_VERSIONS)
 TRUE_AS_INSTALLED = Condition(ALL_VERSIONS, ~INSTALLED_PACKAGES)
 
-_COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.In: lambda item, items: item in items,
-    ast.NotIn: lambda item, items: item not in items,
-}
 _TEXT_METHODS: dict[str, Callable[..., Any]] = {"startswith": str.startswith, "split": str.split}
 _VERSION_PARSERS = ("Version", "LooseVersion", "parse", "parse_version")
 
@@ -172,7 +163,7 @@ def compared(node: ast.Compare, values: list[Value]) -> Value:
 
     def holds(sample: Any) -> bool:
         sides = [sample if v is info else _constant(n) for n, v in zip(nodes, values, strict=True)]
-        return all(_COMPARISONS[type(op)](*sides[place : place + 2]) for place, op in enumerate(node.ops))
+        return all(COMPARISONS[type(op)](*sides[place : place + 2]) for place, op in enumerate(node.ops))
 
     return as_condition(node, derived(info, holds))
 
@@ -187,13 +178,6 @@ def probed(stdlib: Stdlib, owner: StdlibValue | None, name: str) -> Value:
         return Condition(~KNOWN_PLATFORM if may_have_it else NO_VERSIONS, ALL_VERSIONS)
     may_lack = found.symbol.platforms or (found.symbol.kind == "attribute" and not found.absent)
     return Condition(~found.absent, ALL_VERSIONS if may_lack else found.absent | ASSUMPTIONS)
-
-
-def last_name(node: ast.expr) -> str:
-    """`c`, for `c`, `a.b.c` and `a.b.c()`."""
-    if isinstance(node, ast.Call):
-        node = node.func
-    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
 
 
 def _constant(node: ast.expr) -> Any:
@@ -211,7 +195,8 @@ def _or_by_name(node: ast.expr, value: Value) -> Value:
     if isinstance(value, StdlibValue) and value.is_optional:
         return Condition(value.exists, ~value.exists | ASSUMPTIONS)
     is_derived = type(node) is ast.Subscript or type(node) is ast.Call
-    return _guard_named(last_name(node)) or (_tested_version(node) if is_derived else None) or value
+    name = "" if type(node) is ast.Subscript else last_name(node)
+    return _guard_named(name) or (_tested_version(node) if is_derived else None) or value
 
 
 def _tested_version(node: ast.expr) -> Value:

@@ -9,18 +9,18 @@ from functools import reduce
 from typing import Literal, NamedTuple
 
 from .records.values import (
-    UNKNOWN_BINDING,
     UNKNOWN_GUARD,
-    Binding,
+    UNKNOWN_VARIABLE,
     Condition,
     Flag,
     PackageValue,
     StdlibValue,
-    join_bindings,
+    Variable,
+    join_variables,
 )
 from .records.versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
 
-Bindings = dict[str, Binding]
+Variables = dict[str, Variable]
 ScopeKind = Literal["module", "class", "function", "async function"]
 
 _SHARED = re.compile(r"(?:global|nonlocal)[ \t]+((?:\w+[ \t]*,[ \t\\\n]*)*+\w+)[ \t]*(?=[\n;#])")
@@ -32,7 +32,7 @@ _MAX_NAME = 200
 class Branch(NamedTuple):
     start: VersionSet
     end: VersionSet
-    bindings: Bindings | None
+    variables: Variables | None
     """`None` if it never gets to its end."""
 
 
@@ -49,16 +49,18 @@ class Scope:
         self.yields = False
         self.returns_value = False
         self.global_names: set[str] = set()
-        self.layers: list[Bindings] = [{}]
+        self.layers: list[Variables] = [{}]
         """The bindings so far, with a layer for each branch that has been entered."""
-        self.settled: Bindings = {}
+        self.settled: Variables = {}
         """What all of a name's bindings agree on: an inner function may run after any of them."""
 
-    def bind(self, name: str, binding: Binding) -> None:
-        self.layers[-1][name] = binding
-        self.settled[name] = join_bindings(self.settled[name], binding) if name in self.settled else binding
+    def bind(self, name: str, variable: Variable) -> None:
+        self.layers[-1][name] = variable
+        self.settled[name] = (
+            join_variables(self.settled[name], variable) if name in self.settled else variable
+        )
 
-    def find(self, name: str) -> Binding | None:
+    def find(self, name: str) -> Variable | None:
         """What `name` holds here, or None if it is not bound."""
         if found := self._current(name):
             return found
@@ -68,7 +70,7 @@ class Scope:
             if not scope.is_class_body and name in scope.settled:
                 return (runs_now and scope._current(name)) or scope.settled[name]
         # It was bound only in a branch that has ended the block.
-        return UNKNOWN_BINDING if name in self.settled else None
+        return UNKNOWN_VARIABLE if name in self.settled else None
 
     def is_bound_in_outer_function(self, name: str) -> bool:
         scope = self.parent
@@ -78,7 +80,7 @@ class Scope:
             scope = scope.parent
         return False
 
-    def _current(self, name: str) -> Binding | None:
+    def _current(self, name: str) -> Variable | None:
         for layer in reversed(self.layers):
             if name in layer:
                 return layer[name]
@@ -86,37 +88,37 @@ class Scope:
 
     def merge(self, branches: Sequence[Branch], *, by_probe: bool) -> None:
         """Continues after one of `branches`. If a probe chose it, the flags that it set become guards."""
-        for name in {name: None for branch in branches for name in branch.bindings or ()}:
+        for name in {name: None for branch in branches for name in branch.variables or ()}:
             earlier = self._current(name)
             outcomes = [
-                (branch.end, binding)
+                (branch.end, variable)
                 for branch in branches
-                if (binding := (branch.bindings or {}).get(name, earlier))
+                if (variable := (branch.variables or {}).get(name, earlier))
             ]
-            if by_probe and any(isinstance(binding.value, Flag) for _, binding in outcomes):
+            if by_probe and any(isinstance(variable.value, Flag) for _, variable in outcomes):
                 # This stands for the bindings that it was made from, in inner functions too.
                 self.layers[-1][name] = self.settled[name] = _remembered_probe(outcomes)
             else:
-                self.bind(name, reduce(join_bindings, (binding for _, binding in outcomes)))
+                self.bind(name, reduce(join_variables, (variable for _, variable in outcomes)))
 
 
-def _remembered_probe(outcomes: list[tuple[VersionSet, Binding]]) -> Binding:
+def _remembered_probe(outcomes: list[tuple[VersionSet, Variable]]) -> Variable:
     """What `HAS_SSL = True` and `HAS_SSL = False` come to, or `import ssl` and `ssl = None`."""
     truthy = falsy = NO_VERSIONS
-    for end, binding in outcomes:
-        if isinstance(binding.value, Flag) and not binding.value.value:
+    for end, variable in outcomes:
+        if isinstance(variable.value, Flag) and not variable.value.value:
             falsy |= end
         else:
             truthy |= end
-    if all(isinstance(binding.value, Flag) for _, binding in outcomes):
-        return Binding(Condition(truthy, falsy))
-    value = reduce(join_bindings, (binding for _, binding in outcomes)).value
+    if all(isinstance(variable.value, Flag) for _, variable in outcomes):
+        return Variable(Condition(truthy, falsy))
+    value = reduce(join_variables, (variable for _, variable in outcomes)).value
     if isinstance(value, StdlibValue) and not value.is_instance:
-        return Binding(replace(value, exists=value.exists & (truthy | ASSUMPTIONS), is_optional=True))
+        return Variable(replace(value, exists=value.exists & (truthy | ASSUMPTIONS), is_optional=True))
     if isinstance(value, PackageValue):
-        return Binding(value)
+        return Variable(value)
     depends_on_version = Condition(truthy, falsy).depends_on_version
-    return Binding(UNKNOWN_GUARD if depends_on_version else value)
+    return Variable(UNKNOWN_GUARD if depends_on_version else value)
 
 
 def volatile_names(text: str) -> set[str]:

@@ -1,6 +1,6 @@
 """Findings about Python's syntax and its standard library."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from docs_index_core import Version
@@ -86,7 +86,7 @@ class PythonJudge:
                 return self._known(use, problem)
 
     def _made_up(self, use: Use) -> Finding | None:
-        if not (self.is_reached(use.reachable) and use.reachable & KNOWN_PLATFORM):
+        if not self.is_reached(use.reachable):
             return None
         self._suggestions_left -= 1
         version = self._reached(use.reachable)[-1]
@@ -124,7 +124,7 @@ class PythonJudge:
             return self._backported(subject, found, backported)
         return None
 
-    def _backported(self, subject: str, found: Availability, versions: list[str]) -> Finding | None:
+    def _backported(self, subject: str, found: Availability, versions: Sequence[str]) -> Finding | None:
         # Without the release, as in `3.11.x`, a user cannot tell whether the warning is about them.
         releases = [each for each in map(found.life.backport, versions) if each and each[-1].isdigit()]
         if not releases:
@@ -143,7 +143,7 @@ class PythonJudge:
             self._said_once.add(finding)
         return finding
 
-    def _absent(self, use: Use, found: Availability, having: list[str]) -> Finding:
+    def _absent(self, use: Use, found: Availability, having: Sequence[str]) -> Finding:
         symbol, life, keyword, subject = found.symbol, found.life, found.keyword, _subject(use, found)
         failing = use.reachable & found.absent
         version = self._reached(failing)[0]
@@ -180,7 +180,7 @@ class PythonJudge:
         is_covered = by_member and len(by_member) == len(members)
         return " ".join(by_member if is_covered or not advice else [quoted(advice.text), *by_member]) or None
 
-    def _reached(self, versions: VersionSet) -> list[str]:
+    def _reached(self, versions: VersionSet) -> Sequence[str]:
         return self._stdlib.versions_in(versions & self._targets)
 
     def _fails_on(self, versions: VersionSet) -> str:

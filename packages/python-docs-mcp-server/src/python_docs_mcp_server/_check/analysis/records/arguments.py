@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 from typing import Literal
 
-from docs_index_core.api import Parameter, Signature
+from docs_index_core.api import ApiParameter, Signature
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,5 +49,5 @@ def _before_unpacking(arguments: list[ast.expr]) -> list[ast.expr]:
     return arguments[: kinds.index(ast.Starred)] if ast.Starred in kinds else arguments
 
 
-def _may_be_given(parameter: Parameter, call: ast.Call) -> bool:
+def _may_be_given(parameter: ApiParameter, call: ast.Call) -> bool:
     return parameter.kind in ("*args", "**kwargs") or is_unpacking(call)

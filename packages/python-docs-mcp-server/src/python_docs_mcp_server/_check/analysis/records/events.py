@@ -4,9 +4,10 @@ import ast
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from docs_index_core.api import ApiObject, Packages
+from docs_index_core.syntax import Definition
 
 from .stdlib import Stdlib
 from .values import Flag, PackageValue, StdlibValue, UnknownImport, UserValue, Value, is_instance
@@ -29,10 +30,17 @@ Action = Literal[
     "try",  # No subject. The node is the statement.
     "annotation",  # No subject. The node is the annotation, and the versions are those that evaluate it.
 ]
-Parent = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+Parent = Definition | ast.Lambda
 
 ANY_SUBJECT = ""
 """Watches every event of an action."""
+
+
+class Guard(NamedTuple):
+    """What stands around a piece of code. The fields are as in `Event`."""
+
+    reachable: VersionSet
+    caught: frozenset[str]
 
 
 @dataclass(slots=True)

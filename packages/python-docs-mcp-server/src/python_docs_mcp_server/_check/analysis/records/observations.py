@@ -2,25 +2,17 @@
 
 import ast
 from collections import defaultdict
-from dataclasses import dataclass, field
-from enum import Enum
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from docs_index_core.api import Instance
 from docs_index_core.history import Symbol
+from docs_index_core.syntax import GAP, UNKNOWN, Constant, ConstantFolder, Definition, is_generator
 
-from .events import Event
+from .events import Event, Guard
+from .stdlib import Stdlib
 from .uses import Position, SyntaxUse, Use
 from .values import Flag, PackageValue, StdlibValue, UnknownImport, UserFunction, UserValue, Value
-
-_MAX_LITERAL_PARTS = 200
-
-
-class _Unknown(Enum):
-    UNKNOWN = "unknown"
-
-
-UNKNOWN = _Unknown.UNKNOWN
-"""In place of a literal, which may be None."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +29,7 @@ class Operand:
     literal: object = UNKNOWN
     made_by: str | None = None
     """The library's function or class whose call gave it."""
-    definition: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef | None = None
+    definition: Definition | None = None
     """The code's own class or function that it is, or is an instance of."""
     bases: tuple[str, ...] = ()
     """The libraries' classes that the code's own class derives from."""
@@ -47,6 +39,7 @@ class Operand:
 @dataclass(slots=True)
 class Observations:
     tree: ast.Module
+    stdlib: Stdlib
     uses: list[Use] = field(default_factory=list[Use])
     events: list[Event] = field(default_factory=list[Event])
     syntax: list[SyntaxUse] = field(default_factory=list[SyntaxUse])
@@ -67,6 +60,8 @@ class Observations:
     values: dict[ast.AST, Value] = field(default_factory=dict[ast.AST, Value])
     origins: dict[ast.AST, ast.expr] = field(default_factory=dict[ast.AST, ast.expr])
     """For a variable that is read: the expression that made its value."""
+    guards: dict[ast.AST, Guard] = field(default_factory=dict[ast.AST, Guard])
+    """For each statement, and each part of an expression that a test decides on."""
 
     def describe(self, node: ast.expr) -> Operand:
         origin = self.origins.get(node, node)
@@ -86,37 +81,46 @@ class Observations:
         )
 
     def literal(self, node: ast.expr) -> object:
-        """The constant that an expression stands for, or `UNKNOWN`."""
-        parts_left = _MAX_LITERAL_PARTS
+        """The constant or the tuple of constants that an expression stands for, or `UNKNOWN`."""
+        return _Literals(self.origins).literal(node)
 
-        def read(node: ast.expr) -> object:
-            nonlocal parts_left
-            parts_left -= 1
-            if parts_left < 0:
-                return UNKNOWN
-            match self.origins.get(node, node):
-                case ast.Constant(constant):
-                    return constant
-                case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
-                    return -number
-                case ast.Tuple(items):
-                    parts = tuple(map(read, items))
-                    return UNKNOWN if UNKNOWN in parts else parts
-                case ast.BinOp(left, ast.Add(), right):
-                    return _joined([read(left), read(right)])
-                case ast.JoinedStr(pieces):
-                    return _joined([read(piece) for piece in pieces])
-                case ast.FormattedValue(inner, -1, None):
-                    return read(inner)
-                case _:
-                    return UNKNOWN
+    def text(self, node: ast.expr) -> str | None:
+        """The string or bytes that it stands for, with `GAP` for each unknown part. None if none is known."""
+        value = _Literals(self.origins).evaluate(node)
+        text = value.decode("latin-1") if isinstance(value, bytes) else value
+        return text if isinstance(text, str) and (text.strip(GAP) or not text) else None
 
-        return read(node)
+    def moved(self, event: Event, enclosing: Iterable[ast.AST]) -> Event:
+        """`event` under the guards of a later use too. `enclosing` is that node, then its ancestors."""
+        guard = next(filter(None, map(self.guards.get, enclosing)), None)
+        if guard is None:
+            return event
+        reachable = event.reachable & guard.reachable
+        versions = self.stdlib.versions_in(reachable)
+        return replace(event, reachable=reachable, versions=versions, caught=event.caught | guard.caught)
 
 
-def _joined(parts: list[object]) -> object:
-    texts = [part for part in parts if isinstance(part, str)]
-    return "".join(texts) if len(texts) == len(parts) else UNKNOWN
+class _Literals(ConstantFolder):
+    """Follows variables to the expressions that made their values."""
+
+    max_steps = 200
+
+    def __init__(self, origins: Mapping[ast.AST, ast.expr]) -> None:
+        super().__init__()
+        self._origins = origins
+
+    def fold(self, node: ast.expr) -> Constant:
+        origin = self._origins.get(node, node)
+        # A dictionary may have been changed since.
+        return UNKNOWN if origin is not node and isinstance(origin, ast.Dict) else super().fold(origin)
+
+    def literal(self, node: ast.expr) -> object:
+        value = self.evaluate(node)
+        if value is not UNKNOWN and isinstance(origin := self._origins.get(node, node), ast.Tuple):
+            parts = tuple(map(self.literal, origin.elts))
+            return UNKNOWN if UNKNOWN in parts else parts
+        is_partial = isinstance(value, str) and GAP in value
+        return UNKNOWN if is_partial or isinstance(value, list | dict) else value
 
 
 def _name(value: Value) -> str | None:
@@ -147,16 +151,5 @@ def _class_made_by(origin: ast.expr, callee: Value) -> str | None:
     if not isinstance(callee, UserFunction) or callee.node.decorator_list:
         return None
     if isinstance(callee.node, ast.AsyncFunctionDef):
-        return None if _yields(callee.node) else "coroutine"
-    return "generator" if _yields(callee.node) else None
-
-
-def _yields(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    pending: list[ast.AST] = list(function.body)
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.Yield | ast.YieldFrom):
-            return True
-        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-            pending += ast.iter_child_nodes(node)
-    return False
+        return None if is_generator(callee.node) else "coroutine"
+    return "generator" if is_generator(callee.node) else None

@@ -48,8 +48,8 @@ class Stdlib:
     def before(self, release: str) -> VersionSet:
         return self.where(lambda version: not Version(version).includes(release))
 
-    def versions_in(self, versions: VersionSet) -> list[str]:
-        return [version for place, version in enumerate(self.versions) if versions & version_bit(place)]
+    def versions_in(self, versions: VersionSet) -> tuple[str, ...]:
+        return tuple(each for place, each in enumerate(self.versions) if versions & version_bit(place))
 
     def lookup(self, name: str, keyword: str | None = None) -> Availability | None:
         key = name, keyword

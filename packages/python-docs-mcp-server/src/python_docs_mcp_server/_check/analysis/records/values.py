@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from docs_index_core.api import ApiObject, Instance
+from docs_index_core.syntax import Function
 
 from .versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 
@@ -23,7 +24,9 @@ class StdlibValue:
     name: str
     is_instance: bool = False
     is_exact: bool = True
-    """False if it may be of a subclass, with members of its own."""
+    """False if it may be of a subclass."""
+    is_open: bool = False
+    """Whether it may well have members or take keywords that we never saw, as a subclass may."""
     exists: VersionSet = ALL_VERSIONS
     """Elsewhere, getting it has failed already, and its uses add nothing to that."""
     deprecated: VersionSet = NO_VERSIONS
@@ -70,7 +73,7 @@ class UserClass:
 
     node: ast.ClassDef
     bases: "list[Value]"
-    members: "dict[str, Binding]" = field(default_factory=dict)
+    members: "dict[str, Variable]" = field(default_factory=dict)
     declared: set[str] = field(default_factory=set[str])
     """The members that the class body annotates. Their type holds whatever is assigned."""
     classes: "list[UserClass]" = field(init=False)
@@ -113,7 +116,7 @@ class UserValue:
     is_super: bool = False
     """Whether it is `super()`, which skips the class's own members."""
 
-    def own_member(self, name: str) -> "Binding | None":
+    def own_member(self, name: str) -> "Variable | None":
         """The member, if one of the code's own classes defines it."""
         for class_ in self.of.classes[1:] if self.is_super else self.of.classes:
             if name in class_.members:
@@ -123,7 +126,7 @@ class UserValue:
 
 @dataclass(slots=True)
 class UserFunction:
-    node: ast.FunctionDef | ast.AsyncFunctionDef
+    node: Function
     result: "Value"
     """What its annotation says that it returns."""
 
@@ -175,7 +178,7 @@ Value: TypeAlias = (
 
 
 @dataclass(slots=True)
-class Binding:
+class Variable:
     """What a name holds."""
 
     value: Value = None
@@ -183,7 +186,7 @@ class Binding:
     """The expression that made the value."""
 
 
-UNKNOWN_BINDING = Binding()
+UNKNOWN_VARIABLE = Variable()
 NONE = Flag(None)
 UNDECIDED = Condition(ALL_VERSIONS, ALL_VERSIONS)
 UNKNOWN_GUARD = Condition(NO_VERSIONS, NO_VERSIONS)
@@ -212,6 +215,7 @@ def join(first: Value, second: Value) -> Value:
                 one.name,
                 one.is_instance,
                 is_exact=one.is_exact and other.is_exact,
+                is_open=one.is_open or other.is_open,
                 exists=one.exists & other.exists,
                 deprecated=one.deprecated,
                 is_optional=one.is_optional or other.is_optional,
@@ -225,12 +229,12 @@ def join(first: Value, second: Value) -> Value:
             return first if first == second else None
 
 
-def join_bindings(first: Binding, second: Binding) -> Binding:
+def join_variables(first: Variable, second: Variable) -> Variable:
     if first is second:
         return first
     value = join(first.value, second.value)
     origin = first.origin if first.origin is second.origin else None
-    return Binding(value, origin) if value or origin else UNKNOWN_BINDING
+    return Variable(value, origin) if value or origin else UNKNOWN_VARIABLE
 
 
 def is_instance(value: Value) -> bool:

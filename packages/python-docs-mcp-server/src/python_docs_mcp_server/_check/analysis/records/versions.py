@@ -1,12 +1,16 @@
-"""Sets of Python versions, as bits: the walk intersects them at nearly every step."""
+"""Where code runs, as a set of bits: the walk intersects such sets at nearly every step.
+
+There is one bit for each known version of Python, and one for each of two assumptions. A guard clears the
+bits that it rules out: under `if sys.version_info >= (3, 12)` those of the older versions, and under
+`if os.name == "nt"` the assumption that we know the platform.
+"""
 
 VersionSet = int
-"""Where some code runs: one bit for each known version, and the two assumptions below."""
 
 KNOWN_PLATFORM: VersionSet = 0b01
-"""Cleared under a test of the platform or implementation, which may have names that we never saw."""
+"""The code runs on a platform and an implementation whose names we have recorded."""
 INSTALLED_PACKAGES: VersionSet = 0b10
-"""Cleared in code that may be meant for other versions of the packages than those installed."""
+"""The code is meant for the packages that are installed, and not for other versions of them."""
 ASSUMPTIONS: VersionSet = KNOWN_PLATFORM | INSTALLED_PACKAGES
 
 ALL_VERSIONS: VersionSet = -1

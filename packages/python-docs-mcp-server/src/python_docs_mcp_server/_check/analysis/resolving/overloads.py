@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from docs_index_core.api import Signature
+from docs_index_core.syntax import UNKNOWN
 
 from ..records.arguments import Mismatch, bind_arguments, is_unpacking
-from ..records.observations import UNKNOWN
 
 _Result = TypeVar("_Result")
 _ONLY_LITERALS = re.compile(r"(?:\w+\.)*Literal\[([^\[\]]*)\]|(None)")

@@ -21,7 +21,7 @@ from ..records.uses import (
     position_of,
 )
 from ..records.values import MAX_NAME, PackageValue, StdlibValue, UserValue, Value
-from ..records.versions import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS
+from ..records.versions import ALL_VERSIONS, NO_VERSIONS
 from .overloads import chosen_result
 from .stdlib_resolver import StdlibResolver
 
@@ -113,7 +113,7 @@ class PackageResolver:
         bases = [base.removeprefix("builtins.") for base in found.foreign_bases]
         for base in bases:
             if self._flow.stdlib.lookup(f"{base}.{name}"):
-                return StdlibValue(base, is_exact=False, exists=~KNOWN_PLATFORM)
+                return StdlibValue(base, is_exact=False, is_open=True)
         return None if any(self._flow.stdlib.may_have(base, name) for base in bases) else found
 
     def _value_of(self, node: ast.AST, found: ApiObject, owner: PackageValue | None) -> Value:

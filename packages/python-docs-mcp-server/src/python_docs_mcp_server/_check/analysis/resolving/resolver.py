@@ -20,7 +20,6 @@ from ..records.values import (
     Value,
     is_instance,
 )
-from ..records.versions import KNOWN_PLATFORM
 from .package_resolver import PackageResolver
 from .stdlib_resolver import StdlibResolver, lenient
 
@@ -122,15 +121,15 @@ class Resolver:
             if not isinstance(base, StdlibValue):
                 return None
             if self._flow.stdlib.lookup(f"{base.name}.{name}"):
-                return replace(base, is_exact=False, exists=base.exists & ~KNOWN_PLATFORM)
+                return replace(base, is_exact=False, is_open=True)
         return None
 
     def _member_of_user_class(self, node: ast.AST, owner: UserValue, name: str, *, is_called: bool) -> Value:
-        if binding := owner.own_member(name):
-            if binding.origin and not self._flow.attribute_assignments[name]:
-                self._flow.seen.origins[node] = binding.origin
+        if variable := owner.own_member(name):
+            if variable.origin and not self._flow.attribute_assignments[name]:
+                self._flow.seen.origins[node] = variable.origin
             # An annotation says what instances hold. The class may hold a descriptor.
-            return None if is_instance(binding.value) and not owner.is_instance else binding.value
+            return None if is_instance(variable.value) and not owner.is_instance else variable.value
         if base := self._stdlib_base(owner, name):
             return self.stdlib.member(node, base, name, "AttributeError")
         if self.packages and any(isinstance(base, PackageValue) for base in owner.of.foreign_bases):

@@ -31,17 +31,14 @@ _ENCODING_PLACES = {
 }
 
 _TOP_LEVEL = StdlibValue("builtins")
-_SOME_ITERABLE = StdlibValue(
-    "collections.abc.Iterable", is_instance=True, is_exact=False, exists=~KNOWN_PLATFORM
-)
+_SOME_ITERABLE = StdlibValue("collections.abc.Iterable", is_instance=True, is_exact=False, is_open=True)
 
 
 def instance_of(name: str, *, is_exact: bool, exists: VersionSet = ALL_VERSIONS) -> StdlibValue | None:
     if name in _OPAQUE_CLASSES or name.startswith(_OPAQUE_MODULES):
         return None
-    has_no_others = is_exact or name in _PLAIN_CLASSES
-    exists = exists | KNOWN_PLATFORM if has_no_others else exists & ~KNOWN_PLATFORM
-    return StdlibValue(name, is_instance=True, is_exact=is_exact, exists=exists)
+    is_open = not is_exact and name not in _PLAIN_CLASSES
+    return StdlibValue(name, is_instance=True, is_exact=is_exact, is_open=is_open, exists=exists)
 
 
 def _is_public(name: str) -> bool:
@@ -83,7 +80,7 @@ class StdlibResolver:
             if found.is_python2:
                 return None
             # It may as well be a variable called `queue` or `code`, so unknown members are let through.
-            return StdlibValue(name, is_exact=False, exists=~KNOWN_PLATFORM) if is_snippet else None
+            return StdlibValue(name, is_exact=False, is_open=True) if is_snippet else None
         return self._use(node, name, found, _TOP_LEVEL, "NameError", unless=name)
 
     def member(self, node: ast.AST, owner: StdlibValue, name: str, failure: Failure) -> Value:
@@ -100,12 +97,12 @@ class StdlibResolver:
         unless = f".{name}" if is_overridable else qualified
         if found:
             return self._use(node, qualified, found, owner, failure, unless)
-        reachable = self._flow.reachable & owner.exists
         if (
-            reachable & KNOWN_PLATFORM
+            self._knows_all_of(owner)
             and _is_public(qualified)
             and self._stdlib.history.never_existed(qualified)
         ):
+            reachable = self._flow.reachable & owner.exists
             use = Use(position_of(node), qualified, NeverExisted(), reachable, unless=(unless,))
             self._flow.record(use, failure, ALL_VERSIONS)
         elif block := self._flow.block_expecting(failure):
@@ -194,7 +191,7 @@ class StdlibResolver:
             return
         reachable = self._flow.reachable & function.exists
         # A keyword that no version takes may belong to a subclass or to another platform.
-        if passed.life.present or (reachable & KNOWN_PLATFORM and _is_public(function.name)):
+        if passed.life.present or (self._knows_all_of(function) and _is_public(function.name)):
             use = Use(position_of(keyword), function.name, passed, reachable, function.deprecated)
             use.unless = (_replaced_by(function),)
             self._flow.record(use, "TypeError", passed.absent)
@@ -249,7 +246,7 @@ class StdlibResolver:
             block.probes_stdlib = True
         reachable = flow.reachable & owner.exists
         # Code for platforms that we do not know includes the fallbacks for Python 2.
-        if found.is_notable and (reachable & KNOWN_PLATFORM or not found.is_python2):
+        if found.is_notable and (self._knows_all_of(owner) or not found.is_python2):
             class_ = self._stdlib.lookup(owner.name) if owner.is_instance else None
             warned = class_.deprecated if class_ else owner.deprecated
             use = Use(position_of(node), name, found, reachable, warned, (unless,))
@@ -264,9 +261,14 @@ class StdlibResolver:
             if held:
                 held.held_by = name
                 return held
+        value = StdlibValue(name, exists=exists, deprecated=found.deprecated)
         if symbol.kind == "method":
-            return StdlibValue(name, is_exact=owner.is_exact, exists=exists, deprecated=found.deprecated)
-        return StdlibValue(name, exists=exists | KNOWN_PLATFORM, deprecated=found.deprecated)
+            value.is_exact, value.is_open = owner.is_exact, owner.is_open
+        return value
+
+    def _knows_all_of(self, value: StdlibValue) -> bool:
+        """Whether a name that we never saw on it surely does not exist here."""
+        return bool(self._flow.reachable & value.exists & KNOWN_PLATFORM) and not value.is_open
 
 
 def _replaced_by(function: StdlibValue) -> str:
@@ -286,5 +288,5 @@ def iterable_of(item: Value, *, like: StdlibValue | None = None) -> StdlibValue 
 def lenient(value: Value) -> Value:
     """The same value, but allowed members that its class never had."""
     if isinstance(value, StdlibValue):
-        return replace(value, is_exact=False, exists=value.exists & ~KNOWN_PLATFORM)
+        return replace(value, is_exact=False, is_open=True)
     return value

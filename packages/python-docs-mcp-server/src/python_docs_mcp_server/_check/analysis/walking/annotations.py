@@ -3,9 +3,8 @@
 import ast
 import re
 
-from docs_index_core.syntax import features
+from docs_index_core.syntax import features, last_name
 
-from .. import guards
 from ..flow import Flow
 from ..records.values import StdlibValue, Value
 from ..records.versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
@@ -45,17 +44,14 @@ class Annotations:
                 flow.seen.needs_compiler = True
         if flow.seen.postpones_annotations or not versions & flow.reachable:
             return
-        outer = flow.reachable
-        flow.reachable &= versions & self._evaluated
-        self._expressions.evaluate(node)
-        flow.notify("annotation", node)
-        if not flow.try_blocks:
-            for name in (part for part in parts if isinstance(part, ast.Name)):
+        with flow.only_on(versions & self._evaluated):
+            self._expressions.evaluate(node)
+            flow.notify("annotation", node)
+            for name in (part for part in parts if isinstance(part, ast.Name) and not flow.try_blocks):
                 if flow.scope.find(name.id) is None:
                     self._unbound.append((name, flow.reachable))
                 elif name.id in flow.bound_for_type_checkers:
                     self._imported_for_type_checkers.append((name, flow.reachable))
-        flow.reachable = outer
 
     def report_unbound(self, defined_later: set[str]) -> None:
         """Once the whole file has been read: the names that are not there when an annotation needs them."""
@@ -83,9 +79,9 @@ class Annotations:
                     ast.Constant(None), ast.BitOr(), left
                 ):
                     node = left
-                case ast.Subscript(generic, index) if guards.last_name(generic) in _TRANSPARENT:
+                case ast.Subscript(generic, index) if last_name(generic) in _TRANSPARENT:
                     node = _first(index)
-                case ast.Subscript(generic, index) if guards.last_name(generic) in _OF_ONE_ITEM:
+                case ast.Subscript(generic, index) if last_name(generic) in _OF_ONE_ITEM:
                     container = self.declared(generic)
                     like = container if isinstance(container, StdlibValue) else None
                     return iterable_of(self.declared(_first(index)), like=like)

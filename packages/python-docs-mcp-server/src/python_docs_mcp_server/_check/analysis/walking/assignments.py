@@ -9,14 +9,14 @@ from docs_index_core.api import Instance
 from .. import guards
 from ..flow import Flow
 from ..records.values import (
-    UNKNOWN_BINDING,
-    Binding,
+    UNKNOWN_VARIABLE,
     Condition,
     PackageValue,
     StdlibValue,
     SystemInfo,
     UserValue,
     Value,
+    Variable,
 )
 from ..resolving.stdlib_resolver import instance_of
 
@@ -33,7 +33,7 @@ class Assignments:
             case ast.Name(name):
                 flow.bind(name, value, source and flow.seen.origins.get(source, source))
                 if name == "pytestmark" and isinstance(value, Condition):
-                    flow.reachable &= value.true
+                    flow.narrow(value.true)
             case ast.Attribute():
                 owner = self._evaluate(target.value)
                 flow.notify_member("assign", target, owner, target.attr, assigned=source)
@@ -55,7 +55,7 @@ class Assignments:
         elif isinstance(owner, UserValue) and name not in owner.of.declared:
             # Methods run in any order, so an attribute has a type only if nothing else assigns it.
             is_only = name not in owner.of.members and self._flow.attribute_assignments[name] == 1
-            owner.of.members[name] = Binding(_as_attribute(value)) if is_only else UNKNOWN_BINDING
+            owner.of.members[name] = Variable(_as_attribute(value)) if is_only else UNKNOWN_VARIABLE
 
     def _unpack(self, targets: list[ast.expr], value: Value, source: ast.expr | None) -> None:
         sources = source.elts if isinstance(source, ast.Tuple) else []

@@ -91,7 +91,7 @@ class Calls:
             case "find_spec", _, [ast.Constant(str(module))]:
                 return resolver.has_module(module)
             case "importorskip", _, [ast.Constant(str(module)), *_] if found := flow.stdlib.lookup(module):
-                flow.reachable &= ~found.absent
+                flow.narrow(~found.absent)
             case "version", _, [ast.Constant(str(distribution))] if resolver.packages:
                 if isinstance(function, StdlibValue) and function.name == _VERSION_QUERY:
                     package = resolver.packages.packages.package(distribution)

@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .. import guards
+from docs_index_core.syntax import Function, all_parameters, last_name
+
 from ..flow import Flow
 from ..records.events import Event, Parent
 from ..records.uses import Use
 from ..records.values import (
-    UNKNOWN_BINDING,
-    Binding,
+    UNKNOWN_VARIABLE,
     Condition,
     PackageValue,
     StdlibValue,
@@ -20,6 +20,7 @@ from ..records.values import (
     UserFunction,
     UserValue,
     Value,
+    Variable,
     is_instance,
 )
 from ..records.versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
@@ -28,16 +29,13 @@ from ..resolving.stdlib_resolver import iterable_of
 from ..scopes import Scope
 from .annotations import Annotations
 from .expressions import Expressions
-from .forms import parameters_of
-
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @dataclass(frozen=True, slots=True)
 class _Postponed:
     """A function's body, which is read once the scopes around it are complete."""
 
-    node: _Function
+    node: Function
     scope: Scope
     parents: tuple[Parent, ...]
     reachable: VersionSet
@@ -61,12 +59,12 @@ class Definitions:
         self._open_classes: list[UserClass] = []
         self._class_names: set[str] = set()
 
-    def function(self, node: _Function) -> None:
+    def function(self, node: Function) -> None:
         flow, arguments = self._flow, node.args
         runs_on, decorators = self._decorate(node)
         self._expressions.evaluate_all((*arguments.defaults, *arguments.kw_defaults))
         parameters: dict[str, Value] = {}
-        for parameter in parameters_of(arguments):
+        for parameter in all_parameters(node):
             if parameter.arg in parameters:
                 flow.reject(parameter, f"duplicate argument '{parameter.arg}' in function definition")
             declared = parameter.annotation and self._annotation(parameter.annotation, runs_on)
@@ -101,17 +99,15 @@ class Definitions:
         for written, base in zip(node.bases, bases, strict=True):
             self._resolver.warn_of_call(written, base)
         class_ = UserClass(node, [_as_base(base) for base in bases])
-        outer = flow.scope, flow.reachable, flow.parents
-        flow.scope, flow.parents = Scope("class", flow.scope), (*flow.parents, node)
-        flow.reachable &= runs_on
+        body = Scope("class", flow.scope)
         self._open_classes.append(class_)
-        self._run_block(node.body)
+        with flow.inside(body, (*flow.parents, node)), flow.only_on(runs_on):
+            self._run_block(node.body)
         self._open_classes.pop()
-        for name, binding in flow.scope.settled.items():
+        for name, variable in body.settled.items():
             # Instances may rebind a plain class attribute, and descriptors give something else.
-            is_kept = isinstance(binding.value, Condition) or _is_plain_method(binding.value)
-            class_.members.setdefault(name, binding if is_kept else Binding(None, binding.origin))
-        flow.scope, flow.reachable, flow.parents = outer
+            is_kept = isinstance(variable.value, Condition) or _is_plain_method(variable.value)
+            class_.members.setdefault(name, variable if is_kept else Variable(None, variable.origin))
         value = flow.seen.values[node] = UserValue(class_)
         flow.notify("class", node, value, *decorators)
         flow.bind(node.name, value)
@@ -120,22 +116,22 @@ class Definitions:
     def annotated_assignment(self, node: ast.AnnAssign) -> None:
         scope = self._flow.scope
         # A name that is declared `global` or `nonlocal` cannot be annotated.
-        self._flow.seen.needs_compiler |= guards.last_name(node.target) in self._flow.volatile
+        self._flow.seen.needs_compiler |= last_name(node.target) in self._flow.volatile
         value = node.value and self._expressions.evaluate(node.value)
         # Python binds the value before it evaluates the annotation, and never evaluates a local variable's.
         if node.value and isinstance(node.target, ast.Name) and scope.find(node.target.id) is None:
-            scope.layers[-1][node.target.id] = UNKNOWN_BINDING
+            scope.layers[-1][node.target.id] = UNKNOWN_VARIABLE
         declared = self._annotation(
             node.annotation, NO_VERSIONS if "function" in scope.kind else ALL_VERSIONS
         )
         if scope.is_class_body and isinstance(node.target, ast.Name):
             # Only a declaration says what instances hold.
-            self._open_classes[-1].members[node.target.id] = Binding(declared)
+            self._open_classes[-1].members[node.target.id] = Variable(declared)
             self._open_classes[-1].declared.add(node.target.id)
         if node.value:
             # `size: int = field()` holds a descriptor in the class, and `db: Database = Mock()` a mock.
             is_stand_in = isinstance(node.value, ast.Call) and (
-                scope.is_class_body or guards.last_name(node.value).endswith(("Mock", "autospec"))
+                scope.is_class_body or last_name(node.value).endswith(("Mock", "autospec"))
             )
             held = value if is_stand_in else _narrower(declared, value)
             self._expressions.assignments.assign(node.target, held, node.value)
@@ -149,14 +145,8 @@ class Definitions:
         found_in: list[tuple[str, list[Use | Event]]] = []
         while self._postponed:
             body = self._postponed.popleft()
-            kind = "async function" if isinstance(body.node, ast.AsyncFunctionDef) else "function"
-            flow.scope, flow.reachable = Scope(kind, body.scope), body.reachable
-            flow.parents = (*body.parents, body.node)
-            for name, value in body.parameters.items():
-                flow.bind(name, value)
             uses, events = len(seen.uses), len(seen.events)
-            self._run_block(body.node.body)
-            seen.needs_compiler |= kind == "async function" and flow.scope.yields and flow.scope.returns_value
+            self._read_body(body)
             if not body.node.decorator_list and not body.node.name.endswith("__"):
                 found_in.append((body.node.name, [*seen.uses[uses:], *seen.events[events:]]))
         # A function that is only ever named under a guard shares that guard.
@@ -165,11 +155,20 @@ class Definitions:
                 each.reachable &= flow.mentions.get(name, ALL_VERSIONS)
         self._annotations.report_unbound(module_names | self._class_names)
 
+    def _read_body(self, body: _Postponed) -> None:
+        flow, is_async = self._flow, isinstance(body.node, ast.AsyncFunctionDef)
+        scope = Scope("async function" if is_async else "function", body.scope)
+        with flow.inside(scope, (*body.parents, body.node)), flow.at(body.reachable, ()):
+            for name, value in body.parameters.items():
+                flow.bind(name, value)
+            self._run_block(body.node.body)
+        flow.seen.needs_compiler |= is_async and scope.yields and scope.returns_value
+
     def _annotation(self, node: ast.expr, versions: VersionSet) -> Value:
         self._annotations.check(node, versions)
         return self._annotations.declared(node)
 
-    def _decorate(self, node: _Function | ast.ClassDef) -> tuple[VersionSet, list[Value]]:
+    def _decorate(self, node: Function | ast.ClassDef) -> tuple[VersionSet, list[Value]]:
         """Where a test runs, given its `skipIf` and `skipUnless` decorators, and what each decorator is."""
         runs_on, decorators = ALL_VERSIONS, list[Value]()
         for decorator in node.decorator_list:
@@ -180,7 +179,7 @@ class Definitions:
             decorators.append(self._flow.seen.values.get(getattr(decorator, "func", decorator)))
         return runs_on, decorators
 
-    def _guard_returned(self, node: _Function) -> Condition | None:
+    def _guard_returned(self, node: Function) -> Condition | None:
         """The test that a helper such as `def is_new(): return sys.version_info >= (3, 12)` stands for."""
         match node.body:
             case [ast.Return(ast.expr() as test)] | [
@@ -190,15 +189,14 @@ class Definitions:
                 pass
             case _:
                 return None
-        is_test = isinstance(test, ast.Compare | ast.BoolOp) or guards.last_name(test) == "hasattr"
+        is_test = isinstance(test, ast.Compare | ast.BoolOp) or last_name(test) == "hasattr"
         if not is_test or isinstance(node, ast.AsyncFunctionDef):
             return None
         flow = self._flow
-        outer, flow.scope = flow.scope, Scope("function", flow.scope)
-        for parameter in parameters_of(node.args):
-            flow.bind(parameter.arg, None)
-        value = self._expressions.evaluate_in(NO_VERSIONS, test)
-        flow.scope = outer
+        with flow.inside(Scope("function", flow.scope), flow.parents):
+            for parameter in all_parameters(node):
+                flow.bind(parameter.arg, None)
+            value = self._expressions.evaluate_in(NO_VERSIONS, test)
         return value if isinstance(value, Condition) else None
 
 

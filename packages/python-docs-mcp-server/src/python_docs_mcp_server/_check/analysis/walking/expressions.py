@@ -6,7 +6,15 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from docs_index_core.syntax import MAX_DEPTH, TOO_DEEP, RefusedError, features, respelled_string
+from docs_index_core.syntax import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    RefusedError,
+    all_parameters,
+    features,
+    last_name,
+    respelled_string,
+)
 
 from .. import guards
 from ..flow import Flow
@@ -17,7 +25,7 @@ from ..resolving.stdlib_resolver import instance_of, iterable_of, lenient
 from ..scopes import Scope
 from .assignments import Assignments
 from .calls import Calls
-from .forms import FLAGS, LITERALS, is_bare_unpacking, parameters_of, tests_something
+from .forms import FLAGS, LITERALS, is_bare_unpacking, tests_something
 from .narrowing import Narrowed, Narrowing
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -67,10 +75,10 @@ class Expressions:
         flow = self._flow
         if type(node) is ast.Name:
             flow.mentions[node.id] |= flow.reachable
-            if binding := flow.scope.find(node.id):
-                value = binding.value
-                if binding.origin:
-                    flow.seen.origins[node] = binding.origin
+            if variable := flow.scope.find(node.id):
+                value = variable.value
+                if variable.origin:
+                    flow.seen.origins[node] = variable.origin
             elif value := self._resolver.unbound(node):
                 flow.notify("read", node, value)
             else:
@@ -93,11 +101,9 @@ class Expressions:
         return value
 
     def evaluate_in(self, versions: VersionSet, node: ast.expr) -> Value:
-        outer = self._flow.reachable
-        self._flow.reachable &= versions
-        value = self.evaluate(node)
-        self._flow.reachable = outer
-        return value
+        with self._flow.only_on(versions):
+            self._flow.note_guard(node)
+            return self.evaluate(node)
 
     def evaluate_callee(self, node: ast.expr) -> Value:
         self._callee = node
@@ -122,11 +128,10 @@ class Expressions:
 
     def condition(self, node: ast.expr, versions: VersionSet = ALL_VERSIONS) -> Condition:
         """Evaluates an expression whose truth is tested."""
-        outer = self._flow.reachable
-        self._flow.reachable &= versions
-        if value := self.evaluate(node):
-            self._flow.notify("test", node, value)
-        self._flow.reachable = outer
+        with self._flow.only_on(versions):
+            self._flow.note_guard(node)
+            if value := self.evaluate(node):
+                self._flow.notify("test", node, value)
         return guards.as_condition(node, value)
 
     def item_of(self, iterable: ast.expr) -> Value:
@@ -185,7 +190,7 @@ class Expressions:
         return value
 
     def _call(self, node: ast.Call) -> Value:
-        name = guards.last_name(node)
+        name = last_name(node) if isinstance(node.func, ast.Name | ast.Attribute) else ""
         if not name and (string := respelled_string(node)):
             self.evaluate_all(string.fields)
             return instance_of(string.class_name, is_exact=True)
@@ -287,14 +292,13 @@ class Expressions:
     def _lambda(self, node: ast.Lambda) -> None:
         flow = self._flow
         self.evaluate_all((*node.args.defaults, *node.args.kw_defaults))
-        outer = flow.scope, flow.try_blocks, flow.parents, self._comprehensions
-        flow.scope, flow.try_blocks, flow.parents = Scope("function", flow.scope), [], (*flow.parents, node)
-        self._comprehensions = []
-        for parameter in parameters_of(node.args):
-            flow.seen.needs_compiler |= parameter.arg in flow.scope.settled
-            flow.bind(parameter.arg, None)
-        self.evaluate(node.body)
-        flow.scope, flow.try_blocks, flow.parents, self._comprehensions = outer
+        outer, self._comprehensions = self._comprehensions, []
+        with flow.inside(Scope("function", flow.scope), (*flow.parents, node)), flow.at(flow.reachable, ()):
+            for parameter in all_parameters(node):
+                flow.seen.needs_compiler |= parameter.arg in flow.scope.settled
+                flow.bind(parameter.arg, None)
+            self.evaluate(node.body)
+        self._comprehensions = outer
 
     def _suspension(self, node: ast.Await | ast.Yield | ast.YieldFrom) -> Value:
         flow, is_await = self._flow, isinstance(node, ast.Await)
@@ -313,25 +317,27 @@ class Expressions:
         flow = self._flow
         walruses = self._walruses
         item = self.item_of(node.generators[0].iter)
-        outer = flow.scope, flow.reachable
-        flow.scope = Scope(flow.scope.kind, flow.scope, is_comprehension=True)
         self._comprehensions.append(_OpenComprehension(any(clause.is_async for clause in node.generators)))
-        for clause in node.generators:
-            if clause is not node.generators[0]:
-                item = self.item_of(clause.iter)
-            self.assignments.assign(clause.target, None if clause.is_async else item)
-            for test in clause.ifs:
-                flow.reachable &= self.condition(test).true
-                self.narrowing.assume(self.narrowing.implied_by(test, holds=True))
-        if isinstance(node, ast.DictComp):
-            self.evaluate_all((node.key, node.value))
-            result = LITERALS[ast.Dict]
-        else:
-            result = iterable_of(lenient(self.evaluate(node.elt)), like=LITERALS.get(type(node)))
-        flow.scope, flow.reachable = outer
+        with flow.inside(Scope(flow.scope.kind, flow.scope, is_comprehension=True), flow.parents):
+            result = self._comprehension_result(node, item)
         flow.seen.needs_compiler |= self._walruses > walruses
         self._check_asynchrony(node, self._comprehensions.pop())
         return result
+
+    def _comprehension_result(self, node: _Comprehension, item: Value) -> Value:
+        passing = ALL_VERSIONS
+        for clause in node.generators:
+            if clause is not node.generators[0]:
+                item = self._resolver.item_of(clause.iter, self.evaluate_in(passing, clause.iter))
+            self.assignments.assign(clause.target, None if clause.is_async else item)
+            for test in clause.ifs:
+                passing &= self.condition(test, passing).true
+                self.narrowing.assume(self.narrowing.implied_by(test, holds=True))
+        if isinstance(node, ast.DictComp):
+            self.evaluate_in(passing, node.key)
+            self.evaluate_in(passing, node.value)
+            return LITERALS[ast.Dict]
+        return iterable_of(lenient(self.evaluate_in(passing, node.elt)), like=LITERALS.get(type(node)))
 
     def _check_asynchrony(self, node: _Comprehension, closed: _OpenComprehension) -> None:
         if closed.async_inner and not closed.is_async:

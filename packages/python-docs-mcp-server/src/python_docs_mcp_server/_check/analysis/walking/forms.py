@@ -23,11 +23,6 @@ LITERALS = {
 FLAGS = {True: Flag(True), False: Flag(False), None: NONE}
 
 
-def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
-    variadic = filter(None, (arguments.vararg, arguments.kwarg))
-    return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, *variadic]
-
-
 def tests_something(node: ast.BoolOp) -> bool:
     """False for `name or "default"`, which is always true but is no test."""
     return not any(

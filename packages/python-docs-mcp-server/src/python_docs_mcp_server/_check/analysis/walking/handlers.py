@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .. import guards
+from docs_index_core.syntax import last_name
+
 from ..flow import IMPORT_FAILURES, Flow, TryBlock
 from ..records.stdlib import Availability
 from ..records.versions import ALL_VERSIONS, ASSUMPTIONS, INSTALLED_PACKAGES, VersionSet
@@ -42,7 +43,7 @@ def report_missing_fallback(flow: Flow, block: TryBlock, handler: ast.ExceptHand
 
 
 def exception_names(node: ast.expr | None) -> frozenset[str]:
-    return frozenset(map(guards.last_name, listed_exceptions(node))) if node else frozenset({"BaseException"})
+    return frozenset(map(last_name, listed_exceptions(node))) if node else frozenset({"BaseException"})
 
 
 def listed_exceptions(node: ast.expr) -> Iterator[ast.expr]:
@@ -73,7 +74,7 @@ def late_global(node: ast.Try | ast.TryStar) -> ast.Global | None:
 
 def expected_by(manager: ast.expr) -> set[str]:
     """The exceptions that `suppress`, `pytest.raises` and their like expect."""
-    name = guards.last_name(manager).lower()
+    name = last_name(manager).lower()
     if not isinstance(manager, ast.Call):
         return set()
     if name == "suppress" or "raises" in name:

@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from .. import guards
+from docs_index_core.syntax import Function, last_name
+
 from ..flow import Flow, TryBlock
 from ..records.values import UserFunction, Value
 from ..records.versions import VersionSet
 from ..resolving.resolver import Resolver
 
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
 _MAX_ARGUMENTS = 50
 """Each use repeats the work on a dictionary or a forwarding call, so larger ones are not followed."""
 # options.pop(...), del options[...]
@@ -24,15 +24,15 @@ class _Site:
     call: ast.Call
     function: Value
     reachable: VersionSet
-    try_blocks: list[TryBlock]
+    try_blocks: tuple[TryBlock, ...]
 
 
 class UnpackedKeywords:
     def __init__(self, flow: Flow, resolver: Resolver) -> None:
         self._flow = flow
         self._resolver = resolver
-        self._callers: defaultdict[_Function, list[_Site]] = defaultdict(list)
-        self._forwards: dict[_Function, _Site] = {}
+        self._callers: defaultdict[Function, list[_Site]] = defaultdict(list)
+        self._forwards: dict[Function, _Site] = {}
         """The call to which a function hands its own `**keywords`."""
 
     def note_caller(self, call: ast.Call, function: UserFunction) -> None:
@@ -44,7 +44,7 @@ class UnpackedKeywords:
         """The call with the keywords that its `**` is known to give. It may give more."""
         known: list[ast.keyword] = []
         for unpacked in (keyword for keyword in call.keywords if keyword.arg is None):
-            variable = guards.last_name(unpacked.value)
+            variable = last_name(unpacked.value)
             items = _items(self._flow.seen.origins.get(unpacked.value, unpacked.value))
             if items and variable not in self._shrinking:
                 known += (ast.copy_location(ast.keyword(*item), unpacked) for item in items)
@@ -52,7 +52,7 @@ class UnpackedKeywords:
             is_unconditional = len(self._flow.scope.layers) == 1
             if (
                 is_unconditional
-                and isinstance(around, _Function)
+                and isinstance(around, Function)
                 and variable
                 and _kwarg_of(around) == variable
             ):
@@ -61,7 +61,6 @@ class UnpackedKeywords:
 
     def check_forwarded(self) -> None:
         """Once every function has been read: holds what their callers pass to where it ends up."""
-        flow = self._flow
         for definition, callers in self._callers.items():
             inner = self._forwards.get(definition)
             if inner is None or not _reads_kwarg_once(definition):
@@ -71,12 +70,11 @@ class UnpackedKeywords:
             own = {each.arg for each in (*definition.args.args, *definition.args.kwonlyargs)}
             for outer in callers:
                 passed_on = [each for each in outer.call.keywords if each.arg and each.arg not in own]
-                flow.reachable = outer.reachable & inner.reachable
-                flow.try_blocks = outer.try_blocks + inner.try_blocks
-                self._resolver.call(_with_keywords(inner.call, passed_on), inner.function)
+                with self._flow.at(outer.reachable & inner.reachable, outer.try_blocks + inner.try_blocks):
+                    self._resolver.call(_with_keywords(inner.call, passed_on), inner.function)
 
     def _site(self, call: ast.Call, function: Value) -> _Site:
-        return _Site(call, function, self._flow.reachable, list(self._flow.try_blocks))
+        return _Site(call, function, self._flow.reachable, self._flow.try_blocks)
 
     @cached_property
     def _shrinking(self) -> set[str]:
@@ -84,11 +82,11 @@ class UnpackedKeywords:
         return {name for names in _REMOVAL.findall(self._flow.parsed.text) for name in names}
 
 
-def _kwarg_of(function: _Function) -> str:
+def _kwarg_of(function: Function) -> str:
     return function.args.kwarg.arg if function.args.kwarg else ""
 
 
-def _reads_kwarg_once(function: _Function) -> bool:
+def _reads_kwarg_once(function: Function) -> bool:
     """Any other use may take keywords out."""
     names = (node.id for node in ast.walk(function) if isinstance(node, ast.Name))
     return sum(name == _kwarg_of(function) for name in names) == 1

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable
 
 from ..flow import Flow
-from ..records.values import UNKNOWN_BINDING, Binding, Value, is_instance
+from ..records.values import UNKNOWN_VARIABLE, Value, Variable, is_instance
 from ..resolving.resolver import Resolver
 
 Narrowed = list[tuple[str, Value]]
@@ -27,9 +27,9 @@ class Narrowing:
         """`test` holds if `subject`, which has been forgotten, is an instance of `class_`."""
         if not isinstance(subject, ast.Name) or subject.id in self._flow.volatile:
             return
-        binding = self._flow.scope.find(subject.id)
-        if not (binding and binding.value) and (value := self._resolver.tested_as(class_)):
-            self._flow.scope.layers[-1][subject.id] = UNKNOWN_BINDING
+        variable = self._flow.scope.find(subject.id)
+        if not (variable and variable.value) and (value := self._resolver.tested_as(class_)):
+            self._flow.scope.layers[-1][subject.id] = UNKNOWN_VARIABLE
             self._class_tests[test] = subject.id, value
 
     def implied_by(self, test: ast.AST, *, holds: bool) -> Narrowed:
@@ -44,8 +44,8 @@ class Narrowing:
 
     def assume(self, narrowed: Iterable[tuple[str, Value]]) -> None:
         for name, value in narrowed:
-            self._flow.scope.layers[-1][name] = Binding(value)
+            self._flow.scope.layers[-1][name] = Variable(value)
 
     def withdraw(self, narrowed: Iterable[tuple[str, Value]]) -> None:
         for name, _ in narrowed:
-            self._flow.scope.layers[-1][name] = UNKNOWN_BINDING
+            self._flow.scope.layers[-1][name] = UNKNOWN_VARIABLE

@@ -2,18 +2,17 @@
 
 import ast
 from collections.abc import Callable
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import Any
 
-from docs_index_core.syntax import Parsed, features
+from docs_index_core.syntax import Function, Parsed, features, last_name
 
 from .. import guards
 from ..flow import Flow, Libraries, Options, TryBlock
 from ..records.observations import Observations
 from ..records.uses import MissingFromPackage, position_of
-from ..records.values import UNKNOWN_BINDING, PackageValue, StdlibValue, UserValue, Value, is_instance
-from ..records.versions import INSTALLED_PACKAGES, NO_VERSIONS, VersionSet
+from ..records.values import UNKNOWN_VARIABLE, PackageValue, StdlibValue, UserValue, Value, is_instance
+from ..records.versions import INSTALLED_PACKAGES, VersionSet
 from ..resolving.resolver import Resolver
 from ..scopes import Branch, names_bound_in, updating_method
 from . import handlers
@@ -28,7 +27,7 @@ _EXITS = ("exit", "_exit", "abort", "skip", "skipTest")
 def observe(parsed: Parsed, libraries: Libraries, options: Options) -> Observations:
     flow = Flow(parsed, libraries, options)
     _Statements(flow, Resolver(flow, libraries.packages)).run()
-    listed = cache(lambda versions: tuple(flow.stdlib.versions_in(versions)))
+    listed = cache(flow.stdlib.versions_in)
     for event in flow.seen.events:
         event.versions = listed(event.reachable)
     flow.seen.events = [event for event in flow.seen.events if event.versions]
@@ -77,9 +76,9 @@ class _Statements:
 
     def _block(self, statements: list[ast.stmt]) -> bool:
         has_left = False
-        checkpoint = self._flow.options.checkpoint
         for statement in statements:
-            checkpoint()
+            self._flow.options.checkpoint()
+            self._flow.note_guard(statement)
             visit = self._visitors.get(type(statement))
             if visit and visit(statement):
                 has_left = True
@@ -88,32 +87,16 @@ class _Statements:
     def _branch(
         self, versions: VersionSet, statements: list[ast.stmt], narrowed: Narrowed | None = None
     ) -> Branch:
-        self._enter(versions)
+        flow = self._flow
+        flow.enter(versions)
         if narrowed:
             self._narrowing.assume(narrowed)
-        return self._leave(versions, self._block(statements))
-
-    def _enter(self, versions: VersionSet) -> None:
-        self._flow.reachable = versions
-        self._flow.scope.layers.append({})
-
-    def _leave(self, start: VersionSet, has_left: bool) -> Branch:
-        bindings = self._flow.scope.layers.pop()
-        return Branch(start, NO_VERSIONS, None) if has_left else Branch(start, self._flow.reachable, bindings)
-
-    def _rejoin(self, before: VersionSet, branches: list[Branch], *, by_probe: bool = False) -> bool:
-        """Continues after whichever of `branches` was taken. True if none gets that far."""
-        open_ends = [branch for branch in branches if branch.bindings is not None]
-        self._flow.scope.merge(open_ends, by_probe=by_probe)
-        is_narrowed = len(open_ends) < len(branches) or any(each.start != each.end for each in branches)
-        ends = (branch.end for branch in open_ends)
-        self._flow.reachable = reduce(or_, ends) if is_narrowed and open_ends else before
-        return not open_ends
+        return flow.leave(versions, self._block(statements))
 
     def _expression(self, node: ast.Expr) -> bool:
         self._flow.unused = node.value
         self._expressions.evaluate(node.value)
-        return isinstance(node.value, ast.Call) and guards.last_name(node.value) in _EXITS
+        return isinstance(node.value, ast.Call) and last_name(node.value) in _EXITS
 
     def _assignment(self, node: ast.Assign) -> None:
         value = self._expressions.evaluate(node.value) or self._after_failed_update(node)
@@ -145,7 +128,7 @@ class _Statements:
         """The compiler is asked unless a function declares names before it has used them."""
         flow, names = self._flow, set(node.names)
         function = flow.parents[-1] if flow.parents else None
-        body = function.body if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef) else []
+        body = function.body if isinstance(function, Function) else []
         is_bound = isinstance(node, ast.Global) or all(map(flow.scope.is_bound_in_outer_function, names))
         if isinstance(node, ast.Global):
             flow.scope.global_names |= names
@@ -163,8 +146,8 @@ class _Statements:
         # Each `elif` nests in the one before, and a loop follows them at no cost in depth.
         rest: list[ast.stmt] = [node]
         while len(rest) == 1 and isinstance(current := rest[0], ast.If):
-            flow.reachable = remaining
-            test = self._expressions.condition(current.test)
+            with flow.at(remaining, flow.try_blocks):
+                test = self._expressions.condition(current.test)
             by_probe = (
                 by_probe or test.depends_on_version or not (test.true & test.false & INSTALLED_PACKAGES)
             )
@@ -175,13 +158,13 @@ class _Statements:
             ruled_out += self._narrowing.implied_by(current.test, holds=False)
             remaining, rest = remaining & test.false, current.orelse
         branches.append(self._branch(remaining, rest, ruled_out))
-        return self._rejoin(before, branches, by_probe=by_probe)
+        return flow.rejoin(before, branches, by_probe=by_probe)
 
     def _assert(self, node: ast.Assert) -> None:
         test = self._expressions.condition(node.test)
         if node.msg:
             self._expressions.evaluate_in(test.false, node.msg)
-        self._flow.reachable &= test.true
+        self._flow.narrow(test.true)
         self._narrowing.assume(self._narrowing.implied_by(node.test, holds=True))
 
     def _match(self, node: ast.Match) -> bool:
@@ -193,7 +176,7 @@ class _Statements:
         versions = before & subject.true & subject.false
         branches = [Branch(versions, versions, {})]
         for case in node.cases:
-            self._enter(versions)
+            flow.enter(versions)
             for part in ast.walk(case.pattern):
                 if isinstance(part, ast.MatchValue | ast.MatchClass):
                     value = expressions.evaluate(part.value if isinstance(part, ast.MatchValue) else part.cls)
@@ -203,12 +186,12 @@ class _Statements:
                 elif captured := getattr(part, "name", None) or getattr(part, "rest", None):
                     flow.bind(captured, None)
             if case.guard:
-                flow.reachable &= expressions.condition(case.guard).true
+                flow.narrow(expressions.condition(case.guard).true)
             start, has_left = flow.reachable, self._block(case.body)
             if isinstance(node.subject, ast.Name) and node.subject.id in flow.scope.layers[-1]:
-                flow.scope.layers[-1][node.subject.id] = UNKNOWN_BINDING
-            branches.append(self._leave(start, has_left))
-        return self._rejoin(before, branches)
+                flow.scope.layers[-1][node.subject.id] = UNKNOWN_VARIABLE
+            branches.append(flow.leave(start, has_left))
+        return flow.rejoin(before, branches)
 
     def _return(self, node: ast.Return) -> bool:
         self._flow.require_function(node, "return")
@@ -239,25 +222,25 @@ class _Statements:
         kept = self._forget_rebound(node.body)
         if isinstance(node, ast.While):
             versions = flow.reachable & expressions.condition(node.test).true
-            self._enter(versions)
+            flow.enter(versions)
             self._narrowing.assume(self._narrowing.implied_by(node.test, holds=True))
         else:
             for name in names_bound_in([node.target]):
                 flow.bind(name, None)
-            self._enter(flow.reachable)
+            flow.enter(flow.reachable)
             self._assign(node.target, item)
         flow.scope.open_loops += 1
-        self._leave(before, self._block(node.body))
+        flow.leave(before, self._block(node.body))
         flow.scope.open_loops -= 1
         for name in kept:
             flow.bind(name, None)
-        self._rejoin(before, [self._branch(before, node.orelse), Branch(before, before, {})])
+        flow.rejoin(before, [self._branch(before, node.orelse), Branch(before, before, {})])
 
     def _forget_rebound(self, body: list[ast.stmt]) -> set[str]:
         """Gives the variables that are spared: a package's object that is only updated stays what it is."""
         flow = self._flow
         rebound = set(names_bound_in(body))
-        held = {name: binding.value for name in rebound if (binding := flow.scope.find(name))}
+        held = {name: variable.value for name in rebound if (variable := flow.scope.find(name))}
         kept = {name for name, value in held.items() if isinstance(value, PackageValue)}
         if kept:
             kept.difference_update(names_bound_in(body, with_updates=False))
@@ -280,17 +263,14 @@ class _Statements:
             expected |= handlers.expected_by(item.context_expr)
         if not expected:
             return self._block(node.body)
-        if expected == {"Warning"}:
-            flow.try_blocks.append(TryBlock(frozenset(expected), catches_all=False))
-            has_left = self._block(node.body)
-            flow.try_blocks.pop()
-            return has_left
         before = flow.reachable
-        flow.try_blocks.append(TryBlock(frozenset(expected), catches_all=bool(expected & handlers.CATCH_ALL)))
-        body = self._branch(before, node.body)
-        block = flow.try_blocks.pop()
+        block = TryBlock(frozenset(expected), catches_all=bool(expected & handlers.CATCH_ALL))
+        with flow.expecting(block):
+            if expected == {"Warning"}:
+                return self._block(node.body)
+            body = self._branch(before, node.body)
         cut_short = block.failing or before
-        return self._rejoin(before, [body, Branch(cut_short, cut_short, {})], by_probe=bool(block.failing))
+        return flow.rejoin(before, [body, Branch(cut_short, cut_short, {})], by_probe=bool(block.failing))
 
     def _try(self, node: ast.Try | ast.TryStar) -> bool:
         flow = self._flow
@@ -309,12 +289,11 @@ class _Statements:
         )
         block = TryBlock(frozenset[str]().union(*caught), catches_all)
         flow.scope.open_tries += 1
-        flow.try_blocks.append(block)
-        self._enter(before)
-        has_left = self._block(node.body)
-        flow.try_blocks.pop()
-        half_done = dict.fromkeys(flow.scope.layers[-1], UNKNOWN_BINDING)
-        branches = [self._leave(before, self._block(node.orelse) or has_left)]
+        flow.enter(before)
+        with flow.expecting(block):
+            has_left = self._block(node.body)
+        half_done = dict.fromkeys(flow.scope.layers[-1], UNKNOWN_VARIABLE)
+        branches = [flow.leave(before, self._block(node.orelse) or has_left)]
         # A handler may start after any statement of the body.
         flow.scope.layers.append(half_done)
         for names, handler in zip(caught, node.handlers, strict=True):
@@ -323,21 +302,20 @@ class _Statements:
                 handlers.report_missing_fallback(flow, block, handler)
         flow.scope.layers.pop()
         is_probe = (block.probes_stdlib or block.imports_package) and not block.imports_unknown
-        has_left = self._rejoin(before, branches, by_probe=bool(block.failing) or is_probe)
+        has_left = flow.rejoin(before, branches, by_probe=bool(block.failing) or is_probe)
         if node.finalbody:
-            after = flow.reachable
-            self._enter(before)
-            flow.scope.layers[-1].update(half_done)
-            self._leave(before, self._block(node.finalbody))
+            with flow.at(before, flow.try_blocks):
+                flow.enter(before)
+                flow.scope.layers[-1].update(half_done)
+                flow.leave(before, self._block(node.finalbody))
             for name in names_bound_in(node.finalbody):
                 flow.bind(name, None)
-            flow.reachable = after
         flow.scope.open_tries -= 1
         return has_left
 
     def _handler(self, handler: ast.ExceptHandler, versions: VersionSet) -> Branch:
         flow = self._flow
-        self._enter(versions)
+        flow.enter(versions)
         caught = handler.type and self._expressions.evaluate(handler.type)
         listed = list(handlers.listed_exceptions(handler.type)) if handler.type else []
         flow.notify("except", handler, *map(flow.seen.values.get, listed))
@@ -345,7 +323,7 @@ class _Statements:
             flow.bind(handler.name, self._resolver.declared(caught))
         if isinstance(handler.type, ast.BinOp) and self._is_python2_target(handler, handler.type.right):
             flow.note_syntax(features.EXCEPT_COMMA_TARGET, handler)
-        return self._leave(versions, self._block(handler.body))
+        return flow.leave(versions, self._block(handler.body))
 
     def _is_python2_target(self, handler: ast.ExceptHandler, last: ast.expr) -> bool:
         """`except A, e` names a variable, while 3.14's `except A, B` names a second class."""
