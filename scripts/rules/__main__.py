@@ -9,29 +9,30 @@ docs' notes that the ledger does not account for yet.
 """
 
 import argparse
-from collections import defaultdict
+import sys
 from pathlib import Path
 
+from conditions import ConditionError
 from ledger import read_ledger
 from notes import list_notes
 from record import digest, read_record, run_rows, write_record
-from rows import RULES, Row, packed, read_rows
+from rows import packed, read_rows
 
 from docs_index_core import Index
+from python_docs_mcp_server._check.rules.rule import PACKED, PYTHON
 
 
 def update(pythons: list[Path], environments: list[Path]) -> None:
-    rows, record = read_rows(), read_record()
-    (RULES / "rows.json").write_text(packed(rows), encoding="utf-8", newline="\n")
-    changed: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        if record.get(row["id"], {}).get("digest") != digest(row):
-            changed[row.get("package", "")].append(row)
-    for package, group in changed.items():
-        entries = run_rows(group, environments if package else pythons, package)
-        record |= {entry["id"]: entry for entry in entries}
-        print(f"Ran {len(entries)} of the {len(group)} changed rows about {package or 'Python'}.")
-    write_record([record[row["id"]] for row in rows if row["id"] in record])
+    for topic, rows in read_rows().items():
+        (PACKED / f"{topic}.jsonl").write_text(packed(rows), encoding="utf-8", newline="\n")
+        record = read_record(topic)
+        if changed := [row for row in rows if record.get(row["id"], {}).get("digest") != digest(row)]:
+            entries = (
+                run_rows(changed, pythons) if topic == PYTHON else run_rows(changed, environments, topic)
+            )
+            record |= {entry["id"]: entry for entry in entries}
+            print(f"Ran {len(entries)} of the {len(changed)} changed rows about {topic}.")
+        write_record(topic, [record[row["id"]] for row in rows if row["id"] in record])
 
 
 def print_notes(path: Path) -> None:
@@ -51,7 +52,10 @@ def main() -> None:
     commands.add_parser("notes").add_argument("index", type=Path)
     arguments = parser.parse_args()
     if arguments.command == "update":
-        update(arguments.python, arguments.environment)
+        try:
+            update(arguments.python, arguments.environment)
+        except ConditionError as error:
+            sys.exit(str(error))
     else:
         print_notes(arguments.index)
 

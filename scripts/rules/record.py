@@ -11,7 +11,7 @@ from typing import Any
 
 from rows import SERVER, Row, program
 
-RECORD = SERVER / "tests/rule_examples.jsonl"
+RECORD = SERVER / "tests/rule_examples"
 EXAMPLES = ("failing", "safe")
 
 Entry = dict[str, Any]
@@ -28,14 +28,15 @@ def digest(row: Row) -> str:
     return hashlib.sha256("\0".join(program(row, each) for each in EXAMPLES).encode()).hexdigest()[:12]
 
 
-def read_record() -> dict[str, Entry]:
-    entries = map(json.loads, RECORD.read_text(encoding="utf-8").splitlines())
+def read_record(topic: str) -> dict[str, Entry]:
+    path = RECORD / f"{topic}.jsonl"
+    entries = map(json.loads, path.read_text(encoding="utf-8").splitlines()) if path.exists() else ()
     return {entry["id"]: entry for entry in entries}
 
 
-def write_record(entries: list[Entry]) -> None:
+def write_record(topic: str, entries: list[Entry]) -> None:
     lines = (json.dumps(entry, ensure_ascii=False) + "\n" for entry in entries)
-    RECORD.write_text("".join(lines), encoding="utf-8", newline="\n")
+    (RECORD / f"{topic}.jsonl").write_text("".join(lines), encoding="utf-8", newline="\n")
 
 
 def run_rows(rows: list[Row], pythons: list[Path], package: str = "") -> list[Entry]:

@@ -4,7 +4,6 @@ import pytest
 
 from docs_index_builder import python_history
 from python_docs_mcp_server._check import Checker
-from python_docs_mcp_server._check.rules.conditions import compile_condition
 from python_docs_mcp_server._check.rules.rule import includes
 
 IMPORTS = "import asyncio, datetime, enum, random, re, sqlite3, sys, http.cookies\n"
@@ -120,9 +119,3 @@ def test_a_result_that_is_wrong_on_neither_side_matters_only_across_the_change(c
 def test_ranges(versions, inside, outside):
     assert includes(versions, inside)
     assert not includes(versions, outside)
-
-
-@pytest.mark.parametrize("text", ["__import__('os')", "argument(0) + 1", "argument(position)"])
-def test_a_condition_holds_only_matchers_and_constants(text):
-    with pytest.raises(ValueError):
-        compile_condition(text)

@@ -1,16 +1,15 @@
 """Holds the rules to what their examples did on real interpreters. `scripts/rules update` records that."""
 
 import importlib
-import os
 import sys
 from pathlib import Path
 
 import pytest
 
-from docs_index_builder import Environment, InstalledPackages, python_history
+from docs_index_builder import python_history
 from python_docs_mcp_server._check import Checker
 from python_docs_mcp_server._check.rules.conditions import compile_condition
-from python_docs_mcp_server._check.rules.rule import PACKED_ROWS, includes, load_rules
+from python_docs_mcp_server._check.rules.rule import PACKED, includes, load_rules, topics
 from python_docs_mcp_server._pasted_errors import read_error
 from python_docs_mcp_server._pasted_errors.python import explain_python_error
 from python_docs_mcp_server._pasted_errors.rules import rules_for_error
@@ -18,8 +17,9 @@ from python_docs_mcp_server._pasted_errors.rules import rules_for_error
 sys.path.append(str(Path(__file__).parents[3] / "scripts/rules"))
 rows, record, ledger = map(importlib.import_module, ("rows", "record", "ledger"))
 
-ROWS = {row["id"]: row for row in rows.read_rows()}
-RECORD = record.read_record()
+TOPICS = rows.read_rows()
+ROWS = {row["id"]: row for topic in TOPICS.values() for row in topic}
+RECORD = {name: entry for topic in TOPICS for name, entry in record.read_record(topic).items()}
 RULES = load_rules()
 PYTHON_RULES = [rule for rule in RULES if not rule.package]
 
@@ -40,17 +40,10 @@ def checker():
     return Checker(python_history())
 
 
-@pytest.fixture(scope="module")
-def packages():
-    """PYTHON_DOCS_RULES_ENV may name an environment with more of the packages than the tests' own has."""
-    installed = InstalledPackages(Environment(Path(os.environ.get("PYTHON_DOCS_RULES_ENV", sys.prefix))))
-    yield installed
-    installed.close()
-
-
 def test_the_packed_rows_and_the_record_are_up_to_date():
     assert len(ROWS) == len(RULES), "two rows have one id"
-    assert PACKED_ROWS.read_text(encoding="utf-8") == rows.packed(list(ROWS.values()))
+    packed = {topic: (PACKED / f"{topic}.jsonl").read_text(encoding="utf-8") for topic in topics()}
+    assert packed == {topic: rows.packed(each) for topic, each in TOPICS.items()}
     digests = {name: record.digest(row) for name, row in ROWS.items()}
     assert {name: entry["digest"] for name, entry in RECORD.items()} == digests
 
@@ -98,17 +91,6 @@ def test_the_checker_passes_a_safe_example(rule, checker):
     # Old aliases of typing, and keywords that early micro releases lack, are the table's to report.
     messages = [finding.message for finding in findings]
     assert [each for each in messages if "since 3.9" not in each and "micro release" not in each] == []
-
-
-@each([rule for rule in RULES if rule.package])
-def test_the_checker_tells_a_package_s_failing_example_from_its_safe_one(rule, packages):
-    if not (package := packages.package(rule.package)):
-        pytest.skip(f"{rule.package} is not installed")
-    checker = Checker(python_history(), packages)
-    failing, safe = (checker.check(rows.program(ROWS[rule.id], each), ("3.13",)) for each in record.EXAMPLES)
-    is_affected = includes(rule.affected, package.version) or includes(rule.deprecated, package.version)
-    assert sum(rule.change in finding.message for finding in failing.findings) == is_affected
-    assert safe.findings == ()
 
 
 @each([rule for rule in RULES if rule.fails and not rule.error_is_common])

@@ -1,7 +1,7 @@
 """Changes of behaviour that no table of names shows, as rows of data in `rows/`.
 
-`matching` tests code against the rows through their `conditions`, which are made of `matchers`; `places` and
-`wording` make the findings.
+`matching` tests code against the rows through their `conditions`, which are made of `matchers`; `wording`
+makes the findings.
 scripts/rules runs the rows' examples, and packs the rows for `rule` to load.
 """
 

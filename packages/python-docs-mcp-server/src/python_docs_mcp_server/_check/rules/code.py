@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 
-from ..analysis import Event, Observations, Operand
+from docs_index_core.syntax import Definition, statements
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+from ..analysis import Event, Observations, Operand
 
 CATCH_ALL = frozenset({"Exception", "BaseException"})
 
@@ -47,6 +46,11 @@ class Code:
         """The expression that made a variable's value. Any other node is its own origin."""
         node = self._supplied.get(node, node)
         return self._seen.origins.get(node, node)
+
+    def string(self, node: ast.AST) -> str | None:
+        """A string or bytes, with `GAP` for each unknown part."""
+        node = self.origin(node)
+        return self._seen.text(node) if isinstance(node, ast.expr) else None
 
     def supposing(self, variable: ast.Name, value: ast.expr) -> "Code":
         """The same code, as if a variable had this value."""
@@ -122,12 +126,8 @@ class Code:
 
     @cached_property
     def definitions(self) -> list[Definition]:
-        """They are statements, so no expression has to be walked to find them."""
-        statements: list[ast.AST] = [self.tree]
-        for statement in statements:
-            for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-                statements += getattr(statement, block, ())
-        return [statement for statement in statements if isinstance(statement, Definition)]
+        everywhere = statements(self.tree.body, enters_definitions=True)
+        return [statement for statement in everywhere if isinstance(statement, Definition)]
 
 
 def identifier(node: ast.AST) -> str:

@@ -5,18 +5,21 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 
 from docs_index_core.api import Packages
 from docs_index_core.history import History
+from docs_index_core.syntax import Definition
 
 from ..analysis import ANY_SUBJECT, Event, Observations
 from ..findings import Finding, Targets
-from .code import Code, Definition
+from .code import Code
 from .conditions import compile_condition
-from .places import lines_of, places_of
-from .rule import Rule, includes, load_rules
+from .rule import PYTHON, Rule, includes, rules_of, topics, watched_by
 from .variables import values_given_to, variables_in
 from .wording import concerns, verdict_on
+
+_WHOLE_STATEMENTS = ("class", "try", "annotation")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,7 @@ class Match:
     @property
     def failing_lines(self) -> range:
         is_error = self.finding.severity == "error" and isinstance(self.node, ast.expr | ast.alias)
-        return lines_of(self.node) if is_error else range(0)
+        return _lines_of(self.node) if is_error else range(0)
 
 
 class Rules:
@@ -38,12 +41,12 @@ class Rules:
         self._history = history
         self._known = history.versions
         self._packages = packages
-        self._watchers: defaultdict[tuple[str, str], list[Rule]] = defaultdict(list)
-        for rule in load_rules():
-            if packages or not rule.package:
-                for action, subjects in rule.on.items():
-                    for subject in subjects:
-                        self._watchers[action, ANY_SUBJECT if subject == "*" else subject].append(rule)
+        self._watchers: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        """For an action and a subject, the topics with a rule on it. Their rules load at its first event."""
+        for topic in topics() if packages else [PYTHON]:
+            for action, subjects in watched_by(topic).items():
+                for subject in subjects:
+                    self._watchers[action, ANY_SUBJECT if subject == "*" else subject].append(topic)
         self._rules_for = cache(self._find_rules)
         self.watched = self._watchers.keys()
 
@@ -53,15 +56,22 @@ class Rules:
         """A failure on one of `accepted_lines` is only a warning."""
         code = Code(seen, text)
         matched: set[tuple[Rule, ast.AST]] = set()
+        last_found: dict[Rule, Sequence[ast.AST]] = {}
         for event in _with_uses_of_imports(code, seen.events):
             code.event = event
             rules = self._rules_for(event.action, event.subject, event.versions, targets)
             for rule, found, is_sure in _evaluate(rules, code) if rules else ():
-                for node in places_of(code, found):
-                    is_certain = is_sure and lines_of(node).start not in accepted_lines
+                # Each class of a file may lead to the same search of the whole file.
+                if last_found.get(rule) is found:
+                    continue
+                last_found[rule] = found
+                for node in _places_of(event, found):
                     if (rule, node) in matched:
                         continue
-                    if match := self._match(rule, event, node, targets, is_certain):
+                    is_later = _is_later_use(event, node)
+                    guarded = seen.moved(event, chain([node], code.ancestors(node))) if is_later else event
+                    is_certain = is_sure and _lines_of(node).start not in accepted_lines
+                    if match := self._match(rule, guarded, node, targets, is_certain):
                         matched.add((rule, node))
                         yield match
 
@@ -70,7 +80,9 @@ class Rules:
         pythons = [version for version in reached if version in targets]
         return [
             rule
-            for rule in self._watchers[action, subject]
+            for topic in self._watchers.get((action, subject), ())
+            for rule in rules_of(topic)
+            if (subject or "*") in rule.on.get(action, ())
             # A package's version is asked for later, since it can change between two checks.
             if rule.package or concerns(rule, pythons)
         ]
@@ -124,6 +136,21 @@ def _suppositions(code: Code) -> list[Code]:
     scope = code.event.parents[-1] if code.event.parents else code.tree
     variables = variables_in(code.event.node)
     return [code.supposing(each, value) for each in variables for value in values_given_to(code, each, scope)]
+
+
+def _places_of(event: Event, found: Sequence[ast.AST]) -> list[ast.AST]:
+    """The later uses that a condition found, or the parts of a class or the like, or else the event."""
+    uses = [node for node in found if _is_later_use(event, node)]
+    own = _lines_of(event.node) if event.action in _WHOLE_STATEMENTS else ()
+    return uses or [node for node in found if _lines_of(node).start in own] or [event.node]
+
+
+def _is_later_use(event: Event, node: ast.AST) -> bool:
+    return isinstance(node, ast.expr) and node.lineno >= _lines_of(event.node).stop
+
+
+def _lines_of(node: ast.AST) -> range:
+    return range(getattr(node, "lineno", 0), getattr(node, "end_lineno", -1) + 1)
 
 
 def _with_uses_of_imports(code: Code, events: list[Event]) -> Iterator[Event]:

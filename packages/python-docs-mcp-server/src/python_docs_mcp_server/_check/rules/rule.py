@@ -8,8 +8,10 @@ from pathlib import Path
 
 from docs_index_core import Version
 
-PACKED_ROWS = Path(__file__).with_name("rows.json")
-"""The files of `rows/` without their examples. Reading the TOML would take longer than checking a file."""
+PACKED = Path(__file__).with_name("packed")
+"""The rows without their examples, in a file for each topic: Python, or a package's top-level module.
+Reading the TOML would take longer than checking a file."""
+PYTHON = "python"
 
 WILDCARD = "…"
 """Stands in an error for the user's own names and values."""
@@ -59,9 +61,23 @@ class Rule:
         return f"{period}, {self.change}"
 
 
+def topics() -> list[str]:
+    return sorted((path.stem for path in PACKED.iterdir()), key=lambda topic: (topic == PYTHON, topic))
+
+
+def watched_by(topic: str) -> dict[str, list[str]]:
+    """The subjects of its rules, by action. They are the file's first line, so no rule has to be loaded."""
+    with (PACKED / f"{topic}.jsonl").open("rb") as lines:
+        return json.loads(next(lines))
+
+
 @cache
-def load_rules() -> tuple[Rule, ...]:
-    return tuple(Rule(**row) for row in json.loads(PACKED_ROWS.read_bytes()))
+def rules_of(topic: str) -> list[Rule]:
+    return [Rule(**json.loads(line)) for line in (PACKED / f"{topic}.jsonl").read_bytes().splitlines()[1:]]
+
+
+def load_rules() -> list[Rule]:
+    return [rule for topic in topics() for rule in rules_of(topic)]
 
 
 def _first_of(versions: str) -> str:

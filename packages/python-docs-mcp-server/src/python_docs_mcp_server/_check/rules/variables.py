@@ -3,7 +3,9 @@
 import ast
 from itertools import takewhile
 
-from .code import Code, Function, identifier
+from docs_index_core.syntax import Function, parameters
+
+from .code import Code, identifier
 
 _MAX_VALUES = 20
 
@@ -33,7 +35,9 @@ def values_given_to(code: Code, variable: ast.Name, scope: ast.AST) -> list[ast.
 def loop_that_binds(code: Code, variable: ast.Name) -> ast.For | ast.comprehension | None:
     if f"{variable.id} in " not in code.text:
         return None
-    for outer in takewhile(lambda outer: not isinstance(outer, Function), code.ancestors(variable)):
+    for outer in takewhile(
+        lambda outer: not isinstance(outer, Function | ast.Lambda), code.ancestors(variable)
+    ):
         for loop in [outer] if isinstance(outer, ast.For) else getattr(outer, "generators", ()):
             last = (
                 loop.target.elts[-1]
@@ -65,7 +69,7 @@ def _passed(code: Code, name: str, function: ast.AST) -> list[ast.expr]:
     calls = code.calls_of(function)[:_MAX_VALUES]
     if not calls or not isinstance(function, Function):
         return []
-    defaults = [default for parameter, default in defaults_of(function.args) if parameter.arg == name]
+    defaults = [default for parameter, default in parameters(function) if parameter.arg == name and default]
     names = [
         each.arg
         for each in (*function.args.posonlyargs, *function.args.args)
@@ -77,15 +81,6 @@ def _passed(code: Code, name: str, function: ast.AST) -> list[ast.expr]:
         given = [argument for each, argument in zip(names, leading, strict=False) if each == name]
         passed += given or [keyword.value for keyword in call.keywords if keyword.arg == name] or defaults
     return passed
-
-
-def defaults_of(signature: ast.arguments) -> list[tuple[ast.arg, ast.expr]]:
-    positional = reversed([*signature.posonlyargs, *signature.args])
-    pairs = [
-        *zip(positional, reversed(signature.defaults), strict=False),
-        *zip(signature.kwonlyargs, signature.kw_defaults, strict=True),
-    ]
-    return [(parameter, default) for parameter, default in pairs if default]
 
 
 def _is_changed_or_tested(code: Code, name: str, scope: ast.AST) -> bool:

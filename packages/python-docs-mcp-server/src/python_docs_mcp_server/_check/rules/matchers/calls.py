@@ -24,11 +24,6 @@ def _keywords(code: Code, node: ast.AST) -> list[tuple[str | None, ast.AST]]:
 
 
 @step
-def callee(code: Code, node: ast.AST) -> Nodes:
-    return [node.func] if isinstance(node, ast.Call) else ()
-
-
-@step
 def positionals(code: Code, node: ast.AST) -> Nodes:
     return node.args if isinstance(node, ast.Call) else ()
 

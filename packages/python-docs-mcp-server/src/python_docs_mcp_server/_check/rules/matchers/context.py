@@ -3,10 +3,12 @@
 import ast
 from itertools import chain, pairwise, takewhile
 
-from ..code import CATCH_ALL, Code, Function, identifier
-from .calls import argument, is_argument
+from docs_index_core.syntax import Function
+
+from ..code import CATCH_ALL, Code, identifier
+from .calls import is_argument
 from .registry import Nodes, field, step, test
-from .values import index, left, right, syntax
+from .values import syntax
 
 _MAX_NEIGHBOURS = 50
 
@@ -29,17 +31,6 @@ def descendants(code: Code, node: ast.AST) -> Nodes:
 
 
 @step
-def body(code: Code, node: ast.AST) -> Nodes:
-    return field(node, "body")
-
-
-@step
-def contexts(code: Code, node: ast.AST) -> Nodes:
-    """The context managers of a `with` statement."""
-    return [item.context_expr for item in node.items] if isinstance(node, ast.With | ast.AsyncWith) else ()
-
-
-@step
 def module(code: Code, node: ast.AST) -> Nodes:
     return [code.tree]
 
@@ -47,7 +38,7 @@ def module(code: Code, node: ast.AST) -> Nodes:
 @step
 def function(code: Code, node: ast.AST) -> Nodes:
     """The innermost one around it."""
-    return [each for each in code.definitions_around(node) if isinstance(each, Function)][:1]
+    return [each for each in code.definitions_around(node) if isinstance(each, Function | ast.Lambda)][:1]
 
 
 @step
@@ -161,18 +152,6 @@ def attribute(code: Code, node: ast.AST, *wanted: str) -> Nodes:
     return [each for each in parent(code, node) if isinstance(each, ast.Attribute) and each.attr in wanted]
 
 
-@step
-def looked_up(code: Code, node: ast.AST) -> Nodes:
-    """The key that is read from it: by a subscript, by get() and its like, or by `in`."""
-    outer = code.parent(node)
-    if isinstance(outer, ast.Subscript) and outer.value is node and is_read(code, outer):
-        return index(code, outer)
-    if outer and syntax(code, outer, "In", "NotIn") and node in right(code, outer):
-        return left(code, outer)
-    methods = attribute(code, node, "get", "pop", "setdefault")
-    return [key for method in methods for call in parent(code, method) for key in argument(code, call, 0)]
-
-
 @test
 def is_read(code: Code, node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Load)
@@ -184,12 +163,9 @@ def is_assigned(code: Code, node: ast.AST) -> bool:
 
 
 @test
-def is_result_used(code: Code, node: ast.AST) -> bool:
-    return not isinstance(code.parent(node), ast.Expr | ast.Lambda | ast.Return)
-
-
-def _stands_in(code: Code, node: ast.AST, *fields: str) -> bool:
-    return any(node in field(outer, name) for outer in parent(code, node) for name in fields)
+def stands_in(code: Code, node: ast.AST, *field_names: str) -> bool:
+    """Its parent holds it in one of these fields."""
+    return any(node in field(outer, name) for outer in parent(code, node) for name in field_names)
 
 
 @test
@@ -199,35 +175,7 @@ def is_tested(code: Code, node: ast.AST) -> bool:
     if isinstance(outer, ast.BoolOp):
         return node is not outer.values[-1] or is_tested(code, outer)
     is_negated = outer is not None and syntax(code, outer, "Not")
-    return is_negated or _stands_in(code, node, "test", "ifs") or is_argument(code, node, 0, "bool")
-
-
-@test
-def is_iterated(code: Code, node: ast.AST) -> bool:
-    return _stands_in(code, node, "iter") or is_argument(code, node, 0, "list", "tuple", "sorted")
-
-
-@test
-def is_iterated_asynchronously(code: Code, node: ast.AST) -> bool:
-    loop = code.parent(node)
-    return isinstance(loop, ast.AsyncFor) or (isinstance(loop, ast.comprehension) and bool(loop.is_async))
-
-
-@test
-def is_key(code: Code, node: ast.AST) -> bool:
-    """It is hashed, as a key of a dict or an item of a set."""
-    outer = code.parent(node)
-    if isinstance(outer, ast.Subscript) and outer.slice is node:
-        return isinstance(code.origin(outer.value), ast.Dict | ast.DictComp)
-    return isinstance(outer, ast.Set | ast.SetComp) or _stands_in(code, node, "keys", "key")
-
-
-@test
-def is_text(code: Code, node: ast.AST) -> bool:
-    """It is turned into a string."""
-    return isinstance(code.parent(node), ast.FormattedValue) or is_argument(
-        code, node, 0, "str", "repr", "print"
-    )
+    return is_negated or stands_in(code, node, "test", "ifs") or is_argument(code, node, 0, "bool")
 
 
 @test

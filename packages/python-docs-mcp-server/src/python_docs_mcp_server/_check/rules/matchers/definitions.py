@@ -2,9 +2,12 @@
 
 import ast
 
-from ..code import Code, Function, identifier
+from docs_index_core import syntax
+from docs_index_core.syntax import Definition, Function
+
+from ..code import Code, identifier
 from ..variables import loop_that_binds, values_given_to
-from .registry import Nodes, field, step, test
+from .registry import Nodes, step, test
 from .values import is_among, made_by, names
 
 _MAX_ANCESTORS = 50
@@ -16,7 +19,7 @@ _ENUM_FACTORIES = ("enum.*Enum", "enum.*Flag")
 def definition(code: Code, node: ast.AST) -> Nodes:
     """The class, function or lambda that it is, or is an instance of."""
     made = code.origin(node)
-    found = made if isinstance(made, Function | ast.ClassDef) else code.describe(node).definition
+    found = made if isinstance(made, Definition | ast.Lambda) else code.describe(node).definition
     return [found] if found else ()
 
 
@@ -24,16 +27,6 @@ def definition(code: Code, node: ast.AST) -> Nodes:
 def classes(code: Code, node: ast.AST) -> Nodes:
     """All those of the file."""
     return [each for each in code.definitions if isinstance(each, ast.ClassDef)]
-
-
-@step
-def bases(code: Code, node: ast.AST) -> Nodes:
-    return field(node, "bases")
-
-
-@step
-def decorators(code: Code, node: ast.AST) -> Nodes:
-    return field(node, "decorator_list")
 
 
 @step
@@ -45,12 +38,6 @@ def decorated(code: Code, node: ast.AST) -> Nodes:
         for each in code.definitions
         if any(isinstance(call, ast.Call) and identifier(call.func) == name for call in each.decorator_list)
     ]
-
-
-@step
-def members(code: Code, node: ast.AST) -> Nodes:
-    """The statements of a class's own body."""
-    return node.body if isinstance(node, ast.ClassDef) else ()
 
 
 def _lineage(code: Code, node: ast.AST) -> list[ast.ClassDef]:
@@ -82,31 +69,12 @@ def inherits(code: Code, node: ast.AST, *patterns: str) -> bool:
 
 @step
 def parameters(code: Code, node: ast.AST) -> Nodes:
-    if not isinstance(node, Function):
-        return ()
-    return [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
-
-
-@step
-def annotation(code: Code, node: ast.AST) -> Nodes:
-    return field(node, "annotation") or field(node, "returns")
-
-
-@step
-def docstring(code: Code, node: ast.AST) -> Nodes:
-    match field(node, "body"):
-        case [ast.Expr(ast.Constant(str()) as text), *_]:
-            return [text]
-        case _:
-            return ()
+    return [each for each, _ in syntax.parameters(node)] if isinstance(node, Function | ast.Lambda) else ()
 
 
 @test
 def is_generator(code: Code, node: ast.AST) -> bool:
-    return isinstance(node, Function) and any(
-        isinstance(each, ast.Yield | ast.YieldFrom) and code.definitions_around(each)[0] is node
-        for each in code.descendants(node)
-    )
+    return isinstance(node, Function) and syntax.is_generator(node)
 
 
 @test

@@ -3,8 +3,11 @@
 import ast
 import re
 from functools import cache
+from typing import Literal
 
-from ..code import Code, Definition, identifier
+from docs_index_core.syntax import Definition
+
+from ..code import Code, identifier
 from .calls import argument, keyword, lacks
 from .context import earlier, function, is_under_main_guard, parent, references
 from .registry import Nodes, field, step, test
@@ -124,8 +127,8 @@ def _node_fields(class_name: str | None) -> dict[str, str]:
 
 
 @test
-def omits_node_field(code: Code, node: ast.AST, kind: str) -> bool:
-    """The call makes an AST node without one of its fields of a kind: required, list or context."""
+def omits_node_field(code: Code, node: ast.AST, kind: Literal["required", "list", "context"]) -> bool:
+    """The call makes an AST node without one of its fields of a kind."""
     fields = _node_fields(code.describe(node).made_by)
     return any(fields[name] == kind and lacks(code, node, place, name) for place, name in enumerate(fields))
 

@@ -7,53 +7,19 @@ import string
 from ..code import Code
 from .calls import argument, keyword, positionals
 from .registry import Nodes, step, test
-from .values import is_a, items, names
+from .values import is_a, names
 
-GAP = "\0"
-"""Stands in a string for a part that is not known."""
-
-_MAX_PARTS = 200
 _PERCENT_FIELD = re.compile(r"%(?:\(\w+\))?[-#0 +]*\d*(?:\.\d+)?[a-z]")
-_BRACE_FIELD = re.compile(r"(?<!\{)\{\w*\}")
 _REGEX_PLAIN_PART = re.compile(r"\\[^A-Za-z]|\[\^?\]?(?:\\.|[^\\\]])*+\]|\(\?#[^)]*\)|(\\.)", re.DOTALL)
 _REGEX_COMMENT = re.compile(r"#.*|\s+")
 _VERBOSE_FLAG = re.compile(r"\(\?[aiLmsu]*x")
 _SQL_PLAIN_PART = re.compile(r"""'[^']*'|"[^"]*"|--.*|/\*(?s:.*?)\*/""")
 
 
-def text_of(code: Code, node: ast.AST) -> str | None:
-    """A string or bytes, as far as it is known."""
-    parts: list[str] = []
-    pending = [node]
-    while pending and len(parts) + len(pending) < _MAX_PARTS:
-        match code.origin(pending.pop()):
-            case ast.Constant(str(text)):
-                parts.append(text)
-            case ast.Constant(bytes(data)):
-                parts.append(data.decode("latin-1"))
-            case ast.JoinedStr(pieces):
-                pending += reversed(pieces)
-            case ast.FormattedValue(inner, -1, None):
-                pending.append(inner)
-            case ast.BinOp(first, ast.Add(), second):
-                pending += (second, first)
-            case ast.BinOp(ast.Constant(str(template)), ast.Mod()):
-                parts.append(_PERCENT_FIELD.sub(GAP, template.replace("%%", GAP)))
-            case ast.Call(ast.Attribute(ast.Constant(str(template)), "format")):
-                parts.append(_BRACE_FIELD.sub(GAP, template))
-            case ast.Call(ast.Attribute(ast.Constant(str()) as separator, "join"), [joined]):
-                pieces = [part for item in items(code, joined) for part in (separator, item)]
-                pending += reversed(pieces[1:] or [joined])
-            case _:
-                parts.append(GAP)
-    text = "".join(parts) + GAP * bool(pending)
-    return None if parts and not text.strip(GAP) and text else text
-
-
 @test
 def matches(code: Code, node: ast.AST, pattern: str) -> bool:
-    """It is a string in which the pattern is found. `GAP` stands for each unknown part."""
-    text = text_of(code, node)
+    """It is a string in which the pattern is found. `…` stands for each unknown part."""
+    text = code.string(node)
     return text is not None and bool(re.search(pattern, text))
 
 
@@ -61,7 +27,7 @@ def matches(code: Code, node: ast.AST, pattern: str) -> bool:
 def regex(code: Code, node: ast.AST, pattern: str) -> bool:
     """The pattern is found in the call's regular expression, outside sets, escaped signs and comments."""
     for given in argument(code, node, 0, "pattern"):
-        if (text := text_of(code, given)) is None:
+        if (text := code.string(given)) is None:
             continue
         plain = _REGEX_PLAIN_PART.sub(lambda part: part[1] or ("" if part[0][0] == "(" else "c"), text)
         options = [*positionals(code, node)[1:], *keyword(code, node, "flags")]
@@ -75,7 +41,7 @@ def regex(code: Code, node: ast.AST, pattern: str) -> bool:
 @test
 def sql(code: Code, node: ast.AST, pattern: str) -> bool:
     """The pattern is found in the call's SQL, outside its quotes and comments."""
-    texts = (text_of(code, given) for given in argument(code, node, 0))
+    texts = (code.string(given) for given in argument(code, node, 0))
     return any(re.search(pattern, _SQL_PLAIN_PART.sub(" ", text)) for text in texts if text)
 
 
@@ -85,9 +51,9 @@ def formatted(code: Code, node: ast.AST, pattern: str) -> Nodes:
     fields: list[tuple[ast.AST, str | None]] = []
     match node:
         case ast.FormattedValue(value, -1, spec):
-            fields = [(value, text_of(code, spec) if spec else "")]
+            fields = [(value, code.string(spec) if spec else "")]
         case ast.Call(function, [value, *specs]) if names(code, function, "format"):
-            fields = [(value, text_of(code, specs[0]) if specs else "")]
+            fields = [(value, code.string(specs[0]) if specs else "")]
         case ast.Call(ast.Attribute(template, "format")):
             fields = _fields(code, template, node)
         case _:
@@ -97,7 +63,7 @@ def formatted(code: Code, node: ast.AST, pattern: str) -> Nodes:
 
 def _fields(code: Code, template: ast.AST, call: ast.Call) -> list[tuple[ast.AST, str | None]]:
     try:
-        parts = list(string.Formatter().parse(text_of(code, template) or ""))
+        parts = list(string.Formatter().parse(code.string(template) or ""))
     except ValueError:
         return []
     fields: list[tuple[ast.AST, str | None]] = []
@@ -116,7 +82,7 @@ def converted_to_str(code: Code, node: ast.AST) -> Nodes:
         case ast.FormattedValue(value, conversion) if conversion == ord("s"):
             return [value]
         case ast.BinOp(template, ast.Mod(), given) if is_a(code, template, "str"):
-            kinds = [each[-1] for each in _PERCENT_FIELD.findall(text_of(code, template) or "")]
+            kinds = [each[-1] for each in _PERCENT_FIELD.findall(code.string(template) or "")]
             values = given.elts if isinstance(given, ast.Tuple) else [given]
             return [value for value, kind in zip(values, kinds, strict=False) if kind == "s"]
         case ast.Call(function, given) if names(code, function, "str", "print"):

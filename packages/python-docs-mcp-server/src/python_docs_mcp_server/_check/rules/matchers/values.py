@@ -5,9 +5,9 @@ import fnmatch
 import re
 from functools import lru_cache
 
-from ...analysis import UNKNOWN
+from docs_index_core.syntax import UNKNOWN, Function, parameters
+
 from ..code import Code, identifier
-from ..variables import defaults_of
 from .registry import Nodes, field, step, test
 
 _NUMBERS = {"float", "complex", "decimal.Decimal", "fractions.Fraction"}
@@ -77,12 +77,6 @@ def equals(code: Code, node: ast.AST, *constants: object) -> bool:
 
 
 @test
-def is_nan(code: Code, node: ast.AST) -> bool:
-    is_converted = made_by(code, node, "float") and spelled(code, code.origin(node), r"(?i).*['\"]nan")
-    return is_converted or names(code, node, "math.nan", "numpy.nan")
-
-
-@test
 def named(code: Code, node: ast.AST, *identifiers: str) -> bool:
     """Its last name in the source is one of these, whatever that stands for."""
     return identifier(node) in identifiers
@@ -101,7 +95,7 @@ def syntax(code: Code, node: ast.AST, *kinds: str) -> bool:
 @test
 def spelled(code: Code, node: ast.AST, pattern: str) -> bool:
     """Its source, as `ast.unparse` writes it, starts with a match. That of a definition lacks the body."""
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+    if isinstance(node, Function):
         source = f"def {node.name}({ast.unparse(node.args)})"
     else:
         source = f"class {node.name}" if isinstance(node, ast.ClassDef) else ast.unparse(node)
@@ -111,6 +105,12 @@ def spelled(code: Code, node: ast.AST, pattern: str) -> bool:
 @step
 def this(code: Code, node: ast.AST) -> Nodes:
     return [node]
+
+
+@step
+def part(code: Code, node: ast.AST, field_name: str) -> Nodes:
+    """What `ast` keeps in a field of the node."""
+    return field(node, field_name)
 
 
 @step
@@ -157,8 +157,8 @@ def value(code: Code, node: ast.AST) -> Nodes:
     if isinstance(node, ast.Attribute | ast.Subscript):
         statement = code.parent(node) if isinstance(node.ctx, ast.Store) else None
         return field(statement, "value") if statement else ()
-    if isinstance(node, ast.arg) and isinstance(signature := code.parent(node), ast.arguments):
-        return [default for parameter, default in defaults_of(signature) if parameter is node]
+    if isinstance(node, ast.arg) and isinstance(owner := code.definitions_around(node)[0], Function):
+        return [default for parameter, default in parameters(owner) if parameter is node and default]
     return field(node, "value")
 
 
@@ -186,17 +186,6 @@ def _appended(code: Code, container: ast.AST) -> Nodes:
     methods = [code.parent(variable) for variable in code.readers.get(container, ())]
     calls = [code.parent(each) for each in methods if each and identifier(each) in ("append", "add")]
     return [argument for call in calls if call for argument in field(call, "args")]
-
-
-@step
-def keys(code: Code, node: ast.AST) -> Nodes:
-    return field(code.origin(node), "keys")
-
-
-@step
-def values(code: Code, node: ast.AST) -> Nodes:
-    display = code.origin(node)
-    return display.values if isinstance(display, ast.Dict) else ()
 
 
 @step
