@@ -86,6 +86,8 @@ class _Packer:
             case ast.BoolOp(joiner, parts):
                 word = " or " if isinstance(joiner, ast.Or) else " and "
                 return [f"({word.join(map(self.condition, parts))})"]
+            case ast.BinOp(one, ast.BitOr(), other):
+                return [f"({self.condition(one)} | {self.condition(other)})"]
             case ast.UnaryOp(ast.Not(), operand):
                 return [f"unless({self.condition(operand)})"]
             case ast.Compare(_, [comparison], [other]) if type(comparison) in COMPARISONS:

@@ -1,81 +1,111 @@
-"""Runs the rules' examples on real interpreters, and keeps what they did."""
+"""Runs the rules' examples on real interpreters and releases, and keeps what they did."""
 
 import hashlib
 import json
+import os
 import re
 import subprocess
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from rows import SERVER, Row, program
+from releases import Package, interpreter_for, releases_for
+from rows import SERVER, Row, programs, runnable
 
 RECORD = SERVER / "tests/rule_examples"
-EXAMPLES = ("failing", "safe")
+EXAMPLES = ("failing", "safe", "lookalikes")
 
-Entry = dict[str, Any]
-"""A row's id, the digest of its examples, and for each example its outcomes, with the versions `on` which."""
 Outcome = dict[str, str]
+"""What a program `raises`, `warns` and `prints`."""
+Record = dict[str, dict[str, Outcome]]
+"""For the digest of each program, its outcome on each version."""
 
 _RUNNER = Path(__file__).with_name("run_examples.py")
 _SLOW_IMPORTS = ("asyncio", "argparse", "dataclasses", "fractions", "pkgutil", "typing")
+_ONE_THREAD_NO_DISPLAY = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
 _ADDRESS = re.compile(r"0x[0-9a-f]{6,}|(?<=id=')\d+")
 _MAX_OUTCOME = 300
 
 
-def digest(row: Row) -> str:
-    return hashlib.sha256("\0".join(program(row, each) for each in EXAMPLES).encode()).hexdigest()[:12]
+def digest(row: Row, program: str) -> str:
+    return hashlib.sha256(runnable(row, program).encode()).hexdigest()[:12]
 
 
-def read_record(topic: str) -> dict[str, Entry]:
+def read_record(topic: str) -> Record:
     path = RECORD / f"{topic}.jsonl"
     entries = map(json.loads, path.read_text(encoding="utf-8").splitlines()) if path.exists() else ()
-    return {entry["id"]: entry for entry in entries}
+    record: Record = defaultdict(dict)
+    for entry in entries:
+        for outcome in entry["outcomes"]:
+            record[entry["digest"]] |= dict.fromkeys(outcome.pop("on"), outcome)
+    return record
 
 
-def write_record(topic: str, entries: list[Entry]) -> None:
-    lines = (json.dumps(entry, ensure_ascii=False) + "\n" for entry in entries)
-    (RECORD / f"{topic}.jsonl").write_text("".join(lines), encoding="utf-8", newline="\n")
+def written(rows: list[Row], record: Record, package: Package | None) -> str:
+    """A line for each program, on which versions that agree share an outcome."""
+    lines: list[dict[str, Any]] = []
+    for row in rows:
+        for example in EXAMPLES:
+            for key in (digest(row, program) for program in programs(row, example)):
+                alike: defaultdict[tuple[tuple[str, str], ...], list[str]] = defaultdict(list)
+                for version in versions_to_run(row, example, package) if package else sorted(record[key]):
+                    alike[tuple(record[key][version].items())].append(version)
+                outcomes = [{"on": versions, **dict(outcome)} for outcome, versions in alike.items()]
+                lines.append({"id": row["id"], "example": example, "digest": key, "outcomes": outcomes})
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
 
 
-def run_rows(rows: list[Row], pythons: list[Path], package: str = "") -> list[Entry]:
-    """Rows about a package are run in environments that have it, and recorded by its versions."""
-    programs = [program(row, example) for row in rows for example in EXAMPLES]
-    outcomes: defaultdict[str, dict[str, Outcome]] = defaultdict(dict)
-    for python in pythons:
-        if version := _version(python, package):
-            for source, outcome in zip(programs, _run(programs, python, package), strict=True):
-                outcomes[source][version] = outcome
-    return [entry_for(row, outcomes) for row in rows if outcomes]
+def versions_to_run(row: Row, example: str, package: Package) -> list[str]:
+    """Code that is right need only be right today."""
+    versions = [release.version for release in releases_for(row, package)]
+    return versions if example == "failing" else versions[-1:]
 
 
-def entry_for(row: Row, outcomes: dict[str, dict[str, Outcome]]) -> Entry:
-    entry: Entry = {"id": row["id"], "digest": digest(row)}
-    for example in EXAMPLES:
-        alike: defaultdict[tuple[tuple[str, str], ...], list[str]] = defaultdict(list)
-        for version, outcome in outcomes[program(row, example)].items():
-            steady = {key: _ADDRESS.sub("0", text)[:_MAX_OUTCOME] for key, text in outcome.items()}
-            alike[tuple(steady.items())].append(version)
-        entry[example] = [{"on": versions, **dict(outcome)} for outcome, versions in alike.items()]
-    return entry
-
-
-def _version(python: Path, package: str) -> str:
-    """That of the interpreter, or of a package in its environment. Empty if the package is not there."""
+def run_on_pythons(rows: list[Row], record: Record, pythons: list[Path]) -> None:
+    """Adds the outcomes that the record lacks."""
     question = "import sys; print(*sys.version_info[:2], sep='.')"
-    if package:
-        question = (
-            f"import importlib.metadata as m; print(m.version(m.packages_distributions()[{package!r}][0]))"
+    examples = [(row, program) for row in rows for example in EXAMPLES for program in programs(row, example)]
+    for python in pythons:
+        version = subprocess.check_output([python, "-I", "-c", question], text=True).strip()
+        if waiting := _not_run(examples, record, version):
+            _run(waiting, record, version, [python, "-I", "-S"], ["python", *_SLOW_IMPORTS])
+
+
+def run_on_releases(rows: list[Row], record: Record, package: Package, environments: Path) -> None:
+    """Adds the outcomes that the record lacks."""
+    for release in package.releases:
+        examples = (
+            (row, program)
+            for row in rows
+            for example in EXAMPLES
+            if release.version in versions_to_run(row, example, package)
+            for program in programs(row, example)
         )
-    return subprocess.run([python, "-I", "-c", question], capture_output=True, text=True).stdout.strip()
+        if waiting := _not_run(examples, record, release.version):
+            python = interpreter_for(release, environments)
+            _run(waiting, record, release.version, [python, "-I"], ["package", *package.preload])
 
 
-def _run(programs: list[str], python: Path, package: str) -> list[Outcome]:
-    options, imports = (["-I", "-B"], [package]) if package else (["-I", "-S"], _SLOW_IMPORTS)
+def _not_run(examples: Iterable[tuple[Row, str]], record: Record, version: str) -> dict[str, str]:
+    """The programs, by digest."""
+    sources = {digest(row, program): runnable(row, program) for row, program in examples}
+    return {key: source for key, source in sources.items() if version not in record[key]}
+
+
+def _run(
+    sources: dict[str, str], record: Record, version: str, python: Sequence[Path | str], arguments: list[str]
+) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        command = [python, *options, _RUNNER, folder, *imports]
-        done = subprocess.run(
-            command, input=json.dumps(programs), stdout=subprocess.PIPE, text=True, check=True
+        printed = subprocess.check_output(
+            [*python, _RUNNER, folder, *arguments],
+            input=json.dumps(list(sources.values())),
+            env=os.environ | _ONE_THREAD_NO_DISPLAY,
+            text=True,
         )
-    return json.loads(done.stdout)
+    for key, outcome in zip(sources, json.loads(printed), strict=True):
+        record[key][version] = {
+            kind: _ADDRESS.sub("0", text)[:_MAX_OUTCOME] for kind, text in outcome.items()
+        }
+    print(f"Ran {len(sources)} programs on {version}.")

@@ -1,4 +1,6 @@
-"""Runs on the interpreter under test, 3.10 or later: reads programs from stdin, and prints what each did.
+"""Runs on the interpreter under test, 3.9 or later: reads programs from stdin, and prints what each did.
+
+    run_examples.py FOLDER python|package [MODULE_TO_PRELOAD]...
 
 Each program gets a forked process and an empty folder, which costs far less than starting Python again.
 """
@@ -15,12 +17,14 @@ import traceback
 import warnings
 from pathlib import Path
 
-_SECONDS_FOR_A_PROGRAM = 120
+_SECONDS_FOR_A_PROGRAM = 60
+_IS_FOR_PACKAGE = sys.argv[2] == "package"
 _WARNINGS = (DeprecationWarning, FutureWarning, SyntaxWarning, RuntimeWarning)
+if _IS_FOR_PACKAGE:
+    _WARNINGS += (PendingDeprecationWarning, UserWarning, Warning)
 
 
 def run_in_child(source: str, folder: Path) -> None:
-    """Leaves by sys.exit(), so that the program's exit handlers run."""
     signal.alarm(_SECONDS_FOR_A_PROGRAM)
     os.chdir(folder / "work")
     os.dup2(os.open(folder / "output", os.O_WRONLY | os.O_CREAT), 1)
@@ -30,6 +34,7 @@ def run_in_child(source: str, folder: Path) -> None:
     outcome = {}
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
+        warnings.simplefilter("ignore", ResourceWarning)
         try:
             runpy.run_path(str(script), run_name="__main__")
         except BaseException as error:
@@ -38,7 +43,10 @@ def run_in_child(source: str, folder: Path) -> None:
     if drawn := [each.category for each in caught if issubclass(each.category, _WARNINGS)]:
         outcome["warns"] = next(kind.__name__ for kind in _WARNINGS if issubclass(drawn[0], kind))
     (folder / "outcome").write_text(json.dumps(outcome))
-    sys.exit()
+    if _IS_FOR_PACKAGE:  # Taking a large package apart takes longer than the example.
+        sys.stdout.flush()
+        os._exit(0)
+    sys.exit()  # Some of Python's examples are about exit handlers.
 
 
 def run(source: str) -> dict[str, str]:
@@ -48,7 +56,8 @@ def run(source: str) -> dict[str, str]:
     if not child:
         run_in_child(source, folder)
     os.waitpid(child, 0)
-    outcome = json.loads((folder / "outcome").read_text())
+    finished = folder / "outcome"
+    outcome = json.loads(finished.read_text()) if finished.exists() else {"raises": "Crash: the process died"}
     if printed := (folder / "output").read_text(encoding="utf-8").strip():
         outcome["prints"] = printed
     return {
@@ -58,7 +67,7 @@ def run(source: str) -> dict[str, str]:
 
 def main() -> None:
     programs = json.load(sys.stdin)
-    for module in sys.argv[2:]:
+    for module in sys.argv[3:]:
         with contextlib.suppress(ImportError):
             importlib.import_module(module)
     json.dump([run(source) for source in programs], sys.stdout)

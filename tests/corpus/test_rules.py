@@ -11,7 +11,7 @@ notes, ledger = map(importlib.import_module, ("notes", "ledger"))
 
 
 def test_the_ledger_accounts_for_every_note(corpus):
-    assert {note.key for note in notes.list_notes(corpus)} == ledger.read_ledger().keys()
+    assert {note.key for note in notes.list_notes(corpus)} == ledger.read_ledger("python").keys()
 
 
 def test_each_rule_points_to_its_docs(corpus):

@@ -1,4 +1,4 @@
-"""Holds the rules to what their examples did on real interpreters. `scripts/rules update` records that."""
+"""Holds Python's rules to what their examples did on real interpreters, as `scripts/rules` recorded."""
 
 import importlib
 import sys
@@ -9,7 +9,7 @@ import pytest
 from docs_index_builder import python_history
 from python_docs_mcp_server._check import Checker
 from python_docs_mcp_server._check.rules.conditions import compile_condition
-from python_docs_mcp_server._check.rules.rule import PACKED, includes, load_rules, topics
+from python_docs_mcp_server._check.rules.rule import PACKED, includes, load_rules
 from python_docs_mcp_server._pasted_errors import read_error
 from python_docs_mcp_server._pasted_errors.python import explain_python_error
 from python_docs_mcp_server._pasted_errors.rules import rules_for_error
@@ -17,22 +17,25 @@ from python_docs_mcp_server._pasted_errors.rules import rules_for_error
 sys.path.append(str(Path(__file__).parents[3] / "scripts/rules"))
 rows, record, ledger = map(importlib.import_module, ("rows", "record", "ledger"))
 
-TOPICS = rows.read_rows()
-ROWS = {row["id"]: row for topic in TOPICS.values() for row in topic}
-RECORD = {name: entry for topic in TOPICS for name, entry in record.read_record(topic).items()}
-RULES = load_rules()
-PYTHON_RULES = [rule for rule in RULES if not rule.package]
+ROWS = {row["id"]: row for row in rows.read_rows("python")}
+RECORD = record.read_record("python")
+RULES = [rule for rule in load_rules() if not rule.package]
 
 
 def each(rules):
     return pytest.mark.parametrize("rule", rules, ids=lambda rule: rule.id)
 
 
+def program(rule, example):
+    (only,) = rows.programs(ROWS[rule.id], example)
+    return only
+
+
 def outcomes(rule, example):
     """By version, for those on which the examples mean something."""
     usable = ROWS[rule.id].get("examples_run_on", "0+")
-    recorded = RECORD[rule.id][example]
-    return {version: each for each in recorded for version in each["on"] if includes(usable, version)}
+    recorded = RECORD[record.digest(ROWS[rule.id], program(rule, example))]
+    return {version: recorded[version] for version in python_history().versions if includes(usable, version)}
 
 
 @pytest.fixture(scope="module")
@@ -42,15 +45,14 @@ def checker():
 
 def test_the_packed_rows_and_the_record_are_up_to_date():
     assert len(ROWS) == len(RULES), "two rows have one id"
-    packed = {topic: (PACKED / f"{topic}.jsonl").read_text(encoding="utf-8") for topic in topics()}
-    assert packed == {topic: rows.packed(each) for topic, each in TOPICS.items()}
-    digests = {name: record.digest(row) for name, row in ROWS.items()}
-    assert {name: entry["digest"] for name, entry in RECORD.items()} == digests
+    assert (PACKED / "python.jsonl").read_text(encoding="utf-8") == rows.packed("python", [*ROWS.values()])
+    recorded = (record.RECORD / "python.jsonl").read_text(encoding="utf-8")
+    assert recorded == record.written([*ROWS.values()], RECORD, None)
 
 
 def test_the_ledger_gives_only_rules_and_reasons():
-    verdicts = {verdict for verdicts in ledger.read_ledger().values() for verdict in verdicts}
-    assert verdicts - ROWS.keys() == ledger.REASONS.keys()
+    verdicts = {verdict for verdicts in ledger.read_ledger("python").values() for verdict in verdicts}
+    assert verdicts - ROWS.keys() == ledger.PYTHON_REASONS.keys()
 
 
 @each(RULES)
@@ -63,9 +65,7 @@ def test_a_row_says_what_its_examples_did(rule):
         assert ("raises" in outcome) == includes(rule.fails, version)
         if includes(rule.deprecated, version) or includes(rule.warns, version):
             assert "warns" in outcome
-    if rule.package and rule.misbehaves:
-        assert all(outcome["prints"] != safe[version]["prints"] for version, outcome in failing.items())
-    elif rule.misbehaves or rule.changes:
+    if rule.misbehaves or rule.changes:
         printed = {True: set(), False: set()}
         for version, outcome in failing.items():
             printed[includes(rule.affected, version)].add(outcome.get("prints"))
@@ -73,9 +73,9 @@ def test_a_row_says_what_its_examples_did(rule):
         assert len({outcome.get("prints") for outcome in safe.values()}) == 1
 
 
-@each(PYTHON_RULES)
+@each(RULES)
 def test_the_checker_reports_a_failing_example_where_it_went_wrong(rule, checker):
-    source, failing = rows.program(ROWS[rule.id], "failing"), outcomes(rule, "failing")
+    source, failing = program(rule, "failing"), outcomes(rule, "failing")
     for version, outcome in failing.items():
         findings = checker.check(source, (version,)).findings
         is_affected = includes(rule.affected, version) and not rule.changes
@@ -85,9 +85,9 @@ def test_the_checker_reports_a_failing_example_where_it_went_wrong(rule, checker
     assert any(rule.change in finding.message for finding in checker.check(source, tuple(failing)).findings)
 
 
-@each(PYTHON_RULES)
+@each(RULES)
 def test_the_checker_passes_a_safe_example(rule, checker):
-    findings = checker.check(rows.program(ROWS[rule.id], "safe"), tuple(outcomes(rule, "safe"))).findings
+    findings = checker.check(program(rule, "safe"), tuple(outcomes(rule, "safe"))).findings
     # Old aliases of typing, and keywords that early micro releases lack, are the table's to report.
     messages = [finding.message for finding in findings]
     assert [each for each in messages if "since 3.9" not in each and "micro release" not in each] == []

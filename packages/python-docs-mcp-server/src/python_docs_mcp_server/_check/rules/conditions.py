@@ -28,6 +28,9 @@ def _condition(syntax: ast.expr) -> Condition:
             return _in_turn([_condition(matcher) for matcher in matchers])
         case ast.BoolOp(joiner, parts):
             return _joined([_condition(part) for part in parts], stop_if_found=isinstance(joiner, ast.Or))
+        case ast.BinOp(left, ast.BitOr(), right):
+            one, other = _condition(left), _condition(right)
+            return lambda code, node: [*one(code, node), *other(code, node)]
         case ast.Compare(left, [comparison], [right]):
             holds, first, second = COMPARISONS[type(comparison)], _number(left), _number(right)
             return lambda code, node: (node,) if holds(first(code, node), second(code, node)) else ()

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from itertools import chain
 
 from docs_index_core.api import Packages
@@ -15,7 +15,8 @@ from ..analysis import ANY_SUBJECT, Event, Observations
 from ..findings import Finding, Targets
 from .code import Code
 from .conditions import compile_condition
-from .rule import PYTHON, Rule, includes, rules_of, topics, watched_by
+from .owners import is_foreign
+from .rule import Rule, Topic, includes, topics
 from .variables import values_given_to, variables_in
 from .wording import concerns, verdict_on
 
@@ -37,17 +38,20 @@ class Match:
 
 
 class Rules:
-    def __init__(self, history: History, packages: Packages | None = None) -> None:
+    def __init__(
+        self, history: History, packages: Packages | None = None, upgraded_from: Packages | None = None
+    ) -> None:
+        """`upgraded_from` are the packages that a preview of an upgrade starts from."""
         self._history = history
         self._known = history.versions
         self._packages = packages
-        self._watchers: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-        """For an action and a subject, the topics with a rule on it. Their rules load at its first event."""
-        for topic in topics() if packages else [PYTHON]:
-            for action, subjects in watched_by(topic).items():
+        self._upgraded_from = upgraded_from
+        self._watchers: defaultdict[tuple[str, str], list[Topic]] = defaultdict(list)
+        """For an action and a subject, the topics with a rule on it."""
+        for topic in topics():
+            for action, subjects in topic.on.items() if packages or not topic.package else ():
                 for subject in subjects:
                     self._watchers[action, ANY_SUBJECT if subject == "*" else subject].append(topic)
-        self._rules_for = cache(self._find_rules)
         self.watched = self._watchers.keys()
 
     def matches(
@@ -59,13 +63,12 @@ class Rules:
         last_found: dict[Rule, Sequence[ast.AST]] = {}
         for event in _with_uses_of_imports(code, seen.events):
             code.event = event
-            rules = self._rules_for(event.action, event.subject, event.versions, targets)
-            for rule, found, is_sure in _evaluate(rules, code) if rules else ():
+            for rule, found, is_sure in self._evaluate(code, targets):
                 # Each class of a file may lead to the same search of the whole file.
                 if last_found.get(rule) is found:
                     continue
                 last_found[rule] = found
-                for node in _places_of(event, found):
+                for node in found if rule.points_at_match else _places_of(event, found):
                     if (rule, node) in matched:
                         continue
                     is_later = _is_later_use(event, node)
@@ -75,34 +78,62 @@ class Rules:
                         matched.add((rule, node))
                         yield match
 
-    def _find_rules(self, action: str, subject: str, reached: Targets, targets: Targets) -> list[Rule]:
-        """Those that watch a subject and concern the targets that reach it."""
-        pythons = [version for version in reached if version in targets]
-        return [
-            rule
-            for topic in self._watchers.get((action, subject), ())
-            for rule in rules_of(topic)
-            if (subject or "*") in rule.on.get(action, ())
-            # A package's version is asked for later, since it can change between two checks.
-            if rule.package or concerns(rule, pythons)
-        ]
+    def _evaluate(self, code: Code, targets: Targets) -> Iterator[tuple[Rule, Sequence[ast.AST], bool]]:
+        """Each rule that holds at the event, what its condition found, and whether that is sure."""
+        node, suppositions = code.event.node, None
+        for rule in self._candidates(code, targets):
+            if found := _holds(rule.when, code, node):
+                yield rule, found, True
+            elif found := _holds(rule.may, code, node) or self._holds_across(rule, code):
+                yield rule, found, False
+            elif rule.when:
+                suppositions = _suppositions(code) if suppositions is None else suppositions
+                # Whatever supplies a value may be under a guard of its own, so this is never sure.
+                if any(_holds(rule.when, each, node) for each in suppositions):
+                    yield rule, [node], False
 
-    def _versions(self, rule: Rule, pythons: Sequence[str]) -> Sequence[str]:
-        """The versions that the code runs on: Python's, or for a package's rule the installed one."""
-        if not rule.package:
+    def _candidates(self, code: Code, targets: Targets) -> Iterator[Rule]:
+        """The rules that watch the event, concern the versions that reach it, and suit the file."""
+        event = code.event
+        pythons = tuple(each for each in event.versions if each in targets)
+        for topic in self._watchers.get((event.action, event.subject), ()):
+            # `.name` or a bare name may be anyone's, so a package's rules load only for a file that shows it.
+            is_surely_its = event.subject.startswith(f"{topic.package}.")
+            if topic.package and not is_surely_its and not self._may_be_about(topic, code):
+                continue
+            versions = self._versions(topic.package, pythons)
+            for rule in _concerned(topic, event.action, event.subject, versions):
+                if is_surely_its or not rule.mentions or any(map(code.mentions, rule.mentions)):
+                    yield rule
+
+    def _may_be_about(self, topic: Topic, code: Code) -> bool:
+        """Whether the file shows the package, and the member is not taken from another library's value."""
+        if not any(map(code.mentions, topic.mentions)):
+            return False
+        is_member = code.event.subject.startswith(".")
+        return not (is_member and is_foreign(code, code.event.node, topic.mentions, self._packages))
+
+    def _holds_across(self, rule: Rule, code: Code) -> Sequence[ast.AST]:
+        before = self._upgraded_from.package(rule.package) if rule.across and self._upgraded_from else None
+        is_crossed = before and not includes(rule.affected, before.version)
+        return _holds(rule.across, code, code.event.node) if is_crossed else ()
+
+    def _versions(self, package: str, pythons: Targets) -> tuple[str, ...]:
+        """The versions that the code runs on: Python's, or the package's one."""
+        if not package:
             return pythons
-        package = self._packages.package(rule.package) if self._packages and pythons else None
-        return [package.version] if package else []
+        installed = self._packages.package(package) if self._packages and pythons else None
+        return (installed.version,) if installed else ()
 
     def _match(
         self, rule: Rule, event: Event, node: ast.AST, targets: Targets, is_sure: bool
     ) -> Match | None:
-        pythons = [each for each in event.versions if each in targets]
-        verdict = verdict_on(rule, event, self._versions(rule, pythons), self._known, is_sure=is_sure)
+        pythons = tuple(each for each in event.versions if each in targets)
+        verdict = verdict_on(rule, event, self._versions(rule.package, pythons), self._known, is_sure=is_sure)
         if not verdict or (rule.package and not event.is_as_installed):
             return None
         slug, _, anchor = rule.docs.partition("#")
-        finding = Finding(0, 0, _symbol(event), *verdict, rule.fix, slug or None, anchor or None)
+        finding = Finding(0, 0, _symbol(rule, event), *verdict, rule.fix, slug or None, anchor or None)
         # Pages move between versions, and the history knows where a name is in the docs that are indexed.
         symbol = None if rule.package else self._history.symbol(anchor)
         if place := symbol and symbol.place(pythons[-1]):
@@ -112,21 +143,16 @@ class Rules:
         return Match(finding, node, next(working, None))
 
 
-def _evaluate(rules: list[Rule], code: Code) -> Iterator[tuple[Rule, Sequence[ast.AST], bool]]:
-    """Each rule that holds at the event, what its condition found, and whether that is sure."""
-    node, suppositions = code.event.node, None
-    for rule in rules:
-        if rule.mentions and not any(map(code.mentions, rule.mentions)):
-            continue
-        if rule.when and (found := compile_condition(rule.when)(code, node)):
-            yield rule, found, True
-        elif rule.may and (found := compile_condition(rule.may)(code, node)):
-            yield rule, found, False
-        elif rule.when:
-            suppositions = _suppositions(code) if suppositions is None else suppositions
-            # Whatever supplies a value may be under a guard of its own, so this is never sure.
-            if suppositions and any(compile_condition(rule.when)(each, node) for each in suppositions):
-                yield rule, [node], False
+@lru_cache(maxsize=4096)
+def _concerned(topic: Topic, action: str, subject: str, versions: tuple[str, ...]) -> list[Rule]:
+    watching = (
+        (rule for rule in topic.rules if (subject or "*") in rule.on.get(action, ())) if versions else ()
+    )
+    return [rule for rule in watching if concerns(rule, versions)]
+
+
+def _holds(condition: str, code: Code, node: ast.AST) -> Sequence[ast.AST]:
+    return compile_condition(condition)(code, node) if condition else ()
 
 
 def _suppositions(code: Code) -> list[Code]:
@@ -164,7 +190,9 @@ def _with_uses_of_imports(code: Code, events: list[Event]) -> Iterator[Event]:
                     yield replace(event, node=use, parents=tuple(reversed(around)))
 
 
-def _symbol(event: Event) -> str:
-    if isinstance(event.node, Definition):
-        return event.node.name
-    return event.subject.lstrip(".") or event.action
+def _symbol(rule: Rule, event: Event) -> str:
+    """A package's starts with its name."""
+    name = (
+        event.node.name if isinstance(event.node, Definition) else event.subject.lstrip(".") or event.action
+    )
+    return f"{rule.package}.{name.removeprefix(f'{rule.package}.')}" if rule.package else name

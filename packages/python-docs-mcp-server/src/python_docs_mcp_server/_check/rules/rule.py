@@ -3,15 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from docs_index_core import Version
 
 PACKED = Path(__file__).with_name("packed")
-"""The rows without their examples, in a file for each topic: Python, or a package's top-level module.
+"""The rows without their examples, in a file for each topic.
 Reading the TOML would take longer than checking a file."""
-PYTHON = "python"
 
 WILDCARD = "…"
 """Stands in an error for the user's own names and values."""
@@ -31,6 +30,10 @@ class Rule:
     """A file that has none of these words is not looked at."""
     when: str = ""
     may: str = ""
+    across: str = ""
+    """Tried only in a preview of an upgrade that crosses the change."""
+    points_at_match: bool = False
+    """Whether a finding stands at what the condition found, wherever that is."""
     fails: str = ""
     misbehaves: str = ""
     warns: str = ""
@@ -61,23 +64,33 @@ class Rule:
         return f"{period}, {self.change}"
 
 
-def topics() -> list[str]:
-    return sorted((path.stem for path in PACKED.iterdir()), key=lambda topic: (topic == PYTHON, topic))
+@dataclass(eq=False)
+class Topic:
+    """The rules about Python or one package. Until one is needed, only their file's first line is read."""
 
+    path: Path
+    on: Mapping[str, Sequence[str]]
+    """All that they watch."""
+    package: str = ""
+    mentions: Sequence[str] = ()
+    """The words that show that a file may use the package."""
 
-def watched_by(topic: str) -> dict[str, list[str]]:
-    """The subjects of its rules, by action. They are the file's first line, so no rule has to be loaded."""
-    with (PACKED / f"{topic}.jsonl").open("rb") as lines:
-        return json.loads(next(lines))
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return [Rule(**json.loads(line)) for line in self.path.read_bytes().splitlines()[1:]]
 
 
 @cache
-def rules_of(topic: str) -> list[Rule]:
-    return [Rule(**json.loads(line)) for line in (PACKED / f"{topic}.jsonl").read_bytes().splitlines()[1:]]
+def topics() -> list[Topic]:
+    found: list[Topic] = []
+    for path in sorted(PACKED.iterdir()):
+        with path.open("rb") as lines:
+            found.append(Topic(path, **json.loads(next(lines))))
+    return found
 
 
 def load_rules() -> list[Rule]:
-    return [rule for topic in topics() for rule in rules_of(topic)]
+    return [rule for topic in topics() for rule in topic.rules]
 
 
 def _first_of(versions: str) -> str:

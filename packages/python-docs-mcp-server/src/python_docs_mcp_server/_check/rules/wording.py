@@ -23,7 +23,10 @@ def verdict_on(
         return _deprecation(rule, event, statement) if _within(rule.deprecated, versions) else None
     where = f"{rule.package} {affected[0]}" if rule.package else span(affected, known)
     if not rule.fails:
-        effect = "the result depends on the version" if rule.changes else f"affects {where}"
+        changed = (
+            "this upgrade may change the result" if rule.package else "the result depends on the version"
+        )
+        effect = changed if rule.changes else f"affects {where}"
         return "warning", f"{statement}; {effect}."
     exception = rule.errors[0].partition(":")[0]
     if _is_expected(exception, event.caught):
@@ -46,9 +49,12 @@ def _within(range_: str, versions: Sequence[str]) -> list[str]:
 
 
 def _affected(rule: Rule, versions: Sequence[str]) -> list[str]:
-    """Where neither result is the wrong one, only code that runs on both sides of the change is affected."""
+    """Where neither result is the wrong one, only code that runs on both sides of the change is affected.
+
+    A package has one version at a time, so for its rules `across` sees to that.
+    """
     affected = _within(rule.affected, versions)
-    return [] if rule.changes and len(affected) == len(versions) else affected
+    return [] if rule.changes and not rule.package and len(affected) == len(versions) else affected
 
 
 def _short_name(exception: str) -> str:

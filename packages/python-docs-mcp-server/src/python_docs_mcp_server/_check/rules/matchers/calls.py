@@ -4,7 +4,7 @@ import ast
 
 from ..code import Code
 from .registry import Nodes, step, test
-from .values import names
+from .values import entries, names
 
 
 def _keywords(code: Code, node: ast.AST) -> list[tuple[str | None, ast.AST]]:
@@ -12,14 +12,7 @@ def _keywords(code: Code, node: ast.AST) -> list[tuple[str | None, ast.AST]]:
     found: list[tuple[str | None, ast.AST]] = []
     for each in node.keywords if isinstance(node, ast.Call | ast.ClassDef) else ():
         found.append((each.arg, each.value))
-        match None if each.arg else code.origin(each.value):
-            case ast.Dict(keys, values):
-                pairs = zip(keys, values, strict=True)
-                found += ((str(key.value), value) for key, value in pairs if isinstance(key, ast.Constant))
-            case ast.Call(ast.Name("dict"), [], keywords):
-                found += ((inner.arg, inner.value) for inner in keywords)
-            case _:
-                pass
+        found += () if each.arg else entries(code, each.value)
     return found
 
 

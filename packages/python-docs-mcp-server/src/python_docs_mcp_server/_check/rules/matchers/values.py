@@ -11,6 +11,7 @@ from ..code import Code, identifier
 from .registry import Nodes, field, step, test
 
 _NUMBERS = {"float", "complex", "decimal.Decimal", "fractions.Fraction"}
+_MAX_SOURCES = 50
 _CONTAINER_CALLS = ("list", "tuple", "set", "frozenset", "sorted")
 
 
@@ -127,6 +128,17 @@ def receiver(code: Code, node: ast.AST) -> Nodes:
 
 
 @step
+def sources(code: Code, node: ast.AST) -> Nodes:
+    """It, and all that it was derived from by members, calls and subscripts: for `a.b()[0]`, down to `a`."""
+    found = [node]
+    for derived in found:
+        made = code.origin(derived)
+        if len(found) < _MAX_SOURCES:
+            found += [made] if made is not derived else receiver(code, made) or field(made, "func")
+    return found
+
+
+@step
 def index(code: Code, node: ast.AST) -> Nodes:
     """What stands between the commas of a subscript."""
     if not isinstance(node, ast.Subscript):
@@ -147,14 +159,9 @@ def right(code: Code, node: ast.AST) -> Nodes:
 
 
 @step
-def operands(code: Code, node: ast.AST) -> Nodes:
-    return [*left(code, node), *right(code, node)]
-
-
-@step
 def value(code: Code, node: ast.AST) -> Nodes:
     """What is assigned, returned, unpacked or formatted, or a parameter's default."""
-    if isinstance(node, ast.Attribute | ast.Subscript):
+    if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
         statement = code.parent(node) if isinstance(node.ctx, ast.Store) else None
         return field(statement, "value") if statement else ()
     if isinstance(node, ast.arg) and isinstance(owner := code.definitions_around(node)[0], Function):
@@ -190,9 +197,23 @@ def _appended(code: Code, container: ast.AST) -> Nodes:
 
 @step
 def entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
-    """What a dict display holds under these keys."""
-    display = code.origin(node)
-    if not isinstance(display, ast.Dict):
-        return ()
-    pairs = zip(display.keys, display.values, strict=True)
-    return [held for key, held in pairs if key and equals(code, key, *wanted)]
+    """What a dict holds under these keys."""
+    return [held for key, held in entries(code, node) if key in wanted]
+
+
+@step
+def nested_entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
+    """What a dict holds under these keys, or under `step__key`, as a grid of parameters may."""
+    return [held for key, held in entries(code, node) if key.rpartition("__")[2] in wanted]
+
+
+def entries(code: Code, node: ast.AST) -> list[tuple[str, ast.AST]]:
+    """Those of a display or a call of dict() whose keys are known strings."""
+    match code.origin(node):
+        case ast.Dict(keys, values):
+            pairs = zip((key and code.describe(key).literal for key in keys), values, strict=True)
+            return [(key, held) for key, held in pairs if isinstance(key, str)]
+        case ast.Call(ast.Name("dict"), [], keywords):
+            return [(each.arg, each.value) for each in keywords if each.arg]
+        case _:
+            return []
