@@ -229,7 +229,7 @@ def test_bare_names_of_a_package(checker):
 def test_a_pasted_error_gets_the_explanation_of_its_code(checker, packages, error, code):
     explanation = explain_package_error(read_error(error), packages, lambda name: [f"shop.{name}"])
     expected = [each.advice for each in checker.check(f"import shop\n{code}", ALL).findings][-1:]
-    assert ([explanation.advice] if explanation else []) == expected
+    assert [each.advice for each in explanation.values()] == expected
     assert bool(explanation) == bool(code)
 
 

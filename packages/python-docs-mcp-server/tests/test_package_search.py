@@ -33,6 +33,10 @@ def read_csv(path):
     """Read comma-separated values."""
 
 
+def read_excel(path):
+    """Read an Excel file."""
+
+
 def read_fwf(path):
     """Read a table of fixed-width lines."""
 '''
@@ -59,6 +63,7 @@ PACKAGES = {
     "json": {"json/__init__.py": 'def loads(text):\n    """A stale backport."""'},
     "acme_anvils": {"acme/anvils/__init__.py": 'def drop():\n    """Let an anvil fall."""'},
     "Acme.Rockets": {"acme/rockets/__init__.py": 'def launch():\n    """Light a rocket."""'},
+    "pottery": {"pottery/__init__.py": 'class Oven:\n    """A small oven."""'},
     "broken": {"broken/__init__.py": 'def glue():\n    """Mend a vase."""', "broken/old.py": "print 'hi'"},
 }
 
@@ -73,7 +78,7 @@ def project(indexed, home, started):
             (site / path).parent.mkdir(parents=True, exist_ok=True)
             (site / path).write_text(text)
     Path(".venv/pyvenv.cfg").write_text("version = 3.13.1\n")
-    Path("requirements.txt").write_text("pandas\nclay-kiln>=3\nclick\nlost-and-found\n")
+    Path("requirements.txt").write_text("pandas\nclay-kiln>=3\nclick\npottery\nlost-and-found\n")
     environment = Environment(".venv")
     for each in environment.distributions():
         index_distribution(environment, each, cache_dir() / "packages" / index_name(environment, each))
@@ -114,6 +119,10 @@ def search(project):
             "kiln.fire_pottery",
         ),
         ("pandas", "pandas"),
+        ("read excel file", "pandas.read_excel"),
+        ("acme light a rocket", "acme.rockets.launch"),
+        ("acme let an anvil fall", "acme.anvils.drop"),
+        ("pandas-style first rows", "pandas.DataFrame.head"),
     ],
 )
 def test_the_query_decides_where_to_look(search, query, anchor):
@@ -134,6 +143,8 @@ def test_questions_about_python_get_python(search, query):
         ("polars batched groupby", None, "polars is not in the standard library, and it is not installed"),
         ("np.loads", None, "numpy is not in the standard library"),
         ("lost-and-found parse JSON", None, "requirements.txt declares lost-and-found, but"),
+        ("pytest-asyncio run a test", None, "pytest-asyncio is not in the standard library"),
+        ("pandas-frills", None, "pandas-frills is not in the standard library"),
         ("parse JSON", "ujson", "ujson is not in the standard library"),
     ],
 )
@@ -205,6 +216,35 @@ def test_a_missing_name_is_explained(search):
     reply = search("AttributeError: 'DataFrame' object has no attribute 'groupbys'")
     assert "does not exist in pandas 2.0" in reply["note"]
     assert reply["hits"][0]["anchor"] == "pandas.DataFrame.groupby"
+
+
+@pytest.mark.parametrize(
+    ("query", "note"),
+    [
+        ("pandas 1.5 first rows", 'from pandas 2.0, not 1.5. For that release, pass package="pandas==1.5.*"'),
+        ("pandas==1.x first rows", "from pandas 2.0, not 1."),
+        ("pandas-frills first rows", "If pandas-frills is a package, it is not installed."),
+        ("pandas 2.0 first rows", ""),
+        ("pandas 5 first rows", ""),
+    ],
+)
+def test_a_release_or_plug_in_that_the_hits_are_not_from_gets_a_note(search, query, note):
+    reply = search(query)
+    assert reply["hits"][0]["anchor"] == "pandas.DataFrame.head"
+    assert note in reply["note"] if note else "These hits" not in reply["text"]
+
+
+def test_an_error_that_two_packages_could_raise_names_both_unless_its_traceback_tells(search):
+    error = "AttributeError: 'Oven' object has no attribute 'cool'"
+    assert {hit["anchor"] for hit in search(error)["hits"]} == {"kiln.Oven", "pottery.Oven"}
+    traceback = f'File "/env/site-packages/pottery/a.py", line 1, in f\n{error}'
+    assert search(traceback)["note"] == "pottery.Oven.cool does not exist in pottery 2.0."
+
+
+def test_a_known_cause_comes_without_unrelated_hits(search):
+    reply = search("TypeError: Population must be a sequence.  For dicts or sets, use sorted(d). JSON string")
+    assert "A known cause" in reply["note"]
+    assert not any(hit["anchor"].startswith("json") for hit in reply["hits"])
 
 
 def test_a_file_that_does_not_parse_is_named(search):

@@ -6,12 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from docs_index_core import package_key
+
 
 class KnownPackages(NamedTuple):
     import_names: Mapping[str, str]
     """By each name of a package, in lower case."""
     plain_words: frozenset[str]
     subjects: Mapping[str, Sequence[str]]
+    topics: Mapping[str, Sequence[str]]
     imports: Mapping[str, str]
     sure_imports: Mapping[str, str]
     variables: Mapping[str, Sequence[str]]
@@ -30,9 +33,14 @@ def known_packages() -> KnownPackages:
     table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     others = dict.fromkeys(table["well_known"], ()) | table["other_names"]
     return KnownPackages(
-        {name.lower(): module for module, names in others.items() for name in (module, *names)},
+        {
+            spelling: module
+            for module, names in others.items()
+            for spelling in (module.lower(), package_key(module), *names)
+        },
         frozenset(table["plain_words"]),
         table["subjects"],
+        table["topics"],
         table["imports"],
         {alias: table["imports"][alias] for alias in table["sure_imports"]},
         table["variables"],

@@ -13,8 +13,25 @@ FullNames = Callable[[str], Iterable[str]]
 _MAX_CANDIDATES = 5
 
 
-def explain_package_error(error: PastedError, packages: Packages, full_names: FullNames) -> Finding | None:
-    """None unless the installed version does lack the name. The error itself vouches for a gap in doubt."""
+def explain_package_error(
+    error: PastedError, packages: Packages, full_names: FullNames
+) -> dict[str, Finding]:
+    """By top-level module, a finding for each package that could raise it, the likeliest first.
+
+    The error itself vouches for a gap that the package's source leaves in doubt.
+    """
+    verdicts: dict[str, Finding | None] = {}
+    for subject, finding in _verdicts(error, packages, full_names):
+        verdicts.setdefault(subject.name.partition(".")[0], finding)
+    # If the best-known class of that name is sound, the error is likelier from the user's own than another.
+    is_sound = next(iter(verdicts.values()), None) is None
+    return {} if is_sound else {package: finding for package, finding in verdicts.items() if finding}
+
+
+def _verdicts(
+    error: PastedError, packages: Packages, full_names: FullNames
+) -> Iterator[tuple[ApiObject, Finding | None]]:
+    """Each object that the error may be about, with a finding unless it has the name."""
     judge = PackageJudge(packages)
     for owner_name, name, is_of_instance, _ in error.missing:
         for owner in _objects(owner_name, packages, full_names):
@@ -22,19 +39,16 @@ def explain_package_error(error: PastedError, packages: Packages, full_names: Fu
             is_dotted = "." in name
             found = packages.find(f"{owner.name}.{name}") if is_dotted else packages.member(holder, name)
             if isinstance(found, Missing):
-                return judge.missing(found, found.owner if is_dotted else holder)
-            # Another class of that name has it, so the error is not about this one's.
-            if found:
-                return None
+                yield owner, judge.missing(found, found.owner if is_dotted else holder)
+            elif found:
+                yield owner, None
     for fault, callee_name, keyword in error.misuses:
         for callee in _objects(callee_name, packages, full_names) if fault == "keyword" and keyword else ():
             signatures = call.signatures if (call := packages.call(callee)) else ()
             taken = {parameter.name for each in signatures for parameter in each.parameters}
             if signatures and keyword not in taken:
-                return judge.refused(
-                    RefusedByPackage(callee, signatures[-1], Mismatch("unknown keyword", keyword))
-                )
-    return None
+                mismatch = Mismatch("unknown keyword", keyword)
+                yield callee, judge.refused(RefusedByPackage(callee, signatures[-1], mismatch))
 
 
 def _objects(name: str, packages: Packages, full_names: FullNames) -> Iterator[ApiObject]:

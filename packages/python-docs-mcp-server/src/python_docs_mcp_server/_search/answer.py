@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from docs_index_core import Hit, SearchKind, SearchResult
+from docs_index_core import SKIPPED, Hit, SearchKind, SearchResult, truncate
 
 _MAX_UNKNOWN_WORDS = 5
 _MIN_SHARE_OF_BEST = 0.15
@@ -65,6 +65,15 @@ def merged(answers: Iterable[Answer], limit: int) -> Answer:
     found = sorted(found, key=lambda each: -each.hit.score)[:limit] if others else found
     shown = [best, *(answer for answer in others if any(each in found for each in answer.found))]
     return Answer(tuple(found), best.notes, tuple(text for answer in shown for text in answer.caveats))
+
+
+def shortened(found: SourcedHit, max_chars: int) -> SourcedHit:
+    """With its snippet cut between blocks."""
+    piece = truncate(found.hit.snippet, max_chars)
+    if piece.next_start is None:
+        return found
+    snippet = f"{piece.text.strip().removesuffix(SKIPPED).rstrip()}\n\n{SKIPPED}"
+    return found._replace(hit=replace(found.hit, snippet=snippet, complete=False))
 
 
 def reading_notes(result: SearchResult) -> list[str]:

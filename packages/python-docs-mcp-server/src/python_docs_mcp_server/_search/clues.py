@@ -20,6 +20,22 @@ _FILE_NAME = re.compile(r"\.(?:py[ciwd]?|txt|toml|json|csv|cfg|ini|ya?ml|md|html
 _NEGATION = re.compile(r"(?i)\b(?:without|instead of|no|not|non)(?: using| importing| use)?[ -]$")
 _AS_A_TOOL = re.compile(r"(?i)(?:^|\b(?:in|with|using|use|via|python|import|from)) ?\W?$")
 _STANDARD_LIBRARY = re.compile(r"(?i)\b(?:standard library|stdlib)\b")
+# `numpy-style` is an adjective, and `django-admin` a command.
+_NO_PLUG_INS = (
+    "like",
+    "style",
+    "based",
+    "compatible",
+    "specific",
+    "only",
+    "free",
+    "native",
+    "related",
+    "admin",
+)
+_VERSION = re.compile(
+    r" ?(?:[=~]= ?|v|version )?(?<=[ =v])(\d{1,4}(?:\.\d{1,4}){1,2}|\d{1,2}(?=\.[x*]))(?:\.[x*])?(?![\w.]*\w)"
+)
 _TOOL_WORD = re.compile(r"(?i) (?:library|lib|package|module)\b")
 
 
@@ -46,6 +62,10 @@ class Clues:
     """Each dotted name of a package as it was typed, with its full name."""
     words: dict[str, str] = field(default_factory=dict[str, str])
     """Each word that only names a package, with that package."""
+    versions: dict[str, str] = field(default_factory=dict[str, str])
+    """The version that follows a package's name, by that package."""
+    extensions: dict[str, str] = field(default_factory=dict[str, str])
+    """Each word like `flask-foo`, which may be a package that is not installed, with the one it extends."""
     names_python: bool = False
     """Whether it also speaks of the standard library, or has one of its dotted names."""
 
@@ -80,6 +100,8 @@ class _ClueReader:
                 self._read_word(word)
             if packages := self._known.subjects.get(lower.partition(".")[0]):
                 subjects.append(packages)
+            for package in filter(self._has, self._known.topics.get(lower, ())):
+                clues.hinted.setdefault(package, False)
         if subjects and not clues.named and not clues.absent:
             if installed := next(filter(self._has, subjects[0]), None):
                 clues.named.append(installed)
@@ -117,18 +139,34 @@ class _ClueReader:
         name = self._known.import_name(lower)
         has_it = self._has(name)
         if not has_it and not self._is_expected(name):
+            self._read_hyphenated(lower)
             return
         before, after = clues.text[max(word.start() - 12, 0) : word.start()], clues.text[word.end() :][:10]
         is_called_a_tool = bool(_TOOL_WORD.match(after))
         is_plain = not is_called_a_tool and self._is_plain_word(lower)
         if has_it:
             clues.words[word[0]] = name
+            if version := _VERSION.match(clues.text, word.end()):
+                clues.versions[name] = version[1]
         if not is_plain:
-            (clues.named if has_it else clues.absent).append(name)
+            (clues.named if has_it else clues.absent).append(name if has_it or "-" not in lower else lower)
         elif has_it:
             clues.hinted[name] = clues.hinted.get(name) or bool(_AS_A_TOOL.search(before))
         elif not word.start() and self._packages.declared(name):
             clues.absent.append(name)
+
+    def _read_hyphenated(self, word: str) -> None:
+        """Plug-ins are named for their host, but so are tags such as `pandas-groupby`."""
+        first, hyphen, rest = word.partition("-")
+        host = self._known.import_name(first)
+        if not hyphen or not self._has(host) or self._is_plain_word(first):
+            return
+        if word == self._clues.text.strip().lower():
+            self._clues.absent.append(word)
+            return
+        self._clues.named.append(host)
+        if rest not in _NO_PLUG_INS and not self._exists(f"{host}.{rest}"):
+            self._clues.extensions[word] = host
 
     def _is_plain_word(self, word: str) -> bool:
         """Any package can be named for a word, so Python's docs serve as the dictionary."""

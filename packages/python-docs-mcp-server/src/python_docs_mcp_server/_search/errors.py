@@ -1,43 +1,68 @@
 """Answers a pasted error with its cause, where that is known."""
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from docs_index_core import Hit, Index, NotFoundError
-from python_docs_mcp_server._pasted_errors import PastedError
+from python_docs_mcp_server._pasted_errors import PastedError, without_callers
 from python_docs_mcp_server._session import Session
 
-from .answer import Answer, Question, SourcedHit
+from .answer import Answer, Question, SourcedHit, shortened
 from .names import GUESS_SECONDS, full_names, read_name
 
 _MAX_CAUSES = 2
-_SNIPPET_CHARS = 500
+_SNIPPET_CHARS, _RELATED_CHARS = 500, 1200
+_RELATED_SCORE = 0.6
+_NAME = re.compile(r"\w+(?=[(`=])|(?<=\.)\w+")
+"""As a cause's text writes the names that it is about."""
 
 
-def explain_missing_name(session: Session, error: PastedError, text: str) -> Answer | None:
-    """What `check_code` would say of the code that raised this error, and the entry that it points to."""
-    if not (error.missing or error.misuses) or not (api := session.packages.api):
-        return None
+class _Cause(NamedTuple):
+    package: str
+    """A top-level module, or empty for Python."""
+    text: str
+    place: str
+    """Where to read, if anywhere: a package's dotted name, or a slug and anchor in Python's docs."""
+
+
+def answer_error(
+    session: Session,
+    question: Question,
+    error: PastedError,
+    package: str | None,
+    search: Callable[[], Answer],
+) -> Answer:
+    """The causes as a note, with only the hits that they speak of. If none is known, what `search` gives."""
     if note := _wrong_environment(session, error):
         return Answer(notes=(note,))
-    from python_docs_mcp_server._pasted_errors.packages import explain_package_error
-
-    def candidates(name: str) -> list[str]:
-        found = [] if session.is_standard_library(name) else full_names(session, name, GUESS_SECONDS)
-        return sorted(found, key=lambda each: each.partition(".")[0] not in text)
-
-    if not (finding := explain_package_error(error, api, candidates)):
-        return None
-    entry = read_name(session, finding.slug) if finding.slug else Answer()
-    return replace(entry, notes=(finding.advice,))
+    lacking = _lacking_packages(session, error, package)
+    causes = _causes(_known_changes(session, error), lacking)
+    if not causes:
+        return search()
+    # A near name is no answer where a known change gives another.
+    places = [each.place for each in causes if each.package and each.place.rpartition(".")[2] in each.text]
+    answers = [read_name(session, place) for place in places if place]
+    found = [shortened(each, _SNIPPET_CHARS) for answer in answers for each in answer.found]
+    if not answers:
+        answers = [search()]
+        found = _related(answers[0], causes)
+    if first := _in_pythons_docs(session, question, causes[0], answers[0]):
+        found = [SourcedHit(first), *(each for each in found if each.hit.anchor != first.anchor)]
+    opening = "More than one package could raise this. " if len({each.package for each in causes}) > 1 else ""
+    note = opening + " Or: ".join(each.text for each in causes)
+    caveats = tuple(text for answer in answers for text in answer.caveats)
+    return Answer(tuple(found[: min(question.max_results, _MAX_CAUSES)]), (note,), caveats)
 
 
 def _wrong_environment(session: Session, error: PastedError) -> str | None:
     """A note for `No module named`, if the project's environment does have that module."""
-    module, environment = error.missing_module, session.packages.environment
-    if not module or not environment or session.is_standard_library(module.partition(".")[0]):
+    module = error.missing_module
+    if not module or not session.has_packages or session.is_standard_library(module.partition(".")[0]):
         return None
-    if not (providers := environment.providers(module)):
+    if not (environment := session.packages.environment) or not (providers := environment.providers(module)):
         return None
     return (
         f"{module} is installed in {session.project.environment}, by {providers[0].name} "
@@ -45,38 +70,80 @@ def _wrong_environment(session: Session, error: PastedError) -> str | None:
     )
 
 
-def with_known_cause(session: Session, question: Question, error: PastedError, answer: Answer) -> Answer:
-    """With a note that gives the change, its release and the fix, and with the change's docs first."""
-    note, place = _cause(session, error)
-    if not note:
-        return answer
-    found, index = answer.found, session.index_if_any
-    if first := index and place and _hit(index, place, session.python(question.python).version):
-        same = [each for each in found if (each.hit.slug, each.hit.anchor) == (first.slug, first.anchor)]
-        # Where search found the entry too, its snippet has the passage that the error is about.
-        if same and len(same[0].hit.snippet) > len(first.snippet):
-            first = replace(same[0].hit, score=first.score)
-        found = (SourcedHit(first), *(each for each in found if each not in same))[: question.max_results]
-    # What search makes of the user's own names in the message would only distract.
-    return Answer(found, (note,), answer.caveats)
+def _lacking_packages(session: Session, error: PastedError, package: str | None) -> list[_Cause]:
+    """What `check_code` would say of the code that raised it, for each package that it may be from."""
+    if not (error.missing or error.misuses) or not session.has_packages or not (api := session.packages.api):
+        return []
+    from python_docs_mcp_server._pasted_errors.packages import explain_package_error
+
+    text, asked = without_callers(error.text), package and session.packages.distribution(package)
+
+    def candidates(name: str) -> list[str]:
+        found = [] if session.is_standard_library(name) else full_names(session, name, GUESS_SECONDS)
+        if package:
+            return [each for each in found if session.packages.distribution(each) is asked]
+        return [each for each in found if each.partition(".")[0] in text] or found
+
+    findings = explain_package_error(error, api, candidates)
+    return [_Cause(module, each.advice, each.slug or "") for module, each in findings.items()]
 
 
-def _cause(session: Session, error: PastedError) -> tuple[str, str]:
-    """The explanation, and its place in Python's docs."""
+def _known_changes(session: Session, error: PastedError) -> list[_Cause]:
+    """From the rules, or else from the history of Python's signatures."""
     from python_docs_mcp_server._pasted_errors.python import explain_python_error
     from python_docs_mcp_server._pasted_errors.rules import rules_for_error
 
     history, index = session.history, session.index_if_any
-    if rules := rules_for_error(error.text)[:_MAX_CAUSES]:
-        causes = (f"{rule.statement(history.versions[0])}. {rule.fix}" for rule in rules)
-        return "A known cause: " + " Another: ".join(causes), "" if rules[0].package else rules[0].docs
+    if rules := rules_for_error(error.text):
+        oldest = history.versions[0]
+        return [
+            _Cause(
+                each.package,
+                f"A known cause: {each.statement(oldest)}. {each.fix}",
+                "" if each.package else each.docs,
+            )
+            for each in rules
+        ]
 
     def takers_of(keyword: str) -> list[str]:
         return [hit.anchor for hit in index.search(keyword, max_results=10).hits] if index else []
 
-    if finding := explain_python_error(error, history, takers_of):
-        return finding.advice, f"{finding.slug}#{finding.anchor}" if finding.slug else ""
-    return "", ""
+    finding = explain_python_error(error, history, takers_of)
+    return (
+        [_Cause("", finding.advice, f"{finding.slug}#{finding.anchor}" if finding.slug else "")]
+        if finding
+        else []
+    )
+
+
+def _causes(changes: list[_Cause], lacking: list[_Cause]) -> list[_Cause]:
+    """A known change says more than that a name is missing, but must fit a package that lacks the name."""
+    places = {each.package: each.place for each in lacking}
+    fitting = [each for each in changes if not lacking or not each.package or each.package in places]
+    explained = {each.package for each in fitting}
+    causes = [each._replace(place=places.get(each.package, each.place)) for each in fitting]
+    return [*causes, *(each for each in lacking if each.package not in explained)][:_MAX_CAUSES]
+
+
+def _related(searched: Answer, causes: list[_Cause]) -> list[SourcedHit]:
+    """What search makes of an error's class, and of the user's own names in it, would only distract."""
+    names = {name for each in causes for name in _NAME.findall(each.text)}
+    return [
+        shortened(each, _RELATED_CHARS)
+        for each in searched.found
+        if each.hit.anchor.rpartition(".")[2] in names
+        or (each.hit.score >= _RELATED_SCORE and not each.hit.anchor.endswith(("Error", "Warning")))
+    ]
+
+
+def _in_pythons_docs(session: Session, question: Question, cause: _Cause, searched: Answer) -> Hit | None:
+    if cause.package or not cause.place or not (index := session.index_if_any):
+        return None
+    if not (hit := _hit(index, cause.place, session.python(question.python).version)):
+        return None
+    # Where search found the entry too, its snippet has the passage that the error is about.
+    same = (each.hit for each in searched.found if (each.hit.slug, each.hit.anchor) == (hit.slug, hit.anchor))
+    return replace(max([hit, *same], key=lambda each: len(each.snippet)), score=hit.score)
 
 
 def _hit(index: Index, place: str, version: str) -> Hit | None:

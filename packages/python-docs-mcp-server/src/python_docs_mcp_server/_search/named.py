@@ -1,25 +1,30 @@
 """Searches the packages that a query names."""
 
 import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from docs_index_core import NotFoundError
+from docs_index_core import NotFoundError, query_stems
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._session import Session
 
 from .answer import Answer, Question, merged
 from .clues import Clues
 from .names import MAX_NAMES, read_name, sole_name
-from .package_docs import indexes_of, search_package
+from .package_docs import docsets_of, indexes_of, search_package
 from .python_docs import search_python
+
+if TYPE_CHECKING:
+    from python_docs_mcp_server._docsets.packages.docset import PackageDocset
 
 
 def search_named(session: Session, question: Question, clues: Clues) -> Answer:
     if entry := _read_full_name(session, question, clues):
         return entry
     entry_names, notes, packages = _entry_names(session, clues)
-    sources, not_ready_note = indexes_of(
-        session, map(session.packages.find, [*clues.named, *packages]), math.inf
-    )
+    docsets = [each for name in clues.named for each in _meant_by(session, name, clues.text)]
+    sources, not_ready_note = indexes_of(session, [*docsets, *map(session.packages.find, packages)], math.inf)
+    notes += _about_other_releases(session, clues)
     answers = [search_package(session, each, question, clues, entry_names) for each in sources]
     if clues.names_python:
         answers.append(search_python(session, question))
@@ -30,6 +35,30 @@ def search_named(session: Session, question: Question, clues: Clues) -> Answer:
         only_guides = (name for name in clues.named if not session.packages.distribution(name))
         notes += (f"{name} is not installed, so only its added guides were searched." for name in only_guides)
     return answer.with_notes(not_ready_note, *notes)
+
+
+def _meant_by(session: Session, name: str, text: str) -> list["PackageDocset"]:
+    """Its docset. Of the many in a namespace such as `azure`, those whose names the query shares most of."""
+    sharing = docsets_of(session, name)
+    if len(sharing) < 2:
+        return sharing
+    stems = set(query_stems(text))
+    shared = {each: len(stems.intersection(query_stems(each.name))) for each in sharing}
+    best = [each for each in sharing if shared[each] == max(shared.values())]
+    return [each for each in best if each in session.packages.direct] or best
+
+
+def _about_other_releases(session: Session, clues: Clues) -> Iterator[str]:
+    """A note for each version or plug-in that the query names, and that the hits are not from."""
+    for name, version in clues.versions.items():
+        docset = session.packages.find(name)
+        if docset and not f"{docset.version}.".startswith(f"{version}."):
+            yield (
+                f"These hits are from {docset.name} {docset.version}, not {version}. "
+                f'For that release, pass package="{docset.name}=={version}.*".'
+            )
+    for word, host in clues.extensions.items():
+        yield f"If {word} is a package, it is not installed. These hits are from {host} itself."
 
 
 def _read_full_name(session: Session, question: Question, clues: Clues) -> Answer | None:

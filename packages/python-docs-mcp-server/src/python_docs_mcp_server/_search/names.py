@@ -2,10 +2,10 @@
 
 import re
 
-from docs_index_core import SKIPPED, Hit, NotFoundError, truncate
+from docs_index_core import Hit, NotFoundError
 from python_docs_mcp_server._session import Session
 
-from .answer import Answer, SourcedHit
+from .answer import Answer, SourcedHit, shortened
 from .package_docs import caveats
 
 GUESS_SECONDS = 20
@@ -29,8 +29,6 @@ def read_name(session: Session, name: str) -> Answer:
         entry = session.packages.entry(name)
     except NotFoundError as error:
         return Answer(notes=(str(error),))
-    piece = truncate(entry.text, _MAX_ENTRY_CHARS)
-    is_complete = piece.next_start is None
     hit = Hit(
         slug=entry.slug,
         anchor=entry.name,
@@ -38,10 +36,13 @@ def read_name(session: Session, name: str) -> Answer:
         kind="page" if entry.kind == "module" else "symbol",
         version=entry.package.version,
         score=1.0,
-        snippet=entry.text if is_complete else f"{piece.text.rstrip()}\n\n{SKIPPED}",
-        complete=is_complete,
+        snippet=entry.text,
+        complete=True,
     )
-    return Answer((SourcedHit(hit, entry.package.name),), caveats=caveats(session, entry.package.name))
+    return Answer(
+        (shortened(SourcedHit(hit, entry.package.name), _MAX_ENTRY_CHARS),),
+        caveats=caveats(session, entry.package.name),
+    )
 
 
 def full_names(session: Session, ending: str, seconds: float) -> list[str]:

@@ -25,16 +25,25 @@ def indexes_of(
     return [index for each in ready for index in each.indexes], not_ready_note
 
 
-def package_of(session: Session, name: str) -> str:
-    distribution = session.packages.distribution(name)
-    return distribution.name if distribution else name.lower()
+def docsets_of(session: Session, name: str) -> list["PackageDocset"]:
+    """One, or none, unless the name is a namespace that several distributions share."""
+    packages = session.packages
+    providers = packages.environment.providers(name) if packages.environment else []
+    is_namespace = len(providers) > 1 and not providers[0].files.modules[name]
+    return list(
+        filter(None, map(packages.find, [each.key for each in providers] if is_namespace else [name]))
+    )
 
 
 def search_package(
     session: Session, source: DocsIndex, question: Question, clues: Clues, entry_names: dict[str, str]
 ) -> Answer:
     """Drops the package's name from the query, since it does not tell its entries apart."""
-    own = {word: "" for word, name in clues.words.items() if package_of(session, name) == source.package}
+    own = {
+        word: ""
+        for word, name in clues.words.items()
+        if source.package in (each.name for each in docsets_of(session, name))
+    }
     result = source.index.search(
         _rewritten(clues.text, own | entry_names),
         source.version,

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from docs_index_core import check_query
 from python_docs_mcp_server._known_packages import known_packages
-from python_docs_mcp_server._pasted_errors import PastedError, read_error, without_callers
+from python_docs_mcp_server._pasted_errors import read_error, without_callers
 from python_docs_mcp_server._session import Session
 
 from .answer import Answer, Question
 from .clues import read_clues
-from .errors import explain_missing_name, with_known_cause
+from .errors import answer_error
 from .named import search_named
 from .python_docs import search_python
 from .unnamed import search_unnamed
@@ -23,19 +23,18 @@ _PACKAGE_NAME = re.compile(r"\w[\w. -]*")
 def search(session: Session, question: Question, package: str | None = None) -> Answer:
     """With `package`, in that package alone. Otherwise the query decides."""
     check_query(question.text, question.kind, question.max_results)
+
+    def search_docs() -> Answer:
+        return _search_only_in(session, question, package) if package else _search_anywhere(session, question)
+
     error = read_error(question.text)
-    answer = (
-        _search_only_in(session, question, package) if package else _search_anywhere(session, question, error)
-    )
-    return with_known_cause(session, question, error, answer) if error else answer
+    return answer_error(session, question, error, package, search_docs) if error else search_docs()
 
 
-def _search_anywhere(session: Session, question: Question, error: PastedError | None) -> Answer:
+def _search_anywhere(session: Session, question: Question) -> Answer:
     if not session.has_packages and not session.project.dependencies:
         return search_python(session, question)
     question = question._replace(text=without_callers(question.text))
-    if explained := error and explain_missing_name(session, error, question.text):
-        return explained
     clues = read_clues(session, question.text)
     absences = [session.packages.absence_note(name) for name in clues.absent]
     if clues.named:

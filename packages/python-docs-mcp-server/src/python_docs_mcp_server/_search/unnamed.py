@@ -6,7 +6,7 @@ from . import guessing
 from .answer import Answer, Question, merged
 from .clues import Clues
 from .names import GUESS_SECONDS, MAX_NAMES, full_names, read_name, sole_name
-from .package_docs import indexes_of, package_of, search_package
+from .package_docs import docsets_of, indexes_of, search_package
 from .python_docs import search_python
 
 _VARIABLE_CHANCE = 0.7
@@ -29,9 +29,10 @@ def _with_likely_packages(session: Session, question: Question, clues: Clues, py
         return python
     is_worth_waiting = python.score < guessing.FAIR_SCORE or clues.names_a_tool
     packages = session.packages
-    docsets = [*map(packages.find, clues.hinted), *packages.direct, *packages.added]
+    hinted = {each: is_tool for name, is_tool in clues.hinted.items() for each in docsets_of(session, name)}
+    docsets = [*hinted, *packages.direct, *packages.added]
     sources, not_ready_note = indexes_of(session, docsets, GUESS_SECONDS if is_worth_waiting else 0)
-    hints = {package_of(session, each): is_tool for each, is_tool in clues.hinted.items()}
+    hints = {each.name: is_tool for each, is_tool in hinted.items()}
     hints |= dict.fromkeys(guessing.owners_of_names(question.text, python, sources), True)
     likely = guessing.likeliest(question.text, session.index, python.score, sources, hints)
     answers = [python, *(search_package(session, each.source, question, clues, {}) for each in likely)]
