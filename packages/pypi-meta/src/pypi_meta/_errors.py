@@ -35,8 +35,12 @@ class RateLimitedError(UnavailableError):
 
 
 class InvalidResponseError(PyPIMetaError):
-    """The answer is not a package's metadata."""
+    """The answer is not what was asked for."""
 
 
 class ResponseTooLargeError(InvalidResponseError):
     """The answer is larger than `max_bytes`, as sent or once decompressed."""
+
+
+class HashMismatchError(InvalidResponseError):
+    """A file is not the one that the index describes."""

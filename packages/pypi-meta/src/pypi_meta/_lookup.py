@@ -1,19 +1,15 @@
 """From a requirement to an address, and from the answer to a `Package`."""
 
 import threading
-from functools import cache
 
 import httpx
-from packageurl.contrib.purl2url import get_repo_url
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
-from ._errors import InvalidNameError, InvalidSettingError, PackageNotFoundError
-from ._fetch import fetch
+from ._errors import InvalidSettingError, PackageNotFoundError
+from ._fetch import Get, fetch
+from ._index import Index, pypi_url
 from ._metadata import read_package
+from ._names import package_name
 from ._package import Package
-
-_MAX_REQUIREMENT_CHARS = 300
 
 
 def lookup(
@@ -36,44 +32,12 @@ def lookup(
     Raises:
         PyPIMetaError: A subclass that names the cause.
     """
-    name = _package_name(requirement)
+    name = package_name(requirement)
     if not (0 < timeout <= threading.TIMEOUT_MAX and max_bytes > 0):
         raise InvalidSettingError("timeout and max_bytes must be positive and finite.")
-    base = _checked_base(_pypi_url() if base_url is None else base_url)
-    # Credentials travel in a header only, so that no message, log or result shows them.
-    auth = httpx.BasicAuth(base.username, base.password) if base.userinfo else None
-    root = str(base.copy_with(userinfo=b"")).rstrip("/")
-    url = f"{root}/pypi/{name}/json"
-    body = fetch(httpx.URL(url), auth=auth, timeout=timeout, max_bytes=max_bytes, transport=transport)
-    if body is None:
-        raise PackageNotFoundError(f"{base.host} has no package named {name!r}.")
-    return read_package(body, metadata_url=url, page_url=f"{root}/project/{name}/")
-
-
-def _package_name(requirement: str) -> str:
-    if len(requirement) > _MAX_REQUIREMENT_CHARS:
-        raise InvalidNameError(
-            f"A package's name or requirement has at most {_MAX_REQUIREMENT_CHARS} characters."
-        )
-    try:
-        # Asking for the normalised name saves PyPI's redirect to it.
-        return canonicalize_name(Requirement(requirement.strip()).name, validate=True)
-    except ValueError:
-        raise InvalidNameError(
-            f"{requirement!r} is not a package's name or a requirement such as 'requests[socks]>=2'."
-        ) from None
-
-
-def _checked_base(text: str) -> httpx.URL:
-    try:
-        url = httpx.URL(text)
-        if url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16 and not {*"?#"} & {*text}:
-            return url
-    except (httpx.InvalidURL, UnicodeError):
-        pass
-    raise InvalidSettingError("The base URL must be an http(s) address with no query or fragment.")
-
-
-@cache
-def _pypi_url() -> str:
-    return str(httpx.URL(get_repo_url("pkg:pypi/pip") or "").join("/"))
+    site = Index.at(pypi_url() if base_url is None else base_url)
+    url = f"{site.url}pypi/{name}/json"
+    page = fetch(Get(url, [site], timeout, transport), max_bytes)
+    if page is None:
+        raise PackageNotFoundError(f"{site.origin.host} has no package named {name!r}.")
+    return read_package(page.body, metadata_url=url, page_url=f"{site.url}project/{name}/")
