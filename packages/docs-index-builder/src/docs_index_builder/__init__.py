@@ -1,4 +1,4 @@
-"""Turn any Sphinx project's HTML into a searchable SQLite index."""
+"""Turn any project's docs into a searchable SQLite index."""
 
 import importlib
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from docs_index_builder._distributions.distribution import Distribution as Distribution
     from docs_index_builder._distributions.environment import Environment as Environment
     from docs_index_builder._errors import BuildError as BuildError
+    from docs_index_builder._errors import NoDocsError as NoDocsError
     from docs_index_builder._errors import NotSphinxDocsError as NotSphinxDocsError
     from docs_index_builder._errors import SourceError as SourceError
     from docs_index_builder._fetch.offline import is_offline as is_offline
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
         source_build_problems as source_build_problems,
     )
     from docs_index_builder._providers.cpython.standard_library import python_history as python_history
+    from docs_index_builder._providers.guides.source import GuideSource as GuideSource
+    from docs_index_builder._providers.guides.source import is_guide_file as is_guide_file
     from docs_index_builder._providers.package.provider import (
         index_distribution as index_distribution,
     )
@@ -36,15 +39,18 @@ _MODULES = {
     "Distribution": "_distributions.distribution",
     "DocsSource": "_fetch.source",
     "Environment": "_distributions.environment",
+    "GuideSource": "_providers.guides.source",
     "IndexBuild": "_build",
     "InstalledPackages": "_api.packages",
     "MISSING_NAME_MESSAGES": "_providers.cpython.error_messages",
+    "NoDocsError": "_errors",
     "NotSphinxDocsError": "_errors",
     "PackageEntry": "_api.reading",
     "SourceError": "_errors",
     "build_index": "_build",
     "index_distribution": "_providers.package.provider",
     "is_offline": "_fetch.offline",
+    "is_guide_file": "_providers.guides.source",
     "is_python": "_providers.cpython.provider",
     "python_backports": "_providers.cpython.advice",
     "python_history": "_providers.cpython.standard_library",

@@ -29,7 +29,14 @@ def main(argv: list[str] | None = None) -> int:
 
 def _build(arguments: argparse.Namespace) -> Sequence[Release]:
     return docs_index_builder.build_index(
-        arguments.sources, arguments.output, add=arguments.add, base_url=arguments.base_url, report=_say
+        arguments.sources,
+        arguments.output,
+        add=arguments.add,
+        base_url=arguments.base_url,
+        project=arguments.project,
+        version=arguments.release,
+        run_sphinx=arguments.sphinx,
+        report=_say,
     )
 
 
@@ -55,23 +62,26 @@ def _say(line: str) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="docs-index-builder",
-        description="Index Sphinx docs or an installed package for docs-index-core.",
+        description="Index a project's docs or an installed package for docs-index-core.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     build = commands.add_parser(
-        "build", help="build an index", description="Index one or more releases of a Sphinx project."
+        "build", help="build an index", description="Index one or more releases of a project's docs."
     )
     build.add_argument(
         "sources",
         nargs="+",
         type=Path,
         metavar="SOURCE",
-        help="a folder of Sphinx HTML, a zip or tar of one, or a source folder (needs the `sphinx` extra)",
+        help="Sphinx's HTML, a source distribution, a repository, or reST or Markdown; a folder, zip or tar",
     )
     build.add_argument("-o", "--output", required=True, type=Path, metavar="FILE", help="the index to write")
     build.add_argument("--add", action="store_true", help="keep the other versions that FILE holds")
     build.add_argument("--base-url", metavar="URL", help="where the pages are published; may hold {version}")
+    build.add_argument("--project", default="", metavar="NAME", help="for a source that does not say")
+    build.add_argument("--release", default="", metavar="VERSION", help="for a source that does not say")
+    build.add_argument("--sphinx", action="store_true", help="run Sphinx, and so conf.py, on a source folder")
     build.set_defaults(run=_build)
     package = commands.add_parser(
         "package",

@@ -23,9 +23,11 @@ from docs_index_builder._providers.base import write_index
 from docs_index_builder._providers.cpython.provider import CPythonProvider, is_python
 from docs_index_builder._providers.cpython.sources.from_source import build_from_source
 from docs_index_builder._providers.cpython.sources.prebuilt import PrebuiltDocs
+from docs_index_builder._providers.guides.provider import GuidesProvider
 from docs_index_builder._providers.sphinx.provider import SphinxProvider
 from docs_index_builder._providers.sphinx.source_folder import build_sphinx_project
-from docs_index_builder._providers.sphinx.workers import PAGES_A_MESSAGE, prepare, read_file, start_pool
+from docs_index_builder._text import printable_docs
+from docs_index_builder._workers import PAGES_A_MESSAGE, prepare, read_file, start_pool
 from docs_index_core import (
     Docs,
     DocsIndexError,
@@ -44,11 +46,15 @@ def build_index(
     *,
     add: bool = False,
     base_url: str | None = None,
+    project: str = "",
+    version: str = "",
+    run_sphinx: bool = False,
     report: Report | None = None,
 ) -> tuple[Release, ...]:
-    """Indexes HTML folders, archives or Sphinx source folders, each one release of the same project."""
+    """Indexes folders or archives of Sphinx's HTML or of guides, each one release of the same project."""
     with IndexBuild(output, report) as build:
-        return build.write([build.local(source) for source in sources], add=add, base_url=base_url)
+        found = [build.local(source, project, version, run_sphinx=run_sphinx) for source in sources]
+        return build.write(found, add=add, base_url=base_url)
 
 
 class _Part(NamedTuple):
@@ -70,7 +76,7 @@ class IndexBuild:
         self._scratch = self._output.parent / f".{self._output.name}.scratch"
         self._lock = FileLock(self._output.parent / f".{self._output.name}.lock")
         self._cleanup = ExitStack()
-        self._inventories: dict[DocsSource, Future[Inventory]] = {}
+        self._inventories: dict[DocsSource, Future[Inventory | Docs]] = {}
 
     def __enter__(self) -> Self:
         if self._output.is_dir():
@@ -96,14 +102,24 @@ class IndexBuild:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def local(self, source: str | os.PathLike[str]) -> DocsSource:
-        """An archive or HTML folder as it is, or a Sphinx source folder once Sphinx has built it."""
+    def local(
+        self,
+        source: str | os.PathLike[str],
+        project: str = "",
+        version: str = "",
+        *,
+        run_sphinx: bool = False,
+    ) -> DocsSource:
+        """An archive or a folder. `project` and `version` name guides that are read from their source.
+
+        With `run_sphinx`, a folder that has a conf.py is built first, which runs that file.
+        """
         path = Path(source).absolute()
         # The name alone: the same docs give the same index wherever they lie.
         origin = printable_name(Path(os.path.normpath(path)).name)
-        if is_sphinx_project(path):
+        if run_sphinx and is_sphinx_project(path):
             path = build_sphinx_project(path, self._scratch, self._report)
-        return DocsSource(path, origin)
+        return DocsSource(path, origin, may_be_guides=True, project=project, version=version)
 
     def python_docs(self, version: str, *, from_source: bool = False) -> DocsSource:
         """Gets CPython's docs: prebuilt from the first place that has them, or by running Sphinx."""
@@ -133,7 +149,7 @@ class IndexBuild:
         No time is recorded unless `built_at` gives one, so that the same input gives the same file.
         """
         if not sources and not docs:
-            raise BuildError("There is nothing to index. Name a folder or an archive of Sphinx HTML.")
+            raise BuildError("There is nothing to index. Name a folder or an archive of docs.")
         with self._explained():
             inventories = [
                 replace(each, release=replace(_published(each.release, base_url), built_at=built_at))
@@ -156,7 +172,7 @@ class IndexBuild:
             self._write(parts, labels)
             return True
 
-    def _unpacked(self, sources: Sequence[DocsSource]) -> list[Inventory]:
+    def _unpacked(self, sources: Sequence[DocsSource]) -> list[Inventory | Docs]:
         for source in sources:
             if source not in self._inventories:
                 self._report(f"Unpacking {source.origin}")
@@ -169,14 +185,16 @@ class IndexBuild:
         _check_together(releases)
 
         def newest_first() -> Iterator[Docs]:
-            yield from (part.read() for part in reversed(parts))
+            yield from (printable_docs(part.read()) for part in reversed(parts))
             self._report("Writing the index")
 
         write_index(_provider_for(releases[0])(newest_first()), self._output, labels)
         return tuple(releases)
 
-    def _parse(self, inventory: Inventory) -> _Part:
-        """Starts parsing a release's pages."""
+    def _parse(self, inventory: Inventory | Docs) -> _Part:
+        """Starts parsing a release's pages, unless they have been read."""
+        if isinstance(inventory, Docs):
+            return _ready(inventory)
         results = self._pool.map(read_file, inventory.pages, chunksize=PAGES_A_MESSAGE)
 
         def collect() -> Docs:
@@ -231,7 +249,7 @@ class IndexBuild:
 
 
 def _provider_for(release: Release) -> type[SphinxProvider]:
-    return CPythonProvider if is_python(release) else SphinxProvider
+    return CPythonProvider if is_python(release) else GuidesProvider
 
 
 def _published(release: Release, base_url: str | None) -> Release:

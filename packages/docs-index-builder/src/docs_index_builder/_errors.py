@@ -11,3 +11,7 @@ class SourceError(BuildError):
 
 class NotSphinxDocsError(SourceError):
     """The file or folder is not Sphinx HTML."""
+
+
+class NoDocsError(NotSphinxDocsError):
+    """It has no guides or release notes in reST or Markdown either."""

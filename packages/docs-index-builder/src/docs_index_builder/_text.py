@@ -1,6 +1,10 @@
 """A package's text is data: nothing in it may steer a terminal, or pass for the index's own marks."""
 
 import re
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from docs_index_core import CHILD_MARK, Docs, Page
 
 GAP = "…"
 """Stands in a text for a part that is computed at run time."""
@@ -10,6 +14,30 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u
 
 def clean(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
+
+
+def printable_docs(docs: Docs) -> Docs:
+    """HTML, and an index from elsewhere, may hold any character."""
+    return replace(docs, pages=tuple(page if _is_printable(page) else _cleaned(page) for page in docs.pages))
+
+
+def _is_printable(page: Page) -> bool:
+    texts = [page.slug]
+    for entry in page.entries:
+        texts += [entry.text.replace(CHILD_MARK, ""), entry.anchor, entry.title, entry.summary, entry.context]
+        texts += [entry.fragment, *entry.signatures, *entry.other_anchors, *entry.index_terms]
+        texts += [name.name + name.domain + name.role + name.anchor for name in entry.names]
+        texts += [f"{note.text}{note.version}{note.removal}" for note in entry.notes]
+    return not _UNPRINTABLE.search("".join(texts))
+
+
+def _cleaned(value: Any) -> Any:
+    """A record, with every text in it cleaned."""
+    if isinstance(value, str):
+        return CHILD_MARK.join(map(clean, value.split(CHILD_MARK)))
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{each.name: _cleaned(getattr(value, each.name)) for each in fields(value)})
+    return tuple(map(_cleaned, value)) if isinstance(value, tuple) else value
 
 
 def one_line(text: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docs_index_builder._markup.blocks import docstring_markdown, guide_markdown
+from docs_index_builder._markup.blocks import docstring_markdown
 
 STYLES = {
     "NumPy": (
@@ -48,11 +48,6 @@ def test_each_style_gives_the_same_list(style):
 )
 def test_markup(doc, markdown):
     assert docstring_markdown(doc) == markdown
-
-
-def test_a_guide_has_its_substitutions_made_and_no_comments():
-    rst = ".. -*- mode: rst -*-\n\n.. |least| replace:: 3.12\n\nTitle\n=====\n\nNeeds |least|."
-    assert guide_markdown(rst) == "# Title\n\nNeeds 3.12."
 
 
 LINES = st.sampled_from(
@@ -108,5 +103,4 @@ LINES = st.sampled_from(
 def test_any_mixture_keeps_its_words(lines):
     template = "\n".join(" " * indent + line for indent, line in lines)
     doc = template.format(*(f"word{number}x" for number in range(template.count("{}"))))
-    for render in (docstring_markdown, guide_markdown):
-        assert set(re.findall(r"word\d+x", render(doc))) == set(re.findall(r"word\d+x", doc))
+    assert set(re.findall(r"word\d+x", docstring_markdown(doc))) == set(re.findall(r"word\d+x", doc))

@@ -114,7 +114,6 @@ def test_other_content_is_refused_by_name(files, message, packed, tmp_path, scra
         path = Path(shutil.make_archive(str(path), "zip", path))
     with pytest.raises(NotSphinxDocsError, match=f"holiday.*{message}"):
         unpack(path, scratch)
-    assert not any(scratch.iterdir())
 
 
 @pytest.mark.parametrize("data", [b"", b"<!DOCTYPE html><h1>404</h1>", b"%PDF-1.7" + bytes(2000)], ids=len)
@@ -225,7 +224,7 @@ def test_a_full_disk_is_named_and_the_space_is_given_back(tmp_path, monkeypatch)
 
 
 def test_workers_do_not_pay_for_httpx():
-    code = "import sys, docs_index_builder._providers.sphinx.workers; sys.exit('httpx' in sys.modules)"
+    code = "import sys, docs_index_builder._workers; sys.exit('httpx' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

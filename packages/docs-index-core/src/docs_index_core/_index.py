@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from docs_index_core._changes.comparison import Comparison, compare
-from docs_index_core._changes.whats_new import WhatsNew, whats_new
+from docs_index_core._changes.whats_new import WhatsNew, whats_new, whats_new_releases
 from docs_index_core._history import History
 from docs_index_core._model.docs import Docs, Name, Release
 from docs_index_core._reading.locator import Locator
@@ -147,6 +147,10 @@ class Index:
     def whats_new(self, release: str, kind: str | None = None, start_index: int = 0) -> WhatsNew:
         """The sections of a release's What's New page, from its own docs or else from newer ones."""
         return whats_new(self._store, release, kind, start_index)
+
+    def whats_new_releases(self) -> list[str]:
+        """The releases that `whats_new` knows, oldest first."""
+        return whats_new_releases(self._store)
 
     def export(self, version: str | None = None) -> Docs:
         """Everything that the writer was given for one release."""

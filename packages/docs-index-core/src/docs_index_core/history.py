@@ -1,6 +1,7 @@
 """What is known of each name in each version, for tools that check code and for builders."""
 
 from docs_index_core._changes.comparison import compare
+from docs_index_core._changes.whats_new import kind_of_change
 from docs_index_core._history import History
 from docs_index_core._history.calls import enforced_signature
 from docs_index_core._history.resolver import NameResolver, added_in, removed_in
@@ -47,6 +48,7 @@ __all__ = [
     "added_in",
     "compare",
     "enforced_signature",
+    "kind_of_change",
     "parameter_names",
     "removed_in",
     "sentences",

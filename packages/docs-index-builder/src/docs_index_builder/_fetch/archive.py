@@ -51,19 +51,28 @@ class Limits:
 
 def unpack(path: Path, scratch: Path, limits: Limits = Limits()) -> Path:
     """The folder that holds objects.inv: inside `path` if that is a folder, else under `scratch`."""
+    folder = unpack_files(path, scratch, is_html_file, limits)
+    with file_errors(f"read {path}", scratch):
+        return docs_root(folder, str(path))
+
+
+def unpack_files(
+    path: Path, scratch: Path, is_needed: Callable[[str], bool], limits: Limits = Limits()
+) -> Path:
+    """`path` if that is a folder, else a folder under `scratch` with the archive's needed files."""
     with file_errors(f"read {path}", scratch):
         if path.is_dir():
-            return docs_root(path, str(path))
+            return path
         if not path.exists():
-            raise SourceError(f"{path} does not exist. Give a folder of Sphinx HTML, or an archive of one.")
+            raise SourceError(f"{path} does not exist. Give a folder of docs, or an archive of one.")
         extract = _extractor(path)
     with file_errors(f"unpack {path}", scratch):
         folder = work_folder(scratch, "unpacked")
         try:
-            output = _Output(path, folder, limits)
+            output = _Output(path, folder, is_needed, limits)
             _extract_or_refuse(extract, path, output)
             output.copy_links()
-            return docs_root(folder, str(path))
+            return folder
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
@@ -72,7 +81,8 @@ def unpack(path: Path, scratch: Path, limits: Limits = Limits()) -> Path:
 class _Output:
     """The folder being filled. It gets plain files only, so no member can redirect a later one."""
 
-    def __init__(self, archive: Path, folder: Path, limits: Limits) -> None:
+    def __init__(self, archive: Path, folder: Path, is_needed: Callable[[str], bool], limits: Limits) -> None:
+        self.is_needed = is_needed
         self._archive = archive
         self._folder = folder
         self._limits = limits
@@ -93,7 +103,7 @@ class _Output:
             self._refuse_escape(f"the path {_quoted(name)}")
         if len(parts) > _MAX_PATH_DEPTH:
             self._refuse_size(f"{_quoted(name)} is more than {_MAX_PATH_DEPTH} folders deep")
-        if _is_needed(name) and size > self._limits.page_bytes:
+        if self.is_needed(name) and size > self._limits.page_bytes:
             self._refuse_size(f"{_quoted(name)} is larger than {self._limits.page_bytes / _MIB:g} MiB")
         return posixpath.normpath(name)
 
@@ -111,13 +121,13 @@ class _Output:
             shutil.copyfileobj(content, file, _CHUNK)
 
     def link(self, name: str, target: str, *, relative_to: str) -> None:
-        if not _is_needed(name) and not _ASSET_FOLDERS.isdisjoint(name.split("/")):
+        if not self.is_needed(name) and not _ASSET_FOLDERS.isdisjoint(name.split("/")):
             return
         resolved = posixpath.normpath(posixpath.join(relative_to, target.replace("\\", "/")))
         parts = resolved.split("/")
         if parts[0] in ("", "..") or any(map(_names_drive, parts)):
             self._refuse_escape(f"the link {_quoted(name)} to {_quoted(target)}")
-        if _is_needed(name):
+        if self.is_needed(name):
             self._links[name] = resolved
 
     def copy_links(self) -> None:
@@ -154,7 +164,7 @@ def _extractor(path: Path) -> Callable[[Path, _Output], None]:
         return _extract_zip
     raise NotSphinxDocsError(
         f"{path} is not Sphinx docs: it is not a folder, a zip, or a tar (gz, bz2, xz) archive. "
-        "Give the output of `sphinx-build -b html` in one of those forms."
+        "Give Sphinx's HTML, or guides in reST or Markdown, in one of those forms."
     )
 
 
@@ -181,7 +191,7 @@ def _extract_zip(path: Path, output: _Output) -> None:
                 with archive.open(info) as link:
                     target = link.read(_MAX_HEADER_BYTES).decode(errors="replace")
                 output.link(name, target, relative_to=posixpath.dirname(name))
-            elif _is_needed(name) and not info.is_dir():
+            elif output.is_needed(name) and not info.is_dir():
                 output.write(name, archive.open(info))
 
 
@@ -202,7 +212,7 @@ def _extract_tar(path: Path, output: _Output) -> None:
                 output.link(name, member.linkname, relative_to=posixpath.dirname(name))
             elif member.islnk():
                 output.link(name, member.linkname, relative_to="")
-            elif member.isreg() and _is_needed(name) and (content := archive.extractfile(member)):
+            elif member.isreg() and output.is_needed(name) and (content := archive.extractfile(member)):
                 output.write(name, content)
         _check_tar_end(archive, output)
 
@@ -218,7 +228,7 @@ def _check_tar_end(archive: tarfile.TarFile, output: _Output) -> None:
             raise ValueError("garbled header")
 
 
-def _is_needed(name: str) -> bool:
+def is_html_file(name: str) -> bool:
     base = posixpath.basename(name)
     if base.startswith("._"):  # macOS's tar and zip add one of these for each file.
         return False

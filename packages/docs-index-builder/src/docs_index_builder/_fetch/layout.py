@@ -53,6 +53,10 @@ def python_version(inventory: IO[bytes]) -> str | None:
     return header[1].decode() if header else None
 
 
+def has_html(folder: Path) -> bool:
+    return bool(_docs_roots(folder))
+
+
 def sphinx_source_folder(folder: Path) -> Path | None:
     """The folder that holds conf.py, in either layout that sphinx-quickstart makes."""
     return next((each for each in (folder, folder / "source") if _is_file(each / "conf.py")), None)
@@ -60,7 +64,7 @@ def sphinx_source_folder(folder: Path) -> Path | None:
 
 def is_sphinx_project(path: Path) -> bool:
     """Whether `path` is a Sphinx source folder with no built HTML in it."""
-    return sphinx_source_folder(path) is not None and not _docs_roots(path)
+    return sphinx_source_folder(path) is not None and not has_html(path)
 
 
 def _docs_roots(top: Path) -> list[Path]:

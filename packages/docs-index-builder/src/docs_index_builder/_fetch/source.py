@@ -25,6 +25,11 @@ class DocsSource:
 
     path: Path
     origin: str
+    may_be_guides: bool = False
+    """Whether it may hold reST or Markdown in place of HTML."""
+    project: str = ""
+    version: str = ""
+    """With `project`, what to call guides in place of what their source says."""
 
 
 class DiskFullError(SourceError):

@@ -1,24 +1,23 @@
-"""Turns a docstring or a reST file into Markdown, losing no words.
+"""Turns a docstring into Markdown, losing no words.
 
 reST, NumPy style, Google style and Markdown are read together, since packages mix them even in one docstring.
 """
 
-import html
 import re
-import textwrap
+import sys
 from collections.abc import Callable
 
 from docs_index_builder._markup import sections
-from docs_index_builder._markup.inline import inline
+from docs_index_builder._markup.inline import html_lines, inline
 from docs_index_builder._markup.knowledge import KNOWN, inverted
 from docs_index_builder._text import clean, fenced
 
 _MAX_DEPTH = 12
-_UNDERLINE = re.compile(r"""([-=~^"*+#'])\1{2,}$""")
-_DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:-]+?) ?::(?: +(.*)|$)")
+DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:-]+?) ?::(?: +(.*)|$)")
 _ADMONITION = re.compile(r"""(?:!!!|\?\?\?\+?) +([\w-]+) *"?([^"]*)"?""")
 _FIELD = re.compile(
-    r"(?::|@(?=param|type|return|rtype|raise|[ic]var))([A-Za-z][^:`]{0,200}(?::\w+:`[^`]*`[^:`]*)?):(?: +|$)"
+    r"(?::|@(?=param|type|return|rtype|raise|[ic]var))(?![\w:]{1,40}:`)"
+    r"([A-Za-z][^:`]{0,200}(?::\w+:`[^`]*`[^:`]*)?):(?: +|$)"
 )
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#\.|\(\d{1,2}\)) +(?=\S)")
 _TABLE = re.compile(r"\+[-=]{2,}[-=+]*\+$|=+(?: +=+)+$")
@@ -27,8 +26,6 @@ _VERBATIM = re.compile(r"\||#{1,6} |> ")
 # The docstrings of compiled functions start with their signatures.
 _FOR_INSPECT = re.compile(r"\A[\w.]+\((?:.+\n){1,40}?--\n+")
 _CALL_SIGNATURE = re.compile(r"[\w.]+\((?:.*[,(]\n){0,40}.*\)(?: -> .*)?(?=\n\n|\Z)")
-_TAG = re.compile(r"</?[a-z][^<>]*>")
-_REPLACEMENT = re.compile(r"^\.\. \|([^|\n]+)\| replace:: (.{1,200})$", re.MULTILINE)
 _UNFILLED = re.compile(r"^ *%\([\w:.]+\)s *$", re.MULTILINE)
 """A line that the package replaces on import with text that could not be found."""
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
@@ -47,42 +44,35 @@ def docstring_blocks(doc: str) -> list[str]:
         return [inline(clean(doc).strip())] if doc else []
     doc = _UNFILLED.sub("", doc) if "%(" in doc else doc
     first, *rest = clean(doc.expandtabs()).split("\n")
-    lines = [first.strip(), *_dedented([line.rstrip() for line in rest])]
+    lines = [first.strip(), *dedented([line.rstrip() for line in rest])]
     text = _FOR_INSPECT.sub("", "\n".join(lines).lstrip("\n"), 1)
     if called := _CALL_SIGNATURE.match(text):
         signature, rest = " ".join(called[0].split()), text[called.end() :].split("\n")
-        return [fenced([signature]), *_Reader(rest, 0, None).blocks()]
+        return [fenced([signature]), *Reader(rest).blocks()]
     lines = text.split("\n")
     # The margin of the text is lost where the first line is a heading over all the rest.
     if sections.is_google_heading(lines[0]) and len(lines) > 1 and lines[1][:1] not in ("", " "):
         lines[1:] = [f"  {line}".rstrip() for line in lines[1:]]
-    return _Reader(lines, 0, None).blocks()
-
-
-def guide_markdown(rst: str) -> str:
-    replacements = dict(_REPLACEMENT.findall(rst))
-    rst = re.sub(
-        r"\|([^|\n]+)\|", lambda found: replacements.get(found[1], found[0]), _REPLACEMENT.sub("", rst)
-    )
-    return "\n\n".join(_Reader(clean(rst.expandtabs()).split("\n"), 0, []).blocks())
+    return Reader(lines).blocks()
 
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-def _dedented(lines: list[str]) -> list[str]:
-    margin = min((_indent(line) for line in lines if line), default=0)
+def dedented(lines: list[str], at_most: int = sys.maxsize) -> list[str]:
+    margin = min(at_most, min((_indent(line) for line in lines if line), default=0))
     return [line[margin:] for line in lines] if margin else lines
 
 
-class _Reader:
-    """Reads lines whose margin is at zero. `heading_marks` is None in a docstring, which gets no headings."""
+class Reader:
+    """Reads lines whose margin is at zero."""
 
-    def __init__(self, lines: list[str], depth: int, heading_marks: list[str] | None) -> None:
+    _UNDERLINE = re.compile(r"""([-=~^"*+#'])\1{2,}$""")
+
+    def __init__(self, lines: list[str], depth: int = 0) -> None:
         self._lines = [line.rstrip() for line in lines]
         self._depth = depth
-        self._heading_marks = heading_marks
         self._place = 0
         self._blocks: list[str] = []
         self._is_code_next = False
@@ -103,7 +93,8 @@ class _Reader:
         following = self._line(1)
         if _TABLE.match(line):
             return self._table
-        if _UNDERLINE.match(line) or (_UNDERLINE.match(following) and not line.startswith((">>>", "```"))):
+        is_underlined = self._UNDERLINE.match(following) and not line.startswith((">>>", "```"))
+        if is_underlined or self._UNDERLINE.match(line):
             return self._heading
         if not line[0].isalpha() and (special := self._special_reader(line)):
             return special
@@ -140,17 +131,20 @@ class _Reader:
         self._place = end
         return self._lines[start:end]
 
-    def _take_indented(self) -> list[str]:
-        return _dedented(self._take(lambda line: not line or line[0] == " "))
+    def _take_indented(self, margin: int = sys.maxsize) -> list[str]:
+        return dedented(self._take(lambda line: not line or line[0] == " "), margin)
 
-    def _take_item(self) -> tuple[str, list[str]]:
+    def _take_item(self, margin: int = sys.maxsize) -> tuple[str, list[str]]:
         """A line, and what is indented under it."""
         line = self._line()
         self._place += 1
-        return line, self._take_indented()
+        return line, self._take_indented(margin)
 
     def _nested(self, lines: list[str]) -> list[str]:
-        return _Reader(lines, self._depth + 1, None).blocks()
+        return Reader(lines, self._depth + 1).blocks()
+
+    def _inline(self, text: str) -> str:
+        return inline(text)
 
     def _indented(self, is_code: bool) -> None:
         lines = self._take_indented()
@@ -173,12 +167,12 @@ class _Reader:
         ):
             body = self._take_indented()
             if len(lines) == 1 and len(text) < 60:  # A term and its definition.
-                self._blocks.append(sections.list_item(inline(text), self._nested(body)))
+                self._blocks.append(sections.list_item(self._inline(text), self._nested(body)))
             else:  # A sentence that runs on with a hanging indent.
                 self._blocks += self._nested([text, *body])
             return
         if text:
-            self._blocks.append(inline(text))
+            self._blocks.append(self._inline(text))
 
     def _interrupts(self, line: str) -> bool:
         if line[0].isalpha():
@@ -186,31 +180,30 @@ class _Reader:
         return line.startswith((">>>", ".. ", "```", "- ", "* ", "1. ")) or bool(_FIELD.match(line))
 
     def _heading(self) -> None:
-        has_overline = bool(_UNDERLINE.match(self._line()))
+        has_overline = bool(self._UNDERLINE.match(self._line()))
         self._place += has_overline
-        if not self._line() or not _UNDERLINE.match(self._line(1)):
+        if not self._line() or not self._UNDERLINE.match(self._line(1)):
             return  # A rule across the page.
-        title, mark = inline(self._line().strip()), self._line(1)[0] * (1 + has_overline)
+        title, style = self._inline(self._line().strip()), self._line(1)[0] * (1 + has_overline)
         self._place += 2
+        self._add_heading(title, style)
+
+    def _add_heading(self, title: str, style: str) -> None:
+        """A docstring stands under its object's heading, so its own are only labels."""
         self._item_style = sections.item_style(title)
-        if self._heading_marks is None:
-            self._blocks.append(sections.label(title))
-            return
-        if mark not in self._heading_marks:
-            self._heading_marks.append(mark)
-        self._blocks.append(f"{'#' * min(self._heading_marks.index(mark) + 1, 6)} {title}")
+        self._blocks.append(sections.label(title))
 
     def _numpy_item(self) -> None:
         head, body = self._take_item()
         while head.endswith((",", "\\")) and body and body[0]:  # A long type runs on.
             head = f"{head.removesuffix(chr(92))} {body[0].strip()}"
-            body = _dedented(body[1:])
+            body = dedented(body[1:])
         self._blocks.append(sections.numpy_item(head, self._item_style, body, self._nested))
 
     def _google_section(self) -> None:
         heading, body = self._take_item()
         self._blocks.append(sections.label(heading))
-        inner = _Reader(body, self._depth + 1, None)
+        inner = Reader(body, self._depth + 1)
         while sections.item_style(heading) == "names" and inner._place < len(body):
             if not inner._line():
                 inner._place += 1
@@ -240,17 +233,20 @@ class _Reader:
     def _list(self) -> None:
         items: list[str] = []
         while found := _BULLET.match(self._line()):
-            line, body = self._take_item()
+            # What a literal block or a directive holds must stay indented under it.
+            line, body = self._take_item(found.end() if "::" in self._line() else sys.maxsize)
             mark = found[0].strip("(). ")
             marker = f"{mark}. " if mark.isdigit() else "1. " if mark == "#" else "- "
-            text = "\n\n".join(self._nested([line[found.end() :], *body]))
-            items.append(marker + textwrap.indent(text, " " * len(marker)).lstrip())
+            items.append(sections.marked(marker, self._nested([line[found.end() :], *body])))
         self._blocks.append("\n".join(items))
 
     def _doctest(self) -> None:
         lines = self._take(bool)
         while self._line(1).startswith(">>>"):
             lines += self._take(bool, at_least=1)
+        self._add_example(lines)
+
+    def _add_example(self, lines: list[str]) -> None:
         self._blocks.append(fenced(lines, "pycon"))
 
     def _fence(self) -> None:
@@ -267,19 +263,18 @@ class _Reader:
         self._blocks.append(fenced(self._take(bool), "text"))
 
     def _verbatim(self) -> None:
-        if self._line().startswith("#") and self._heading_marks is None:
+        if self._line().startswith("#"):
             self._blocks.append(sections.label(inline(self._line().lstrip("# "))))
             self._place += 1
         else:
-            self._blocks.append(inline("\n".join(self._take(_VERBATIM.match))))
+            self._blocks.append(self._inline("\n".join(self._take(_VERBATIM.match))))
 
     def _directive(self) -> None:
         line, body = self._take_item()
-        found = _DIRECTIVE.match(line) or _ADMONITION.match(line)
+        found = DIRECTIVE.match(line) or _ADMONITION.match(line)
         if not found:
-            # A footnote or a link's address is shown. So is a comment in a docstring.
-            is_shown_comment = self._heading_marks is None and not line.startswith(".. _")
-            if is_shown_comment or line.startswith(".. [") or "://" in line + "".join(body[:1]):
+            # A comment, a footnote or a link's address is shown. A label is not.
+            if not line.startswith(".. _") or "://" in line + "".join(body[:1]):
                 self._blocks += self._nested([line[3:].lstrip("_"), *body])
             return
         name, argument = found[1].lower(), found[2] or ""
@@ -288,13 +283,10 @@ class _Reader:
         if _DIRECTIVES.get(name) == "code":
             is_language = name != "math" and re.fullmatch(r"[\w+-]*", argument)
             self._blocks.append(fenced(body, argument) if is_language else fenced([argument, *body]))
-        elif lead := KNOWN["version_directives"].get(name):
-            version, _, first = argument.partition(" ")
-            self._blocks += sections.led_by(f"{lead} {version.rstrip(':.')}", self._nested([first, *body]))
+        elif name in KNOWN["version_directives"]:
+            self._blocks += sections.version_note(name, [argument, *body], self._nested)
         elif name == "raw":
-            text = html.unescape(_TAG.sub("", re.sub(r"</?code>", "`", "\n".join(body))))
-            self._blocks += self._nested(clean(text).split("\n")) if argument == "html" else []
+            self._blocks += self._nested(html_lines("\n".join(body))) if argument == "html" else []
         elif _DIRECTIVES.get(name) != "unshown":
-            title = "See also" if name == "seealso" else name.replace("-", " ").capitalize()
-            if blocks := self._nested([argument, *([""] if line[0] != "." else []), *body]):
-                self._blocks += sections.labelled(title, blocks)
+            blocks = self._nested([argument, *([""] if line[0] != "." else []), *body])
+            self._blocks += sections.labelled(sections.directive_title(name), blocks) if blocks else []

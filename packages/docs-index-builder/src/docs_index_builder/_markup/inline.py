@@ -1,30 +1,38 @@
 """Turns reST's inline markup into Markdown's."""
 
+import html
 import re
 
 from docs_index_builder._markup.knowledge import KNOWN
-from docs_index_builder._text import code
+from docs_index_builder._text import clean, code
 
-_MARKUP = re.compile(
+MARKUP = re.compile(
     r"``(?P<literal>.{1,400}?)``(?!`)"
     r"|(?::(?P<role>[\w:.+-]{1,40}):)?`(?P<text>[^`]{1,400})`(?P<link>__?(?!\w))?"
     r"|(?P<footnote>\[[\w#]{1,30}\])_"
     r"|\\(?P<escaped>[* ])"
 )
-_TITLED = re.compile(r"(.*\S)\s+<([^<>]+)>")
+TITLED = re.compile(r"(.*\S)\s*<([^<>]+)>")
+_TAG = re.compile(r"<(?:script|style)\b[^<]*|</?[a-z][^<>]*>|<!--[^<>]*-->")
+
+
+def html_lines(text: str) -> list[str]:
+    """The words of some HTML."""
+    words = _TAG.sub("", re.sub(r"</?code>", "`", text))
+    return [line.strip() for line in clean(html.unescape(words)).split("\n")]
 
 
 def inline(text: str) -> str:
-    return _MARKUP.sub(_markdown, text) if "`" in text or "]_" in text or "\\" in text else text
+    return MARKUP.sub(as_markdown, text) if "`" in text or "]_" in text or "\\" in text else text
 
 
-def _markdown(found: re.Match[str]) -> str:
+def as_markdown(found: re.Match[str]) -> str:
     if found["literal"]:
         return code(found["literal"].strip())
     if not (text := found["text"]):
         return found["footnote"] or found["escaped"].strip()
     role = (found["role"] or "").rpartition(":")[2]
-    titled = _TITLED.fullmatch(text) if text.endswith(">") and (role or found["link"]) else None
+    titled = TITLED.fullmatch(text) if text.endswith(">") and (role or found["link"]) else None
     if found["link"]:
         if titled and "://" in titled[2]:
             return f"[{titled[1]}]({titled[2].replace(' ', '')})"

@@ -17,7 +17,8 @@ _NAMES = r"[*\\`]{0,4}[\w.]+`{0,2}(?:, ?[*\\`]{0,4}[\w.]+`{0,2}){0,20}"
 _NUMPY_ITEM = re.compile(rf"({_NAMES})(?: ?: *(.*))?$")
 _GOOGLE_ITEM = re.compile(rf"({_NAMES}) ?(?:\((.{{1,300}}?)\))? ?:(?: +(.*)|$)")
 _FIELD_GROUPS = inverted("field_groups")
-_STARTS_A_BLOCK = ("```", "- ", "1. ", "|")
+_STARTS_A_BLOCK = ("```", "- ", "1. ", "|", "\x01")
+"""The last is how a guide marks a heading or a definition."""
 
 
 def item_style(title: str) -> ItemStyle | None:
@@ -50,6 +51,24 @@ def list_item(head: str, blocks: list[str]) -> str:
         return f"- {head}"
     first, *rest = led_by(head, blocks)
     return "\n\n".join([f"- {first}", *(textwrap.indent(block, "  ") for block in rest)])
+
+
+def marked(marker: str, blocks: list[str]) -> str:
+    """A list's item."""
+    text = textwrap.indent("\n\n".join(blocks), " " * len(marker))
+    # A fence has to start its line, or a reader that counts fences sees only the closing one.
+    return f"{marker.rstrip()}\n{text}" if text.lstrip().startswith("```") else marker + text.lstrip()
+
+
+def directive_title(name: str) -> str:
+    return "See also" if name == "seealso" else re.sub("[-_]", " ", name).capitalize()
+
+
+def version_note(directive: str, lines: list[str], render: Callable[[list[str]], list[str]]) -> list[str]:
+    """The first of `lines` starts with the version."""
+    version, _, first = lines[0].partition(" ")
+    lead = f"{KNOWN['version_directives'][directive]} {version.rstrip(':.')}"
+    return led_by(lead, render([first, *lines[1:]]))
 
 
 def named_item(names: str, kind: str, blocks: list[str]) -> str:

@@ -10,7 +10,7 @@ from docs_index_core._model.version import Version
 SymbolKind = Literal["module", "class", "function", "method", "attribute", "data", "other"]
 MissKind = Literal["added-later", "removed", "undocumented", "misspelt", "foreign"]
 WhatsNewKind = Literal[
-    "new_module", "new_feature", "deprecation", "removal", "performance", "syntax", "other"
+    "new_module", "new_feature", "deprecation", "removal", "performance", "syntax", "fix", "other"
 ]
 Versions = frozenset[str]
 """Feature releases, such as `3.12`."""

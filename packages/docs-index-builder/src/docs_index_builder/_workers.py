@@ -8,11 +8,14 @@ import threading
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from docs_index_builder._fetch.archive import unpack
-from docs_index_builder._fetch.source import DocsSource
+from docs_index_builder._fetch.archive import is_html_file, unpack, unpack_files
+from docs_index_builder._fetch.layout import docs_root, has_html
+from docs_index_builder._fetch.source import DocsSource, file_errors
 from docs_index_builder._html.inventory import Inventory, read_html, read_inventory
 from docs_index_builder._html.page import read_page
 from docs_index_builder._html.parsed import ParsedPage
+from docs_index_builder._providers.guides.source import ARCHIVE_LIMITS, GuideSource, is_guide_file
+from docs_index_core import Docs
 
 _MAX_WORKERS = 3
 """More would wait for the one process that writes."""
@@ -26,8 +29,18 @@ def start_pool() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS), context, _start_worker)
 
 
-def prepare(source: DocsSource, scratch: Path) -> Inventory:
-    return read_inventory(unpack(source.path, scratch), source.origin)
+def prepare(source: DocsSource, scratch: Path) -> Inventory | Docs:
+    """What Sphinx's HTML says of itself, or the whole of guides that are read from their source."""
+    if not source.may_be_guides:
+        return read_inventory(unpack(source.path, scratch), source.origin)
+    folder = unpack_files(
+        source.path, scratch, lambda name: is_html_file(name) or is_guide_file(name), ARCHIVE_LIMITS
+    )
+    with file_errors(f"read {source.path}", scratch):
+        # A source distribution may hold HTML too, of only some of its docs.
+        if has_html(folder) and not any(folder.glob("*/PKG-INFO" if folder != source.path else "PKG-INFO")):
+            return read_inventory(docs_root(folder, str(source.path)), source.origin)
+        return GuideSource(folder, source.origin, source.project, source.version).docs()
 
 
 def read_file(page: tuple[str, Path]) -> ParsedPage | None:
