@@ -7,6 +7,7 @@ import os
 import sys
 
 from python_docs_mcp_server import __version__
+from python_docs_mcp_server._cli import terminal
 
 # Only the chosen command's module is imported, so that a look-up loads neither the SDK nor the builder.
 COMMANDS = {
@@ -49,6 +50,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(argv: list[str]) -> int:
+    terminal.set_encoding()
     parser = argparse.ArgumentParser(
         prog="python-docs-mcp-server",
         description="The official Python docs for your project's version, over MCP and at the terminal.",
@@ -63,9 +65,10 @@ def _run(argv: list[str]) -> int:
             command.set_defaults(command=name, run=module.run)
             module.add_arguments(command)
     arguments = parser.parse_args(argv)
+    if "paths" in arguments:
+        arguments.paths = [path for name in arguments.paths for path in _matching(name)]
 
     from docs_index_core import DocsIndexError
-    from python_docs_mcp_server._cli import terminal
     from python_docs_mcp_server._errors import UserError, explain
 
     try:
@@ -73,6 +76,15 @@ def _run(argv: list[str]) -> int:
     except (UserError, DocsIndexError) as error:
         terminal.say(f"error: {explain(error)}")
         return 1
+
+
+def _matching(name: str) -> list[str]:
+    """Windows' shells leave `*` and `?` to the program. Brackets mean nothing there."""
+    if os.path.lexists(name) or not {"*", "?"}.intersection(name):
+        return [name]
+    import glob
+
+    return sorted(glob.glob(name.replace("[", "[[]"), recursive=True)) or [name]  # noqa: PTH207
 
 
 if __name__ == "__main__":

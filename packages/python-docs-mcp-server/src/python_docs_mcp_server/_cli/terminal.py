@@ -1,14 +1,23 @@
 """Output for people: colour on a terminal, plain text in a pipe, and never a control code from the input."""
 
+import io
 import json
 import os
 import re
 import sys
 from collections.abc import Callable
-from typing import TextIO
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _STYLES = {"bold": "1", "dim": "2", "italic": "3", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
+
+
+def set_encoding() -> None:
+    """Pipes and files get UTF-8 unless the user chose otherwise; Windows would give them a code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            # A legacy console cannot show every character of the docs, which is no reason to fail.
+            stream.reconfigure(encoding=stream.encoding if is_chosen else "utf-8", errors="replace")
 
 
 def printable(text: str) -> str:
@@ -32,7 +41,7 @@ def painter() -> Callable[..., str]:
 
 def write(text: str) -> None:
     """Prints a line to stdout as it is."""
-    _print(text, sys.stdout)
+    print(text, flush=True)
 
 
 def write_json(data: object) -> None:
@@ -50,10 +59,4 @@ def write_markdown(text: str) -> None:
 
 def say(line: str) -> None:
     """Prints progress or an error to stderr."""
-    _print(printable(line), sys.stderr)
-
-
-def _print(text: str, stream: TextIO) -> None:
-    # A legacy console cannot show every character of the docs, which is no reason to fail.
-    encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    print(printable(line), file=sys.stderr, flush=True)
