@@ -3,7 +3,8 @@
     python scripts/stdlib_table --index INDEX PYTHON...
 
 Name Linux CPythons that were built with all their optional modules: for each version its latest release,
-and its first, which shows what micro releases added. INDEX holds those versions' docs, which give the dates.
+and its first, which shows what micro releases added. Two micro releases in a row date what the second one
+brought. INDEX holds those versions' docs, which give the other dates.
 """
 
 import argparse

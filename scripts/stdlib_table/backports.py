@@ -13,6 +13,13 @@ def with_backports(symbols: Iterable[Symbol], by_release: dict[str, Facts]) -> I
     """`by_release` comes oldest first."""
     latest = {release.rpartition(".")[0]: facts for release, facts in by_release.items()}
     pairs = {v: (by_release[f"{v}.0"], facts) for v, facts in latest.items() if f"{v}.0" in by_release}
+    # Two releases in a row tell which of them brought something, where the docs do not.
+    steps = {
+        new: (by_release[_previous(new)], by_release[new])
+        for new in by_release
+        if _previous(new) in by_release
+    }
+    pairs |= steps
     for symbol in symbols:
         # A signature may also have been only corrected, so the docs must say that something was added.
         notes = [change for change in symbol.changes if change.kind in ("added", "changed")]
@@ -45,10 +52,19 @@ def gaining_keyword(name: str, keyword: str, pairs: dict[str, tuple[Facts, Facts
                 yield version
 
 
-def dated(life: Lifespan, versions: Iterable[str], dates: list[str]) -> Lifespan:
-    """`dates` are those of the docs' notes. `3.11.x` stands for a micro release that they do not name."""
-    found = list(life.backports)
-    for version in versions if dates else ():
+def dated(life: Lifespan, gaining: Iterable[str], dates: list[str]) -> Lifespan:
+    """`gaining` holds the versions that gained it, and the micro releases that were seen to bring it.
+
+    `dates` are those of the docs' notes. `3.11.x` stands for a micro release that neither of them names.
+    """
+    found, gaining = list(life.backports), list(gaining)
+    for version in (each for each in gaining if dates and each.count(".") == 1):
         if life.backport(version) is None and max(map(Version, dates)) > Version(version):
-            found.append(next((date for date in dates if date.startswith(f"{version}.")), f"{version}.x"))
+            releases = (each for each in (*dates, *gaining) if each.startswith(f"{version}."))
+            found.append(next(releases, f"{version}.x"))
     return replace(life, backports=tuple(sorted(found, key=Version)))
+
+
+def _previous(release: str) -> str:
+    version, _, micro = release.rpartition(".")
+    return f"{version}.{int(micro) - 1}"

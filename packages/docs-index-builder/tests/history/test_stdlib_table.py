@@ -230,7 +230,7 @@ def test_what_the_interpreters_show_of_calls_and_values():
     assert [each.default for each in byteorder] == [None, "..."]
     timeout = [enforced_signature(symbol("sqlite3.connect"), v).parameters[1] for v in ("3.14", "3.15")]
     assert [each.kind for each in timeout] == ["positional", "keyword-only"]
-    assert symbol("tarfile.TarFile.extractall").parameter("filter").life.backport("3.11") == "3.11.x"
+    assert symbol("tarfile.TarFile.extractall").parameter("filter").life.backport("3.11") == "3.11.4"
     assert len(enforced_signature(symbol("codecs.strict_errors"), "3.13").parameters) == 1
     assert symbol("slice").unhashable == {"3.10", "3.11"}
     assert symbol("threading.RLock").returns == "_thread.RLock"

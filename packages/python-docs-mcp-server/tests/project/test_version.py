@@ -304,3 +304,28 @@ def test_a_relative_folder_follows_the_working_folder(write, repo, monkeypatch):
     for name, version in [("a", "3.11"), ("b", "3.12")]:
         monkeypatch.chdir(repo / name)
         assert detect_project(Path()).version == version
+
+
+@pytest.mark.parametrize(
+    ("files", "releases"),
+    [
+        ({".python-version": "3.11.2"}, "3.11.2"),
+        ({".python-version": "3.11"}, ""),
+        ({".venv/pyvenv.cfg": "version_info = 3.11.2.final.0", ".python-version": "3.11.9"}, "3.11.2"),
+        ({".conda/conda-meta/python-3.11.2-h1_0.json": ""}, "3.11.2"),
+        ({"environment.yml": "dependencies: [python=3.11.2=h1_0]"}, "3.11.2"),
+        ({"Dockerfile": "FROM python:3.11.2-slim"}, "3.11.2"),
+        ({"setup.cfg": "[options]\npython_requires = >=3.11.2,!=3.11.5,<=3.12.1"}, "3.11.2"),
+        ({"setup.cfg": "[options]\npython_requires = >=3.11.2", ".python-version": "3.11.9"}, "3.11.2"),
+        ({"setup.cfg": "[options]\npython_requires = ~=3.11.2", ".python-version": "3.11"}, "3.11.2"),
+        (
+            {"setup.cfg": "[options]\npython_requires = >=3.11.2", ".python-version": "3.12.1"},
+            "3.11.2 3.12.1",
+        ),
+    ],
+)
+def test_the_oldest_micro_releases_that_a_project_names(write, repo, files, releases):
+    write(repo, files)
+    project = detect_project(repo)
+    assert project.version in ("3.11", "3.12")
+    assert sorted(project.oldest_releases()) == releases.split()

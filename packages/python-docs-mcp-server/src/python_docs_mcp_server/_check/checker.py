@@ -41,6 +41,7 @@ class Checker:
         is_stub: bool = False,
         is_notebook: bool = False,
         own_modules: Container[str] = (),
+        micro_releases: tuple[str, ...] = (),
         checkpoint: Callable[[], None] = lambda: None,
     ) -> Report:
         """Raises RefusedError past the limit of depth.
@@ -48,6 +49,7 @@ class Checker:
         A snippet may be fenced or indented, and may lack its imports and the function around it. A stub is
         never run, so it only has to parse. A notebook may await at its top level. `own_modules` hide the
         libraries' modules of the same name. `checkpoint` is called often, and may raise to stop the check.
+        `micro_releases`, such as 3.11.2, are the oldest of their versions that the code must run on.
         """
         options = Options(is_snippet, is_notebook, own_modules, checkpoint)
         try:
@@ -60,7 +62,7 @@ class Checker:
         except RecursionError:  # Deep blocks and deep expressions together can be within both limits.
             raise RefusedError(TOO_DEEP) from None
 
-        judge = PythonJudge(self._libraries.stdlib, targets, seen.members_of_absent)
+        judge = PythonJudge(self._libraries.stdlib, targets, seen.members_of_absent, micro_releases)
         accepted_lines = _accepted_lines(parsed.text)
         matches = list(self._rules.matches(seen, parsed.text, targets, accepted_lines))
         findings = list(syntax_findings(parsed, seen, judge, is_fragment=is_snippet or is_notebook))

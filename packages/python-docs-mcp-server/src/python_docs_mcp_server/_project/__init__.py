@@ -5,6 +5,14 @@ from .detection import detect_project
 from .files import read_text
 from .project import Project
 from .ranges import versions_in
-from .spelling import parse_version
+from .spelling import parse_release, parse_version
 
-__all__ = ["Dependency", "Project", "detect_project", "parse_version", "read_text", "versions_in"]
+__all__ = [
+    "Dependency",
+    "Project",
+    "detect_project",
+    "parse_release",
+    "parse_version",
+    "read_text",
+    "versions_in",
+]

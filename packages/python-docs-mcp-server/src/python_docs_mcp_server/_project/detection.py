@@ -12,6 +12,7 @@ from .interpreters import first_on_path
 from .project import Project
 from .ranges import lowest_version, versions_in
 from .readers import Gives
+from .spelling import parse_version
 
 
 class _Stated(NamedTuple):
@@ -35,7 +36,8 @@ def detect_project(folder: Path) -> Project:
     version = walk.version() or (None if walk.environment else _on_path(folders))
     own_folders = folders[: folders.index(root) + 1] if root else folders[:1]
     return Project(
-        version=version and version.value,
+        version=version and parse_version(version.value),
+        release=version.value if version and version.value.count(".") == 2 else None,
         source=encodable(version.source) if version else "none",
         supported=walk.range and walk.range.value,
         problems=tuple(dict.fromkeys(walk.problems)),
@@ -105,8 +107,9 @@ class _Walk:
         return _Stated(found.version, found.source) if found and found.version else None
 
     def _allows(self, version: str | None) -> bool:
+        version = version and parse_version(version)
         if self.pin:
-            return version == self.pin.value
+            return version == parse_version(self.pin.value)
         return not self.range or version in versions_in(self.range.value)
 
     def _first(self, folders: Iterable[Folder], wanted: Gives) -> _Stated | None:

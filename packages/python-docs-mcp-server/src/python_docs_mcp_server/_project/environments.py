@@ -19,13 +19,14 @@ SETTING = "PYTHON_DOCS_ENV"
 # What uvx and `uv run --with` keep in uv's cache, and what pre-commit and prek make for a hook.
 _TOOL_FOLDER = re.compile(r"/(?:archive|builds|environments)-v\d+/|/py_env-[^/]*$|/prek/hooks/")
 _TOOL_MARKS = ("pipx_metadata.json", "uv-receipt.toml")
-_CONDA_RECORD = re.compile(r"python-(\d+\.\d+)[.-].*\.json")
+_CONDA_RECORD = re.compile(r"python-(\d+\.\d+(?:\.\d+)?)\D.*\.json")
 
 
 @dataclass(frozen=True)
 class EnvironmentFolder:
     folder: Path
     version: str | None
+    """As X.Y or X.Y.Z."""
     source: str
     """How it was found, for a reply to quote."""
     problem: str | None = None

@@ -22,7 +22,7 @@ class Declaration:
     """What one file says. Every field is empty when the file is absent or silent."""
 
     version: str | None = None
-    """The one X.Y that it asks for."""
+    """The one X.Y or X.Y.Z that it asks for."""
     supported: str | None = None
     """The range of versions that it allows, as written."""
     is_manifest: bool = False

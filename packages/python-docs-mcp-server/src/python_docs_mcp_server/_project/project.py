@@ -4,12 +4,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from docs_index_core import Version
+
 from .dependencies import Dependency, dependencies_in, read_dependencies
 from .files import Grouped, ignored
 from .folders import Folder, open_folder
 from .modules import holds_modules, modules_in, source_folders
-from .ranges import lowest_version, versions_in
+from .ranges import lowest_version, releases_named, versions_in
 from .readers import parse_script
+from .spelling import parse_version
 
 _SCRIPT_SOURCE = "the script's header"
 
@@ -34,6 +37,8 @@ class Project:
     """From where the search began up to `root`, and then the root of its workspace."""
     script_requirements: Grouped | None = None
     """Set when a script's header stands in for the project's files."""
+    release: str | None = field(default=None, compare=False)
+    """As X.Y.Z, if what gave `version` names a micro release."""
 
     @property
     def is_from_path(self) -> bool:
@@ -43,6 +48,12 @@ class Project:
     def supported_versions(self) -> tuple[str, ...]:
         """Each X.Y that `supported` allows; none when there is no range."""
         return versions_in(self.supported) if self.supported else ()
+
+    def oldest_releases(self) -> tuple[str, ...]:
+        """For each X.Y of which the project names micro releases, in a pin or its range, the oldest."""
+        named = [self.release, *(releases_named(self.supported) if self.supported else ())]
+        newest_first = sorted(filter(None, named), key=Version, reverse=True)
+        return tuple({parse_version(release): release for release in newest_first}.values())
 
     def for_script(self, source: str) -> "Project":
         """The project of some code: this one, unless the code has a header of its own (PEP 723)."""
@@ -54,7 +65,8 @@ class Project:
         if not header.supported:
             return script
         if self.version not in versions_in(header.supported):
-            script = replace(script, version=lowest_version(header.supported), source=_SCRIPT_SOURCE)
+            version = lowest_version(header.supported)
+            script = replace(script, version=version, release=None, source=_SCRIPT_SOURCE)
         return replace(script, supported=header.supported, problems=())
 
     @property

@@ -44,6 +44,11 @@ def lowest_version(text: str) -> str | None:
     return None if lowest == _CANDIDATES[0] and lowest not in text else lowest
 
 
+def releases_named(text: str) -> list[str]:
+    """The micro releases at which the range starts: `3.11.2` for `>=3.11.2`, `~3.11.2` and `==3.11.2`."""
+    return re.findall(r"(?:^|>=|[=~]=|[~^])\s*(\d\.\d+\.\d+)", text, re.ASCII)
+
+
 def as_pep_440(text: str) -> str:
     """Respell a range of Poetry's or conda's, of Python or of a package."""
     # Poetry separates clauses by spaces as well as commas.

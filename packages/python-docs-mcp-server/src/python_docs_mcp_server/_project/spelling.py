@@ -7,7 +7,7 @@ _SPELLING = re.compile(
     r"""
     (?: v | (?: c?python | py | (?P<port> pypy | graalpy | pyodide ) ) [-@\ ]? )?
     (?P<major> [23] ) \. (?P<minor> 0 | [1-9]\d? )
-    (?: \. (?: \d+ | [x*] ) )?
+    (?: \. (?: (?P<micro> \d{1,9} ) | [x*] ) )?
     (?: (?: a | b | rc ) \d+ | \. (?: alpha | beta | candidate | final ) \. \d+ )?
     t? [dm]? (?: \+ [a-z+]* )?                                # free-threaded and debug builds
     (?(port) (?: -v? \d+ (?: \.\d+ )+ )? )                    # the port's own release: pypy3.10-7.3.12
@@ -25,6 +25,12 @@ _MINICONDA = r"miniconda[23]-(?P<major>[23])\.(?P<minor>[1-9][0-9]?)-[0-9][0-9.-
 
 def parse_version(text: str) -> str | None:
     """Return the `X.Y` that `text` names, or None when it is not one Python version."""
+    release = parse_release(text)
+    return release and ".".join(release.split(".")[:2])
+
+
+def parse_release(text: str) -> str | None:
+    """Like `parse_version`, but `X.Y.Z` if `text` names a micro release."""
     name = text.strip().lower()
     match = _SPELLING.fullmatch(name) or re.fullmatch(_UNDOTTED, name) or re.fullmatch(_MINICONDA, name)
-    return f"{match['major']}.{match['minor']}" if match else None
+    return match and ".".join(filter(None, map(match.groupdict().get, ("major", "minor", "micro"))))

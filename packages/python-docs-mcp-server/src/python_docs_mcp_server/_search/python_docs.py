@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from docs_index_core import Hit, Index, Version, query_languages
+from docs_index_core.history import Lifespan
 from python_docs_mcp_server._project import Project
 from python_docs_mcp_server._session import Session
 
@@ -47,11 +48,22 @@ def _why_nothing(index: Index, question: Question, version: str) -> str:
 
 def _with_warning(hit: Hit, project: Project) -> Hit:
     """Says in the hit's status if the project's oldest Python lacks it."""
-    if not hit.life or not (hit.life.absent or hit.life.added):
+    if not hit.life or not (warning := _too_new(hit.life, project) or _too_new_a_micro(hit.life, project)):
         return hit
-    oldest = next(iter(project.supported_versions()), None if project.is_from_path else project.version)
-    is_too_old = oldest and hit.life.added and not Version(oldest).includes(hit.life.added)
-    if not oldest or not (is_too_old or hit.life.exists(oldest) is False):
-        return hit
-    warning = f"fails on {oldest}, the project's oldest Python"
     return replace(hit, status=f"{hit.status}; {warning}" if hit.status else warning)
+
+
+def _too_new(life: Lifespan, project: Project) -> str | None:
+    if not (life.absent or life.added):
+        return None
+    oldest = next(iter(project.supported_versions()), None if project.is_from_path else project.version)
+    is_too_old = oldest and life.added and not Version(oldest).includes(life.added)
+    lacks_it = oldest and (is_too_old or life.exists(oldest) is False)
+    return f"fails on {oldest}, the project's oldest Python" if lacks_it else None
+
+
+def _too_new_a_micro(life: Lifespan, project: Project) -> str | None:
+    for own in project.oldest_releases() if life.backports else ():
+        if (came := life.backport(own.rpartition(".")[0])) and Version(own) < Version(came):
+            return f"came in {came}, so the project's {own} lacks it"
+    return None

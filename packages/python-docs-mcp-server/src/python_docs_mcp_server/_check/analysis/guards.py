@@ -177,7 +177,9 @@ def probed(stdlib: Stdlib, owner: StdlibValue | None, name: str) -> Value:
         may_have_it = owner.is_instance or not owner.is_exact
         return Condition(~KNOWN_PLATFORM if may_have_it else NO_VERSIONS, ALL_VERSIONS)
     may_lack = found.symbol.platforms or (found.symbol.kind == "attribute" and not found.absent)
-    return Condition(~found.absent, ALL_VERSIONS if may_lack else found.absent | ASSUMPTIONS)
+    # A test for what came in a micro release passes on some machines of a version and not on others.
+    has_it = ~found.absent & ~KNOWN_PLATFORM if found.backported else ~found.absent
+    return Condition(has_it, ALL_VERSIONS if may_lack else found.absent | ASSUMPTIONS)
 
 
 def _constant(node: ast.expr) -> Any:

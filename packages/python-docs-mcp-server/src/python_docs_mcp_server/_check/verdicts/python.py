@@ -1,6 +1,6 @@
 """Findings about Python's syntax and its standard library."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from docs_index_core import Version
@@ -14,6 +14,7 @@ from ..findings import Finding, Severity, Targets, span
 from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted, softened
 
 _MAX_ADVISED_MEMBERS = 3
+_RECENT_VERSIONS = 3
 # How code uses a special method.
 _SPECIAL_USES = {
     "__class_getitem__": "{}[...]",
@@ -29,9 +30,14 @@ class PythonJudge:
     """Judges one piece of code."""
 
     def __init__(
-        self, stdlib: Stdlib, targets: Targets, used_members: Mapping[str, Mapping[str, Symbol]] | None = None
+        self,
+        stdlib: Stdlib,
+        targets: Targets,
+        used_members: Mapping[str, Mapping[str, Symbol]] | None = None,
+        releases: Iterable[str] = (),
     ) -> None:
         """`used_members` are those that the code takes from each module that some version lacks."""
+        self._releases = {release.rpartition(".")[0]: release for release in releases}
         self._stdlib = stdlib
         self._used_members = used_members or {}
         self._targets = stdlib.where(targets.__contains__)
@@ -121,15 +127,27 @@ class PythonJudge:
         if warned := reached & found.deprecated & ~use.warned:
             return self._deprecated(subject, found, self._reached(warned)[-1])
         if backported := self._reached(reached & found.backported):
+            # Any test of the version or the machine may be one of the micro release.
+            if ~use.reachable & (KNOWN_PLATFORM | self._stdlib.where(lambda _: True)):
+                return None
             return self._backported(subject, found, backported)
         return None
 
     def _backported(self, subject: str, found: Availability, versions: Sequence[str]) -> Finding | None:
-        # Without the release, as in `3.11.x`, a user cannot tell whether the warning is about them.
-        releases = [each for each in map(found.life.backport, versions) if each and each[-1].isdigit()]
-        if not releases:
+        # Unless the project names an older micro release, it surely has what came years ago.
+        is_recent = found.life.backports[-1].rpartition(".")[0] in self._stdlib.versions[-_RECENT_VERSIONS:]
+        came_in, too_old = [], []
+        for version in versions:
+            release, own = found.life.backport(version), self._releases.get(version)
+            # Without the release, as in `3.11.x`, a user cannot tell whether the warning is about them.
+            if release and release[-1].isdigit() and (Version(own) < Version(release) if own else is_recent):
+                came_in.append(release)
+                too_old += filter(None, [own])
+        if not came_in:
             return None
-        message = f"{subject} came in a micro release, and fails on those before: {', '.join(releases)}."
+        message = f"{subject} came in a micro release, and fails on those before: {', '.join(came_in)}."
+        if too_old:
+            message += f" The project uses or allows {' or '.join(too_old)}."
         return _finding(subject, "warning", message, None, found.symbol.place(versions[-1]))
 
     def _deprecated(self, subject: str, found: Availability, version: str) -> Finding:

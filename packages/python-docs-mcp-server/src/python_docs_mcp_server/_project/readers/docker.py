@@ -8,7 +8,7 @@ from .documents import lines
 _VARIABLE = re.compile(r"\$(?:\{(?P<braced>\w+)(?::?-(?P<default>[^}$]*))?\}|(?P<bare>\w+))")
 # python:3.13-slim, devcontainers/python:1-3.13-bookworm, uv:python3.13-alpine, ubi9/python-312
 _IMAGE = re.compile(
-    r"(?:^|/)(?:python|pypy):(?:(?:dev|\d[\d.]*)-(?=3\.))?(?P<tag>[23]\.\d\d?)(?!\d)"
+    r"(?:^|/)(?:python|pypy):(?:(?:dev|\d[\d.]*)-(?=3\.))?(?P<tag>[23]\.\d\d?(?:\.\d\d?)?)(?!\d)"
     r"|[:/-](?:python|py)-?(?P<major>3)\.?(?P<minor>\d\d?)(?!\d)"
 )
 _MAX_IMAGE_CHARS = 500

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from ..files import NOTHING, Declaration
 from ..ranges import as_pep_440, lowest_version, versions_in
-from ..spelling import parse_version
+from ..spelling import parse_release
 
 Table = dict[str, Any]
 T = TypeVar("T", str, list[Any], Table)
@@ -61,7 +61,7 @@ def first_version(names: Iterable[str]) -> Declaration:
             return NOTHING
         # An interpreter's path may end in its version, or pass through it: /opt/python/3.12.1/bin/python.
         for part in (name, *reversed(re.split(r"[/\\]", name)[1:])):
-            if version := parse_version(part):
+            if version := parse_release(part):
                 return Declaration(version)
         unknown = unknown or name
     return Declaration(
@@ -88,7 +88,7 @@ def requested_range(text: str) -> Declaration:
     if not declared.supported:
         return declared
     if len(versions := versions_in(text)) == 1:
-        return Declaration(versions[0])
+        return Declaration(parse_release(text.lstrip("= ").removesuffix(".*")) or versions[0])
     return NOTHING if lowest_version(text) in (None, "3.0") else declared
 
 

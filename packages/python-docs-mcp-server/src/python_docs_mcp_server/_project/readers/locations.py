@@ -75,8 +75,8 @@ def pdm(path: Path) -> Iterator[Path]:
         folder = (path.parent / expanded(declared.environment)).parent
         # The interpreter is in `bin` or `Scripts`, or at the top of a conda environment on Windows.
         yield from (folder.parent, folder)
-    if declared.version:
-        yield path.parent / "__pypackages__" / declared.version
+    if version := parse_version(declared.version or ""):
+        yield path.parent / "__pypackages__" / version
 
 
 def mise(path: Path) -> Iterator[Path]:
