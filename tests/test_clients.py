@@ -31,6 +31,7 @@ def read(path):
 
 
 PLUGIN = read(".claude-plugin/plugin.json")
+CODEX_PLUGIN = read(".codex-plugin/plugin.json")
 EXTENSION = read("gemini-extension.json")
 MANIFEST = read("scripts/bundle/manifest.json")
 
@@ -94,7 +95,8 @@ def test_the_clones_own_config_starts_this_server(variables):
 
 
 def test_each_has_the_servers_version():
-    assert {each["version"] for each in (PLUGIN, EXTENSION, MANIFEST, read("server.json"))} == {__version__}
+    manifests = (PLUGIN, CODEX_PLUGIN, EXTENSION, MANIFEST, read("server.json"))
+    assert {each["version"] for each in manifests} == {__version__}
 
 
 def test_the_plugin_its_marketplace_and_its_skill_are_valid(tmp_path):
@@ -116,18 +118,27 @@ def test_the_plugins_server_starts(project, variables):
     assert_checks_code_for_the_project(PLUGIN["mcpServers"]["python-docs"], values, project, variables)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
-def test_the_plugins_hook_reports_an_edit_and_never_fails(project, variables):
-    [hook] = PLUGIN["hooks"]["PostToolUse"][0]["hooks"]
+def test_the_codex_plugins_server_starts_in_its_own_folder(variables):
+    server = CODEX_PLUGIN["mcpServers"]["python-docs"]
+    text = call(server | {"cwd": "${root}"}, {"root": ROOT}, None, variables, "check_code", code="import cgi")
+    assert server["cwd"] == "."
+    assert "cgi was removed" in text
+
+
+def test_codex_passes_on_each_of_our_settings():
+    sources = (path.read_text("utf-8") for path in ROOT.glob("packages/*/src/**/*.py"))
+    settings = {name for text in sources for name in re.findall(r"PYTHON_DOCS_[A-Z_]+", text)}
+    assert settings <= set(CODEX_PLUGIN["mcpServers"]["python-docs"]["env_vars"])
+
+
+@pytest.mark.parametrize("hooks", [PLUGIN["hooks"], CODEX_PLUGIN["hooks"]["hooks"]], ids=["Claude", "Codex"])
+def test_each_plugins_hook_has_the_server_report_an_edit(hooks, project, variables):
+    [hook] = hooks["PostToolUse"][0]["hooks"]
     (project / "a.py").write_text("import cgi")
-    event = json.dumps({"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(project / "a.py")}})
-    for root, says in [(ROOT, "cgi was removed"), (project / "absent", "")]:
-        command = ["sh", "-c", filled(hook["command"], {"CLAUDE_PLUGIN_ROOT": root})]
-        done = subprocess.run(
-            command, input=event, cwd=project, env=variables, capture_output=True, text=True
-        )
-        assert done.returncode == 0
-        assert says in done.stdout, done.stderr
+    event = {"cwd": str(project), "tool_input": {"file_path": "a.py"}, "tool_response": {}}
+    given = {name: event[template.strip("${}")] for name, template in hook["input"]["hook"].items()}
+    server, values = PLUGIN["mcpServers"]["python-docs"], {"CLAUDE_PLUGIN_ROOT": ROOT}
+    assert "cgi was removed" in call(server, values, project, variables, hook["tool"], hook=given)
 
 
 def test_the_extensions_server_starts(project, variables):

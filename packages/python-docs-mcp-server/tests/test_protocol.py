@@ -11,7 +11,9 @@ import pytest
 from mcp import Client, MCPError, types
 
 from python_docs_mcp_server._mcp import create_server
+from python_docs_mcp_server._mcp.replies import TEXT_ONLY_CLIENTS, result_of
 from python_docs_mcp_server._mcp.tools import TOOLS
+from python_docs_mcp_server._tools.base import MAX_REPLY_BYTES, Reply, size_as_sent
 
 pytestmark = pytest.mark.anyio
 
@@ -38,10 +40,12 @@ async def test_tools_are_read_only_with_plain_types_in_few_bytes(connect):
     assert all(tool.annotations.read_only_hint for tool in tools)
     assert [tool.name for tool in tools if tool.annotations.open_world_hint] == ["lookup_package_docs"]
     assert all(tool.title for tool in tools)
+    always_loaded = [tool.name for tool in tools if tool.meta == {"anthropic/alwaysLoad": True}]
+    assert always_loaded == ["search_docs", "get_docs", "check_code"]
     sent = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
     types_used = {schema["type"] for tool in tools for schema in tool.input_schema["properties"].values()}
     assert types_used == {"string", "integer"}
-    assert len(json.dumps(sent, separators=(",", ":"))) < 4600
+    assert len(json.dumps(sent, separators=(",", ":"))) < 5300
 
 
 @pytest.mark.parametrize("tool", CALLS)
@@ -52,6 +56,51 @@ async def test_a_result_is_data_and_text(connect, tool):
     assert not result.is_error
     assert result.structured_content[field]
     assert words in result.content[0].text
+
+
+@pytest.mark.parametrize("name", TEXT_ONLY_CLIENTS)
+async def test_a_client_that_would_show_the_data_gets_only_the_text(connect, name):
+    async with connect(client_info=types.Implementation(name=name, version="1")) as client:
+        result = await client.call_tool("search_docs", {"query": "asyncio.TaskGroup"})
+    assert result.structured_content is None
+    assert "waits for its tasks" in result.content[0].text
+
+
+async def test_a_piece_that_a_client_would_cut_is_shortened_and_paging_loses_nothing(connect, monkeypatch):
+    page = {"slug": "library/json", "max_chars": 50_000}
+    async with connect() as client:
+        whole = await client.call_tool("get_docs", page)
+        limit = size_as_sent(whole.content[0].text) * 3 // 4
+        monkeypatch.setattr("python_docs_mcp_server._mcp.tools.MAX_REPLY_BYTES", limit)
+        pieces, start = [], 0
+        while start is not None:
+            piece = await client.call_tool("get_docs", page | {"start_index": start})
+            assert size_as_sent(piece.content[0].text) <= limit
+            pieces.append(piece.structured_content["content"])
+            start = piece.structured_content.get("next_start_index")
+    assert len(pieces) > 1
+    assert " ".join(pieces).split() == whole.structured_content["content"].split()
+
+
+@pytest.mark.parametrize("line", ["plain words", "日本語", '"\\'])
+def test_any_other_long_text_is_cut_by_us_and_says_so(line):
+    text = result_of(Reply({"hits": []}, "plain\n" * 1000 + f"{line}\n" * 20_000), None).content[0].text
+    assert MAX_REPLY_BYTES / 2 < size_as_sent(text) <= MAX_REPLY_BYTES
+    assert text.endswith("are left out. Ask about less.]")
+
+
+def test_a_pending_reply_says_so_in_its_text():
+    assert "again" in result_of(Reply({"pending": True}, "Half is read."), "claude-code").content[0].text
+
+
+async def test_codex_names_its_folder_with_each_call(connect, home):
+    (home / "other").mkdir()
+    (home / "other/.python-version").write_text("3.11")
+    meta = {"codex/sandbox-state-meta": {"sandboxCwd": (home / "other").as_uri()}}
+    async with connect() as client:
+        assert client.server_capabilities.experimental.keys() == meta.keys()
+        result = await client.call_tool("detect_python_version", {}, meta=meta)
+    assert result.structured_content["detected_version"] == "3.11"
 
 
 @pytest.mark.parametrize(

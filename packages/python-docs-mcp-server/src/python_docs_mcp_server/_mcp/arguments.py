@@ -34,6 +34,7 @@ class ToolCall(BaseModel):
     """The module of `_tools` with the function of that name, which takes the fields as keywords."""
     title: ClassVar[str]
     opens_connections: ClassVar[bool] = False
+    is_main: ClassVar[bool] = False
 
     def run(self, session: "Session") -> "Reply":
         # Imported at its first call: importing every tool would slow the handshake by a fifth.

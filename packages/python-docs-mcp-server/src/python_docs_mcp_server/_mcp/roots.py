@@ -15,6 +15,10 @@ from python_docs_mcp_server._client import Client
 
 from .folders import existing_folders, folders_in_variables
 
+CODEX_STATE = "codex/sandbox-state-meta"
+"""Codex has no roots, and starts a plugin's server in the plugin's folder. To a server that declares this
+capability, it sends the conversation's folder with each call."""
+
 _ROOTS_SECONDS = 3
 _FIRST_STATELESS_PROTOCOL = "2026-07-28"
 
@@ -48,6 +52,10 @@ class Connection:
     async def learn_roots(
         self, context: _Context, params: types.CallToolRequestParams
     ) -> types.InputRequiredResult | None:
+        state = (context.meta or {}).get(CODEX_STATE)
+        if isinstance(state, dict) and (folder := state.get("sandboxCwd")):
+            self.take_roots({"roots": [{"uri": folder}]})
+            return None
         if context.protocol_version < _FIRST_STATELESS_PROTOCOL:
             await self._request_roots(context)
             return None

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import anyio
 import anyio.from_thread
@@ -17,12 +17,14 @@ from mcp.server.stdio import stdio_server
 from python_docs_mcp_server import __version__
 from python_docs_mcp_server._client import Waiter
 
+from . import hook
 from .arguments import ArgumentError, ToolCall
-from .roots import Connection, take_answered_roots
-from .tools import INSTRUCTIONS, TOOLS
+from .replies import failure, result_of
+from .roots import CODEX_STATE, Connection, take_answered_roots
+from .tools import INSTRUCTIONS, TOOLS, CheckCode
 
 if TYPE_CHECKING:
-    from python_docs_mcp_server._service import Service
+    from python_docs_mcp_server._service import Service, Tool
 
 BUILD_WAIT_SECONDS = 40
 """How long a call waits for builds. Clients commonly give up at 60."""
@@ -35,7 +37,7 @@ _logger = logging.getLogger(__name__)
 
 def create_server() -> Server[Connection]:
     handlers = _Handlers()
-    server = Server(
+    server = _Server(
         "python-docs-mcp-server",
         version=__version__,
         instructions=INSTRUCTIONS,
@@ -62,6 +64,13 @@ def serve_stdio() -> None:
         anyio.run(serve)
     except* (BrokenPipeError, anyio.BrokenResourceError):
         pass
+
+
+class _Server(Server[Connection]):
+    def get_capabilities(self, *arguments: Any, **keywords: Any) -> types.ServerCapabilities:
+        # The SDK has no setting for this that `server/discover` heeds.
+        capabilities = super().get_capabilities(*arguments, **keywords)
+        return capabilities.model_copy(update={"experimental": {CODEX_STATE: {}}})
 
 
 class _Handlers:
@@ -101,17 +110,20 @@ class _Handlers:
             raise MCPError(types.INVALID_PARAMS, message)
         if question := await context.lifespan_context.learn_roots(context, params):
             return question
+        given = params.arguments or {}
         try:
-            return await self._answer(context, tool.read(params.arguments or {}))
+            if tool is CheckCode and isinstance(event := given.get(hook.ARGUMENT), dict):
+                return await self._answer(context, partial(hook.check_edit, event))
+            return await self._answer(context, tool.read(given).run)
         except ArgumentError as error:
-            return _failure(str(error))
+            return failure(str(error))
         except Exception as error:
             _logger.exception("%s failed", tool.name)
-            return _failure(
+            return failure(
                 f"{tool.name} failed unexpectedly ({error!r}). Run `python-docs-mcp-server doctor`."
             )
 
-    async def _answer(self, context: _Context, call: ToolCall) -> types.CallToolResult:
+    async def _answer(self, context: _Context, tool: "Tool") -> types.CallToolResult:
         from python_docs_mcp_server._errors import UserError
 
         started = time.monotonic()
@@ -123,14 +135,15 @@ class _Handlers:
         client = context.lifespan_context.client
         try:
             reply = await anyio.to_thread.run_sync(
-                self._service.call, call.run, client, waiter, abandon_on_cancel=True
+                self._service.call, tool, client, waiter, abandon_on_cancel=True
             )
         except UserError as error:
-            return _failure(str(error))
+            return failure(str(error))
         finally:
             # If the call was cancelled, its thread is still at work.
             waiter.cancelled.set()
-        return types.CallToolResult(content=[_text(reply.text)], structured_content=reply.data)
+        introduction = context.session.client_params
+        return result_of(reply, introduction and introduction.client_info.name)
 
 
 async def _list_tools(_: _Context, __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
@@ -148,12 +161,6 @@ def _declaration(tool: type[ToolCall]) -> types.Tool:
         description=" ".join((tool.__doc__ or "").split()),
         input_schema=tool.input_schema(),
         annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=tool.opens_connections),
+        # Of any other tool, Claude Code shows its model only the name, until the model searches for it.
+        _meta={"anthropic/alwaysLoad": True} if tool.is_main else None,
     )
-
-
-def _text(text: str) -> types.TextContent:
-    return types.TextContent(type="text", text=text)
-
-
-def _failure(message: str) -> types.CallToolResult:
-    return types.CallToolResult(content=[_text(message)], is_error=True)

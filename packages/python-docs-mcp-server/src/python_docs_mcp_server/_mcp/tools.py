@@ -1,12 +1,22 @@
 """Every tool's name, description and parameters. An agent pays for each word here on every turn."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from python_docs_mcp_server._tools.base import DEFAULT_CHARS, DEFAULT_HITS, DEFAULT_SECTIONS
+from python_docs_mcp_server._tools.base import (
+    DEFAULT_CHARS,
+    DEFAULT_HITS,
+    DEFAULT_SECTIONS,
+    MAX_REPLY_BYTES,
+    Reply,
+    size_as_sent,
+)
 
 from .arguments import AS_TEXT, NOT_BOOLEAN, Text, ToolCall
+
+if TYPE_CHECKING:
+    from python_docs_mcp_server._session import Session
 
 INSTRUCTIONS = (
     "Docs for the project's exact Python and its installed packages. Start with search_docs; a hit marked "
@@ -26,6 +36,7 @@ class SearchDocs(ToolCall):
     name = "search_docs"
     module = "search"
     title = "Search the docs"
+    is_main = True
     query: Annotated[str, Field(max_length=10_000), AS_TEXT]
     version: _Version = None
     kind: Literal["auto", "page", "symbol", "section", "example"] = "auto"
@@ -39,11 +50,21 @@ class GetDocs(ToolCall):
     name = "get_docs"
     module = "read"
     title = "Read the docs"
+    is_main = True
     slug: Text = Field(description="A page (library/json), a name (json.loads, pandas.merge) or a docs URL")
     anchor: Text | None = Field(default=None, description="The entry on that page")
     version: _Version = None
     max_chars: Annotated[int, Field(ge=100, le=50_000), NOT_BOOLEAN] = DEFAULT_CHARS
     start_index: _StartIndex = 0
+
+    def run(self, session: "Session") -> Reply:
+        """A piece that a client would cut is read again shorter, so that the next piece loses nothing."""
+        reply = super().run(session)
+        size = size_as_sent(reply.text)
+        fewer = min(self.max_chars, len(reply.text)) * MAX_REPLY_BYTES // size * 9 // 10
+        if size <= MAX_REPLY_BYTES or fewer < 100:
+            return reply
+        return self.model_copy(update={"max_chars": fewer}).run(session)
 
 
 class CheckCode(ToolCall):
@@ -53,6 +74,7 @@ class CheckCode(ToolCall):
     name = "check_code"
     module = "check"
     title = "Check code"
+    is_main = True
     code: Annotated[str, AS_TEXT] = Field(description="Source, or dotted names one a line")
     version: Text | None = Field(default=None, description="3.11 or 3.10-3.14; default: the project's range")
 
