@@ -1,20 +1,22 @@
 """What check_code says of names, through imports, scopes, types and guards.
 
 In check_cases/, a comment marks each line that must get a finding: `# error: SYMBOL`, with the first
-word of the symbol.
+word of the symbol. check_projects.toml has the cases of several files, of which `main` is checked.
 """
 
+import marshal
 import re
 import shutil
 import tomllib
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docs_index_builder import Environment, InstalledPackages, python_history
-from python_docs_mcp_server._check import Checker, listed_names
+from python_docs_mcp_server._check import Checker, listed_names, may_provide, outline_of
 from python_docs_mcp_server._pasted_errors import read_error
 from python_docs_mcp_server._pasted_errors.packages import explain_package_error
 
@@ -25,6 +27,7 @@ CASES = {
     for file in sorted(Path(__file__).with_name("check_cases").glob("*.toml"))
     for name, code in tomllib.loads(file.read_text(encoding="utf-8")).items()
 }
+PROJECTS = tomllib.loads(Path(__file__).with_name("check_projects.toml").read_text(encoding="utf-8"))
 SOUND_GUARDS = [
     "sys.version_info >= (3, 12)",
     "sys.version_info[:2] > (3, 11)",
@@ -78,13 +81,15 @@ def checker(packages):
 
 @pytest.mark.parametrize("name", CASES)
 def test_findings_are_on_the_marked_lines(checker, name):
-    code = CASES[name]
+    assert_marked(CASES[name], checker.check(CASES[name], ALL, is_snippet=True).findings)
+
+
+def assert_marked(code, findings):
     expected = [
         (number, *mark.groups())
         for number, line in enumerate(code.split("\n"), 1)
         if (mark := re.search(r"# (error|warning): (\S+)$", line))
     ]
-    findings = checker.check(code, ALL, is_snippet=True).findings
     found = [(each.line, each.severity, each.symbol.split()[0]) for each in findings]
     # Much that comes or goes is deprecated too, so only a case about a warning looks at warnings.
     assert [each for each in found if each[1] == "error" or "# warning" in code] == expected
@@ -115,6 +120,69 @@ def test_a_guard_counts_only_if_it_keeps_the_old_versions_out(checker, test):
     code = f"import sys, itertools\nif {test}:\n  itertools.batched"
     symbols = [finding.symbol for finding in checker.check(code, ALL, is_snippet=False).findings]
     assert symbols == (["itertools.batched"] if test in WEAK_GUARDS else [])
+
+
+class File(NamedTuple):
+    """One of a project's files, which are a text with a line `#: module` above each."""
+
+    project: str
+    module: str
+
+    @property
+    def sources(self):
+        return dict(part.split("\n", 1) for part in self.project.split("#: ")[1:])
+
+    @property
+    def outline(self):
+        return outline_of(self.sources[self.module])
+
+    def imported(self, module, level):
+        name = ".".join(filter(None, [*(self.module.split(".")[:-level] if level else ()), module]))
+        return next(
+            (File(self.project, each) for each in (f"{name}.__init__", name) if each in self.sources), None
+        )
+
+    def files_mentioning(self, word):
+        return [
+            File(self.project, name)
+            for name, text in self.sources.items()
+            if may_provide(text.encode(), word)
+        ]
+
+
+def check_main(checker, project):
+    main = File(project, "main")
+    own = {name.partition(".")[0] for name in main.sources}
+    return checker.check(main.sources["main"], ALL, own_modules=own, file=main)
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_the_other_files_of_a_project_count(checker, name):
+    project = PROJECTS[name]
+    assert_marked(File(project, "main").sources["main"], check_main(checker, project).findings)
+
+
+def test_a_report_says_what_it_depends_on(checker):
+    project = "#: main\nfrom a import C\nC().push()\n#: a\nfrom b import C\n#: b\nfrom shop import Cart as C"
+    for _ in "cold", "remembered":
+        report = check_main(checker, project)
+        assert {each.module for each in report.depends_on} == {"a", "b"}
+        assert "push" in report.searched
+
+
+def test_a_long_chain_of_imports_ends_in_silence(checker):
+    chain = "".join(f"#: m{n}\nfrom m{n + 1} import f as g\ndef f(): return g()\n" for n in range(100))
+    assert not check_main(checker, f"#: main\nfrom m0 import f\nf().a\n{chain}").findings
+
+
+def test_an_outline_can_be_stored_and_outlasts_an_edit_to_a_method():
+    before, after = (outline_of(f"class A(B):\n def f(self): self.a = {value}") for value in (1, 2))
+    assert marshal.loads(marshal.dumps(tuple(before))) == after
+
+
+def test_a_test_that_cannot_be_worked_out_is_named(checker):
+    code = "import sys\nif compat.PY312: a\nif sys.version_info < (3, 11): a\nif os.name == 'nt': a"
+    assert checker.check(code, ALL).passed_over == ("compat.PY312",)
 
 
 def test_a_local_module_hides_the_library(checker):
@@ -289,5 +357,7 @@ _expressions = st.recursive(st.sampled_from(_ATOMS), lambda inner: _filled(_EXPR
 @given(st.lists(_filled(_STATEMENTS, _expressions), max_size=6))
 def test_any_mix_of_values_gets_findings_inside_the_code(checker, statements):
     code = "\n".join(["import os, shop, sys", *statements])
+    assert all(may_provide(code.encode(), word) for word in outline_of(code).provided)
+    check_main(checker, f"#: main\nfrom other import a, b\na().add, b().add, a.b\n#: other\n{code}")
     for finding in checker.check(code, ALL, is_snippet=True).findings:
         assert 1 <= finding.line <= code.count("\n") + 1

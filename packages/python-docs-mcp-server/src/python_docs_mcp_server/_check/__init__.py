@@ -6,6 +6,7 @@ about names, calls and syntax, and `rules` those about changes of behaviour.
 
 from docs_index_core.syntax import RefusedError
 
+from .analysis import Outline, ProjectFile, may_provide, outline_of
 from .analysis.records.arguments import Mismatch
 from .analysis.records.uses import RefusedByPackage
 from .checker import Checker
@@ -18,12 +19,16 @@ __all__ = [
     "Finding",
     "ListedName",
     "Mismatch",
+    "Outline",
     "PackageJudge",
+    "ProjectFile",
     "RefusedByPackage",
     "RefusedError",
     "Report",
     "Targets",
     "listed_names",
+    "may_provide",
+    "outline_of",
     "span",
     "syntax_error",
     "tally",

@@ -9,12 +9,22 @@ from docs_index_core.api import Packages
 from docs_index_core.history import History
 from docs_index_core.syntax import TOO_DEEP, RefusedError, parse
 
-from .analysis import Libraries, Observations, Options, Stdlib, Watchlist, observe, position_of
+from .analysis import (
+    Libraries,
+    Observations,
+    Options,
+    OutlinedNames,
+    ProjectFile,
+    Stdlib,
+    Watchlist,
+    observe,
+    position_of,
+)
 from .analysis.records.uses import PackageProblem, Use
 from .findings import Finding, Report, Targets
 from .names import ListedName, judge_names
 from .rules import Match, Rules
-from .verdicts import PackageJudge, PythonJudge, rejected, syntax_findings
+from .verdicts import PackageJudge, Provided, PythonJudge, rejected, softened, syntax_findings
 
 # With such a comment the author says that a name is missing on purpose, for a reason that we cannot see.
 _KNOWN_TO_LACK = re.compile(r"# ?type: ?ignore(?!\[)|# ?type: ?ignore\[[\w, -]*(-defined|import|call-arg)")
@@ -31,6 +41,11 @@ class Checker:
         self._rules = Rules(history, packages)
         watchlist = Watchlist(self._rules.watched, stdlib, packages)
         self._libraries = Libraries(stdlib, packages, aliases or {}, watchlist)
+        self.forget_files()
+
+    def forget_files(self) -> None:
+        """To be called when one of the project's files has changed."""
+        self._project_names = OutlinedNames(self._libraries)
 
     def check(
         self,
@@ -42,16 +57,18 @@ class Checker:
         is_notebook: bool = False,
         own_modules: Container[str] = (),
         micro_releases: tuple[str, ...] = (),
+        file: ProjectFile | None = None,
         checkpoint: Callable[[], None] = lambda: None,
     ) -> Report:
         """Raises RefusedError past the limit of depth.
 
         A snippet may be fenced or indented, and may lack its imports and the function around it. A stub is
         never run, so it only has to parse. A notebook may await at its top level. `own_modules` hide the
-        libraries' modules of the same name. `checkpoint` is called often, and may raise to stop the check.
+        libraries' modules of the same name. `file` is the code's place among its project's files.
+        `checkpoint` is called often, and may raise to stop the check.
         `micro_releases`, such as 3.11.2, are the oldest of their versions that the code must run on.
         """
-        options = Options(is_snippet, is_notebook, own_modules, checkpoint)
+        options = Options(is_snippet, is_notebook, own_modules, checkpoint, self._project_names, file)
         try:
             parsed = parse(source, is_snippet=is_snippet)
             if is_stub:
@@ -67,7 +84,8 @@ class Checker:
         matches = list(self._rules.matches(seen, parsed.text, targets, accepted_lines))
         findings = list(syntax_findings(parsed, seen, judge, is_fragment=is_snippet or is_notebook))
         explained = _explained_failures(matches)
-        for use, finding in self._judged_uses(seen, judge, accepted_lines):
+        provided = Provided(parsed.tree, file)
+        for use, finding in self._judged_uses(seen, judge, provided, accepted_lines):
             if not _is_explained(use, explained):
                 findings.append(finding.at(*parsed.position(*use.position)))
         findings += (match.finding.at(*parsed.position(*position_of(match.node))) for match in matches)
@@ -75,7 +93,12 @@ class Checker:
         needed = filter(None, [judge.min_version, *(match.min_version for match in matches)])
         not_checked = (name for name, versions in seen.unknown_imports.items() if judge.is_reached(versions))
         return Report(
-            tuple(dict.fromkeys(findings)), max(needed, key=Version, default=None), tuple(not_checked)
+            tuple(dict.fromkeys(findings)),
+            max(needed, key=Version, default=None),
+            tuple(not_checked),
+            tuple(test for test, versions in seen.passed_over.items() if judge.is_reached(versions)),
+            self._project_names.files_behind(file),
+            frozenset(provided.searched),
         )
 
     def check_names(self, names: list[ListedName], targets: Targets) -> tuple[Report, dict[str, str]]:
@@ -83,20 +106,27 @@ class Checker:
         return judge_names(names, targets, self._libraries)
 
     def _judged_uses(
-        self, seen: Observations, judge: PythonJudge, accepted_lines: set[int]
+        self, seen: Observations, judge: PythonJudge, provided: Provided, accepted_lines: set[int]
     ) -> Iterator[tuple[Use, Finding]]:
         packages = self._libraries.packages
         package_judge = PackageJudge(packages) if packages else None
         for use in sorted(seen.uses, key=lambda use: use.position):
             if not seen.provided.isdisjoint(use.unless):
                 continue
-            if use.position[0] in accepted_lines:
-                use.excuse = "A type: ignore comment accepts this."
+            finding = None
             if not isinstance(use.problem, PackageProblem):
-                if finding := judge.use(use, use.problem):
-                    yield use, finding
+                finding = judge.use(use, use.problem)
             elif package_judge and judge.is_reached(use.reachable) and use.is_as_installed:
-                yield use, package_judge.use(use, use.problem)
+                finding = package_judge.use(use.problem)
+            if finding and finding.severity == "error":
+                if provided.covers(use):
+                    continue
+                if use.position[0] in accepted_lines:
+                    use.excuse = "A type: ignore comment accepts this."
+                elif not use.excuse and provided.may_cover(use):
+                    use.excuse = "The project may add it with setattr()."
+            if finding:
+                yield use, softened(finding, use)
 
 
 def _explained_failures(matches: list[Match]) -> dict[int, set[str]]:

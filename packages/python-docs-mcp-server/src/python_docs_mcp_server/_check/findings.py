@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
+from .analysis import ProjectFile
+
 Severity = Literal["error", "warning"]
 Targets = tuple[str, ...]
 """The versions that code is checked for, oldest first."""
@@ -48,6 +50,12 @@ class Report:
     """The first version that has all that the code uses, unless the oldest known one does."""
     not_checked: tuple[str, ...] = ()
     """The imported modules that nothing is known of."""
+    passed_over: tuple[str, ...] = ()
+    """The tests that could not be worked out, so that the code under them was not held to the targets."""
+    depends_on: frozenset[ProjectFile] = frozenset()
+    """The project's other files whose outlines were used."""
+    searched: frozenset[str] = frozenset()
+    """The words that were looked for in all of the project's files."""
 
 
 def tally(errors: int, warnings: int) -> str:

@@ -3,11 +3,11 @@
 import warnings
 from typing import Literal, overload
 
-from ._cart import Cart, Receipt, Table
+from ._cart import Cart, Receipt, Shelf, Table
 
 __version__ = "2.1"
 VERSION = __version__
-__all__ = ["Cart", "Receipt", "Table", "checkout", "load", "open_till", "total"]
+__all__ = ["Cart", "Receipt", "Shelf", "Table", "checkout", "load", "open_till", "total"]
 
 
 def checkout(cart, /, currency, *, tip=0) -> Receipt: ...

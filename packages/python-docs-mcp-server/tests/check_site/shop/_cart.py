@@ -1,5 +1,5 @@
 import unittest
-from typing import Self
+from typing import Self, overload
 
 from typing_extensions import deprecated
 
@@ -40,6 +40,14 @@ class Table:
         setattr(self, name, column)
 
     def head(self) -> Self: ...
+
+
+class Shelf:
+    @overload
+    def __getitem__(self, key: str) -> Cart: ...
+    @overload
+    def __getitem__(self, key: slice | list[str]) -> Self: ...
+    def __getitem__(self, key): ...
 
 
 class Email:

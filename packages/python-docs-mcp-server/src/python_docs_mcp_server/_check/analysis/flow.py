@@ -8,12 +8,14 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import or_
+from typing import Protocol
 
 from docs_index_core.api import Packages
 from docs_index_core.syntax import Feature, Parsed, RetiredFeature
 
 from .records.events import ANY_SUBJECT, Action, Event, Guard, Parent, Watchlist
 from .records.observations import Observations
+from .records.project import ProjectFile
 from .records.stdlib import Stdlib
 from .records.uses import Failure, SyntaxUse, Use, position_of
 from .records.values import UNKNOWN_VARIABLE, Value, Variable
@@ -35,6 +37,15 @@ class Libraries:
     watchlist: Watchlist
 
 
+class ProjectNames(Protocol):
+    room: int
+    """How many more imports or helpers may be followed, one inside the other."""
+
+    def value(self, file: ProjectFile, name: str, asking: "Options") -> Value:
+        """What a top-level name of another file holds."""
+        ...
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     """What is known of one piece of code. See `Checker.check`."""
@@ -43,6 +54,12 @@ class Options:
     is_notebook: bool
     own_modules: Container[str]
     checkpoint: Callable[[], None]
+    project_names: ProjectNames
+    file: ProjectFile | None
+    records_all: bool = False
+    """Whether to keep the calls and members that give no trouble today, for a preview of an upgrade."""
+    is_outline: bool = False
+    """Whether it is a part of another file's outline, which is walked only for the value of a name."""
 
 
 @dataclass(slots=True)
@@ -58,6 +75,7 @@ class TryBlock:
     imports_package: bool = False
     imports_unknown: bool = False
     fails_in_package: bool = False
+    """Whether it surely fails with the packages that are installed."""
 
     def expects(self, failure: Failure) -> bool:
         if failure == "ModuleNotFoundError" and "ImportError" in self.expected:
@@ -92,6 +110,10 @@ class Flow:
         self.is_for_type_checkers = False
         """Whether this is under `if TYPE_CHECKING`."""
         self.bound_for_type_checkers: set[str] = set()
+        self.probed_members: set[str] = set()
+        """The names that `hasattr` has asked about on a value of unknown class."""
+        self.handed_on: set[str] = set()
+        """The variables that have been an argument of some call."""
         self.volatile = volatile_names(parsed.text)
 
     def narrow(self, versions: VersionSet) -> None:
@@ -142,7 +164,11 @@ class Flow:
         return not open_ends
 
     def note_guard(self, node: ast.AST) -> None:
-        self.seen.guards[node] = Guard(self.reachable, self._caught())
+        self.seen.guards[node] = self.guard
+
+    @property
+    def guard(self) -> Guard:
+        return Guard(self.reachable, self._caught())
 
     def _caught(self) -> frozenset[str]:
         return _NOTHING.union(*(block.expected for block in self.try_blocks)) if self.try_blocks else _NOTHING
@@ -203,16 +229,19 @@ class Flow:
         if subjects:
             self._add_events(action, node, subjects, assigned)
 
-    def notify_name(self, action: Action, node: ast.AST, name: str) -> None:
+    def notify_name(self, action: Action, node: ast.AST, name: str, assigned: ast.expr | None = None) -> None:
         if self.watchlist.has(action, name):
-            self._add_events(action, node, [name])
+            self._add_events(action, node, [name], assigned)
 
     def _add_events(
         self, action: Action, node: ast.AST, subjects: list[str], assigned: ast.expr | None = None
     ) -> None:
         if self.reachable:
             for subject in dict.fromkeys(subjects):
-                event = Event(action, subject, node, self.reachable, self._caught(), self.parents, assigned)
+                caught = self._caught()
+                if subject.rpartition(".")[2] in self.probed_members:
+                    caught |= {"AttributeError"}
+                event = Event(action, subject, node, self.reachable, caught, self.parents, assigned)
                 self.seen.events.append(event)
 
     def note_syntax(

@@ -18,10 +18,12 @@ from .records.versions import (
     INSTALLED_PACKAGES,
     KNOWN_PLATFORM,
     NO_VERSIONS,
+    SOME_VERSION,
     version_bit,
 )
 
 ANY_VERSION = SystemInfo(NO_VERSIONS)
+_SOME_KNOWN_VERSION = SOME_VERSION | KNOWN_PLATFORM
 ANY_PLATFORM = SystemInfo(~KNOWN_PLATFORM)
 ANY_PACKAGES = SystemInfo(~INSTALLED_PACKAGES)
 ONLY_FOR_TYPE_CHECKERS = Condition(NO_VERSIONS, ALL_VERSIONS)
@@ -30,11 +32,13 @@ TRUE_AS_INSTALLED = Condition(ALL_VERSIONS, ~INSTALLED_PACKAGES)
 _TEXT_METHODS: dict[str, Callable[..., Any]] = {"startswith": str.startswith, "split": str.split}
 _VERSION_PARSERS = ("Version", "LooseVersion", "parse", "parse_version")
 
-# A guard that is defined in another file shows only by its name.
+# A guard whose definition we cannot follow shows only by its name.
 # PY311, HAS_TOMLLIB
 _VERSION_NAME = re.compile(
     r"(?i:(\b|_)py(thon)?_?([23]|ver|g[te]|l[te]))|^_*(HAS|HAVE|SUPPORTS?)_|NOGIL|GIL_"
 )
+# PY312, unlike PY2 or PY38, has a known version on each side.
+_RECENT_VERSION_NAME = re.compile(r"(?i)py\D*3_?1[1-5]")
 # is_windows(), ON_PYPY
 _PLATFORM_NAME = re.compile(
     r"(\b|_|is)(win(32|dows)?|linux|mac(os)?|darwin|posix|pypy|jython|graalpy|cpython)(\b|_)", re.IGNORECASE
@@ -63,7 +67,7 @@ def system_names(known_versions: tuple[str, ...]) -> dict[str, Value]:
         for major, minor in [Version(version).numbers]
         for micro in (0, 99)
     )
-    version_info = SystemInfo(NO_VERSIONS, releases)
+    version_info = SystemInfo(_SOME_KNOWN_VERSION, releases)
     platform_names = "sys.platform sys.implementation os.name os.uname platform.system platform.uname"
     return {
         "sys.version_info": version_info,
@@ -138,7 +142,7 @@ def as_condition(node: ast.expr, value: Value) -> Condition:
     if isinstance(value, Condition):
         return value
     if isinstance(value, SystemInfo):
-        true = false = value.unaffected
+        true = false = value.unaffected & ~SOME_VERSION if value.samples else value.unaffected
         for versions, sample in value.samples:
             true, false = (true | versions, false) if sample else (true, false | versions)
         return Condition(true, false)
@@ -217,6 +221,8 @@ def _tested_version(node: ast.expr) -> Value:
 def _guard_named(name: str) -> Value:
     if name in ("TYPE_CHECKING", "MYPY"):
         return ONLY_FOR_TYPE_CHECKERS
+    if _RECENT_VERSION_NAME.search(name):
+        return Condition(_SOME_KNOWN_VERSION, _SOME_KNOWN_VERSION)
     if _VERSION_NAME.search(name):
         return UNKNOWN_GUARD
     if _PLATFORM_NAME.search(name):

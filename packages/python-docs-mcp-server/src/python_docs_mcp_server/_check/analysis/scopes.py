@@ -15,10 +15,13 @@ from .records.values import (
     Flag,
     PackageValue,
     StdlibValue,
+    UnknownImport,
+    Value,
     Variable,
+    is_instance,
     join_variables,
 )
-from .records.versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
+from .records.versions import ASSUMPTIONS, INSTALLED_PACKAGES, NO_VERSIONS, VersionSet
 
 Variables = dict[str, Variable]
 ScopeKind = Literal["module", "class", "function", "async function"]
@@ -47,7 +50,8 @@ class Scope:
         self.open_loops = 0
         self.open_tries = 0
         self.yields = False
-        self.returns_value = False
+        self.returned: list[Value] = []
+        """What each `return` with an expression gives."""
         self.global_names: set[str] = set()
         self.layers: list[Variables] = [{}]
         """The bindings so far, with a layer for each branch that has been entered."""
@@ -95,11 +99,24 @@ class Scope:
                 for branch in branches
                 if (variable := (branch.variables or {}).get(name, earlier))
             ]
-            if by_probe and any(isinstance(variable.value, Flag) for _, variable in outcomes):
+            if installed := _as_installed(outcomes):
+                self.layers[-1][name] = self.settled[name] = installed
+            elif by_probe and any(isinstance(variable.value, Flag) for _, variable in outcomes):
                 # This stands for the bindings that it was made from, in inner functions too.
                 self.layers[-1][name] = self.settled[name] = _remembered_probe(outcomes)
             else:
                 self.bind(name, reduce(join_variables, (variable for _, variable in outcomes)))
+
+
+def _as_installed(outcomes: list[tuple[VersionSet, Variable]]) -> Variable | None:
+    """Of several imports of one name, the one that works with the installed packages."""
+    working = [
+        variable
+        for end, variable in outcomes
+        if end & INSTALLED_PACKAGES and end & ~ASSUMPTIONS and not isinstance(variable.value, UnknownImport)
+    ]
+    is_chosen = len(working) == 1 < len(outcomes) and isinstance(working[0].value, PackageValue)
+    return working[0] if is_chosen and not is_instance(working[0].value) else None
 
 
 def _remembered_probe(outcomes: list[tuple[VersionSet, Variable]]) -> Variable:
@@ -138,6 +155,11 @@ def attribute_assignments(text: str) -> Counter[str]:
     return Counter(_ATTRIBUTE_ASSIGNMENT.findall(text))
 
 
+def sets_any_attribute(text: str) -> bool:
+    """Whether a class in it may give itself members whose names are computed."""
+    return any(each in text for each in ("setattr(self", "setattr(cls", "self.__dict__", "self.__class__ ="))
+
+
 def updating_method(node: ast.Assign) -> ast.Attribute | None:
     """An update gives a variable the result of one of its own methods: `table = table.append(row)`."""
     match node:
@@ -152,7 +174,7 @@ def names_bound_in(statements: Iterable[ast.AST], *, with_updates: bool = True) 
     pending = list(statements)
     while pending:
         match node := pending.pop():
-            case ast.Name(id=name) | ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            case ast.Name(name) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 yield name
             case ast.alias():
                 yield node.asname or node.name.partition(".")[0]
@@ -164,7 +186,7 @@ def names_bound_in(statements: Iterable[ast.AST], *, with_updates: bool = True) 
                 pending += node.elts
             case ast.Import() | ast.ImportFrom():
                 pending += node.names
-            case ast.Expr() | ast.Attribute() | ast.Subscript() | ast.AsyncFunctionDef():
+            case ast.Expr() | ast.Attribute() | ast.Subscript():
                 pass
             case _:
                 for field in ("target", "optional_vars"):

@@ -10,10 +10,9 @@ from ..analysis.records.uses import (
     MissingFromPackage,
     PackageProblem,
     RefusedByPackage,
-    Use,
 )
 from ..findings import Finding
-from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted, softened
+from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted
 
 _SHORTEST_STEM = 4
 _MAX_NEAR = 3
@@ -26,12 +25,12 @@ class PackageJudge:
         self._packages = packages
         self._suggestions_left = MAX_SUGGESTIONS
 
-    def use(self, use: Use, problem: PackageProblem) -> Finding:
+    def use(self, problem: PackageProblem) -> Finding:
         match problem:
             case MissingFromPackage():
-                return softened(self.missing(problem.missing, problem.owner), use)
+                return self.missing(problem.missing, problem.owner)
             case RefusedByPackage():
-                return softened(self.refused(problem), use)
+                return self.refused(problem)
             case DeprecatedInPackage():
                 return self._deprecated(problem)
 

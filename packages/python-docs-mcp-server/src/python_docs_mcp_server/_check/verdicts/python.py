@@ -9,9 +9,9 @@ from docs_index_core.syntax import Feature, RetiredFeature
 
 from ..analysis.records.stdlib import Availability, Stdlib
 from ..analysis.records.uses import NeverExisted, PythonProblem, Use, WrongArguments
-from ..analysis.records.versions import KNOWN_PLATFORM, NO_VERSIONS, VersionSet
+from ..analysis.records.versions import ALL_VERSIONS, KNOWN_PLATFORM, NO_VERSIONS, SOME_VERSION, VersionSet
 from ..findings import Finding, Severity, Targets, span
-from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted, softened
+from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted
 
 _MAX_ADVISED_MEMBERS = 3
 _RECENT_VERSIONS = 3
@@ -24,6 +24,12 @@ _SPECIAL_USES = {
     "__enter__": "with {}()",
     "__aenter__": "async with {}()",
 }
+# What is deprecated in the docs, but draws no warning at run time. A module or class stands for its members.
+STYLE_ONLY = frozenset({
+    "typing", "ast", "dis.hasjabs", "dis.hasjrel", "fileinput.hook_encoded", "inspect.getcallargs",
+    "http.client.HTTPResponse", "urllib.response.addinfourl", "ipaddress.IPv4Network.compare_networks",
+    "shutil.rmtree", "ssl.SSLSocket.read", "ssl.SSLSocket.write", "tempfile.mktemp", "zipfile.BadZipfile",
+})  # fmt: skip
 
 
 class PythonJudge:
@@ -43,8 +49,6 @@ class PythonJudge:
         self._targets = stdlib.where(targets.__contains__)
         self._too_old: VersionSet = NO_VERSIONS
         self._verdicts: dict[tuple[object, ...], Finding | None] = {}
-        self._said_once: set[Finding | None] = set()
-        """Warnings with no deadline, which are not worth repeating."""
         self._suggestions_left = MAX_SUGGESTIONS
 
     @property
@@ -77,10 +81,7 @@ class PythonJudge:
         key = use.name, problem, use.reachable, use.warned
         if key not in self._verdicts:
             self._verdicts[key] = self._judge(use, problem)
-        elif self._verdicts[key] in self._said_once:
-            return None
-        finding = self._verdicts[key]
-        return finding and softened(finding, use)
+        return self._verdicts[key]
 
     def _judge(self, use: Use, problem: PythonProblem) -> Finding | None:
         match problem:
@@ -92,10 +93,11 @@ class PythonJudge:
                 return self._known(use, problem)
 
     def _made_up(self, use: Use) -> Finding | None:
-        if not self.is_reached(use.reachable):
+        reachable = ALL_VERSIONS if use.reachable & SOME_VERSION else use.reachable
+        if not self.is_reached(reachable):
             return None
         self._suggestions_left -= 1
-        version = self._reached(use.reachable)[-1]
+        version = self._reached(reachable)[-1]
         near = self._stdlib.history.near(use.name, version) if self._suggestions_left >= 0 else ()
         nearest = self._stdlib.lookup(near[0] if near else use.name.rpartition(".")[0])
         place = nearest and nearest.symbol.place(version)
@@ -150,16 +152,15 @@ class PythonJudge:
             message += f" The project uses or allows {' or '.join(too_old)}."
         return _finding(subject, "warning", message, None, found.symbol.place(versions[-1]))
 
-    def _deprecated(self, subject: str, found: Availability, version: str) -> Finding:
+    def _deprecated(self, subject: str, found: Availability, version: str) -> Finding | None:
         life, advice = found.life, _advice(found, version)
         end = life.removed or life.removal
+        if not end and _is_only_style(found):
+            return None
         plan = f" and {'removed' if life.removed else 'due to be removed'} in {end}" if end else ""
         message = f"{subject} is deprecated since {life.deprecated}{plan}."
         place = found.symbol.place(version) or (advice and advice.source)
-        finding = _finding(subject, "warning", message, self._remedy(subject, advice, version), place)
-        if not end and Version(self._stdlib.versions[0]).includes(life.deprecated):
-            self._said_once.add(finding)
-        return finding
+        return _finding(subject, "warning", message, self._remedy(subject, advice, version), place)
 
     def _absent(self, use: Use, found: Availability, having: Sequence[str]) -> Finding:
         symbol, life, keyword, subject = found.symbol, found.life, found.keyword, _subject(use, found)
@@ -203,6 +204,11 @@ class PythonJudge:
 
     def _fails_on(self, versions: VersionSet) -> str:
         return f"; fails on {span(self._reached(versions), self._stdlib.versions)}."
+
+
+def _is_only_style(found: Availability) -> bool:
+    name = found.symbol.name
+    return name in STYLE_ONLY or name.rpartition(".")[0] in STYLE_ONLY
 
 
 def _subject(use: Use, found: Availability) -> str:

@@ -20,7 +20,9 @@ def syntax_findings(
 ) -> Iterator[Finding]:
     noted = [(use.feature, use.reachable, parsed.position(*use.position)) for use in seen.syntax]
     # The parser takes Python 2's `except A, e` for the syntax of 3.14.
-    python2_handlers = {place for feature, _, place in noted if feature is features.EXCEPT_COMMA_TARGET}
+    python2_handlers = {
+        place for feature, _, place in noted if feature.name == features.EXCEPT_COMMA_TARGET.name
+    }
     respelled = [
         (feature, ALL_VERSIONS, (line, column))
         for feature, line, column in parsed.features

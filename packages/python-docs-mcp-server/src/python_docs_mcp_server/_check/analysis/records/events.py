@@ -16,7 +16,7 @@ from .versions import INSTALLED_PACKAGES, VersionSet
 Action = Literal[
     "import",  # A module. The node is an alias or an ImportFrom.
     "read",  # Any mention of a name. The node is a Name, an Attribute or an alias.
-    "assign",  # An attribute that is set or deleted. The node is the Attribute.
+    "assign",  # A variable or attribute that is set or deleted. The node is the Name or Attribute.
     "call",  # The callee. The node is the Call.
     "subscript",  # A class, or the class of an instance. The node is the Subscript.
     "with",  # The class of a context manager, which is the node.
@@ -27,6 +27,7 @@ Action = Literal[
     "except",  # Each class that a handler names. The node is the ExceptHandler.
     "class",  # Each ancestor and decorator. The node is the ClassDef.
     "function",  # Its own name, and each decorator. The node is the definition.
+    "parameter",  # Its name. The node is the arg.
     "try",  # No subject. The node is the statement.
     "annotation",  # No subject. The node is the annotation, and the versions are those that evaluate it.
 ]

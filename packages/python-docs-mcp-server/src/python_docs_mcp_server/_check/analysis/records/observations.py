@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from docs_index_core.api import Instance
 from docs_index_core.history import Symbol
@@ -12,7 +13,7 @@ from docs_index_core.syntax import GAP, UNKNOWN, Constant, ConstantFolder, Defin
 from .events import Event, Guard
 from .stdlib import Stdlib
 from .uses import Position, SyntaxUse, Use
-from .values import Flag, PackageValue, StdlibValue, UnknownImport, UserFunction, UserValue, Value
+from .values import Flag, PackageValue, StdlibValue, UnknownImport, UserClass, UserFunction, UserValue, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,14 @@ class Operand:
     bases: tuple[str, ...] = ()
     """The libraries' classes that the code's own class derives from."""
     is_instance: bool = False
+    has_unseen_base: bool = False
+    """Whether the code's own class has an ancestor in another file, whose members the tree does not show."""
+
+
+class PackageCall(NamedTuple):
+    node: ast.Call
+    function: PackageValue
+    guard: Guard
 
 
 @dataclass(slots=True)
@@ -62,6 +71,14 @@ class Observations:
     """For a variable that is read: the expression that made its value."""
     guards: dict[ast.AST, Guard] = field(default_factory=dict[ast.AST, Guard])
     """For each statement, and each part of an expression that a test decides on."""
+    passed_over: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
+    """Each test of the version that could not be worked out, and the versions that reach it."""
+    imported: set[str] = field(default_factory=set[str])
+    """The installed top-level modules that it imports."""
+    package_calls: list[PackageCall] = field(default_factory=list[PackageCall])
+    """With `Options.records_all`: each call into a package."""
+    unknown_members: list[tuple[ast.Attribute, Guard]] = field(default_factory=list)
+    """With `Options.records_all`: each attribute that is read from a value of unknown class."""
 
     def describe(self, node: ast.expr) -> Operand:
         origin = self.origins.get(node, node)
@@ -75,9 +92,10 @@ class Observations:
             class_name=class_name,
             literal=self.literal(origin),
             made_by=_name(callee),
-            definition=value.of.node if is_user_class else getattr(value, "node", None),
+            definition=_definition(value),
             bases=tuple(filter(None, map(_name, value.of.foreign_bases))) if is_user_class else (),
             is_instance=value.is_instance if is_user_class else class_name is not None,
+            has_unseen_base=is_user_class and any(each.is_imported for each in value.of.classes),
         )
 
     def literal(self, node: ast.expr) -> object:
@@ -123,6 +141,11 @@ class _Literals(ConstantFolder):
         return UNKNOWN if is_partial or isinstance(value, list | dict) else value
 
 
+def _definition(value: Value) -> Definition | None:
+    defined = value.of if isinstance(value, UserValue) else value
+    return defined.node if isinstance(defined, UserClass | UserFunction) and not defined.is_imported else None
+
+
 def _name(value: Value) -> str | None:
     if isinstance(value, StdlibValue):
         return value.held_by if value.is_instance else value.name
@@ -139,7 +162,7 @@ def _class_name(value: Value) -> str | None:
             return class_.name
         case Flag(constant):
             return type(constant).__name__
-        case UserFunction(node) if not node.decorator_list:
+        case UserFunction(node, is_imported=False) if not node.decorator_list:
             return "function"
         case _:
             return None
@@ -148,7 +171,7 @@ def _class_name(value: Value) -> str | None:
 def _class_made_by(origin: ast.expr, callee: Value) -> str | None:
     if isinstance(origin, ast.Lambda | ast.GeneratorExp):
         return "function" if isinstance(origin, ast.Lambda) else "generator"
-    if not isinstance(callee, UserFunction) or callee.node.decorator_list:
+    if not isinstance(callee, UserFunction) or callee.node.decorator_list or callee.is_imported:
         return None
     if isinstance(callee.node, ast.AsyncFunctionDef):
         return None if is_generator(callee.node) else "coroutine"

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from typing import Literal, TypeAlias
 
 from docs_index_core.api import ApiObject, Deprecation, Instance, Missing, Signature
@@ -16,6 +17,7 @@ Failure = Literal[
     "ModuleNotFoundError", "ImportError", "AttributeError", "NameError", "TypeError", "LookupError", "Warning"
 ]
 """What Python raises."""
+ONLY_DECLARED = "The value may be of another class than its annotation or test says."
 Position = tuple[int, int]
 """A line and a byte offset, as `ast` gives them."""
 
@@ -60,6 +62,18 @@ PackageProblem: TypeAlias = MissingFromPackage | RefusedByPackage | DeprecatedIn
 PythonProblem: TypeAlias = Availability | NeverExisted | WrongArguments
 
 
+class Suppliers(IntEnum):
+    """What in the project could make a use work after all. Each takes in those before it."""
+
+    PATCH = auto()
+    """An assignment to the module or class itself: `pd.DataFrame.tidy = ...`."""
+    ANY_ASSIGNMENT = auto()
+    """An assignment of the attribute on any object, which may be this one: `app.redis = ...`."""
+    SUBCLASSES = auto()
+    ANY_CLASS = auto()
+    """A member of any class, where only the code's word says what the value is."""
+
+
 @dataclass(slots=True)
 class Use:
     position: Position
@@ -72,6 +86,7 @@ class Use:
     """It is no trouble if the code provides one of these itself. See `Observations.provided`."""
     excuse: str = ""
     """Why a failure here is worth only a warning."""
+    suppliers: Suppliers = Suppliers.PATCH
 
     @property
     def is_as_installed(self) -> bool:

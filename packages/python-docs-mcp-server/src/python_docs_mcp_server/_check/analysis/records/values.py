@@ -4,12 +4,14 @@ Values are never changed. They are not frozen only because frozen records take t
 """
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from docs_index_core.api import ApiObject, Instance
-from docs_index_core.syntax import Function
+from docs_index_core.syntax import Function, last_name
 
+from .project import ProjectFile
 from .versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 
 MAX_NAME = 200
@@ -27,6 +29,8 @@ class StdlibValue:
     """False if it may be of a subclass."""
     is_open: bool = False
     """Whether it may well have members or take keywords that we never saw, as a subclass may."""
+    is_declared: bool = False
+    """Whether only the code's word, such as an annotation, says what it is."""
     exists: VersionSet = ALL_VERSIONS
     """Elsewhere, getting it has failed already, and its uses add nothing to that."""
     deprecated: VersionSet = NO_VERSIONS
@@ -54,6 +58,8 @@ class PackageValue:
     """Whether only the code's word, such as an annotation, says what it is."""
     is_guessed: bool = False
     """Whether it may be something with other members, as a module that a snippet does not import may."""
+    is_shared: bool = False
+    """Whether code that we do not follow has it too, and may have given it attributes."""
 
     @property
     def definition(self) -> ApiObject:
@@ -67,12 +73,23 @@ class UnknownImport:
     name: str
 
 
+class ProjectModule(NamedTuple):
+    """Another file of the project."""
+
+    file: ProjectFile
+    importer: ProjectFile
+    name: str
+    """As `importer` spells it, with its leading dots."""
+
+
 @dataclass(slots=True, eq=False)
 class UserClass:
     """A class that the code defines."""
 
     node: ast.ClassDef
     bases: "list[Value]"
+    is_imported: bool
+    """Whether it is from another file. Then `node` is only its outline, and many files share it."""
     members: "dict[str, Variable]" = field(default_factory=dict)
     declared: set[str] = field(default_factory=set[str])
     """The members that the class body annotates. Their type holds whatever is assigned."""
@@ -99,10 +116,14 @@ class UserClass:
     def is_plain(self) -> bool:
         """Whether nothing but the class statements decides its members and how it is constructed."""
         has_hook = any(map(self.defines, ("__getattr__", "__getattribute__", "__new__")))
-        return not has_hook and not any(
-            each.node.decorator_list or any(keyword.arg == "metaclass" for keyword in each.node.keywords)
+        metaclasses = (
+            last_name(keyword.value)
             for each in self.classes
+            for keyword in each.node.keywords
+            if keyword.arg == "metaclass"
         )
+        is_decorated = any(each.node.decorator_list for each in self.classes)
+        return not has_hook and not is_decorated and all(each == "ABCMeta" for each in metaclasses)
 
 
 @dataclass(slots=True)
@@ -127,8 +148,9 @@ class UserValue:
 @dataclass(slots=True)
 class UserFunction:
     node: Function
-    result: "Value"
-    """What its annotation says that it returns."""
+    result: "Callable[[], Value]"
+    """Works out what it returns."""
+    is_imported: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +190,7 @@ Value: TypeAlias = (
     StdlibValue
     | PackageValue
     | UnknownImport
+    | ProjectModule
     | UserValue
     | UserFunction
     | Condition
@@ -216,6 +239,7 @@ def join(first: Value, second: Value) -> Value:
                 one.is_instance,
                 is_exact=one.is_exact and other.is_exact,
                 is_open=one.is_open or other.is_open,
+                is_declared=one.is_declared or other.is_declared,
                 exists=one.exists & other.exists,
                 deprecated=one.deprecated,
                 is_optional=one.is_optional or other.is_optional,
@@ -223,8 +247,12 @@ def join(first: Value, second: Value) -> Value:
         case PackageValue(Instance() as one) as value, PackageValue(Instance() as other) as rival:
             if one.of.path != other.of.path:
                 return None
-            instance = replace(one, is_exact=one.is_exact and other.is_exact)
-            return PackageValue(instance, is_declared=value.is_declared or rival.is_declared)
+            return PackageValue(
+                replace(one, is_exact=one.is_exact and other.is_exact),
+                is_declared=value.is_declared or rival.is_declared,
+                is_guessed=value.is_guessed or rival.is_guessed,
+                is_shared=value.is_shared or rival.is_shared,
+            )
         case _:
             return first if first == second else None
 
@@ -235,6 +263,15 @@ def join_variables(first: Variable, second: Variable) -> Variable:
     value = join(first.value, second.value)
     origin = first.origin if first.origin is second.origin else None
     return Variable(value, origin) if value or origin else UNKNOWN_VARIABLE
+
+
+def shared(value: Value) -> Value:
+    """The value seen from afar, where other code may have added to it or put another in its place."""
+    if isinstance(value, StdlibValue) and value.is_instance:
+        return replace(value, is_exact=False, is_open=True, item=None)
+    if isinstance(value, PackageValue) and isinstance(value.target, Instance):
+        return replace(value, target=replace(value.target, is_exact=False), is_shared=True)
+    return replace(value, is_exact=False) if isinstance(value, UserValue) and value.is_instance else value
 
 
 def is_instance(value: Value) -> bool:

@@ -12,6 +12,9 @@ KNOWN_PLATFORM: VersionSet = 0b01
 INSTALLED_PACKAGES: VersionSet = 0b10
 """The code is meant for the packages that are installed, and not for other versions of them."""
 ASSUMPTIONS: VersionSet = KNOWN_PLATFORM | INSTALLED_PACKAGES
+SOME_VERSION: VersionSet = 0b100
+"""Counts as one more version. It alone gets past a test of the version that cannot be worked out: some known
+version reaches the code, so what fails on all of them is still an error."""
 
 ALL_VERSIONS: VersionSet = -1
 NO_VERSIONS: VersionSet = 0
@@ -19,4 +22,4 @@ NO_VERSIONS: VersionSet = 0
 
 def version_bit(place: int) -> VersionSet:
     """The bit of the known version at `place`, counted from the oldest."""
-    return (ASSUMPTIONS + 1) << place
+    return SOME_VERSION << (place + 1)

@@ -9,13 +9,15 @@ from docs_index_core.api import Signature
 from docs_index_core.syntax import UNKNOWN
 
 from ..records.arguments import Mismatch, bind_arguments, is_unpacking
+from ..records.observations import Operand
 
 _Result = TypeVar("_Result")
+_DISTINCT_CLASSES = frozenset({"str", "int", "list", "tuple", "slice", "dict", "set"})
 _ONLY_LITERALS = re.compile(r"(?:\w+\.)*Literal\[([^\[\]]*)\]|(None)")
 
 
 def chosen_result(
-    overloads: Sequence[tuple[Signature, _Result]], call: ast.Call, literal_of: Callable[[ast.expr], object]
+    overloads: Sequence[tuple[Signature, _Result]], call: ast.Call, describe: Callable[[ast.expr], Operand]
 ) -> _Result | None:
     """The result of the first overload that fits, unless a later one may fit instead and gives another."""
     if not any(result for _, result in overloads) or is_unpacking(call):
@@ -26,9 +28,7 @@ def chosen_result(
         if isinstance(bound, Mismatch):
             continue
         annotations = {each.name: each.annotation for each in signature.parameters}
-        matches = {
-            name: _matches(literal_of(argument), annotations[name]) for name, argument in bound.items()
-        }
+        matches = {name: _matches(describe(argument), annotations[name]) for name, argument in bound.items()}
         if False not in matches.values():
             in_doubt = {bound[name]: annotations[name] for name, match in matches.items() if match is None}
             if result is None and not fitting:
@@ -45,8 +45,12 @@ def chosen_result(
     return result if is_settled else None
 
 
-def _matches(literal: object, annotation: str) -> bool | None:
-    """Whether a literal is among those that an annotation lists. None if either says nothing."""
+def _matches(argument: Operand, annotation: str) -> bool | None:
+    """Whether an argument is among the literals or built-in classes of an annotation. None if unknown."""
+    classes = {each.strip().partition("[")[0] for each in annotation.split("|")}
+    if classes <= _DISTINCT_CLASSES and argument.class_name in _DISTINCT_CLASSES:
+        return argument.class_name in classes
+    literal = argument.literal
     listed = _ONLY_LITERALS.fullmatch(annotation)
     if literal is UNKNOWN or not listed:
         return None

@@ -11,17 +11,21 @@ from docs_index_core.history import spelt_like
 from .. import guards
 from ..flow import Flow
 from ..records.arguments import Mismatch, bind_arguments
+from ..records.observations import PackageCall
 from ..records.uses import (
+    ONLY_DECLARED,
     DeprecatedInPackage,
     Failure,
     MissingFromPackage,
     PackageProblem,
     RefusedByPackage,
+    Suppliers,
     Use,
     position_of,
 )
 from ..records.values import MAX_NAME, PackageValue, StdlibValue, UserValue, Value
 from ..records.versions import ALL_VERSIONS, NO_VERSIONS
+from ..scopes import sets_any_attribute
 from .overloads import chosen_result
 from .stdlib_resolver import StdlibResolver
 
@@ -82,7 +86,7 @@ class PackageResolver:
             if isinstance(base, StdlibValue) and not self._flow.stdlib.may_have(base.name, name):
                 continue
             found = None
-            if isinstance(base, PackageValue) and base.definition.kind == "class":
+            if isinstance(base, PackageValue) and base.definition.kind == "class" and not base.is_guessed:
                 target = Instance(base.definition, is_exact=True) if owner.is_instance else base.definition
                 base = PackageValue(target, subclass=owner)
                 found = self._look_up(base, name)
@@ -95,7 +99,7 @@ class PackageResolver:
                 return None
         if not present:
             is_complete = owner.of.is_plain and all(each.completeness != "open" for _, each in lacking)
-            if is_called and is_complete:
+            if is_called and is_complete and lacking and not sets_any_attribute(self._flow.parsed.text):
                 self._missing_from_subclass(node, owner, lacking)
             return None
         # Where two bases differ in it, only Python's full order of classes would tell which counts.
@@ -121,16 +125,24 @@ class PackageResolver:
         is_held = found.kind in ("property", "attribute")
         name = found.name.rpartition(".")[2]
         if found.deprecation and (is_held or found.kind == "module" or found.deprecation.when == "accessed"):
-            self._report(node, found.name, DeprecatedInPackage(found, found.deprecation), "Warning")
+            self._report(
+                self._use(node, found.name, DeprecatedInPackage(found, found.deprecation)), "Warning"
+            )
             found = replace(found, deprecation=None)
         if owner is None:
             return PackageValue(found)
-        value = PackageValue(found, owner.target, owner.subclass, is_guessed=owner.is_guessed)
+        value = PackageValue(found, owner.target, owner.subclass, owner.is_declared, owner.is_guessed)
         if not is_held:
             return value
         # What the code assigns to an attribute need not be of the class that the package gives it.
         held = None if self._flow.attribute_assignments[name] else self.packages.value(found, owner.target)
-        return self._instance(held, value) if held else value
+        if held is None:
+            return value
+        # A subclass gives such an attribute what it likes, and a module's may be a proxy: `current_app`.
+        is_placeholder = found.kind == "attribute" and (owner.subclass or owner.definition.kind == "module")
+        value.is_declared |= bool(is_placeholder) and not held.is_exact
+        instance = self._instance(held, value)
+        return replace(instance, is_shared=True) if isinstance(instance, PackageValue) else instance
 
     def _missing(
         self,
@@ -140,16 +152,19 @@ class PackageResolver:
         failure: Failure,
         *,
         is_called: bool = False,
+        excuse: str = "",
     ) -> None:
-        if self._is_surely_missing(owner, missing, is_called=is_called) and not self._is_extended(
+        if not self._may_be_reported(owner, missing, is_called=is_called) or self._is_extended(
             owner, missing
         ):
-            is_overridable = owner.subclass or (
-                isinstance(owner.target, Instance) and not owner.target.is_exact
-            )
-            unless = (f".{missing.name}", f".{missing.name}()") if is_overridable else (f".{missing.name}",)
-            name = f"{missing.owner.name}.{missing.name}"
-            self._report(node, name, MissingFromPackage(missing, owner.target), failure, unless)
+            return
+        use = self._use(
+            node, f"{missing.owner.name}.{missing.name}", MissingFromPackage(missing, owner.target)
+        )
+        use.unless, use.suppliers = _unless(owner, missing.name), _suppliers(owner)
+        if not (missing.explanation or missing.is_removed):
+            use.excuse = excuse or _doubt(owner, is_called=is_called)
+        self._report(use, failure)
 
     def _missing_from_subclass(
         self, node: ast.AST, owner: UserValue, lacking: list[tuple[PackageValue, Missing]]
@@ -158,9 +173,11 @@ class PackageResolver:
         for base, missing in lacking:
             # `self` may be of a further subclass that has it, but hardly under so nearly a base's name.
             names = self.packages.member_names(base.target)
-            if owner.is_exact or missing.explanation or spelt_like(missing.name, names, _NEARLY_EQUAL):
+            if missing.explanation or missing.is_removed or spelt_like(missing.name, names, _NEARLY_EQUAL):
                 return self._missing(node, base, missing, "AttributeError", is_called=True)
-        return None
+        is_sure = owner.is_exact or (owner.is_super and "Mixin" not in owner.of.node.name)
+        excuse = "" if is_sure else "A subclass outside the project may define it."
+        return self._missing(node, *lacking[-1], "AttributeError", is_called=True, excuse=excuse)
 
     def check_inherited_constructor(self, node: ast.Call, base: ApiObject) -> None:
         if call := self.packages.call(base):
@@ -172,9 +189,11 @@ class PackageResolver:
             method = self.packages.member(function.target, "__call__")
             if not isinstance(method, ApiObject):
                 return None
-            function = PackageValue(method, function.target, function.subclass)
+            function = replace(function, target=method, receiver=function.target)
         callee = function.definition
         self.warn_of_call(node.func, function)
+        if self._flow.options.records_all:
+            self._flow.seen.package_calls.append(PackageCall(node, function, self._flow.guard))
         if call := self.packages.call(callee, function.receiver):
             # `yaml.load(file)` is right if `yaml` is not the module, but some object of that name.
             self._arguments(node, function, replace(call, is_certain=False) if function.is_guessed else call)
@@ -189,13 +208,15 @@ class PackageResolver:
         """For a call, and for a use as a decorator or a base class."""
         callee = function.target
         if isinstance(callee, ApiObject) and callee.deprecation:
-            self._report(node, callee.name, DeprecatedInPackage(callee, callee.deprecation), "Warning")
+            self._report(
+                self._use(node, callee.name, DeprecatedInPackage(callee, callee.deprecation)), "Warning"
+            )
 
     def result(self, node: ast.Call | None, function: PackageValue, *, awaited: bool = False) -> Value:
         callee, receiver = function.definition, function.receiver
         result = self.packages.result(callee, receiver, awaited=awaited)
         if result is None and node and callee.kind != "class":
-            result = chosen_result(self.packages.overloads(callee, receiver), node, self._flow.seen.literal)
+            result = chosen_result(self.packages.overloads(callee, receiver), node, self._flow.seen.describe)
         if isinstance(result, ApiObject):
             # It is said to give that class, and may give a subclass.
             return PackageValue(result, is_guessed=True)
@@ -209,8 +230,18 @@ class PackageResolver:
         method = self.packages.member(owner.target, name)
         if not isinstance(method, ApiObject):
             return None
+        bound = replace(owner, target=method, receiver=owner.target)
+        return self.result(None, bound, awaited=name == "__aenter__")
+
+    def item(self, node: ast.Subscript, owner: PackageValue) -> Value:
+        """What `owner[key]` gives."""
+        if not isinstance(owner.target, Instance):
+            return None
+        method = self.packages.member(owner.target, "__getitem__")
+        if not isinstance(method, ApiObject):
+            return None
         return self.result(
-            None, PackageValue(method, owner.target, owner.subclass), awaited=name == "__aenter__"
+            ast.Call(node, [node.slice], []), replace(owner, target=method, receiver=owner.target)
         )
 
     def declared(self, class_: PackageValue) -> Value:
@@ -235,15 +266,15 @@ class PackageResolver:
             receiver = PackageValue(source.receiver).definition
             if instance.of.path == receiver.path:
                 return UserValue(source.subclass.of, is_instance=True, is_exact=False)
-        return PackageValue(instance, is_guessed=source.is_guessed)
+        return PackageValue(instance, is_declared=source.is_declared, is_guessed=source.is_guessed)
 
-    def _is_surely_missing(self, owner: PackageValue, missing: Missing, *, is_called: bool) -> bool:
+    def _may_be_reported(self, owner: PackageValue, missing: Missing, *, is_called: bool) -> bool:
         is_instance = isinstance(owner.target, Instance)
         # Python and frameworks give classes and modules special and private names that no source shows.
         is_special = missing.name.startswith("__") and missing.name != "__version__"
         if missing.completeness == "open" or is_special:
             return False
-        if missing.explanation and missing.completeness == "complete":
+        if (missing.explanation or missing.is_removed) and missing.completeness == "complete":
             return True
         # Stubs and the like say less of private modules than they hold.
         is_in_private_module = missing.owner.kind == "module" and "._" in missing.owner.name
@@ -277,22 +308,27 @@ class PackageResolver:
         callee = function.definition
         given, mismatches = _bind_to_first_fitting(call.signatures, node)
         given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
-        unless = (f".{callee.name.rpartition('.')[2]}",)
+        last_part = callee.name.rpartition(".")[2]
+        unless = (f".{last_part}",)
         old_names = [each for each in call.deprecated_arguments if each.name in given]
         for argument in old_names:
             if not self._is_default(given[argument.name], argument.name, call):
                 problem = DeprecatedInPackage(callee, argument.deprecation, argument.name)
-                self._report(_keyword(node, argument.name), callee.name, problem, "Warning", unless)
+                self._report(
+                    self._use(_keyword(node, argument.name), callee.name, problem, unless), "Warning"
+                )
         # A decorator that takes an old keyword passes it on under a name that we do not know.
         is_renamed = any(each.name not in _parameter_names(call) for each in old_names)
         if call.is_certain and mismatches and not is_renamed:
             place = _most_telling(mismatches)
             problem = RefusedByPackage(callee, call.signatures[place], mismatches[place])
-            if isinstance(function.receiver, Instance) and not function.receiver.is_exact:
-                unless += (f"{unless[0]}()",)
-            self._report(
-                _keyword(node, mismatches[place].parameter), callee.name, problem, "TypeError", unless
-            )
+            use = self._use(_keyword(node, mismatches[place].parameter), callee.name, problem, unless)
+            if function.receiver:
+                receiver = replace(function, target=function.receiver)
+                use.unless, use.suppliers = _unless(receiver, last_part), _suppliers(receiver)
+                use.suppliers = min(use.suppliers, Suppliers.SUBCLASSES)
+                use.excuse = _doubt(receiver, is_called=True)
+            self._report(use, "TypeError")
 
     def _is_default(self, argument: ast.expr, name: str, call: Call) -> bool:
         """A function cannot tell its default from no argument, so it does not warn of it."""
@@ -304,22 +340,45 @@ class PackageResolver:
         }
         return repr(self._flow.seen.literal(argument)) in defaults
 
-    def _report(
-        self,
-        node: ast.AST,
-        name: str,
-        problem: PackageProblem,
-        failure: Failure,
-        unless: tuple[str, ...] = (),
-    ) -> None:
+    def _use(self, node: ast.AST, name: str, problem: PackageProblem, unless: tuple[str, ...] = ()) -> Use:
+        return Use(position_of(node), name, problem, self._flow.reachable, unless=unless)
+
+    def _report(self, use: Use, failure: Failure) -> None:
         flow = self._flow
-        use = Use(position_of(node), name, problem, flow.reachable, unless=unless)
         if not use.is_as_installed:
             return
         is_warning = failure == "Warning"
         if not is_warning and (block := flow.block_expecting(failure)):
             block.fails_in_package = True
         flow.record(use, failure, NO_VERSIONS if is_warning else ALL_VERSIONS)
+
+
+def _suppliers(owner: PackageValue) -> Suppliers:
+    """What in the project could give it a member that its package does not."""
+    if own := owner.subclass:
+        return (
+            Suppliers.PATCH
+            if own.is_super
+            else Suppliers.ANY_ASSIGNMENT
+            if own.is_exact
+            else Suppliers.ANY_CLASS
+        )
+    if not isinstance(owner.target, Instance):
+        return Suppliers.PATCH if owner.target.kind == "module" else Suppliers.ANY_ASSIGNMENT
+    if owner.is_declared:
+        return Suppliers.ANY_CLASS
+    return Suppliers.ANY_ASSIGNMENT if owner.target.is_exact else Suppliers.SUBCLASSES
+
+
+def _unless(owner: PackageValue, name: str) -> tuple[str, ...]:
+    return (f".{name}", f".{name}()") if _suppliers(owner) >= Suppliers.SUBCLASSES else (f".{name}",)
+
+
+def _doubt(owner: PackageValue, *, is_called: bool) -> str:
+    """Why something that we have not seen could supply a member, if it could."""
+    if owner.is_declared:
+        return ONLY_DECLARED
+    return "Other code that has this object may add it." if owner.is_shared and not is_called else ""
 
 
 def _bind_to_first_fitting(

@@ -7,11 +7,13 @@ from docs_index_core.api import ApiObject, Instance, Packages
 
 from .. import guards
 from ..flow import Flow
+from ..records.project import ProjectFile
 from ..records.uses import Failure
 from ..records.values import (
     MAX_NAME,
     Condition,
     PackageValue,
+    ProjectModule,
     StdlibValue,
     SystemInfo,
     UnknownImport,
@@ -22,6 +24,8 @@ from ..records.values import (
 )
 from .package_resolver import PackageResolver
 from .stdlib_resolver import StdlibResolver, lenient
+
+_ENTER_THEIR_ARGUMENT = ("contextlib.closing", "contextlib.aclosing", "contextlib.nullcontext")
 
 
 class Resolver:
@@ -37,24 +41,49 @@ class Resolver:
         """What `import name` gives."""
         flow, top = self._flow, name.partition(".")[0]
         is_own = not top or top in flow.options.own_modules
-        if not is_own and self._is_standard(top):
+        if is_own:
+            module = self._project_module(flow.options.file, name)
+            if block := flow.block_expecting("ModuleNotFoundError"):
+                block.imports_unknown = True
+        elif self._is_standard(top):
             module = self.stdlib.module(node, name)
         else:
-            is_installed = not is_own and self.packages and self.packages.top_level_module(top)
-            module = self.packages.module(node, name) if self.packages and is_installed else None
-            if block := flow.block_expecting("ModuleNotFoundError"):
-                block.imports_package |= bool(is_installed)
-                block.imports_unknown |= not is_installed
-            if not is_own and not is_installed:
-                flow.seen.unknown_imports[top] = flow.seen.unknown_imports.get(top, 0) | flow.reachable
-                module = UnknownImport(name)
+            module = self._third_party_module(node, name, top)
         flow.notify("import", node, module)
         return module
+
+    def _third_party_module(self, node: ast.AST, name: str, top: str) -> Value:
+        flow = self._flow
+        block = flow.block_expecting("ModuleNotFoundError")
+        if self.packages and self.packages.top_level_module(top):
+            flow.seen.imported.add(top)
+            if block:
+                block.imports_package = True
+            return self.packages.module(node, name)
+        if block:
+            block.imports_unknown = True
+            block.fails_in_package |= bool(self.packages)
+        flow.seen.unknown_imports[top] = flow.seen.unknown_imports.get(top, 0) | flow.reachable
+        return UnknownImport(name)
+
+    def _project_module(self, importer: ProjectFile | None, name: str) -> Value:
+        relative = name.lstrip(".")
+        file = importer and len(name) < MAX_NAME and importer.imported(relative, len(name) - len(relative))
+        return ProjectModule(file, importer, name) if file and importer else None
+
+    def _member_of_project_module(self, module: ProjectModule, name: str) -> Value:
+        options = self._flow.options
+        if value := options.project_names.value(module.file, name, options):
+            return value
+        # `from . import tools` in a package's own `__init__.py` defines the name, and means the submodule.
+        if name in module.file.outline.definitions and module.file != options.file:
+            return None
+        return self._project_module(module.importer, f"{module.name.removesuffix('.')}.{name}")
 
     def top_level_module(self, name: str) -> Value:
         """What `import a.b` binds to `a`."""
         if name in self._flow.options.own_modules:
-            return None
+            return self._project_module(self._flow.options.file, name)
         if self._is_standard(name):
             return self.stdlib.top_level_module(name)
         return (self.packages and self.packages.top_level_module(name)) or UnknownImport(name)
@@ -72,22 +101,23 @@ class Resolver:
 
     def import_all(self, module: Value) -> None:
         # One that we know nothing of hides the earlier ones, and a repeat adds nothing.
-        if not isinstance(module, StdlibValue):
+        if not isinstance(module, StdlibValue | ProjectModule):
             self._star_imports = [None]
         elif module not in self._star_imports:
             self._star_imports.append(module)
 
     def unbound(self, node: ast.Name) -> Value:
         """A name that no scope has: one from a star import, a built-in, or a snippet's unimported module."""
-        name, stdlib = node.id, self._flow.stdlib
+        name, stdlib, options = node.id, self._flow.stdlib, self._flow.options
+        if options.is_outline and options.file and name in options.file.outline.definitions:
+            return options.project_names.value(options.file, name, options)
         for module in reversed(self._star_imports):
             if not isinstance(module, StdlibValue):
-                return None
+                return self._from_project_stars(name)
             if stdlib.lookup(f"{module.name}.{name}"):
                 # Whether it hides a built-in of the same name depends on the module's `__all__`.
                 builtin = stdlib.lookup(name)
                 return None if builtin else self.member(node, module, name, "NameError")
-        options = self._flow.options
         if stdlib.lookup(name):
             is_own = options.is_snippet and name in options.own_modules and stdlib.is_module(name)
             return None if is_own else self.stdlib.builtin(node)
@@ -95,6 +125,15 @@ class Resolver:
             return None
         alias = self._flow.aliases.get(name)
         return self.packages.top_level_module(alias or name, is_guessed=not alias)
+
+    def _from_project_stars(self, name: str) -> Value:
+        options = self._flow.options
+        for module in reversed(self._star_imports):
+            if isinstance(module, ProjectModule):
+                value = options.project_names.value(module.file, name, options)
+                if value or name in module.file.outline.definitions:
+                    return value
+        return None
 
     def member(
         self, node: ast.AST, owner: Value, name: str, failure: Failure, *, is_called: bool = False
@@ -105,6 +144,8 @@ class Resolver:
             value = self._member_of_user_class(node, owner, name, is_called=is_called)
         elif isinstance(owner, PackageValue) and self.packages:
             value = self.packages.member(node, owner, name, failure, is_called=is_called)
+        elif isinstance(owner, ProjectModule):
+            value = self._member_of_project_module(owner, name)
         elif isinstance(owner, SystemInfo):
             return guards.attribute(owner, name)
         elif isinstance(owner, UnknownImport) and len(owner.name) < MAX_NAME:
@@ -149,7 +190,7 @@ class Resolver:
                 self._construct(node, function)
                 return UserValue(class_, is_instance=True, is_exact=function.is_exact)
             case UserFunction():
-                return function.result
+                return None if node is self._flow.unused else function.result()
             case Condition():
                 return function
             case _:
@@ -168,6 +209,9 @@ class Resolver:
 
     def _construct(self, node: ast.Call, class_: UserValue) -> None:
         """A subclass with no constructor of its own is called as its base is."""
+        constructor = class_.own_member("__init__")
+        if constructor and isinstance(constructor.value, UserFunction):
+            constructor.value.result()  # Reading it tells what the instance's attributes hold.
         match class_.of.foreign_bases:
             case [PackageValue(ApiObject(kind="class") as base)] if self.packages and class_.is_exact:
                 if class_.of.is_plain and not class_.of.defines("__init__"):
@@ -185,6 +229,7 @@ class Resolver:
             return guards.probed(self._flow.stdlib, owner, name)
         if isinstance(owner, PackageValue) and self.packages:
             return self.packages.probed(owner, name)
+        self._flow.probed_members.add(name)
         return owner if owner is guards.ANY_PACKAGES else None
 
     def has_module(self, name: str) -> Value:
@@ -197,6 +242,12 @@ class Resolver:
         """What `with` binds."""
         method = "__aenter__" if is_async else "__enter__"
         function = self._flow.seen.values.get(getattr(node, "func", node))
+        if (
+            isinstance(node, ast.Call)
+            and node.args
+            and getattr(function, "name", "") in _ENTER_THEIR_ARGUMENT
+        ):
+            return self._flow.seen.values.get(node.args[0])
         if isinstance(manager, StdlibValue) and manager.is_instance:
             if entered := self.stdlib.special_method(node, manager, method):
                 return entered
@@ -206,6 +257,13 @@ class Resolver:
         elif isinstance(manager, PackageValue) and isinstance(manager.target, Instance) and self.packages:
             return self.packages.special_method(manager, method)
         return self.stdlib.entered_by(function) if isinstance(function, StdlibValue) else None
+
+    def subscripted(self, node: ast.Subscript, owner: Value) -> Value:
+        if isinstance(owner, SystemInfo):
+            return guards.subscripted(owner, node.slice)
+        if isinstance(owner, PackageValue) and self.packages and node is not self._flow.unused:
+            return self.packages.item(node, owner)
+        return self.stdlib.subscripted(node, owner) if isinstance(owner, StdlibValue) else None
 
     def item_of(self, node: ast.expr, iterable: Value) -> Value:
         """What a loop over it gives."""

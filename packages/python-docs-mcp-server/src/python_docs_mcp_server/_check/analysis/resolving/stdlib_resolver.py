@@ -7,7 +7,7 @@ from .. import guards
 from ..flow import Flow
 from ..records.arguments import Mismatch, bind_arguments
 from ..records.stdlib import Availability
-from ..records.uses import Failure, NeverExisted, Use, WrongArguments, position_of
+from ..records.uses import ONLY_DECLARED, Failure, NeverExisted, Suppliers, Use, WrongArguments, position_of
 from ..records.values import MAX_NAME, StdlibValue, Value
 from ..records.versions import ALL_VERSIONS, KNOWN_PLATFORM, VersionSet
 
@@ -19,6 +19,7 @@ _PLAIN_CLASSES = frozenset({
 # Calling one of these gives a class or a proxy, and naming one in an annotation says nothing of members.
 _OPAQUE_CLASSES = ("type", "super", "object")
 _OPAQUE_MODULES = ("enum.", "typing.", "abc.", "weakref.", "unittest.mock.")
+_TYPE_PARAMETERS = ("typing.TypeVar", "typing.ParamSpec", "typing.TypeVarTuple")
 # Python 2's built-ins that a snippet is more likely to have bound in the part that we do not see.
 _EVERYDAY_WORDS = ("apply", "buffer", "cmp", "coerce", "file", "intern", "long", "reduce", "reload")
 # Where an encoding's name stands when it is given by position.
@@ -35,7 +36,7 @@ _SOME_ITERABLE = StdlibValue("collections.abc.Iterable", is_instance=True, is_ex
 
 
 def instance_of(name: str, *, is_exact: bool, exists: VersionSet = ALL_VERSIONS) -> StdlibValue | None:
-    if name in _OPAQUE_CLASSES or name.startswith(_OPAQUE_MODULES):
+    if name in _OPAQUE_CLASSES or (name.startswith(_OPAQUE_MODULES) and name not in _TYPE_PARAMETERS):
         return None
     is_open = not is_exact and name not in _PLAIN_CLASSES
     return StdlibValue(name, is_instance=True, is_exact=is_exact, is_open=is_open, exists=exists)
@@ -104,6 +105,10 @@ class StdlibResolver:
         ):
             reachable = self._flow.reachable & owner.exists
             use = Use(position_of(node), qualified, NeverExisted(), reachable, unless=(unless,))
+            if owner.is_declared:
+                use.excuse, use.suppliers = ONLY_DECLARED, Suppliers.ANY_CLASS
+            elif owner.is_instance:
+                use.suppliers = Suppliers.ANY_ASSIGNMENT
             self._flow.record(use, failure, ALL_VERSIONS)
         elif block := self._flow.block_expecting(failure):
             block.probes_stdlib = True
@@ -183,7 +188,8 @@ class StdlibResolver:
         found = self._stdlib.lookup(class_.name)
         if class_.is_instance or not found or found.symbol.kind != "class":
             return None
-        return instance_of(class_.name, is_exact=False, exists=class_.exists)
+        instance = instance_of(class_.name, is_exact=False, exists=class_.exists)
+        return instance and replace(instance, is_declared=True)
 
     def _keyword(self, keyword: ast.keyword, function: StdlibValue) -> None:
         passed = keyword.arg and self._stdlib.lookup(function.name, keyword.arg)

@@ -4,27 +4,28 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from docs_index_core.api import Instance
-
 from .. import guards
 from ..flow import Flow
 from ..records.values import (
     UNKNOWN_VARIABLE,
     Condition,
-    PackageValue,
     StdlibValue,
     SystemInfo,
     UserValue,
     Value,
     Variable,
+    is_instance,
+    shared,
 )
 from ..resolving.stdlib_resolver import instance_of
+from .keywords import UnpackedKeywords
 
 
 class Assignments:
-    def __init__(self, flow: Flow, evaluate: Callable[[ast.expr], Value]) -> None:
+    def __init__(self, flow: Flow, evaluate: Callable[[ast.expr], Value], keywords: UnpackedKeywords) -> None:
         self._flow = flow
         self._evaluate = evaluate
+        self._keywords = keywords
 
     def assign(self, target: ast.expr, value: Value, source: ast.expr | None = None) -> None:
         """`source` is the expression that gave `value`, if there is one."""
@@ -32,6 +33,7 @@ class Assignments:
         match target:
             case ast.Name(name):
                 flow.bind(name, value, source and flow.seen.origins.get(source, source))
+                flow.notify_name("assign", target, name, assigned=source)
                 if name == "pytestmark" and isinstance(value, Condition):
                     flow.narrow(value.true)
             case ast.Attribute():
@@ -44,7 +46,10 @@ class Assignments:
                 flow.seen.needs_compiler = True
                 self.assign(target.value, None)
             case _:
+                flow.unused = target
                 self._evaluate(target)
+                if source and isinstance(target, ast.Subscript):
+                    self._keywords.note_stored(target, source)
 
     def provide(self, owner: Value, name: str, value: Value) -> None:
         """The code sets the attribute `name` of `owner`."""
@@ -52,7 +57,7 @@ class Assignments:
         provided.add(f".{name}")
         if isinstance(owner, StdlibValue):
             provided.add(f"{owner.name}.{name}".removeprefix("builtins."))
-        elif isinstance(owner, UserValue) and name not in owner.of.declared:
+        elif isinstance(owner, UserValue) and not owner.of.is_imported and name not in owner.of.declared:
             # Methods run in any order, so an attribute has a type only if nothing else assigns it.
             is_only = name not in owner.of.members and self._flow.attribute_assignments[name] == 1
             owner.of.members[name] = Variable(_as_attribute(value)) if is_only else UNKNOWN_VARIABLE
@@ -72,9 +77,8 @@ class Assignments:
 
 
 def _as_attribute(value: Value) -> Value:
-    """A subclass elsewhere may put something of a derived class there."""
     if isinstance(value, StdlibValue) and value.is_instance:
-        return instance_of(value.name, is_exact=False, exists=value.exists)
-    if isinstance(value, PackageValue) and isinstance(value.target, Instance):
-        return PackageValue(replace(value.target, is_exact=False), is_declared=True)
-    return None
+        # It is often a placeholder, such as `""` or `[]`, for what is set from outside.
+        held = instance_of(value.name, is_exact=False, exists=value.exists)
+        return held and replace(held, is_declared=True)
+    return shared(value) if is_instance(value) else None

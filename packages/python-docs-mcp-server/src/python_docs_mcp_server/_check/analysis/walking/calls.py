@@ -23,13 +23,18 @@ _SPECIAL = frozenset({
 
 class Calls:
     def __init__(
-        self, flow: Flow, resolver: Resolver, assignments: Assignments, narrowing: Narrowing
+        self,
+        flow: Flow,
+        resolver: Resolver,
+        assignments: Assignments,
+        narrowing: Narrowing,
+        keywords: UnpackedKeywords,
     ) -> None:
         self._flow = flow
         self._resolver = resolver
         self._assignments = assignments
         self._narrowing = narrowing
-        self.unpacked_keywords = UnpackedKeywords(flow, resolver)
+        self.unpacked_keywords = keywords
 
     def result(self, node: ast.Call, name: str, function: Value, arguments: list[Value]) -> Value:
         """Checks a call whose parts have been evaluated. `name` is the last part of what is called."""
@@ -48,11 +53,13 @@ class Calls:
         if name in _SPECIAL and (known := self._special(node, name, function, arguments)):
             return known
         call = node
-        if isinstance(function, UserFunction):
+        if isinstance(function, UserFunction) and not function.is_imported:
             self.unpacked_keywords.note_caller(node, function)
         elif function and node.keywords:
             call = self.unpacked_keywords.spelt_out(node, function)
         result = function and self._resolver.call(call, function)
+        if function and node.keywords:
+            self.unpacked_keywords.check_optional(call, function)
         if isinstance(function, SystemInfo):
             receiver = flow.seen.values.get(getattr(node.func, "value", node))
             return (

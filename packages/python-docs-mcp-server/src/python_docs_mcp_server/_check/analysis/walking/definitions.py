@@ -4,10 +4,12 @@ import ast
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial, reduce
 
-from docs_index_core.syntax import Function, all_parameters, last_name
+from docs_index_core.syntax import Function, all_parameters, last_name, parameters
 
 from ..flow import Flow
+from ..outlines import CACHES
 from ..records.events import Event, Parent
 from ..records.uses import Use
 from ..records.values import (
@@ -22,6 +24,8 @@ from ..records.values import (
     Value,
     Variable,
     is_instance,
+    join,
+    shared,
 )
 from ..records.versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
 from ..resolving.resolver import Resolver
@@ -30,16 +34,20 @@ from ..scopes import Scope
 from .annotations import Annotations
 from .expressions import Expressions
 
+_MAX_CALL_DEPTH = 20
+"""A function that is read in the middle of an expression adds its depth to the expression's."""
+
 
 @dataclass(frozen=True, slots=True)
 class _Postponed:
-    """A function's body, which is read once the scopes around it are complete."""
+    """A function's body, which is read once the scopes around it are complete, or its result is needed."""
 
     node: Function
     scope: Scope
     parents: tuple[Parent, ...]
     reachable: VersionSet
-    parameters: dict[str, Value]
+    owner: UserClass | None
+    """The class whose method it is."""
 
 
 class Definitions:
@@ -56,6 +64,9 @@ class Definitions:
         self._run_block = run_block
         self._annotations = Annotations(flow, resolver, expressions)
         self._postponed: deque[_Postponed] = deque()
+        self._results: dict[Function, Value] = {}
+        """For each function whose body has been read, what it returns."""
+        self._found_in: list[tuple[str, list[Use | Event]]] = []
         self._open_classes: list[UserClass] = []
         self._class_names: set[str] = set()
 
@@ -63,28 +74,25 @@ class Definitions:
         flow, arguments = self._flow, node.args
         runs_on, decorators = self._decorate(node)
         self._expressions.evaluate_all((*arguments.defaults, *arguments.kw_defaults))
-        parameters: dict[str, Value] = {}
+        names: set[str] = set()
         for parameter in all_parameters(node):
-            if parameter.arg in parameters:
+            if parameter.arg in names:
                 flow.reject(parameter, f"duplicate argument '{parameter.arg}' in function definition")
-            declared = parameter.annotation and self._annotation(parameter.annotation, runs_on)
-            is_variadic = parameter is arguments.vararg or parameter is arguments.kwarg
-            parameters[parameter.arg] = None if is_variadic else declared
-        result = node.returns and self._annotation(node.returns, runs_on)
-        if flow.scope.is_class_body:
-            class_ = self._open_classes[-1]
-            first = next(iter(parameters), "") if arguments.posonlyargs or arguments.args else ""
-            if first in ("self", "cls"):
-                parameters[first] = UserValue(class_, is_instance=first == "self", is_exact=False)
-            if class_.bases:
-                flow.seen.provided.add(f".{node.name}()")
+            names.add(parameter.arg)
+            flow.notify_name("parameter", parameter, parameter.arg)
+            if parameter.annotation:
+                self._annotations.check(parameter.annotation, runs_on)
+        if node.returns:
+            self._annotations.check(node.returns, runs_on)
+        owner = self._open_classes[-1] if flow.scope.is_class_body else None
+        if owner and owner.bases:
+            flow.seen.provided.add(f".{node.name}()")
         flow.notify_name("function", node, node.name)
         flow.notify("function", node, *decorators)
-        is_plain = isinstance(node, ast.FunctionDef) and not node.decorator_list
-        flow.bind(node.name, self._guard_returned(node) or UserFunction(node, result if is_plain else None))
-        self._postponed.append(
-            _Postponed(node, flow.scope, flow.parents, flow.reachable & runs_on, parameters)
-        )
+        body = _Postponed(node, flow.scope, flow.parents, flow.reachable & runs_on, owner)
+        function = UserFunction(node, partial(self._result, body), flow.options.is_outline)
+        flow.bind(node.name, self._guard_returned(node) or function)
+        self._postponed.append(body)
 
     def class_(self, node: ast.ClassDef) -> None:
         flow = self._flow
@@ -98,7 +106,7 @@ class Definitions:
         self._expressions.evaluate_keywords(node.keywords)
         for written, base in zip(node.bases, bases, strict=True):
             self._resolver.warn_of_call(written, base)
-        class_ = UserClass(node, [_as_base(base) for base in bases])
+        class_ = UserClass(node, [_as_base(base) for base in bases], flow.options.is_outline)
         body = Scope("class", flow.scope)
         self._open_classes.append(class_)
         with flow.inside(body, (*flow.parents, node)), flow.only_on(runs_on):
@@ -107,7 +115,8 @@ class Definitions:
         for name, variable in body.settled.items():
             # Instances may rebind a plain class attribute, and descriptors give something else.
             is_kept = isinstance(variable.value, Condition) or _is_plain_method(variable.value)
-            class_.members.setdefault(name, variable if is_kept else Variable(None, variable.origin))
+            origin = None if class_.is_imported else variable.origin
+            class_.members.setdefault(name, variable if is_kept else Variable(None, origin))
         value = flow.seen.values[node] = UserValue(class_)
         flow.notify("class", node, value, *decorators)
         flow.bind(node.name, value)
@@ -140,29 +149,68 @@ class Definitions:
 
     def finish(self) -> None:
         """Reads the functions' bodies, once the module's own code has been read."""
-        flow, seen = self._flow, self._flow.seen
+        flow = self._flow
         module_names = set(flow.scope.settled)
-        found_in: list[tuple[str, list[Use | Event]]] = []
         while self._postponed:
-            body = self._postponed.popleft()
-            uses, events = len(seen.uses), len(seen.events)
-            self._read_body(body)
-            if not body.node.decorator_list and not body.node.name.endswith("__"):
-                found_in.append((body.node.name, [*seen.uses[uses:], *seen.events[events:]]))
+            self._read(self._postponed.popleft())
         # A function that is only ever named under a guard shares that guard.
-        for name, found in found_in:
+        for name, found in self._found_in:
             for each in found:
                 each.reachable &= flow.mentions.get(name, ALL_VERSIONS)
         self._annotations.report_unbound(module_names | self._class_names)
 
-    def _read_body(self, body: _Postponed) -> None:
-        flow, is_async = self._flow, isinstance(body.node, ast.AsyncFunctionDef)
+    def _result(self, body: _Postponed) -> Value:
+        """What all of a function's `return` statements agree on, or else what its annotation says."""
+        flow, node, names = self._flow, body.node, self._flow.options.project_names
+        if isinstance(node, ast.AsyncFunctionDef) or any(
+            last_name(each) not in CACHES for each in node.decorator_list
+        ):
+            return None
+        # A lambda may be called once more names are bound, and a comprehension is still being read.
+        is_deferred = flow.scope.runs_at_once or any(isinstance(each, ast.Lambda) for each in flow.parents)
+        if names.room and flow.depth < _MAX_CALL_DEPTH and not is_deferred and not flow.is_for_type_checkers:
+            names.room -= 1
+            try:
+                self._read(body)
+            finally:
+                names.room += 1
+        return self._results.get(node) or self._declared(body, node.returns)
+
+    def _read(self, body: _Postponed) -> None:
+        flow, seen, node = self._flow, self._flow.seen, body.node
+        if node in self._results:
+            return
+        self._results[node] = None
+        is_async = isinstance(node, ast.AsyncFunctionDef)
         scope = Scope("async function" if is_async else "function", body.scope)
-        with flow.inside(scope, (*body.parents, body.node)), flow.at(body.reachable, ()):
-            for name, value in body.parameters.items():
+        values = self._parameters(body)
+        uses, events = len(seen.uses), len(seen.events)
+        with flow.inside(scope, (*body.parents, node)), flow.at(body.reachable, ()):
+            for name, value in values.items():
                 flow.bind(name, value)
-            self._run_block(body.node.body)
-        flow.seen.needs_compiler |= is_async and scope.yields and scope.returns_value
+            self._run_block(node.body)
+        seen.needs_compiler |= is_async and scope.yields and bool(scope.returned)
+        if not node.decorator_list and not node.name.endswith("__"):
+            self._found_in.append((node.name, [*seen.uses[uses:], *seen.events[events:]]))
+        result = reduce(join, scope.returned) if scope.returned and not scope.yields else None
+        is_guard = len(scope.returned) == 1 and isinstance(result, Condition)
+        if is_guard or isinstance(result, StdlibValue | PackageValue | UserValue):
+            self._results[node] = shared(result)
+
+    def _parameters(self, body: _Postponed) -> dict[str, Value]:
+        arguments = body.node.args
+        values: dict[str, Value] = dict.fromkeys(each.arg for each in all_parameters(body.node))
+        values |= {each.arg: self._declared(body, each.annotation) for each, _ in parameters(body.node)}
+        first = next(iter(values), "") if arguments.posonlyargs or arguments.args else ""
+        if body.owner and first in ("self", "cls"):
+            values[first] = UserValue(body.owner, is_instance=first == "self", is_exact=False)
+        return values
+
+    def _declared(self, body: _Postponed, annotation: ast.expr | None) -> Value:
+        if annotation is None:
+            return None
+        with self._flow.inside(body.scope, body.parents):
+            return self._annotations.declared(annotation)
 
     def _annotation(self, node: ast.expr, versions: VersionSet) -> Value:
         self._annotations.check(node, versions)

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
@@ -18,7 +18,17 @@ from docs_index_core.syntax import (
 
 from .. import guards
 from ..flow import Flow
-from ..records.values import NONE, UNDECIDED, Condition, StdlibValue, SystemInfo, Value, join
+from ..records.values import (
+    NONE,
+    UNDECIDED,
+    Condition,
+    PackageValue,
+    StdlibValue,
+    SystemInfo,
+    Value,
+    is_instance,
+    join,
+)
 from ..records.versions import ALL_VERSIONS, NO_VERSIONS, VersionSet
 from ..resolving.resolver import Resolver
 from ..resolving.stdlib_resolver import instance_of, iterable_of, lenient
@@ -26,6 +36,7 @@ from ..scopes import Scope
 from .assignments import Assignments
 from .calls import Calls
 from .forms import FLAGS, LITERALS, is_bare_unpacking, tests_something
+from .keywords import UnpackedKeywords
 from .narrowing import Narrowed, Narrowing
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -44,11 +55,13 @@ class Expressions:
         self._flow = flow
         self._values = flow.seen.values
         self._resolver = resolver
-        self.assignments = Assignments(flow, self.evaluate)
+        keywords = UnpackedKeywords(flow, resolver)
+        self.assignments = Assignments(flow, self.evaluate, keywords)
         self.narrowing = Narrowing(flow, resolver)
-        self.calls = Calls(flow, resolver, self.assignments, self.narrowing)
+        self.calls = Calls(flow, resolver, self.assignments, self.narrowing, keywords)
         self._walruses = 0
         self._callee: ast.expr | None = None
+        self._tested: ast.expr | None = None
         self._comprehensions: list[_OpenComprehension] = []
         self._visitors: dict[type, Callable[[Any], Value]] = {
             ast.Attribute: self._attribute,
@@ -128,6 +141,7 @@ class Expressions:
 
     def condition(self, node: ast.expr, versions: VersionSet = ALL_VERSIONS) -> Condition:
         """Evaluates an expression whose truth is tested."""
+        self._tested = node
         with self._flow.only_on(versions):
             self._flow.note_guard(node)
             if value := self.evaluate(node):
@@ -185,6 +199,10 @@ class Expressions:
         flow, is_called = self._flow, node is self._callee
         flow.mentions[node.attr] |= flow.reachable
         owner = self.evaluate(node.value)
+        if type(owner) is PackageValue and type(node.value) is ast.Name and node.value.id in flow.handed_on:
+            owner = replace(owner, is_shared=is_instance(owner))
+        if flow.options.records_all and _is_of_unknown_class(owner):
+            flow.seen.unknown_members.append((node, flow.guard))
         value = owner and self._resolver.member(node, owner, node.attr, "AttributeError", is_called=is_called)
         flow.notify_member("read", node, owner, node.attr, member=value)
         return value
@@ -210,6 +228,8 @@ class Expressions:
 
     def _argument(self, node: ast.expr) -> Value:
         self._flow.unused = node
+        if type(node) is ast.Name:
+            self._flow.handed_on.add(node.id)
         return self._unpacked(node) if type(node) is ast.Starred else self.evaluate(node)
 
     def _where_test_runs(self, mark: ast.Call, name: str) -> Condition | None:
@@ -220,14 +240,14 @@ class Expressions:
         return condition if name == "skipUnless" else condition.negated()
 
     def _subscript(self, node: ast.Subscript) -> Value:
+        is_used = node is not self._flow.unused
         owner = self.evaluate(node.value)
         self.evaluate(node.slice)
+        self._flow.unused = None if is_used else node
         if type(node.slice) is ast.Tuple and is_bare_unpacking(node.slice):
             self._flow.note_syntax(features.STARRED_SUBSCRIPT, node.slice)
         self._flow.notify("subscript", node, owner)
-        if isinstance(owner, SystemInfo):
-            return guards.subscripted(owner, node.slice)
-        return self._resolver.stdlib.subscripted(node, owner) if isinstance(owner, StdlibValue) else None
+        return self._resolver.subscripted(node, owner)
 
     def _arithmetic(self, node: ast.BinOp) -> Value:
         # A long sum nests to the left, and a loop follows it at no cost in depth.
@@ -253,8 +273,13 @@ class Expressions:
         is_or = isinstance(node.op, ast.Or)
         whole = Condition(ALL_VERSIONS, NO_VERSIONS)
         narrowed: Narrowed = []
+        is_tested = node is self._tested
         for operand in node.values:
-            part = self.condition(operand, whole.true)
+            # The last operand is the result, so it is tested only if the whole is.
+            if operand is node.values[-1] and not is_tested:
+                part = guards.as_condition(operand, self.evaluate_in(whole.true, operand))
+            else:
+                part = self.condition(operand, whole.true)
             part = part.negated() if is_or else part
             whole = Condition(whole.true & part.true, whole.false | (whole.true & part.false))
             self.narrowing.assume(implied := self.narrowing.implied_by(operand, holds=not is_or))
@@ -352,6 +377,12 @@ class Expressions:
 
 def _if_decided(condition: Condition) -> Condition | None:
     return None if condition == UNDECIDED else condition
+
+
+def _is_of_unknown_class(value: Value) -> bool:
+    return value is None or (
+        isinstance(value, PackageValue) and value.definition.kind in ("attribute", "property")
+    )
 
 
 def _is_path(value: Value) -> bool:

@@ -2,7 +2,9 @@
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
+from textwrap import shorten
 from typing import Any
 
 from docs_index_core.syntax import Function, Parsed, features, last_name
@@ -12,7 +14,7 @@ from ..flow import Flow, Libraries, Options, TryBlock
 from ..records.observations import Observations
 from ..records.uses import MissingFromPackage, position_of
 from ..records.values import UNKNOWN_VARIABLE, PackageValue, StdlibValue, UserValue, Value, is_instance
-from ..records.versions import INSTALLED_PACKAGES, VersionSet
+from ..records.versions import ASSUMPTIONS, INSTALLED_PACKAGES, SOME_VERSION, VersionSet
 from ..resolving.resolver import Resolver
 from ..scopes import Branch, names_bound_in, updating_method
 from . import handlers
@@ -21,6 +23,7 @@ from .expressions import Expressions
 from .imports import Imports, comes_first
 from .narrowing import Narrowed
 
+_MAX_SPELLING = 60
 _EXITS = ("exit", "_exit", "abort", "skip", "skipTest")
 
 
@@ -35,16 +38,29 @@ def observe(parsed: Parsed, libraries: Libraries, options: Options) -> Observati
     return flow.seen
 
 
+def value_after(parsed: Parsed, name: ast.Name, libraries: Libraries, options: Options) -> Value:
+    """What a name holds once the code has run. No function's body is read until its result is asked for."""
+    flow = Flow(parsed, libraries, options)
+    flow.seen.postpones_annotations = True
+    walk = _Statements(flow, Resolver(flow, libraries.packages))
+    walk.block(parsed.tree.body)
+    return walk.expressions.evaluate(name)
+
+
+def _spelling(test: ast.expr) -> str:
+    return shorten(ast.unparse(test), _MAX_SPELLING, placeholder=" …")
+
+
 class _Statements:
     """A visitor that returns true has left its block, as `return` does."""
 
     def __init__(self, flow: Flow, resolver: Resolver) -> None:
         self._flow = flow
         self._resolver = resolver
-        self._expressions = Expressions(flow, resolver)
-        self._assign = self._expressions.assignments.assign
-        self._narrowing = self._expressions.narrowing
-        self._definitions = Definitions(flow, resolver, self._expressions, self._block)
+        self.expressions = Expressions(flow, resolver)
+        self._assign = self.expressions.assignments.assign
+        self._narrowing = self.expressions.narrowing
+        self._definitions = Definitions(flow, resolver, self.expressions, self.block)
         imports = Imports(flow, resolver)
         self._visitors: dict[type, Callable[[Any], bool | None]] = {
             ast.Expr: self._expression,
@@ -70,11 +86,11 @@ class _Statements:
         }
 
     def run(self) -> None:
-        self._block(self._flow.parsed.tree.body)
+        self.block(self._flow.parsed.tree.body)
         self._definitions.finish()
-        self._expressions.calls.unpacked_keywords.check_forwarded()
+        self.expressions.calls.unpacked_keywords.check_forwarded()
 
-    def _block(self, statements: list[ast.stmt]) -> bool:
+    def block(self, statements: list[ast.stmt]) -> bool:
         has_left = False
         for statement in statements:
             self._flow.options.checkpoint()
@@ -91,15 +107,15 @@ class _Statements:
         flow.enter(versions)
         if narrowed:
             self._narrowing.assume(narrowed)
-        return flow.leave(versions, self._block(statements))
+        return flow.leave(versions, self.block(statements))
 
     def _expression(self, node: ast.Expr) -> bool:
         self._flow.unused = node.value
-        self._expressions.evaluate(node.value)
+        self.expressions.evaluate(node.value)
         return isinstance(node.value, ast.Call) and last_name(node.value) in _EXITS
 
     def _assignment(self, node: ast.Assign) -> None:
-        value = self._expressions.evaluate(node.value) or self._after_failed_update(node)
+        value = self.expressions.evaluate(node.value) or self._after_failed_update(node)
         for target in node.targets:
             self._assign(target, value, node.value)
 
@@ -114,8 +130,8 @@ class _Statements:
     def _augmented_assignment(self, node: ast.AugAssign) -> None:
         is_name = isinstance(node.target, ast.Name)
         operands = (
-            self._expressions.evaluate(node.target) if is_name else None,
-            self._expressions.evaluate(node.value),
+            self.expressions.evaluate(node.target) if is_name else None,
+            self.expressions.evaluate(node.value),
         )
         self._flow.notify("operator", node, *operands)
         self._assign(node.target, None)
@@ -147,7 +163,9 @@ class _Statements:
         rest: list[ast.stmt] = [node]
         while len(rest) == 1 and isinstance(current := rest[0], ast.If):
             with flow.at(remaining, flow.try_blocks):
-                test = self._expressions.condition(current.test)
+                test = self.expressions.condition(current.test)
+            if not (test.true | test.false) & ~(ASSUMPTIONS | SOME_VERSION):
+                flow.seen.passed_over[_spelling(current.test)] |= remaining
             by_probe = (
                 by_probe or test.depends_on_version or not (test.true & test.false & INSTALLED_PACKAGES)
             )
@@ -161,14 +179,14 @@ class _Statements:
         return flow.rejoin(before, branches, by_probe=by_probe)
 
     def _assert(self, node: ast.Assert) -> None:
-        test = self._expressions.condition(node.test)
+        test = self.expressions.condition(node.test)
         if node.msg:
-            self._expressions.evaluate_in(test.false, node.msg)
+            self.expressions.evaluate_in(test.false, node.msg)
         self._flow.narrow(test.true)
         self._narrowing.assume(self._narrowing.implied_by(node.test, holds=True))
 
     def _match(self, node: ast.Match) -> bool:
-        flow, expressions = self._flow, self._expressions
+        flow, expressions = self._flow, self.expressions
         flow.seen.needs_compiler = True
         before = flow.reachable
         subject = guards.as_condition(node.subject, expressions.evaluate(node.subject))
@@ -187,7 +205,7 @@ class _Statements:
                     flow.bind(captured, None)
             if case.guard:
                 flow.narrow(expressions.condition(case.guard).true)
-            start, has_left = flow.reachable, self._block(case.body)
+            start, has_left = flow.reachable, self.block(case.body)
             if isinstance(node.subject, ast.Name) and node.subject.id in flow.scope.layers[-1]:
                 flow.scope.layers[-1][node.subject.id] = UNKNOWN_VARIABLE
             branches.append(flow.leave(start, has_left))
@@ -195,12 +213,13 @@ class _Statements:
 
     def _return(self, node: ast.Return) -> bool:
         self._flow.require_function(node, "return")
-        self._flow.scope.returns_value |= node.value is not None
-        self._expressions.evaluate_all([node.value])
+        if node.value:
+            value = self.expressions.evaluate(node.value)
+            self._flow.scope.returned.append(value)
         return True
 
     def _raise(self, node: ast.Raise) -> bool:
-        self._expressions.evaluate_all((node.exc, node.cause))
+        self.expressions.evaluate_all((node.exc, node.cause))
         return True
 
     def _jump(self, node: ast.Break | ast.Continue) -> bool:
@@ -210,7 +229,7 @@ class _Statements:
         return True
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
-        flow, expressions = self._flow, self._expressions
+        flow, expressions = self._flow, self.expressions
         before = flow.reachable
         item = None
         if isinstance(node, ast.AsyncFor):
@@ -230,7 +249,7 @@ class _Statements:
             flow.enter(flow.reachable)
             self._assign(node.target, item)
         flow.scope.open_loops += 1
-        flow.leave(before, self._block(node.body))
+        flow.leave(before, self.block(node.body))
         flow.scope.open_loops -= 1
         for name in kept:
             flow.bind(name, None)
@@ -255,19 +274,19 @@ class _Statements:
             flow.require_function(node, "async with", is_async=True)
         expected: set[str] = set()
         for item in node.items:
-            manager = self._expressions.evaluate(item.context_expr)
+            manager = self.expressions.evaluate(item.context_expr)
             flow.notify("with", item.context_expr, manager)
             entered = self._resolver.entered(item.context_expr, manager, is_async=is_async)
             if item.optional_vars:
                 self._assign(item.optional_vars, entered)
             expected |= handlers.expected_by(item.context_expr)
         if not expected:
-            return self._block(node.body)
+            return self.block(node.body)
         before = flow.reachable
         block = TryBlock(frozenset(expected), catches_all=bool(expected & handlers.CATCH_ALL))
         with flow.expecting(block):
             if expected == {"Warning"}:
-                return self._block(node.body)
+                return self.block(node.body)
             body = self._branch(before, node.body)
         cut_short = block.failing or before
         return flow.rejoin(before, [body, Branch(cut_short, cut_short, {})], by_probe=bool(block.failing))
@@ -291,9 +310,9 @@ class _Statements:
         flow.scope.open_tries += 1
         flow.enter(before)
         with flow.expecting(block):
-            has_left = self._block(node.body)
+            has_left = self.block(node.body)
         half_done = dict.fromkeys(flow.scope.layers[-1], UNKNOWN_VARIABLE)
-        branches = [flow.leave(before, self._block(node.orelse) or has_left)]
+        branches = [flow.leave(before, self.block(node.orelse) or has_left)]
         # A handler may start after any statement of the body.
         flow.scope.layers.append(half_done)
         for names, handler in zip(caught, node.handlers, strict=True):
@@ -307,7 +326,7 @@ class _Statements:
             with flow.at(before, flow.try_blocks):
                 flow.enter(before)
                 flow.scope.layers[-1].update(half_done)
-                flow.leave(before, self._block(node.finalbody))
+                flow.leave(before, self.block(node.finalbody))
             for name in names_bound_in(node.finalbody):
                 flow.bind(name, None)
         flow.scope.open_tries -= 1
@@ -316,14 +335,17 @@ class _Statements:
     def _handler(self, handler: ast.ExceptHandler, versions: VersionSet) -> Branch:
         flow = self._flow
         flow.enter(versions)
-        caught = handler.type and self._expressions.evaluate(handler.type)
+        caught = handler.type and self.expressions.evaluate(handler.type)
         listed = list(handlers.listed_exceptions(handler.type)) if handler.type else []
         flow.notify("except", handler, *map(flow.seen.values.get, listed))
         if handler.name:
             flow.bind(handler.name, self._resolver.declared(caught))
         if isinstance(handler.type, ast.BinOp) and self._is_python2_target(handler, handler.type.right):
-            flow.note_syntax(features.EXCEPT_COMMA_TARGET, handler)
-        return flow.leave(versions, self._block(handler.body))
+            caught_as = f"{ast.unparse(handler.type.left)} as {last_name(handler.type.right)}"
+            flow.note_syntax(
+                replace(features.EXCEPT_COMMA_TARGET, replacement=f"Write except {caught_as}."), handler
+            )
+        return flow.leave(versions, self.block(handler.body))
 
     def _is_python2_target(self, handler: ast.ExceptHandler, last: ast.expr) -> bool:
         """`except A, e` names a variable, while 3.14's `except A, B` names a second class."""

@@ -1,0 +1,62 @@
+"""Works out what the names of a project's other files hold, from their outlines. Nothing is run."""
+
+import ast
+from collections import defaultdict
+from dataclasses import replace
+
+from docs_index_core.syntax import RefusedError, parse
+
+from .flow import Libraries, Options
+from .records.project import ProjectFile
+from .records.values import Flag, Value, shared
+from .walking.statements import value_after
+
+_MAX_NESTING = 12
+
+
+class OutlinedNames:
+    """Each name is worked out once, when a file first imports it, by walking the statements that bind it."""
+
+    def __init__(self, libraries: Libraries) -> None:
+        self._libraries = libraries
+        self._values: dict[tuple[ProjectFile, str], Value] = {}
+        self._read_by: defaultdict[ProjectFile | None, set[ProjectFile]] = defaultdict(set)
+        self.room = _MAX_NESTING
+
+    def value(self, file: ProjectFile, name: str, asking: Options) -> Value:
+        self._read_by[asking.file].add(file)
+        if (file, name) not in self._values and self.room:
+            self._values[file, name] = None  # What a circular import finds.
+            self.room -= 1
+            try:
+                self._values[file, name] = self._work_out(file, name, asking)
+            except BaseException:  # A check that was stopped must leave no wrong answer behind.
+                del self._values[file, name]
+                raise
+            finally:
+                self.room += 1
+        return self._values.get((file, name))
+
+    def files_behind(self, file: ProjectFile | None) -> frozenset[ProjectFile]:
+        """Those whose outlines have gone into what was found in `file`."""
+        found, waiting = set[ProjectFile](), [file]
+        while waiting:
+            new = self._read_by[waiting.pop()] - found
+            found |= new
+            waiting += new
+        return frozenset(found)
+
+    def _work_out(self, file: ProjectFile, name: str, asking: Options) -> Value:
+        definitions = file.outline.definitions
+        if not (texts := definitions.get(name, definitions.get("*"))):
+            return None
+        options = replace(
+            asking, is_snippet=False, is_notebook=False, records_all=False, file=file, is_outline=True
+        )
+        try:
+            parsed = parse("\n".join(texts), is_snippet=False)
+            value = value_after(parsed, ast.Name(name), self._libraries, options)
+        except (SyntaxError, RefusedError):
+            return None
+        # A setting such as `DEBUG = False` is there to be changed.
+        return None if isinstance(value, Flag) else shared(value)
