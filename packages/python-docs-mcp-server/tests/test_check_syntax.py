@@ -66,9 +66,9 @@ def test_a_type_parameter_is_no_forward_reference(errors):
 @pytest.mark.parametrize(
     ("code", "fix"),
     [
-        ("try: pass\nexcept ValueError, e: print(e)", "except A as e"),
-        ("try: pass\nexcept (KeyError, ValueError), error: pass", "except A as e"),
-        ("e = 1\ntry: pass\nexcept ValueError, e: print(e)", "except A as e"),
+        ("try: pass\nexcept ValueError, e: print(e)", "except ValueError as e"),
+        ("try: pass\nexcept (KeyError, ValueError), error: pass", "except (KeyError, ValueError) as error"),
+        ("e = 1\ntry: pass\nexcept ValueError, e: print(e)", "except ValueError as e"),
         ("print 'a', b", "print(...)"),
         ("import sys\nprint >>sys.stderr, 'a'", "file=file"),
         ("if a: exec code in names", "exec(code, namespace)"),
