@@ -42,8 +42,8 @@ def test_a_call_waits_a_bounded_time_and_then_says_how_far_the_build_is(mirror, 
     wire = launch(sys.executable, "-c", code)
     wait_for_a_request(mirror)
     succeeded, text = wire.call("search_docs", query="json")
-    assert not succeeded
-    assert "still being built" in text
+    assert succeeded
+    assert "Make the same call again" in text
     assert wire.notifications[0]["method"] == "notifications/progress"
     assert wire.call("detect_python_version")[0]
     assert "removed in 3.13" in wire.call("check_code", code="import cgi")[1]

@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from docs_index_builder import build_index
 from python_docs_mcp_server.__main__ import main
@@ -197,7 +198,21 @@ def test_direct_dependencies_are_indexed_at_launch_and_others_on_demand(service,
 
 
 def test_a_call_that_cannot_wait_names_what_is_not_ready(search, started):
-    assert "Still being indexed, and so left out: Web_Shop" in search("shop", "bill", seconds=0)
+    reply = search("shop", "bill", seconds=0)
+    assert reply.data["pending"]
+    assert "Indexing Web_Shop" in reply.text
+
+
+def test_a_package_that_a_call_names_does_not_queue_behind_others(service, search, started, home):
+    def guess(session):
+        return session.packages.prepare([session.packages.find("shop"), session.packages.find("money")], 0.01)
+
+    (Cache().folder / "packages").mkdir(parents=True)
+    # Stands for a large package: the job that has it in its queue cannot get on.
+    with FileLock(Cache().folder / "packages/.background-turn.lock"):
+        service.prepare(Client())
+        assert "Still being indexed" in service.call(guess, Client(), Waiter(print, 60)).note
+        assert "in cash" in search("shop", "settle the bill")
 
 
 def test_an_upgrade_or_a_fork_of_the_same_version_shows_at_the_next_call(ask, search, site):

@@ -220,3 +220,19 @@ def test_an_outdated_index_answers_from_a_read_only_folder(outdated, started):
         assert (main(["show", "json"]), started) == (0, [])
     finally:
         outdated.parent.chmod(0o755)
+
+
+def test_another_programs_index_is_set_aside_whole(home, html_docs, capsys):
+    path = Cache().python.path
+    path.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE sections (text)")
+    before = path.read_bytes()
+    assert main(["build-index", "--from", str(home / "absent")]) == 1
+    assert [each.name for each in path.parent.glob("*.db")] == ["index.db"]
+    assert main(["build-index", "--from", str(html_docs["3.13"])]) == 0
+    aside = path.with_name("index.set-aside-1.db")
+    assert aside.read_bytes() == before
+    assert str(aside) in capsys.readouterr().err
+    with Index.open(path) as index:
+        assert index.versions == ("3.13",)

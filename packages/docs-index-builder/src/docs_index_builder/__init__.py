@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from docs_index_builder._build import build_index as build_index
     from docs_index_builder._distributions.distribution import Distribution as Distribution
     from docs_index_builder._distributions.environment import Environment as Environment
+    from docs_index_builder._distributions.files import UnreadableError as UnreadableError
     from docs_index_builder._errors import BuildError as BuildError
     from docs_index_builder._errors import NoDocsError as NoDocsError
     from docs_index_builder._errors import NotSphinxDocsError as NotSphinxDocsError
     from docs_index_builder._errors import SourceError as SourceError
+    from docs_index_builder._fetch.git import clone_docs as clone_docs
     from docs_index_builder._fetch.offline import is_offline as is_offline
     from docs_index_builder._fetch.source import DocsSource as DocsSource
     from docs_index_builder._providers.cpython.advice import python_backports as python_backports
@@ -47,7 +49,9 @@ _MODULES = {
     "NotSphinxDocsError": "_errors",
     "PackageEntry": "_api.reading",
     "SourceError": "_errors",
+    "UnreadableError": "_distributions.files",
     "build_index": "_build",
+    "clone_docs": "_fetch.git",
     "index_distribution": "_providers.package.provider",
     "is_offline": "_fetch.offline",
     "is_guide_file": "_providers.guides.source",

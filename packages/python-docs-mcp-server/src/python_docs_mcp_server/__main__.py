@@ -13,6 +13,7 @@ from python_docs_mcp_server._cli import terminal
 COMMANDS = {
     "serve": ("serve", "serve MCP on stdio (the default)"),
     "build-index": ("build", "download Python's docs or read any project's, and index them"),
+    "guides": ("guides", "download and index the guides and release notes of installed packages"),
     "search": ("lookup", "search the docs by task, name, operator or error"),
     "show": ("lookup", "print an entry or a page"),
     "compare": ("lookup", "say how a name changed between two versions"),

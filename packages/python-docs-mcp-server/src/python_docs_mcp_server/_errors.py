@@ -15,6 +15,13 @@ class UserError(Exception):
     """A request that cannot be served. The message names the cause and the remedy."""
 
 
+class PendingError(UserError):
+    """The reply is not ready, and the same call is to be made again."""
+
+    def __init__(self, progress: str) -> None:
+        super().__init__(f"Not ready yet ({progress.rstrip('.')}). Make the same call again.")
+
+
 def explain(error: UserError | DocsIndexError) -> str:
     """The error's message, with the remedy that core cannot know."""
     match error:

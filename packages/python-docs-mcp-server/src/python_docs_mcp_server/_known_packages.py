@@ -18,6 +18,9 @@ class KnownPackages(NamedTuple):
     imports: Mapping[str, str]
     sure_imports: Mapping[str, str]
     variables: Mapping[str, Sequence[str]]
+    distributions: frozenset[str]
+    """The normalised names that well-known packages have on PyPI."""
+    repositories: Mapping[str, str]
 
     def import_name(self, name: str) -> str:
         """`PIL` for `pillow`; an unknown name as it is."""
@@ -44,4 +47,6 @@ def known_packages() -> KnownPackages:
         table["imports"],
         {alias: table["imports"][alias] for alias in table["sure_imports"]},
         table["variables"],
+        frozenset(package_key(name) for each in others for name in table["distributions"].get(each, [each])),
+        table["repositories"],
     )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from docs_index_core import DocsIndexError, IndexDamagedError, IndexMissingError
 from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._docsets import Cache
-from python_docs_mcp_server._errors import UserError, explain
+from python_docs_mcp_server._errors import PendingError, UserError, explain
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import BUILD_COMMAND
 from python_docs_mcp_server._tools.base import Reply
@@ -30,6 +30,8 @@ class Service:
                     if not self._rebuild(session, stamp, waiter):
                         raise
                 return _run(tool, session)
+        except PendingError as error:
+            return Reply({"pending": True, "note": str(error)}, str(error))
         except DocsIndexError as error:
             raise UserError(explain(error)) from error
 
@@ -60,7 +62,7 @@ class Service:
         if not (build := python.rebuild(session.wanted_version, stamp)):
             return False
         if progress := waiter.wait(lambda: python.progress(build) if python.stamp() == stamp else None):
-            raise UserError(f"The docs index is still being built ({progress}). Call again shortly.")
+            raise PendingError(progress)
         if python.stamp() == stamp:
             raise UserError(
                 f"The docs index could not be built. {build.error_line} Once that is mended, run "

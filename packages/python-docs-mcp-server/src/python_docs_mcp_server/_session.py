@@ -11,7 +11,7 @@ from docs_index_core import DocsIndexError, Index, VersionNotIndexedError
 from python_docs_mcp_server import _settings
 from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._docsets import Cache, OpenIndex, PythonDocset, by_nearness
-from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._errors import PendingError, UserError
 from python_docs_mcp_server._project import Project, detect_project, parse_version
 
 if TYPE_CHECKING:
@@ -116,6 +116,16 @@ class Session:
             notes.append(self.recurring_note(full, brief))
         return " ".join(notes) or None
 
+    def guides_note(self, package: str) -> str | None:
+        """For a search that found a package's docs: has its guides fetched, and says if they are lacking."""
+        from python_docs_mcp_server._docsets.packages.guides import Occasion
+
+        if not (docset := self.packages.find(package)):
+            return None
+        docset.guides.download(Occasion.LOOK_UP, 0)
+        shortfall = docset.guides.shortfall(Occasion.LOOK_UP)
+        return shortfall and self.recurring_note(shortfall, "")
+
     def symbol(self, name: str) -> "Symbol | None":
         """One of Python's names, from whichever history is quicker to reach."""
         return (index.history if (index := self.index_if_any) else self.history).symbol(name)
@@ -162,7 +172,7 @@ class Session:
             return self._default_with_note()
         version = self.asked_version = self.version_named(requested)
         if version not in self.index.versions and (progress := self._fetch(version)):
-            raise UserError(f"The docs of {version} are not ready yet ({progress}). Call again shortly.")
+            raise PendingError(progress)
         if version not in self.index.versions:
             error = VersionNotIndexedError(version, self.index.versions)
             if reason := self.cache.python.why_missing(self.index, version):

@@ -11,7 +11,9 @@ from docs_index_builder import is_offline as is_offline
 PROGRAM = "python-docs-mcp-server"
 # What uvx runs is not on the user's PATH, so a remedy has to say where it is. uv marks its children with UV.
 _LAUNCHER = sys.argv[0] if "UV" in os.environ and Path(sys.argv[0]).stem == PROGRAM else PROGRAM
-BUILD_COMMAND = f'"{_LAUNCHER}" build-index' if " " in _LAUNCHER else f"{_LAUNCHER} build-index"
+COMMAND = f'"{_LAUNCHER}"' if " " in _LAUNCHER else _LAUNCHER
+BUILD_COMMAND = f"{COMMAND} build-index"
+GUIDES_COMMAND = f"{COMMAND} guides"
 
 DEFAULT_VERSIONS = ("3.10", "3.11", "3.12", "3.13", "3.14")
 KNOWN_VERSIONS = (*DEFAULT_VERSIONS, "3.15")

@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="PATH",
-        help="read any project's docs: Sphinx HTML, an archive of it, or an index; may be repeated",
+        help="read any project's docs: HTML, reST or Markdown, in a folder or an archive, or an index",
     )
     parser.add_argument("--add", action="store_true", help="keep the other versions in the index")
     parser.add_argument(
@@ -74,6 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
             python, guides = _read_given(build.builder, arguments.paths, arguments.package)
             if python.versions or arguments.versions or not guides:
                 written.append((cache.python.path, _build_python(build, python, arguments)))
+            if build.set_aside:
+                say(f"The index that was there is not this release's, and is kept as {build.set_aside}")
             for name, given in guides.items():
                 path = cache.added_guides_path(name)
                 with IndexBuild(path, say) as builder:
@@ -106,7 +108,7 @@ def _read_given(
     for path in filter(_is_index, paths):
         for docs in _validated_docs(path):
             place_for(docs.release).docs.append(docs)
-    sources = list(dict.fromkeys(builder.local(path) for path in paths if not _is_index(path)))
+    sources = list(dict.fromkeys(builder.local(path, package or "") for path in paths if not _is_index(path)))
     for source, release in zip(sources, builder.releases_of(sources), strict=True):
         place_for(release).sources.append(source)
     return python, guides

@@ -1,6 +1,7 @@
 """The cache folder, as one object that a process shares between its calls."""
 
 import os
+import time
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ class Cache:
     def __init__(self, folder: Path | None = None, *, is_serving: bool = False) -> None:
         self.folder = folder or cache_dir()
         self.is_serving = is_serving
+        self.opened_at = time.time()
         self.jobs = Jobs()
         self.python = PythonIndex(self.folder / "index.db", self.jobs, is_serving=is_serving)
         self.results = ResultCache(self.folder / "retrieved-docs-cache.sqlite3")

@@ -78,11 +78,20 @@ class IndexFiles:
 
     def __init__(self) -> None:
         self._files = LruCache[Path, IndexFile](_MAX_OPEN, IndexFile.close)
+        self.damaged: set[tuple[Path, str]] = set()
         self._lock = threading.Lock()
 
     def __getitem__(self, path: Path) -> IndexFile:
         with self._lock:
             return self._files.get(path, lambda: IndexFile(path, is_one_of_many=True))
+
+    def mark_damaged(self, path: Path) -> None:
+        """Until the file is replaced."""
+        self[path].close()
+        self.damaged.add((path, self[path].stamp()))
+
+    def is_damaged(self, path: Path) -> bool:
+        return bool(self.damaged) and (path, IndexFile(path).stamp()) in self.damaged
 
     def close(self) -> None:
         with self._lock:

@@ -24,7 +24,7 @@ def start_process(task: str, arguments: dict[str, object], **streams: Any) -> "P
     command = [*_PYTHON, f"import {__name__} as jobs; jobs.main()", task, json.dumps(arguments, default=str)]
     no_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | streams
-    return subprocess.Popen(command, text=False, start_new_session=True, creationflags=no_window, **streams)
+    return subprocess.Popen[bytes](command, start_new_session=True, creationflags=no_window, **streams)
 
 
 def main() -> None:

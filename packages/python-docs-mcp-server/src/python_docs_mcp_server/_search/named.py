@@ -32,6 +32,7 @@ def search_named(session: Session, question: Question, clues: Clues) -> Answer:
     if sources and not answer.found:
         searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
         notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")
+        notes += filter(None, map(session.guides_note, clues.named))
         only_guides = (name for name in clues.named if not session.packages.distribution(name))
         notes += (f"{name} is not installed, so only its added guides were searched." for name in only_guides)
     return answer.with_notes(not_ready_note, *notes)

@@ -27,7 +27,9 @@ def search_docs(
     package: str | None = None,
 ) -> Reply:
     answer = search(session, Question(query, kind, max_results, version), package and package.strip())
-    note = joined(*dict.fromkeys([*answer.caveats, *answer.notes]))
+    # A name that was asked for, or an error that is explained, needs no word about guides.
+    about = answer.found[0].package if 0 < answer.score < 1 else None
+    note = joined(*dict.fromkeys([*answer.caveats, *answer.notes, about and session.guides_note(about)]))
     if len(note) > _MAX_NOTE_CHARS:
         note = f"{note[:_MAX_NOTE_CHARS]}…"
     found = list(answer.found)

@@ -1,41 +1,48 @@
 """A package at a version: its API, read from a distribution's files, and its guides."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docs_index_builder import Distribution, PackageEntry
-from docs_index_core import InvalidArgumentError, NotFoundError, Passage, Version, truncate
+from docs_index_core import SKIPPED, InvalidArgumentError, NotFoundError, Passage, truncate
 from python_docs_mcp_server._errors import UserError
 
 from ..docset import Docset, DocsIndex, Reading, Request
+from .guides import GUIDES_SECONDS, Guides, Occasion
 from .store import index_name
 
 if TYPE_CHECKING:
     from .docsets import PackageDocsets
 
 _LINK_TO_PAGE = re.compile(r"\]\([\w./-]+[#)]")
+_MAX_GUIDE_CHARS = 4000
+_MIN_NEW_WORDS = 5
 
 
 class PackageDocset(Docset):
-    """It has a distribution, or guides that were added under `guides_key`, or both."""
+    """Without a distribution, it has only guides. `added_key` is what the user added some under."""
 
     def __init__(
-        self, docsets: "PackageDocsets", distribution: Distribution | None, guides_key: str | None
+        self,
+        docsets: "PackageDocsets",
+        name: str,
+        version: str,
+        distribution: Distribution | None,
+        added_key: str | None,
     ) -> None:
         self._docsets = docsets
         self._store = docsets.cache.packages
-        self._guides_key = guides_key
+        self.name = name
+        self.version = version
         self.distribution = distribution
-        self.name = distribution.name if distribution else guides_key or ""
-        self.version = distribution.version if distribution else docsets.open_guides(self.name).versions[-1]
+        self.guides = Guides(docsets, self, added_key)
 
     @property
     def indexes(self) -> list[DocsIndex]:
-        return [each for each in (self.api_index, self.guides) if each]
+        return [each for each in (self.api_index, self.guides.index) if each]
 
     @cached_property
     def index_name(self) -> str:
@@ -52,20 +59,31 @@ class PackageDocset(Docset):
         index = self.distribution and self._docsets.open_derived(self.index_name)
         return index and DocsIndex(self.name, index.versions[-1], index)
 
-    @cached_property
-    def guides(self) -> DocsIndex | None:
-        """In the version that fits the distribution, or else the newest."""
-        if not (key := self._guides_key):
-            return None
-        index, numbers = self._docsets.open_guides(key), Version(self.version).numbers
-        for version in reversed(index.versions):
-            if numbers[: len(series := Version(version).numbers)] == series:
-                return DocsIndex(self.name, version, index, f"{key}/")
-        note = f"These guides are for {key} {index.versions[-1]}, but {self.version} is installed."
-        return DocsIndex(self.name, index.versions[-1], index, f"{key}/", note)
-
     def entry(self, name: str) -> PackageEntry:
         """Any dotted name's entry, with no wait for an index. Raises NotFoundError."""
+        entry = self._entry_from_source(name)
+        guides = self.guides.index
+        addition = guides and guide_text(guides, entry, name)
+        return replace(entry, text=f"{entry.text}\n\n{addition}") if addition else entry
+
+    def read(self, request: Request) -> Reading:
+        if not self.distribution or "://" in request.slug:
+            return self._read_guides(request)
+        is_page = "/" in request.slug
+        self.guides.download(Occasion.LOOK_UP, GUIDES_SECONDS if is_page else 0)
+        read_files = partial(self._read_shipped_guide if is_page else self._read_name, self.distribution)
+        # Guides also know names that only exist at run time.
+        readers = (self._read_guides, read_files) if is_page else (read_files, self._read_guides)
+        errors: list[NotFoundError] = []
+        for reader in readers if self.guides.index else [read_files]:
+            try:
+                return reader(request)
+            except NotFoundError as error:
+                errors.append(error)
+        shortfall = is_page and self.guides.shortfall(Occasion.LOOK_UP)
+        raise NotFoundError(f"{errors[0]} {shortfall}") if shortfall else errors[0]
+
+    def _entry_from_source(self, name: str) -> PackageEntry:
         if not self.distribution or not (opened := self._docsets.opened):
             raise NotFoundError(self._docsets.absence_note(name))
         if not self.needs_indexing:
@@ -75,21 +93,6 @@ class PackageDocset(Docset):
         finally:
             if self._docsets.cache.is_serving:
                 self._docsets.start_indexing([self])
-
-    def read(self, request: Request) -> Reading:
-        if not self.distribution or "://" in request.slug:
-            return self._read_guides(request)
-        if "/" in request.slug:
-            with suppress(NotFoundError):
-                return self._read_guides(request)
-            return self._read_shipped_guide(self.distribution, request)
-        try:
-            return self._read_name(self.distribution, request)
-        except NotFoundError:
-            # Guides know names that only exist at run time.
-            with suppress(NotFoundError):
-                return self._read_guides(request)
-            raise
 
     def _read_name(self, distribution: Distribution, request: Request) -> Reading:
         name = request.slug
@@ -119,15 +122,34 @@ class PackageDocset(Docset):
         return Reading(passage, self.name, "installed", distribution=distribution)
 
     def _read_guides(self, request: Request) -> Reading:
-        if not (guides := self.guides):
-            raise NotFoundError(f"{self.name} has no guides here.")
+        guides = self.guides.index
+        assert guides
         slug, prefix = request.slug, guides.slug_prefix
         if "://" not in slug and ("/" in slug or "." not in slug):
             slug = slug.partition("/")[2] or "index"
         passage = request._replace(slug=slug).read(guides.index, guides.version)
         links = _LINK_TO_PAGE.search(passage.content) and f"To follow a link, put {prefix} before it."
         note = " ".join(filter(None, [guides.note, links]))
-        return Reading(replace(passage, slug=prefix + passage.slug), self.name, "guides added by hand", note)
+        origin = "guides added by hand" if self.guides.are_added else "guides"
+        return Reading(replace(passage, slug=prefix + passage.slug), self.name, origin, note)
+
+
+def guide_text(guides: DocsIndex, entry: PackageEntry, typed: str) -> str | None:
+    """What the guides say under an object's name. A setting stands there without its module."""
+    module, _, last = entry.name.rpartition(".")
+    names = [entry.name, typed, *([last] if last.isupper() and "settings" in module else [])]
+    found = (each for name in dict.fromkeys(names) for each in guides.index.lookup(name, guides.version))
+    if entry.kind == "module" or not (place := next(found, None)):
+        return None
+    slug, anchor = place[0], place[1].anchor
+    passage = guides.index.read(slug, anchor, guides.version, max_chars=_MAX_GUIDE_CHARS)
+    # Guides that were built with autodoc only repeat the docstring.
+    words, known = (set(re.findall(r"\w{4,}", text)) for text in (passage.content, entry.text))
+    if len(words - known) < _MIN_NEW_WORDS:
+        return None
+    version = f" for {guides.version}" if guides.note else ""
+    heading = f"From the guides{version} ({guides.slug_prefix}{slug}#{anchor}):"
+    return "\n\n".join([heading, passage.content.strip(), *([SKIPPED] if passage.truncated else [])])
 
 
 def _main_module(distribution: Distribution) -> str:

@@ -3,24 +3,29 @@
 import math
 import os
 import re
+import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from docs_index_builder import Distribution, Environment, InstalledPackages, PackageEntry, SourceError
 from docs_index_core import Index, IndexFileError, NotFoundError, package_key
 from python_docs_mcp_server._client import Waiter
-from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._errors import PendingError, UserError
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._project import Dependency, Project
-from python_docs_mcp_server._settings import BUILD_COMMAND
 
 from ..cache import Cache
 from ..jobs import Job
 from .docset import PackageDocset
 from .environments import OpenEnvironment
+from .guides import GUIDES_SECONDS, Occasion, unusable_guides
+from .store import Urgency
+
+if TYPE_CHECKING:
+    from .package_index import PackageIndex
 
 _MAX_AT_ONCE = 64
 _MAX_NAMED = 8
@@ -37,11 +42,10 @@ class PackageDocsets:
         self.project = project
         self.cache = cache
         self.opened: OpenEnvironment | None = None
-        self._waiter = waiter or Waiter(lambda _: None)
+        self.waiter = waiter or Waiter(lambda _: None)
         self._borrowed = borrowed
         self._docsets: dict[tuple[Distribution | None, str | None], PackageDocset] = {}
-        self._derived_in_use: dict[Path, Index] = {}
-        self._guides_in_use: dict[str, Index] = {}
+        self._in_use: dict[Path, Index] = {}
         self._problem = "no environment was found (PYTHON_DOCS_ENV names one)"
         if project.environment:
             try:
@@ -58,6 +62,12 @@ class PackageDocsets:
         """Reads names straight from the packages' source, with no need of an index."""
         return self.opened and self.opened.api
 
+    @cached_property
+    def package_index(self) -> "PackageIndex":
+        from .package_index import package_index_for  # Late: most calls download nothing.
+
+        return package_index_for(self.project.root, is_serving=self.cache.is_serving)
+
     def distribution(self, name: str) -> Distribution | None:
         """By a dotted name that it provides, or by its own name in any spelling."""
         if (environment := self.environment) is None:
@@ -72,12 +82,15 @@ class PackageDocsets:
         """The docset that a dotted name, a guide's slug or a URL belongs to."""
         if "://" in slug:
             for key in self._added_keys:
-                addresses = (each.base_url for each in self.open_guides(key).releases if each.base_url)
-                if slug.startswith(tuple(addresses)):
+                releases = index.releases if (index := self.open_added(key)) else ()
+                if slug.startswith(tuple(each.base_url for each in releases if each.base_url)):
                     return self.find(key)
             return None
         first = re.split(r"[./]", slug)[0]
-        return self._docset(self.distribution(first if "/" in slug else slug), first)
+        docset = self._docset(self.distribution(first if "/" in slug else slug), first)
+        if not docset and self.added_key(first):
+            raise UserError(self.absence_note(first))
+        return docset
 
     @cached_property
     def direct(self) -> list[PackageDocset]:
@@ -124,6 +137,8 @@ class PackageDocsets:
 
     def absence_note(self, name: str) -> str:
         """Says that the package of this import or distribution name is not installed."""
+        if (key := self.added_key(name)) and not self.open_added(key):
+            return unusable_guides(self.cache.added_guides_path(key))
         where = f"it is not installed in {self.project.environment}" if self.opened else self._problem
         if dependency := self.declared(name):
             return (
@@ -133,45 +148,49 @@ class PackageDocsets:
 
     def start_indexing(self, docsets: Sequence[PackageDocset]) -> None:
         """Has those that lack an index indexed in the background."""
-        self._build([each for each in docsets[:_MAX_AT_ONCE] if each.needs_indexing], is_urgent=False)
+        self._build([each for each in docsets[:_MAX_AT_ONCE] if each.needs_indexing], "background")
 
     def prepare(self, docsets: Sequence[PackageDocset], seconds: float = math.inf) -> Prepared:
-        """Has their missing indexes built, and waits for those for at most `seconds`."""
+        """Has their missing indexes built, and waits for those for at most `seconds`.
+
+        With no limit the call cannot do without them, and so is pending if its own time runs out.
+        """
         wanted, left_out = docsets[:_MAX_AT_ONCE], docsets[_MAX_AT_ONCE:]
         notes = [f"Not searched unless named: {_listed(left_out)}."] if left_out else []
+        named = wanted if seconds == math.inf else ()
+        guides_deadline = time.monotonic() + GUIDES_SECONDS
+        for each in named:
+            each.guides.download(Occasion.LOOK_UP, 0)
         if unbuilt := [each for each in wanted if each.distribution and not each.api_index]:
             notes += self._build_and_wait(unbuilt, seconds)
+        for each in named:
+            each.guides.download(Occasion.LOOK_UP, guides_deadline - time.monotonic())
         return Prepared(wanted, " ".join(notes) or None)
 
     def open_derived(self, name: str) -> Index | None:
-        """An index of the store, if it is built. A damaged one is given up, so that it is built again."""
-        if not (path := self.cache.packages.find(name)):
-            return None
-        if path not in self._derived_in_use:
-            try:
-                self._derived_in_use[path] = self._borrow(path)
-            except IndexFileError:
-                self.cache.packages.discard(path)
-        return self._derived_in_use.get(path)
+        """An index of the store, if it is there and sound."""
+        path = self.cache.packages.find(name)
+        return path and self._open(path)
 
-    def open_guides(self, key: str) -> Index:
-        if key not in self._guides_in_use:
-            path = self.cache.added_guides_path(key)
-            try:
-                self._guides_in_use[key] = index = self._borrow(path)
-            except IndexFileError as error:
-                raise _unusable_guides(str(error)) from error
-            if index.is_outdated and os.access(path.parent, os.W_OK):
-                self.cache.jobs.ensure("packages.indexing:upgrade", path=path)
-        return self._guides_in_use[key]
+    def open_added(self, key: str) -> Index | None:
+        """The guides that the user added under a key, if their file is sound."""
+        if index := self._open(self.cache.added_guides_path(key)):
+            self.upgrade(index)
+        return index
+
+    def upgrade(self, guides: Index) -> None:
+        if guides.is_outdated and os.access(guides.path.parent, os.W_OK):
+            self.cache.jobs.ensure("packages.indexing:upgrade", path=guides.path)
+
+    def reopen(self, name: str) -> None:
+        """Lets this call see an index of the store that has just been replaced."""
+        self._in_use = {path: index for path, index in self._in_use.items() if path.name != name}
 
     def discard_damaged(self) -> bool:
         """Gives up each damaged index that this call has used, and says whether there was one."""
-        if problems := [problem for index in self._guides_in_use.values() for problem in index.verify()]:
-            raise _unusable_guides(problems[0])
-        damaged = [path for path, index in self._derived_in_use.items() if index.verify()]
+        damaged = [path for path, index in self._in_use.items() if index.verify()]
         for path in damaged:
-            self.cache.packages.discard(path)
+            self._discard(path)
         return bool(damaged)
 
     @cached_property
@@ -179,35 +198,60 @@ class PackageDocsets:
         return self.cache.added_guides()
 
     def _docset(self, distribution: Distribution | None, name: str) -> PackageDocset | None:
-        key = None
-        if self._added_keys:
-            spellings = [name, *((distribution.key, *distribution.import_names) if distribution else ())]
-            key = next((each for each in map(package_key, spellings) if each in self._added_keys), None)
-        if (distribution or key) and (distribution, key) not in self._docsets:
-            self._docsets[distribution, key] = PackageDocset(self, distribution, key)
-        return self._docsets.get((distribution, key))
+        key = self.added_key(name, distribution)
+        if (distribution, key) not in self._docsets:
+            if distribution:
+                docset = PackageDocset(self, distribution.name, distribution.version, distribution, key)
+            elif key and (index := self.open_added(key)):
+                docset = PackageDocset(self, key, index.versions[-1], None, key)
+            else:
+                return None
+            self._docsets[distribution, key] = docset
+        return self._docsets[distribution, key]
 
-    def _borrow(self, path: Path) -> Index:
-        return self._borrowed.enter_context(self.cache.files[path].borrow()).index
+    def added_key(self, name: str, distribution: Distribution | None = None) -> str | None:
+        if not self._added_keys:
+            return None
+        spellings = [name, *((distribution.key, *distribution.import_names) if distribution else ())]
+        return next((each for each in map(package_key, spellings) if each in self._added_keys), None)
 
-    def _build(self, docsets: list[PackageDocset], *, is_urgent: bool) -> dict[PackageDocset, Job]:
+    def _open(self, path: Path) -> Index | None:
+        if path not in self._in_use and not self.cache.files.is_damaged(path):
+            try:
+                self._in_use[path] = self._borrowed.enter_context(self.cache.files[path].borrow()).index
+            except IndexFileError:
+                self._discard(path)
+        return self._in_use.get(path)
+
+    def _discard(self, path: Path) -> None:
+        """What the store holds is made again. What the user added is theirs to delete."""
+        self.cache.files.mark_damaged(path)
+        if path != self.cache.added_guides_path(path.stem):
+            with suppress(OSError):
+                path.unlink()
+
+    def _build(self, docsets: list[PackageDocset], urgency: Urgency) -> dict[PackageDocset, Job]:
         if not self.opened:
             return {}
         by_key = {each.distribution.key: each for each in docsets if each.distribution}
         names = {key: each.index_name for key, each in by_key.items()}
-        jobs = self.cache.packages.build(self.opened, names, is_urgent=is_urgent)
+        jobs = self.cache.packages.build(self.opened, names, urgency)
         return {each: jobs[key] for key, each in by_key.items()}
 
     def _build_and_wait(self, docsets: list[PackageDocset], seconds: float) -> list[str]:
         """Returns a sentence for those that are still being indexed, and one for those that failed."""
-        jobs = self._build(docsets, is_urgent=seconds > 0)
+        jobs = self._build(
+            docsets, "named" if seconds == math.inf else "guessed" if seconds else "background"
+        )
 
         def in_progress() -> list[PackageDocset]:
             return [each for each, job in jobs.items() if job.is_running and each.needs_indexing]
 
-        self._waiter.wait(lambda: f"Indexing {_listed(rest)}" if (rest := in_progress()) else None, seconds)
+        self.waiter.wait(lambda: f"Indexing {_listed(rest)}" if (rest := in_progress()) else None, seconds)
         notes: list[str] = []
-        if waiting := in_progress():
+        if (waiting := in_progress()) and seconds == math.inf:
+            raise PendingError(f"Indexing {_listed(waiting)}")
+        if waiting:
             notes.append(f"Still being indexed, and so left out: {_listed(waiting)}. Call again shortly.")
         if failed := [each for each in jobs if each not in waiting and each.needs_indexing]:
             job = jobs[failed[0]]
@@ -216,10 +260,6 @@ class PackageDocsets:
             cause = job.error_line[:200] if job.has_failed else "Files changed meanwhile; call again."
             notes.append(f"Could not be indexed, and so left out: {_listed(failed)}. {cause}")
         return notes
-
-
-def _unusable_guides(cause: str) -> UserError:
-    return UserError(f"{cause} Delete it, or add those guides again with `{BUILD_COMMAND} --from PATH`.")
 
 
 def _listed(docsets: Sequence[PackageDocset]) -> str:

@@ -28,6 +28,7 @@ def index_all(folder: str, environment: str, python: str | None, keys: list[str]
     store.mkdir(parents=True, exist_ok=True)
     opened = open_environment()
     queue = [(each, False) for key in keys if (each := opened.distribution(key))]
+    queue.sort(key=lambda task: len(task[0].files.names))  # A large SDK should hold up nothing else.
     names = {index_name(opened, each) for each, _ in queue}
     # Work that nobody waits for takes turns, so that servers that start together do not swamp the machine.
     turn = FileLock(store / ".background-turn.lock") if is_background else nullcontext()
@@ -78,7 +79,7 @@ def evict(folder: Path, keep: Container[str]) -> None:
             status = path.stat()
             if path.suffix == ".db":
                 indexes.append((status.st_mtime, status.st_size, path))
-            elif path.suffix != ".lock" and time.time() - status.st_mtime > _ABANDONED_SECONDS:
+            elif path.suffix not in (".lock", ".json") and time.time() - status.st_mtime > _ABANDONED_SECONDS:
                 _remove(path)
     total = sum(size for _, size, _ in indexes)
     for _, size, path in sorted(indexes):

@@ -1,12 +1,12 @@
 """Which package index a project's downloads come from, and when it may be asked."""
 
 import os
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import pypi_meta
 from docs_index_builder import is_offline
-from docs_index_core import package_key
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._known_packages import known_packages
 
@@ -40,7 +40,7 @@ class PackageIndex:
 
     def is_public(self, key: str, version: str = "") -> bool:
         """Whether its name may reach PyPI though the caller did not write it."""
-        is_well_known = key in map(package_key, known_packages().import_names) and "+" not in version
+        is_well_known = key in known_packages().distributions and "+" not in version
         return is_well_known or bool(self._origins and self._origins.is_from_pypi(key))
 
     def refusal(self, key: str) -> str | None:
@@ -61,6 +61,19 @@ class PackageIndex:
             return self._root and pypi_meta.project_origins(self._root)
         except pypi_meta.PyPIMetaError as error:
             raise UserError(f"{error} Until it is mended, nothing is downloaded for this project.") from None
+
+
+def package_index_for(root: Path | None, *, is_serving: bool) -> PackageIndex:
+    """The same one until a file in `root` changes, since a lock file takes long to read."""
+    stamps: list[object] = [os.environ.get(URL_VARIABLE)]
+    with suppress(OSError), os.scandir(root or "") as entries:
+        stamps += (each.stat().st_mtime_ns for each in entries if each.is_file())
+    return _kept(root, is_serving, tuple(stamps))
+
+
+@lru_cache(maxsize=2)
+def _kept(root: Path | None, is_serving: bool, _stamps: object) -> PackageIndex:
+    return PackageIndex(root, is_serving=is_serving)
 
 
 def _configured(project: Path | None) -> pypi_meta.Indexes:

@@ -9,11 +9,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from docs_index_builder import Distribution, Environment, PackageEntry
 
-from ..index_file import IndexFile
 from ..jobs import Job
 from .environments import Environments, OpenEnvironment
 from .source_reader import SourceReader
@@ -22,6 +21,9 @@ if TYPE_CHECKING:
     from ..cache import Cache
 
 _DAY = 24 * 3600
+
+Urgency = Literal["background", "guessed", "named"]
+"""Each has jobs of its own, so that a package that a call names never queues behind others."""
 
 
 def index_name(environment: Environment, distribution: Distribution) -> str:
@@ -43,14 +45,13 @@ class PackageStore:
         self.environments = Environments(
             lambda environment, each: self.find(index_name(environment, each)), is_long_lived=cache.is_serving
         )
-        self._damaged: set[tuple[Path, str]] = set()
 
     def find(self, name: str) -> Path | None:
-        """Where the index of this `index_name` is, if it has been built."""
+        """Where the index with this file name is, if it has been built."""
         for path in (folder / name for folder in self._folders):
             with suppress(OSError):
                 status = path.stat()
-                if self._damaged and (path, IndexFile(path).stamp()) in self._damaged:
+                if self._cache.files.is_damaged(path):
                     continue
                 if time.time() - status.st_mtime > _DAY and os.access(path, os.W_OK):
                     # Eviction goes by this time, so it has to show use.
@@ -61,34 +62,30 @@ class PackageStore:
     def read_unindexed(self, opened: OpenEnvironment, name: str) -> PackageEntry:
         return self._source_reader.read(opened, name) if self._source_reader else opened.api.read(name)
 
-    def discard(self, path: Path) -> None:
-        """Gives up a damaged index, so that it is built again."""
-        file = self._cache.files[path]
-        file.close()
-        self._damaged.add((path, file.stamp()))
-        with suppress(OSError):
-            path.unlink()
-
-    def build(self, opened: OpenEnvironment, names: Mapping[str, str], *, is_urgent: bool) -> dict[str, Job]:
-        """Takes each distribution's `index_name` by its key, and gives the job that is building it.
-
-        An urgent build, which a call waits for, does not queue behind those that the launch started.
-        """
+    def build(self, opened: OpenEnvironment, names: Mapping[str, str], urgency: Urgency) -> dict[str, Job]:
+        """Takes each distribution's `index_name` by its key, and gives the job that is building it."""
         jobs = self._cache.jobs
+        # An index that is found damaged is a new goal, even while the job that made it goes on to others.
+        goals = {key: (name, urgency, len(self._cache.files.damaged)) for key, name in names.items()}
         with jobs.lock:
-            begun = {key: job for key, name in names.items() if (job := jobs.find((name, is_urgent)))}
+            begun = {key: job for key, goal in goals.items() if (job := jobs.find(goal))}
             if not (keys := [key for key in names if key not in begun]):
                 return begun
             job = jobs.start(
-                [(names[key], is_urgent) for key in keys],
+                [goals[key] for key in keys],
                 "packages.indexing:index_all",
-                folder=self._folders[0],
+                folder=self.folder,
                 environment=opened.environment.folder,
                 python=opened.python,
                 keys=keys,
-                is_background=not is_urgent,
+                is_background=urgency == "background",
             )
             return begun | dict.fromkeys(keys, job)
+
+    @property
+    def folder(self) -> Path:
+        """Where new indexes go."""
+        return self._folders[0]
 
     def close(self) -> None:
         self.environments.close()
@@ -97,7 +94,7 @@ class PackageStore:
 
     @cached_property
     def _folders(self) -> list[Path]:
-        """Where indexes are looked for. New ones go to the first."""
+        """Where indexes are looked for."""
         folder = self._cache.folder / "packages"
         if _is_writable(folder) or not (spare := _private_temporary_folder()):
             return [folder]

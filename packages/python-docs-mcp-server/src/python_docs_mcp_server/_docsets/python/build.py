@@ -1,11 +1,13 @@
 """One change to Python's index, by `build-index` or in the background. It loses no version unasked."""
 
+import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
-from docs_index_builder import DocsSource, IndexBuild, SourceError, is_python
+from docs_index_builder import BuildError, DocsSource, IndexBuild, SourceError, is_python
 from docs_index_core import (
     Docs,
     Index,
@@ -46,6 +48,8 @@ class PythonBuild:
         self.record = record
         self.obstacle: str | None = None
         """Why nothing can be added to the file, which is then only ever replaced on request."""
+        self.set_aside: Path | None = None
+        """Where such a file is kept, once it has been replaced."""
         self._path = path
         self.contents = self._read_contents()
 
@@ -97,13 +101,39 @@ class PythonBuild:
         self, sources: Sequence[DocsSource], docs: Sequence[Docs], contents: Contents
     ) -> tuple[Release, ...]:
         built_at = timestamp(time.time())
-        releases = self.builder.write(sources, docs=docs, labels=contents.labels, built_at=built_at)
+        with self._keeping_foreign_index():
+            releases = self.builder.write(sources, docs=docs, labels=contents.labels, built_at=built_at)
         versions = tuple(release.version for release in releases)
         self.contents = self.record.contents = contents._replace(versions=versions)
         for version in versions:
             self.record.failures.pop(version, None)
         self.record.save()
         return releases
+
+    @contextmanager
+    def _keeping_foreign_index(self) -> Iterator[None]:
+        """Sets another program's index aside. It is copied, so that its place is never empty."""
+        if not self.obstacle:
+            yield
+            return
+        names = (self._path.with_stem(f"{self._path.stem}.set-aside-{number}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        # SQLite keeps recent changes beside a file.
+        parts = {
+            Path(f"{self._path}{end}"): Path(f"{aside}{end}") for end in ("", "-wal", "-shm", "-journal")
+        }
+        parts = {part: copy for part, copy in parts.items() if part.exists()}
+        leftovers = list(parts.values())
+        try:
+            for part, copy in parts.items():
+                shutil.copy2(part, copy)
+            yield
+            leftovers, self.obstacle, self.set_aside = list(parts)[1:], None, aside
+        except OSError as error:
+            raise BuildError(f"Cannot set {self._path} aside: {error}. Move it, and build again.") from error
+        finally:
+            for path in leftovers:
+                path.unlink(missing_ok=True)
 
     def _read_contents(self) -> Contents:
         try:

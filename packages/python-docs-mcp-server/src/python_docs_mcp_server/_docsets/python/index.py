@@ -97,6 +97,12 @@ class PythonIndex(IndexFile):
         """The versions that the index lacks, and may fetch without asking the user."""
         return Contents.of(index).missing(wanted)
 
+    def is_chosen_by_user(self) -> bool:
+        """Whether the user chose its versions, and so wants nothing downloaded unasked."""
+        with suppress(IndexFileError), self.borrow() as opened:
+            return not Contents.of(opened.index).completes_itself
+        return not self.record().contents.completes_itself
+
     def why_missing(self, index: Index, version: str, *, in_full: bool = True) -> str | None:
         """Why an index that should have a version lacks it, and what happens next."""
         if version not in self.missing(index, version):

@@ -1,7 +1,6 @@
 """The reproducible route: a pinned clone of CPython, a disposable venv, and Sphinx."""
 
 import importlib.util
-import os
 import shutil
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 
 from docs_index_builder._errors import SourceError
+from docs_index_builder._fetch.git import git
 from docs_index_builder._fetch.offline import OFFLINE_REASON, is_offline
 from docs_index_builder._fetch.process import run
 from docs_index_builder._fetch.source import DocsSource, Report, file_errors, printable, work_folder
@@ -21,11 +21,6 @@ from docs_index_core import package_key
 REPOSITORY = "https://github.com/python/cpython.git"
 _TIMEOUT = 1800
 
-# Inside a git hook, these point at the user's repository.
-_GIT_ENV = {
-    **dict.fromkeys(("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")),
-    "GIT_TERMINAL_PROMPT": "0",
-}
 # pip keeps the user's index, proxy and certificates, but installs into the venv whatever they say.
 _PIP_ENV = {"PIP_USER": "0", "PIP_TARGET": None, "PIP_PREFIX": None, "PIP_ROOT": None, "PYTHONPATH": None}
 
@@ -137,12 +132,10 @@ def build_cpython_tree(tree: Path, requirements: Sequence[str], scratch: Path, r
 
 def _clone(repository: str, pin: Pin, tree: Path) -> None:
     doing = f"clone {pin.tag} from {printable(repository)}"
-    settings = (f"core.hooksPath={os.devnull}", "core.autocrlf=false", "core.longpaths=true")
-    git = ["git", *(word for setting in settings for word in ("-c", setting))]
     origin = Path(repository).resolve().as_uri() if Path(repository).is_dir() else repository
     clone = ["clone", "--quiet", "--depth=1", f"--branch={pin.tag}", "--", origin, "."]
-    run([*git, *clone], doing, cwd=tree, timeout=_TIMEOUT, env=_GIT_ENV)
-    commit = run([*git, "rev-parse", "HEAD"], doing, cwd=tree, timeout=_TIMEOUT, env=_GIT_ENV).stdout.strip()
+    git(*clone, doing=doing, cwd=tree, timeout=_TIMEOUT)
+    commit = git("rev-parse", "HEAD", doing=doing, cwd=tree, timeout=_TIMEOUT).strip()
     if commit != pin.commit:
         raise SourceError(
             f"{pin.tag} in {printable(repository)} is commit {commit}, not the pinned {pin.commit}. "

@@ -1,0 +1,57 @@
+"""Finds the guides that hold a release's notes. Those of any later release hold them too."""
+
+import math
+
+from docs_index_core import Version, package_key
+from python_docs_mcp_server._errors import PendingError, UserError
+
+from ..docset import DocsIndex
+from .docset import PackageDocset
+from .docsets import PackageDocsets
+from .guides import Occasion, downloaded_versions
+
+
+def release_notes(docsets: PackageDocsets, name: str, version: str, seconds: float = math.inf) -> DocsIndex:
+    """`version` may be `2.3` or `latest`. Raises PendingError while they download, and else UserError."""
+    docset = docsets.find(name)
+    if not docset or not _reaches(docset.version, version):
+        name = docset.name if docset else name
+        docset = PackageDocset(docsets, name, _release(docsets, docset, name, version), None, None)
+    guides = docset.guides
+    if not (guides.are_added and guides.index and not guides.index.note):
+        if progress := guides.download(Occasion.NOTES, seconds):
+            raise PendingError(progress)
+        if guides.downloaded:
+            return guides.downloaded
+    if not guides.index:
+        raise UserError(guides.shortfall(Occasion.NOTES))
+    return guides.index
+
+
+def _reaches(release: str, version: str) -> bool:
+    return version != "latest" and Version(release).numbers >= Version(version).numbers
+
+
+def _release(docsets: PackageDocsets, installed: PackageDocset | None, name: str, version: str) -> str:
+    """One that is here already, if it will do, and else the newest that the package index has."""
+    key = package_key(name)
+    here = sorted(downloaded_versions(docsets.cache, key), key=Version)
+    if reaching := [each for each in here if _reaches(each, version)]:
+        return reaching[-1]
+    if refusal := docsets.package_index.refusal(key):
+        if version == "latest" and (known := [*here, *([installed.version] if installed else [])]):
+            return max(known, key=Version)
+        raise UserError(f"The notes of {name[:80]} {version[:40]} are not here. {refusal}")
+    import pypi_meta
+
+    try:
+        releases = pypi_meta.releases(key, docsets.package_index.indexes)
+    except pypi_meta.PyPIMetaError as error:
+        raise UserError(str(error)) from error
+    usable = [each for each, files in releases.items() if not all(file.is_yanked for file in files)]
+    newest = max(usable or releases, key=lambda each: (not each.is_prerelease, each))
+    if version != "latest" and not _reaches(str(newest), version):
+        newest = max(releases)
+        if not _reaches(str(newest), version):
+            raise UserError(f"{name} has no release {version[:40]}; its newest is {newest}.")
+    return str(newest)
