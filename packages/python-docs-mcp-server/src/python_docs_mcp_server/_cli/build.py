@@ -45,7 +45,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from",
         dest="paths",
-        type=Path,
         action="append",
         default=[],
         metavar="PATH",
@@ -71,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     written: list[tuple[Path, Sequence[Release]]] = []
     try:
         with changing_python_index(cache.python.path, say) as build:
-            python, guides = _read_given(build.builder, arguments.paths, arguments.package)
+            python, guides = _read_given(build.builder, list(map(Path, arguments.paths)), arguments.package)
             if python.versions or arguments.versions or not guides:
                 written.append((cache.python.path, _build_python(build, python, arguments)))
             if build.set_aside:
