@@ -21,7 +21,7 @@ _CHANGE = re.compile(
     r"(?i)deprecat|removed|\bremove |renamed|breaking|no longer (accept|support|allow)|\|API\|"
 )
 _NOT_CODE = re.compile(
-    r"(?i)\bC[ -]API|contributors|authors|pull requests|issues closed|performance|bug ?fixes$"
+    r"(?i)\bC[ -]API|contributors|authors|pull requests|issues closed|performance|^bug ?fixes$"
 )
 
 
@@ -35,7 +35,7 @@ def list_notes(package: Package, folder: Path) -> dict[str, str]:
         for headings, text in _notes_of(path.read_text(encoding="utf-8"), path.suffix == ".md"):
             in_headings = (found[1] for found in map(_RELEASE_HEADING.match, headings) if found)
             release = named[1] if named else next(in_headings, "0")
-            is_change = any(map(_CHANGES.search, headings[1:])) or _CHANGE.search(text)
+            is_change = any(map(_CHANGES.search, headings)) or _CHANGE.search(text)
             is_about_code = not any(map(_NOT_CODE.search, headings))
             if is_change and is_about_code and Version(release).includes(package.since):
                 notes[f"{release} {hashlib.sha256(text.encode()).hexdigest()[:6]}"] = text

@@ -23,7 +23,7 @@ PYTHON = "python"
 
 Row = dict[str, Any]
 
-_CONDITION_FIELDS = ("when", "may", "across")
+_CONDITION_FIELDS = ("when", "may", "across", "proof")
 _EXAMPLE_FIELDS = ("setup", "failing", "safe", "lookalikes", "finish", "examples_run_on")
 _FIELDS = {field.name for field in dataclasses.fields(Rule)} | set(_EXAMPLE_FIELDS)
 
@@ -71,7 +71,7 @@ def _fault(row: Row) -> str | None:
         return f"it needs {min(missing)}"
     if unknown := row["on"].keys() - typing.get_args(Action):
         return f"there is no action {min(unknown)}"
-    if not any(map(row.get, _CONDITION_FIELDS)):
+    if row.keys().isdisjoint(("when", "may", "across")):
         return "it needs a condition: when, may or across"
     if "fails" in row and not row.get("errors"):
         return "it fails, and so needs errors"

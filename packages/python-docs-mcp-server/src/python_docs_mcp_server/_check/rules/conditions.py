@@ -106,8 +106,10 @@ def _joined(parts: list[Condition], *, stop_if_found: bool) -> Condition:
 
 
 def _without(kept: Condition, excluded: Condition) -> Condition:
+    """Two nodes count as one if they are the same string, or have the same origin."""
+
     def without(code: Code, node: ast.AST) -> Nodes:
-        origins = set(map(code.origin, excluded(code, node)))
-        return [each for each in kept(code, node) if code.origin(each) not in origins]
+        values = {code.string(each) or code.origin(each) for each in excluded(code, node)}
+        return [each for each in kept(code, node) if (code.string(each) or code.origin(each)) not in values]
 
     return without

@@ -83,7 +83,8 @@ class Rules:
         node, suppositions = code.event.node, None
         for rule in self._candidates(code, targets):
             if found := _holds(rule.when, code, node):
-                yield rule, found, True
+                needs_proof = rule.proof and code.event.subject.startswith(".")
+                yield rule, found, not needs_proof or bool(_holds(rule.proof, code, node))
             elif found := _holds(rule.may, code, node) or self._holds_across(rule, code):
                 yield rule, found, False
             elif rule.when:

@@ -32,6 +32,8 @@ class Rule:
     may: str = ""
     across: str = ""
     """Tried only in a preview of an upgrade that crosses the change."""
+    proof: str = ""
+    """Where a member is watched by its name alone, `when` is sure only if this holds too."""
     points_at_match: bool = False
     """Whether a finding stands at what the condition found, wherever that is."""
     fails: str = ""
