@@ -27,8 +27,9 @@ from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._service import Service
 
 CODE = {
-    "__init__.py": '"""Retry things."""\ndef retry():\n    """Try again."""\n',
+    "__init__.py": '"""Retry things."""\nfrom ._stop import stop\ndef retry():\n    """Try again."""\n',
     "settings.py": "PATIENCE = 3\n",
+    "_stop.py": "def stop():\n    pass\n",
 }
 DOCS = {
     "docs/index.rst": "Welcome\n=======\n\nStart here.\n",
@@ -36,6 +37,7 @@ DOCS = {
         "Waiting\n=======\n\nDouble the pause between attempts with exponential backoff.\n\n"
         ".. setting:: PATIENCE\n\n``PATIENCE``\n------------\n\n"
         "How many failures are endured before giving up.\n"
+        "\n.. function:: tenacity._stop.stop()\n\n   Ends every attempt that would otherwise follow.\n"
     ),
 }
 
@@ -128,6 +130,8 @@ def test_a_search_in_a_public_package_gets_its_guides_at_the_first_call(package_
     setting = ask("get_docs", slug="tenacity.settings.PATIENCE").text
     assert "= 3" in setting
     assert "failures are endured" in setting
+    assert "failures are endured" in ask("get_docs", slug="tenacity.PATIENCE").text
+    assert "Ends every attempt" in ask("get_docs", slug="tenacity.stop").text
     assert [path.suffix for path in Cache().folder.rglob("*.gz")] == []
 
 

@@ -50,8 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _outcome(docset: PackageDocset, occasion: Occasion) -> str:
     parts = [f"{docset.name} {docset.version}:"]
     if guides := docset.guides.index:
-        source = next(each.source for each in guides.index.releases if each.version == guides.version)
-        parts += [f"{guides.index.counts(guides.version)['pages']} pages, from {source}.", guides.note]
+        parts += [f"{guides.index.counts(guides.version)['pages']} pages, from {guides.source}.", guides.note]
     return " ".join(filter(None, [*parts, docset.guides.shortfall(occasion)]))
 
 

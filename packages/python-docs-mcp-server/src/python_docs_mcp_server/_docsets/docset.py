@@ -55,6 +55,10 @@ class DocsIndex:
     note: str | None = None
     """What a reply that uses it must say."""
 
+    @property
+    def source(self) -> str:
+        return next(each.source for each in self.index.releases if each.version == self.version)
+
 
 class Docset(ABC):
     """A project at a version, as one call sees it."""

@@ -1,25 +1,22 @@
 """A package at a version: its API, read from a distribution's files, and its guides."""
 
-import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docs_index_builder import Distribution, PackageEntry
-from docs_index_core import SKIPPED, InvalidArgumentError, NotFoundError, Passage, truncate
+from docs_index_core import InvalidArgumentError, NotFoundError, Passage, truncate
 from python_docs_mcp_server._errors import UserError
 
 from ..docset import Docset, DocsIndex, Reading, Request
+from .guide_reading import joined_with_guides, read_guides
 from .guides import GUIDES_SECONDS, Guides, Occasion
 from .store import index_name
 
 if TYPE_CHECKING:
     from .docsets import PackageDocsets
-
-_LINK_TO_PAGE = re.compile(r"\]\([\w./-]+[#)]")
-_MAX_GUIDE_CHARS = 4000
-_MIN_NEW_WORDS = 5
 
 
 class PackageDocset(Docset):
@@ -62,9 +59,13 @@ class PackageDocset(Docset):
     def entry(self, name: str) -> PackageEntry:
         """Any dotted name's entry, with no wait for an index. Raises NotFoundError."""
         entry = self._entry_from_source(name)
-        guides = self.guides.index
-        addition = guides and guide_text(guides, entry, name)
-        return replace(entry, text=f"{entry.text}\n\n{addition}") if addition else entry
+
+        def is_same(other: str) -> bool:
+            with suppress(NotFoundError):
+                return self._entry_from_source(other).name == entry.name
+            return False
+
+        return joined_with_guides(entry, guides, is_same) if (guides := self.guides.index) else entry
 
     def read(self, request: Request) -> Reading:
         if not self.distribution or "://" in request.slug:
@@ -122,34 +123,8 @@ class PackageDocset(Docset):
         return Reading(passage, self.name, "installed", distribution=distribution)
 
     def _read_guides(self, request: Request) -> Reading:
-        guides = self.guides.index
-        assert guides
-        slug, prefix = request.slug, guides.slug_prefix
-        if "://" not in slug and ("/" in slug or "." not in slug):
-            slug = slug.partition("/")[2] or "index"
-        passage = request._replace(slug=slug).read(guides.index, guides.version)
-        links = _LINK_TO_PAGE.search(passage.content) and f"To follow a link, put {prefix} before it."
-        note = " ".join(filter(None, [guides.note, links]))
-        origin = "guides added by hand" if self.guides.are_added else "guides"
-        return Reading(replace(passage, slug=prefix + passage.slug), self.name, origin, note)
-
-
-def guide_text(guides: DocsIndex, entry: PackageEntry, typed: str) -> str | None:
-    """What the guides say under an object's name. A setting stands there without its module."""
-    module, _, last = entry.name.rpartition(".")
-    names = [entry.name, typed, *([last] if last.isupper() and "settings" in module else [])]
-    found = (each for name in dict.fromkeys(names) for each in guides.index.lookup(name, guides.version))
-    if entry.kind == "module" or not (place := next(found, None)):
-        return None
-    slug, anchor = place[0], place[1].anchor
-    passage = guides.index.read(slug, anchor, guides.version, max_chars=_MAX_GUIDE_CHARS)
-    # Guides that were built with autodoc only repeat the docstring.
-    words, known = (set(re.findall(r"\w{4,}", text)) for text in (passage.content, entry.text))
-    if len(words - known) < _MIN_NEW_WORDS:
-        return None
-    version = f" for {guides.version}" if guides.note else ""
-    heading = f"From the guides{version} ({guides.slug_prefix}{slug}#{anchor}):"
-    return "\n\n".join([heading, passage.content.strip(), *([SKIPPED] if passage.truncated else [])])
+        assert self.guides.index
+        return read_guides(self.guides.index, request)
 
 
 def _main_module(distribution: Distribution) -> str:
