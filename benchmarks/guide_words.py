@@ -2,9 +2,10 @@
 
     python benchmarks/guide_words.py [--lost] SOURCE...
 
-It shares no code with the reader but the choice of files. A word is a run of letters, counted as often as it stands in
-a page's file. What no reader of the published page sees is not counted: comments, labels, link targets, HTML tags,
-the names and options of directives and roles, pictures, tables of contents, and code that is run but not shown.
+The count shares no code with the reader but the choice of files. A word is a run of letters, counted as often
+as it stands in a page's file. What no reader of the published page sees is not counted: comments, labels,
+link targets, HTML tags, the names and options of directives and roles, pictures, tables of contents, and code
+that is run but not shown. Lists of contributors in release notes, which an index leaves out, are read here.
 """
 
 import argparse
@@ -23,8 +24,9 @@ HIDDEN_DIRECTIVES = (
 INDENTED = r".*(?:\n(?:(?P=margin) +.*|(?=\n)))*"
 IN_RST = [
     rf"^(?P<margin> *)\.\. +(?:py:)?(?:(?:{HIDDEN_DIRECTIVES})::|\||(?![\w:-]+ ?::|\[)){INDENTED}",
+    rf"^(?P<margin> *)\.\.${INDENTED}",
     rf"^(?P<margin> *)\.\. ipython::.*\n(?: +:\w+:\n)* +:suppress:{INDENTED}",
-    r"^ *\.\. +(?:figure|code|code-block|sourcecode|ipython|raw|div|container|only|rst-class|grid)::.*",
+    r"^ *\.\. +(?:figure|code|code-block|sourcecode|doctest|ipython|raw|div|container|only|rst-class)::.*",
     r"^ *\.\. +[\w:-]+ ?::|^ *@savefig.*",
 ]
 IN_MARKDOWN = [

@@ -1,7 +1,7 @@
 """What is known of each name in each version, for tools that check code and for builders."""
 
 from docs_index_core._changes.comparison import compare
-from docs_index_core._changes.whats_new import kind_of_change
+from docs_index_core._changes.release_notes import kind_of_change
 from docs_index_core._history import History
 from docs_index_core._history.calls import enforced_signature
 from docs_index_core._history.resolver import NameResolver, added_in, removed_in

@@ -9,7 +9,7 @@ from docs_index_builder._text import clean, code
 MARKUP = re.compile(
     r"``(?P<literal>.{1,400}?)``(?!`)"
     r"|(?::(?P<role>[\w:.+-]{1,40}):)?`(?P<text>[^`]{1,400})`(?P<link>__?(?!\w))?"
-    r"|(?P<footnote>\[[\w#]{1,30}\])_"
+    r"|(?P<footnote>\[[\w#*]{1,30}\])_"
     r"|\\(?P<escaped>[* ])"
 )
 TITLED = re.compile(r"(.*\S)\s*<([^<>]+)>")

@@ -11,9 +11,8 @@ _CHANGELOG = re.compile(
     r"|release[-_ ]?(?:s|notes?)?|what.?s[-_ ]?new)(?![a-z])",
     re.IGNORECASE,
 )
-_VERSION = (
-    r"(?<![\w.])v?(\d+(?:\.\d+)+(?:[-.]?(?:a|b|rc|alpha|beta|post|dev)\.?\d*\b)?|(?<=[Vv]ersion )\d+\b)"
-)
+_STAGE = r"[-.]?(?:a|b|rc|alpha|beta|post|dev)\.?\d*\b"
+_VERSION = rf"(?<![\w.])(?:v\.?)?(\d+(?:\.\d+)+(?:{_STAGE})?|(?<=[Vv]ersion )\d+\b)"
 # Matches: What's new in Kitchen 1.2
 _PAGE_TITLE = re.compile(_VERSION)
 # Matches: Version 1.2.0 (2020-01-01)

@@ -8,6 +8,7 @@ from docs_index_builder._markup.guides import tables
 from docs_index_builder._markup.guides.directives import Directive, example
 from docs_index_builder._markup.guides.document import LINK, Document, link
 from docs_index_builder._markup.inline import MARKUP, TITLED, as_markdown, html_lines
+from docs_index_builder._text import code
 
 _SUBSTITUTION = re.compile(r"^ *\.\. \|([^|\n]+)\| +([\w-]+)::(.*(?:\n +[^\s:.].*)*)", re.MULTILINE)
 _ADDRESS = re.compile(r"^ *\.\. _`?([^`\n]{1,200}?)`?:\s{1,40}(\w+://\S+)", re.MULTILINE)
@@ -43,6 +44,8 @@ def role_text(document: Document, found: re.Match[str]) -> str:
         return link("file", document.files.path(target, document.path), title)
     if role.startswith(("raw-", "octicon")) or role in ("fa", "fas", "fab"):
         return " ".join(html_lines(text)) if role == "raw-html" else ""
+    if not role and not found["link"] and " <" in text and "." in target and target[-1].isalpha():
+        return code(title)  # The project's default role refers to objects.
     if role:
         document.mentions.add(target.lstrip("~.").removesuffix("()"))
     return as_markdown(found)
@@ -88,7 +91,8 @@ class _GuideReader(Reader):
         self._blocks += example(lines)
 
     def _add_heading(self, title: str, style: str) -> None:
-        styles = self._document.heading_styles
+        # A heading inside a directive sets no level for the rest of the page.
+        styles = list(self._document.heading_styles) if self._depth else self._document.heading_styles
         if style not in styles:
             styles.append(style)
         anchor = "-".join(re.findall(r"[^\W_]+", LINK.sub(r"\2", title).lower()))
