@@ -87,6 +87,7 @@ CASES = {
         completeness(read.member("rich.console.ConsoleThreadLocals", "nope")) == "open"
     ),
     "property_decorators": lambda read: read.find("pandas.Index.is_unique").kind == "property",
+    "results": lambda read: read.result("pandas.DataFrame", "__getitem__") is not None,
     "refusing_helpers": lambda read: (
         completeness(read.member("polars.series.datetime.DateTimeNameSpace", "nope")) == "complete"
     ),

@@ -2,6 +2,7 @@
 
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -156,3 +157,58 @@ def test_installing_stubs_changes_the_fingerprint(install, environment):
     before = environment().distribution("shop").fingerprint()
     install({"shop-stubs/__init__.pyi": "def pay() -> None: ..."}, "shop_stubs")
     assert environment().distribution("shop").fingerprint() != before
+
+
+def test_import_name_says_what_comes_first_and_where_an_editable_install_lies(
+    install, write, environment, tmp_path
+):
+    files = {"aisle.py": "", "till.py": ""}
+    install(files, name="market", metadata="Import-Name: aisle; private\nImport-Name: till")
+    root = tmp_path / "project"
+    write(root, {"pyproject.toml": "", "acme/store/__init__.py": "def pay(): ...", "tools/__init__.py": ""})
+    info = install({"shop.pth": str(root)}, metadata="Import-Name: acme.store")
+    (info / "direct_url.json").write_text(json.dumps({"url": root.as_uri(), "dir_info": {"editable": True}}))
+    assert environment().distribution("market").import_names == ("till", "aisle")
+    assert environment().distribution("shop").import_names == ("acme",)
+    assert InstalledPackages(environment()).find("acme.store.pay").kind == "function"
+
+
+def test_folders_that_a_distributions_path_file_adds(install, environment):
+    lines = "# The shop's folders\r\nwin\r\nwin\\lib\r\nimport os\r\n/nowhere\r\n"
+    install({"shop.pth": lines.encode(), "win/till.py": "def ring(): ...", "win/lib/cart/__init__.py": ""})
+    assert environment().distribution("shop").import_names == ("cart", "till")
+    assert InstalledPackages(environment()).find("till.gone").completeness == "complete"
+
+
+@pytest.mark.parametrize("line", ["{}", "import site; site.addsitedir('{}')"])
+def test_a_folder_of_packages_that_a_path_file_adds(install, site, environment, tmp_path, line):
+    install(SHOP, into=tmp_path / "base")
+    (site / "base.pth").write_text(line.format((tmp_path / "base").as_posix()))
+    assert environment().distribution("shop").version == "1.0"
+
+
+def test_a_backport_is_read_but_a_relic_does_not_hide_the_standard_library(install, environment):
+    install({"asyncore.py": "class dispatcher: ...", "typing.py": "List = list"})
+    packages = InstalledPackages(environment())
+    assert packages.find("asyncore.dispatcher").package.name == "shop"
+    assert packages.find("typing.List") is None
+
+
+def test_threads_may_share_a_distribution(install, environment):
+    install({f"shop/m{number}.py": "" for number in range(300)})
+    distribution = environment().distribution("shop")
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(lambda _: distribution.fingerprint(), range(8)))) == 1
+
+
+def test_a_field_that_is_too_long_for_replies_gives_way_to_the_folders_name(install, environment):
+    info = install(SHOP)
+    (info / "METADATA").write_text(f"Name: {'x' * 200_000}\nVersion: {'1' * 200_000}\nSummary: {'a ' * 9000}")
+    shop = environment().distribution("shop")
+    assert (shop.name, shop.version, len(shop.summary) < 1000) == ("shop", "1.0", True)
+
+
+def test_required_keys_leave_out_extras_and_what_does_not_parse(install, environment):
+    required = ["Py_Cart>=1", "till; os_name == 'nt'", "pytest; extra == 'test'", "what ?", "extra-bag[big]"]
+    install(SHOP, metadata="".join(f"Requires-Dist: {each}\n" for each in required))
+    assert environment().distribution("shop").required_keys == {"py-cart", "till", "extra-bag"}

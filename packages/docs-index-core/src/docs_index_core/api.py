@@ -78,6 +78,8 @@ class Instance:
     of: ApiObject
     is_exact: bool = False
     """False if it may be of a subclass, as what an annotation describes may."""
+    alternatives: tuple[ApiObject, ...] = ()
+    """Other classes that it may be of instead, as in `Series | DataFrame`."""
 
 
 Items = tuple[Instance | None, ...]
@@ -139,6 +141,8 @@ class Call:
     is_certain: bool
     """Whether a call that fits no signature surely fails. A decorator or a metaclass can change that."""
     deprecated_arguments: tuple[ArgumentDeprecation, ...] = ()
+    removed_arguments: tuple[ArgumentDeprecation, ...] = ()
+    """Keywords that the package refuses with advice of its own, whatever its signature takes."""
 
 
 class Packages(Protocol):
@@ -156,23 +160,42 @@ class Packages(Protocol):
         """What `import name` finds. Unlike `find`, it takes only modules."""
         ...
 
-    def member(self, owner: ApiObject | Instance, name: str) -> ApiObject | Missing | None:
+    def member(
+        self, owner: ApiObject | Instance, name: str, *, is_thorough: bool = True
+    ) -> ApiObject | Missing | None:
         """An attribute or submodule, through aliases and base classes. Members of an instance that is not
-        exact are surely missing only if no subclass in its package has them."""
+        exact are surely missing only if no subclass in its package, and no alternative, has them.
+
+        Without `is_thorough` the rest of the package is not read, so a `Missing` may be too sure. Ask again
+        before you report one.
+        """
         ...
 
     def member_names(self, owner: ApiObject | Instance) -> Sequence[str]:
         """The public names that it is known to have, without the deprecated ones."""
         ...
 
-    def call(self, callee: ApiObject, receiver: ApiObject | Instance | None = None) -> Call | None:
-        """How a function or method is called, or a class constructed."""
+    def call(
+        self, callee: ApiObject, receiver: ApiObject | Instance | None = None, *, is_thorough: bool = False
+    ) -> Call | None:
+        """How a function or method is called, or a class constructed.
+
+        `is_thorough` reads the whole package, for overrides in subclasses and for code that replaces the
+        callee. Ask for that before you call a mismatch an error.
+        """
         ...
 
     def result(
-        self, callee: ApiObject, receiver: ApiObject | Instance | None = None, *, awaited: bool = False
+        self,
+        callee: ApiObject,
+        receiver: ApiObject | Instance | None = None,
+        *,
+        awaited: bool = False,
+        entered: bool = False,
     ) -> Returned:
-        """What calling it returns, or with `awaited`, what awaiting the call of an `async def` gives."""
+        """What calling it returns. With `awaited`, what awaiting the call of an `async def` gives. With
+        `entered`, what `with` binds for the call of a `@contextmanager` function. Where overloads differ, it
+        is the union of their results."""
         ...
 
     def overloads(

@@ -36,6 +36,7 @@ class Knowledge:
     added_keywords: dict[str, str]
     complete_stubs: frozenset[str]
     misannotated: frozenset[str]
+    results: dict[str, list[str]]
     main_classes: dict[str, int]
     unlisted_suffixes: frozenset[str]
     unlisted_folders: frozenset[str]

@@ -47,6 +47,14 @@ def offered_names(resolver: ApiResolver, module: Node) -> list[str]:
     return [name for name in names if name[0] != "_" and _is_offered(resolver, module, name)]
 
 
+def is_sure_to_exist(resolver: ApiResolver, module: Node, name: str) -> bool:
+    """Of the names that a module makes as it runs, its stub lists every platform's, as NumPy's `float96`."""
+    source = module.summary
+    if not source.traits & Trait.MAKES_NAMES or name in source.names or len(module.module.summaries) == 1:
+        return True
+    return any(name in each.summary.names for each in resolver.with_star_sources(module))
+
+
 def standing(
     resolver: ApiResolver, module: Node, name: str, found: Node | Unread, *, is_listed: bool = False
 ) -> Standing:

@@ -12,6 +12,7 @@ from docs_index_builder._text import code
 
 _SHOWN_DUNDERS = ("__call__", "__getitem__")
 _MAX_LISTED = 600
+_MAX_INHERITED = 12
 
 
 def member_names(classes: Iterable[Node]) -> list[str]:
@@ -46,7 +47,7 @@ def other_names(resolver: ApiResolver, node: Node, outlined: Iterable[str]) -> l
             offered = [name for name in offered_names(resolver, node) if not _is_variable(node, name)]
         seen = {*outlined, *submodules}
         names = [name for name in offered if name not in seen and name[0] != "_"]
-        groups = [("Submodules", submodules), ("Also has", names)]
+        groups = [("Submodules", submodules, _MAX_LISTED), ("Also has", names, _MAX_LISTED)]
     else:
         # A record's entry describes its fields.
         seen = {*outlined, *(node.binding.members if is_record(resolver, node) else ())}
@@ -54,8 +55,11 @@ def other_names(resolver: ApiResolver, node: Node, outlined: Iterable[str]) -> l
         for place, cls in enumerate(resolver.lineage(node)):
             names = [name for name in member_names([cls]) if name not in seen and name[0] != "_"]
             seen.update(names)
-            groups.append((f"Inherited from {code(cls.name)}" if place else "Also has", names))
-    return [f"{title}: {_listed(names)}." for title, names in groups if names]
+            # The base's own entry has them all, so a long list gives a few, and the name to read.
+            base = code(cls.dotted if len(names) > _MAX_INHERITED else cls.name)
+            title, limit = (f"Inherited from {base}", _MAX_INHERITED) if place else ("Also has", _MAX_LISTED)
+            groups.append((title, names, limit))
+    return [f"{title}: {_listed(names, limit)}." for title, names, limit in groups if names]
 
 
 def _is_variable(module: Node, name: str) -> bool:
@@ -65,6 +69,6 @@ def _is_variable(module: Node, name: str) -> bool:
     return name.islower() and is_plain and any(not each.text or "[" in each.text for each in bindings)
 
 
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
-    return ", ".join(map(code, names[:_MAX_LISTED])) + more
+def _listed(names: list[str], limit: int) -> str:
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(map(code, names[:limit])) + more

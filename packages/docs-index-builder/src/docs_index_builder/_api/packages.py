@@ -7,17 +7,18 @@ from functools import wraps
 from typing import Self, TypeVar, cast
 
 from docs_index_builder._api.facts import completeness
-from docs_index_builder._api.facts.calls import call_of
+from docs_index_builder._api.facts.calls import call_of, with_replacements
 from docs_index_builder._api.facts.decorators import kind_of
 from docs_index_builder._api.facts.deprecations import deprecation_of
 from docs_index_builder._api.facts.signatures import is_bound, signature
-from docs_index_builder._api.facts.types import Result, Typed, Types, typed_twin
-from docs_index_builder._api.naming import offered_names
+from docs_index_builder._api.facts.types import Result, Typed, Types, overloads_of
+from docs_index_builder._api.naming import is_sure_to_exist, offered_names
 from docs_index_builder._api.outline import member_names
 from docs_index_builder._api.reading import EntryReader, PackageEntry, unread_files
 from docs_index_builder._api.resolving import make_resolver
 from docs_index_builder._api.resolving.modules import IndexPath, Modules
 from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.unions import Union
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
 from docs_index_core import LruCache
@@ -132,7 +133,9 @@ class InstalledPackages:
         return Missing(parent, last, *completeness.absence_of_submodule(self._resolver, node, last))
 
     @_remembered
-    def member(self, owner: Owner, name: str) -> ApiObject | Missing | None:
+    def member(self, owner: Owner, name: str, *, is_thorough: bool = True) -> ApiObject | Missing | None:
+        if union := self._union(owner):
+            return union.member(name, is_thorough=is_thorough)
         holder = _holder(owner)
         node = self._node(holder)
         if node is None or node.kind not in ("module", "class"):
@@ -140,11 +143,17 @@ class InstalledPackages:
         if found := self._resolver.attribute(node, name):
             return self._object(f"{holder.name}.{name}", found) if isinstance(found, Node) else None
         if node.kind == "module":
-            return Missing(holder, name, *completeness.absence_in_module(self._resolver, node, name))
-        is_instance = isinstance(owner, Instance)
-        absence = completeness.absence_in_class(
-            self._resolver, node, name, is_instance=is_instance, is_exact=not is_instance or owner.is_exact
-        )
+            absence = completeness.absence_in_module(self._resolver, node, name, is_thorough=is_thorough)
+        else:
+            instance = owner if isinstance(owner, Instance) else None
+            absence = completeness.absence_in_class(
+                self._resolver,
+                node,
+                name,
+                is_instance=bool(instance),
+                is_exact=bool(instance and instance.is_exact),
+                is_thorough=is_thorough,
+            )
         return Missing(holder, name, *absence)
 
     @_remembered
@@ -153,7 +162,8 @@ class InstalledPackages:
         if node and node.kind == "module":
             # Finding out which of these are deprecated would take reading every module that they are from.
             submodules = [name for name in resolver.modules.children(node.path) if name[0] != "_"]
-            return list(dict.fromkeys(offered_names(resolver, node) + submodules))
+            names = (name for name in offered_names(resolver, node) if is_sure_to_exist(resolver, node, name))
+            return list(dict.fromkeys([*names, *submodules]))
         names = member_names(resolver.lineage(node)) if node and node.kind == "class" else []
         members = ((name, resolver.attribute(node, name)) for name in names if name[0] != "_")
         return [
@@ -161,35 +171,54 @@ class InstalledPackages:
         ]
 
     @_remembered
-    def call(self, callee: ApiObject, receiver: Owner | None = None) -> Call | None:
+    def call(
+        self, callee: ApiObject, receiver: Owner | None = None, *, is_thorough: bool = False
+    ) -> Call | None:
+        if union := self._union(receiver):
+            return union.call(callee, is_thorough=is_thorough)
         node = self._node(callee)
-        return node and call_of(self._resolver, node, on_instance=isinstance(receiver, Instance))
+        call = node and call_of(self._resolver, node, on_instance=isinstance(receiver, Instance))
+        if not (node and call and is_thorough):
+            return call
+        cls = self._node(receiver.of) if isinstance(receiver, Instance) and not receiver.is_exact else None
+        return with_replacements(self._resolver, node, call, cls)
 
     @_remembered
-    def result(self, callee: ApiObject, receiver: Owner | None = None, *, awaited: bool = False) -> Returned:
-        node = self._node(callee)
+    def result(
+        self,
+        callee: ApiObject,
+        receiver: Owner | None = None,
+        *,
+        awaited: bool = False,
+        entered: bool = False,
+    ) -> Returned:
+        if union := self._union(receiver):
+            return union.result(callee, awaited=awaited, entered=entered)
+        node, types = self._node(callee), self._types(receiver)
         if node is None or (node.is_ambiguous and node.kind != "class") or callee.kind == "property":
             return None
+        result = types.entered(node) if entered else types.result(node, awaited=awaited)
         if node.kind == "class":
-            made = self._types(receiver).result(node, awaited=awaited)
-            return Instance(callee, made.is_exact) if isinstance(made, Typed) else None
-        return self._result(self._types(receiver).result(node, awaited=awaited))
+            return Instance(callee, result.is_exact) if isinstance(result, Typed) else None
+        return self._result(result)
 
     @_remembered
     def overloads(
         self, callee: ApiObject, receiver: Owner | None = None
     ) -> Sequence[tuple[Signature, Returned]]:
         node = self._node(callee)
-        if node is None or node.kind != "function" or node.is_ambiguous:
+        if node is None or node.kind != "function" or node.is_ambiguous or self._union(receiver):
             return ()
         types, bound = self._types(receiver), is_bound(node, on_instance=isinstance(receiver, Instance))
         return [
             (signature(each.text, is_bound=bound), self._result(types.returned(node, each)))
-            for each in typed_twin(node).binding.overloads
+            for each in overloads_of(node)
         ]
 
     @_remembered
     def value(self, held: ApiObject, receiver: Owner | None = None) -> Instance | None:
+        if union := self._union(receiver):
+            return union.value(held)
         node = self._node(held)
         is_on_class = isinstance(receiver, ApiObject) and receiver.kind == "class"
         if node is None or (held.kind == "property" and is_on_class):
@@ -215,6 +244,9 @@ class InstalledPackages:
         choices = (self._resolver.find(name) for name in (found.name, found.path))
         return next((each for each in choices if isinstance(each, Node) and each.path == found.path), None)
 
+    def _union(self, owner: Owner | None) -> Union | None:
+        return Union(self, owner) if isinstance(owner, Instance) and owner.alternatives else None
+
     def _types(self, receiver: Owner | None) -> Types:
         cls = self._node(_holder(receiver)) if receiver else None
         return Types(self._resolver, Typed(cls) if cls and cls.kind == "class" else None)
@@ -222,8 +254,9 @@ class InstalledPackages:
     def _instance(self, typed: Typed | None) -> Instance | None:
         if typed is None or typed.is_class:
             return None
-        cls = replace(typed.cls, deprecation=None) if typed.cls.deprecation else typed.cls
-        return Instance(self._object(cls.dotted, cls), typed.is_exact)
+        classes = (replace(each, deprecation=None) for each in (typed.cls, *typed.alternatives))
+        first, *others = (self._object(each.dotted, each) for each in classes)
+        return Instance(first, typed.is_exact, tuple(others))
 
     def _result(self, result: Result) -> Returned:
         if isinstance(result, list):

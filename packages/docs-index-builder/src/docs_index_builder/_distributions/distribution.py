@@ -18,11 +18,13 @@ from docs_index_builder._distributions import editables
 from docs_index_builder._distributions.files import BINARY_SUFFIXES, Files, UnreadableError, is_listed
 from docs_index_builder._distributions.sites import read_text
 from docs_index_builder._revision import PACKAGE_REVISION
-from docs_index_builder._text import clean, one_line
+from docs_index_builder._text import clean, one_line, shortened
 from docs_index_core import package_key
 from docs_index_core.api import Package
 
 _TOP_LEVEL = re.compile(r"^(\w+)(?:-stubs)?(?:/[^,\n]*)?(?:\.[\w-]+)?\.(?:pyi?|so|pyd),", re.MULTILINE)
+_MAX_WORD = 200
+_MAX_SUMMARY = 600
 _EDITABLE_HOOK = re.compile(r"_[\w.-]*\.py|[\w.-]*\.pth")
 
 
@@ -50,11 +52,11 @@ class Distribution:
 
     @cached_property
     def name(self) -> str:
-        return self._field("Name") or self.key
+        return self._word("Name") or self.key
 
     @cached_property
     def version(self) -> str:
-        return self._field("Version") or one_line(self.label.partition("-")[2]) or "0"
+        return self._word("Version") or one_line(self.label.partition("-")[2]) or "0"
 
     @cached_property
     def package(self) -> Package:
@@ -62,7 +64,7 @@ class Distribution:
 
     @property
     def summary(self) -> str:
-        return self._field("Summary")
+        return shortened(self._field("Summary"), _MAX_SUMMARY)
 
     @cached_property
     def requirements(self) -> tuple[str, ...]:
@@ -109,10 +111,15 @@ class Distribution:
     def import_names(self) -> tuple[str, ...]:
         """Its top-level packages and modules, the one named like it first and private ones last."""
         recorded = "" if self.is_editable else self._record()
-        names = _TOP_LEVEL.findall(recorded) or [name for name in self.files.modules if "." not in name]
+        listed = [] if ".pth," in recorded else _TOP_LEVEL.findall(recorded)
+        names = set(listed or (name for name in self.files.modules if "." not in name))
+        declared = (
+            [name.partition(".")[0] for name in self._declared_names(public=True)] if len(names) > 1 else []
+        )
 
         def rank(name: str) -> tuple[object, ...]:
-            return package_key(name) != self.key, name[0] == "_", name.startswith("test"), name
+            is_private, is_test = name[0] == "_", name.startswith("test")
+            return package_key(name) != self.key, name not in declared, is_private, is_test, name
 
         return tuple(sorted({name for name in names if name.isidentifier()} - {"__pycache__"}, key=rank))
 
@@ -122,63 +129,67 @@ class Distribution:
 
     @cached_property
     def files(self) -> Files:
-        recorded = [row[0] for row in self._rows()]
-        declared = read_text(self._folder / "top_level.txt").split()
-        own_name = self.key.replace("-", "_")
-        roots: dict[str, Path] = {}
-        if not recorded:  # As from apt, or `setup.py develop`.
-            names = declared or ([] if self._is_linked else [own_name])
-            roots = editables.importable(self._site, names, own_name)
-        elif self.is_editable:
-            hooks = [name for name in recorded if _EDITABLE_HOOK.fullmatch(name)]
-            recorded = [name for name in recorded if name not in hooks]
-            roots = editables.source_roots(
-                [self._site / name for name in hooks], self._project, declared, own_name
-            )
-        return Files(self._site, list(filter(is_listed, recorded)), roots, self._project)
+        return self._list_files()
 
     def fingerprint(self) -> str:
         """Differs for any other content, and when a release of this program derives other indexes.
 
-        An editable install's files are looked at on every call.
+        An editable install's files are looked at on every call. Threads may share it.
         """
         if self.is_editable:
-            vars(self).pop("files", None)
+            self.files = self._list_files()
             vars(self).pop("import_names", None)
-        elif self._fingerprint:
-            return self._fingerprint
+        elif known := self._fingerprint:
+            return known
+        # Most packages are never read, and their lists would take memory, so a new one is not kept.
+        files: Files = vars(self).get("files") or self._list_files()
         # Installers differ in the scripts and marks that they record, so only the package's files count.
-        was_listed = "files" in vars(self)
-        contents = sorted(self._contents())
-        if not was_listed and not self.is_editable:
-            del self.files  # Most packages are never read, and the list takes memory.
-        parts = [PACKAGE_REVISION, self._metadata_text(), contents, self._companions(self)]
-        self._fingerprint = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
-        return self._fingerprint
+        parts = [
+            PACKAGE_REVISION,
+            self._metadata_text(),
+            sorted(self._contents(files)),
+            self._companions(self),
+        ]
+        self._fingerprint = fingerprint = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+        return fingerprint
 
-    def _contents(self) -> Iterator[tuple[str, str]]:
+    def _list_files(self) -> Files:
+        recorded = [row[0] for row in self._rows()]
+        own_name = self.key.replace("-", "_")
+        if not recorded:  # As from apt, or `setup.py develop`.
+            names = self._declared_names() or ([] if self._is_linked else [own_name])
+            roots = editables.importable(self._site, names, own_name)
+        elif self.is_editable:
+            hooks = [name for name in recorded if _EDITABLE_HOOK.fullmatch(name)]
+            recorded = [name for name in recorded if name not in hooks]
+            installed = [self._site / name for name in hooks]
+            roots = editables.source_roots(installed, self._project, self._declared_names(), own_name)
+        else:
+            roots, recorded = editables.added_by_path_files(self._site, recorded)
+        return Files(self._site, list(filter(is_listed, recorded)), roots, self._project)
+
+    def _declared_names(self, *, public: bool = False) -> list[str]:
+        """What it says it is imported as. An `Import-Name` may be dotted, or end in `; private`."""
+        fields = (each.partition(";") for each in self._fields("Import-Name"))
+        names = [name.strip() for name, _, mark in fields if not (public and mark.strip())]
+        return names if names or public else read_text(self._folder / "top_level.txt").split()
+
+    def _contents(self, files: Files) -> Iterator[tuple[str, str]]:
         """The hash that RECORD has for each file, unless the file was touched after it was installed."""
         recorded = {row[0]: row[1:3] for row in self._rows() if len(row) > 2}
         installed_at = _size_and_time(str(self._folder / "RECORD"))[1]
-        for name in self.files.names:
+        for name in files.names:
             digest, recorded_size = recorded.get(name, ("", ""))
             if name.endswith(BINARY_SUFFIXES):
                 yield name, digest
                 continue
-            size, changed_at = _size_and_time(self.files.path(name))
+            size, changed_at = _size_and_time(files.path(name))
             if not digest:
-                yield name, f"{self.files.path(name)} {size} {changed_at}"
+                yield name, f"{files.path(name)} {size} {changed_at}"
             elif changed_at > installed_at or str(size) != recorded_size:
-                yield name, self._hash(name)
+                yield name, _hash(files, name)
             else:
                 yield name, digest
-
-    def _hash(self, name: str) -> str:
-        try:
-            digest = hashlib.sha256(self.files.read(name)).digest()
-        except UnreadableError:
-            return ""
-        return "sha256=" + base64.urlsafe_b64encode(digest).decode().rstrip("=")
 
     @cached_property
     def _project(self) -> Path | None:
@@ -215,8 +226,20 @@ class Distribution:
     def _fields(self, name: str) -> tuple[str, ...]:
         return tuple(one_line(str(value)) for value in self._headers.get_all(name, ()))
 
+    def _word(self, name: str) -> str:
+        """A field that goes into every reply. Empty if it is too long to be what it claims."""
+        return value if len(value := self._field(name)) <= _MAX_WORD else ""
+
     def _field(self, name: str) -> str:
         return next(iter(self._fields(name)), "")
+
+
+def _hash(files: Files, name: str) -> str:
+    try:
+        digest = hashlib.sha256(files.read(name)).digest()
+    except UnreadableError:
+        return ""
+    return "sha256=" + base64.urlsafe_b64encode(digest).decode().rstrip("=")
 
 
 def _size_and_time(path: str) -> tuple[int, int]:

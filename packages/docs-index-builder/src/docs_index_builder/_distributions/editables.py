@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from docs_index_builder._distributions.sites import read_text
+from docs_index_builder._distributions.sites import added_folders, read_text
 
 _STRING = r"""(?:'[^'\n]*'|"[^"\n]*")"""
 _NAME_AND_PATH = re.compile(rf"""['"]([\w.]+)['"]\s*[:,]\s*({_STRING})""")
 """`'pkg': '/src/pkg'` in the hooks of setuptools and scikit-build-core; `map_module('pkg', '/src/pkg')` in
 those of hatchling and pdm-backend."""
+_IMPORT_NAME = re.compile(r"\w[\w-]*(?:\.\w+)*")
 _NOT_INSTALLED = frozenset(
     {"benchmarks", "build", "conftest", "dist", "doc", "docs", "examples", "noxfile", "scripts", "setup"}
     | {"__pycache__", "node_modules", "test", "tests", "venv"}
@@ -26,7 +27,7 @@ def source_roots(
     roots: dict[str, Path] = {}
     for file in installed:
         if file.suffix == ".pth":
-            for folder in _path_lines(file):
+            for folder in added_folders(file):
                 roots |= importable(folder, declared, own_name)
         elif file.suffix == ".py":
             roots |= _mapped_by_hook(file)
@@ -38,6 +39,19 @@ def source_roots(
     return {name: path for name, path in roots.items() if name.rpartition(".")[0] not in roots}
 
 
+def added_by_path_files(site: Path, recorded: list[str]) -> tuple[dict[str, Path], list[str]]:
+    """What lies in the folders that a distribution's own `.pth` files add, and its other files."""
+    roots: dict[str, Path] = {}
+    path_files = [site / name for name in recorded if name.endswith(".pth") and "/" not in name]
+    # The innermost first, since `win32/lib` is no package of `win32`.
+    for folder in sorted((each for file in path_files for each in added_folders(file)), reverse=True):
+        prefix = f"{folder.relative_to(site).as_posix()}/" if folder.is_relative_to(site) else "/"
+        if inside := [name.removeprefix(prefix) for name in recorded if name.startswith(prefix)]:
+            roots |= importable(folder, [name.partition("/")[0].removesuffix(".py") for name in inside], "")
+            recorded = [name for name in recorded if not name.startswith(prefix)]
+    return roots, recorded
+
+
 def importable(folder: Path, declared: list[str], own_name: str) -> dict[str, Path]:
     """The packages and modules of a folder on the import path."""
     try:
@@ -45,7 +59,9 @@ def importable(folder: Path, declared: list[str], own_name: str) -> dict[str, Pa
     except (OSError, ValueError):
         return {}
     if declared:
-        return {name: children[name] for name in declared if name in children}
+        paths = {name: folder.joinpath(*name.split(".")) for name in declared if _IMPORT_NAME.fullmatch(name)}
+        choices = ((name, each) for name, path in paths.items() for each in (path.with_suffix(".py"), path))
+        return {name: path for name, path in choices if os.path.exists(path)}  # noqa: PTH110
     is_project_root = "pyproject.toml" in children or "setup" in children
     return {
         name: path
@@ -58,12 +74,6 @@ def importable(folder: Path, declared: list[str], own_name: str) -> dict[str, Pa
             or (os.path.isdir(path) and (not is_project_root or own_name.startswith(name)))  # noqa: PTH112
         )
     }
-
-
-def _path_lines(file: Path) -> Iterator[Path]:
-    for line in read_text(file).splitlines():
-        if line.strip() and not line.startswith(("#", "import ", "import\t")):
-            yield file.parent / line.rstrip()
 
 
 def _mapped_by_hook(file: Path) -> Iterator[tuple[str, Path]]:

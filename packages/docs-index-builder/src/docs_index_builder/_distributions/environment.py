@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -12,8 +12,24 @@ from docs_index_builder._distributions.sites import read_text, site_folders
 from docs_index_builder._errors import SourceError
 from docs_index_core import package_key
 
-_DROPPED = frozenset({"audioop", "cgi", "crypt", "distutils", "imghdr", "telnetlib"})
-"""Standard modules that later Pythons lack, and that distributions supply."""
+_BACKPORTED = frozenset(
+    {
+        "aifc",
+        "asynchat",
+        "asyncore",
+        "audioop",
+        "cgi",
+        "cgitb",
+        "chunk",
+        "crypt",
+        "distutils",
+        "imghdr",
+        "imp",
+    }
+    | {"lib2to3", "mailcap", "nntplib", "pipes", "smtpd", "sndhdr", "sunau", "telnetlib", "uu", "xdrlib"}
+    | {"annotationlib", "compression", "tomllib"}
+)
+"""Modules that only some supported Pythons have. A distribution that supplies one is there to be used."""
 
 
 class Environment:
@@ -61,11 +77,15 @@ class Environment:
     def is_standard(self, name: str) -> bool:
         """Whether a dotted name is in the standard library, which comes first on the import path."""
         top = name.partition(".")[0]
-        return top in sys.stdlib_module_names and not (top in _DROPPED and self.sharing(top))
+        return top in sys.stdlib_module_names and not (top in _BACKPORTED and self.sharing(top))
 
     def sharing(self, top: str) -> list[Distribution]:
         """Those that put anything under a top-level name."""
         return self._by_import_name.get(top, [])
+
+    def dependents(self, distribution: Distribution) -> list[Distribution]:
+        """Those that require it, perhaps only with an extra."""
+        return [each for each in self._by_key.values() if distribution.key in _words(each.requirements)]
 
     def forget_import_names(self) -> None:
         """An edit to an editable install can add or remove one."""
@@ -99,10 +119,14 @@ class Environment:
     def _companions(self, distribution: Distribution) -> list[str]:
         """The releases whose text can appear in a distribution's docs: its stubs, and what it requires."""
         key = distribution.key
-        # This is on the path of every look-up, where a word too many costs less than loading a parser.
-        always = " ".join(each for each in distribution.requirements if "extra" not in each)
-        keys = sorted({f"{key}-stubs", f"types-{key}", *map(package_key, re.findall(r"[\w.-]+", always))})
+        required = _words(each for each in distribution.requirements if "extra" not in each)
+        keys = sorted({f"{key}-stubs", f"types-{key}", *required})
         return [self._by_key[each].label for each in keys if each in self._by_key]
+
+
+def _words(requirements: Iterable[str]) -> set[str]:
+    """The keys that they mention. In a look-up or a check, a word too many costs less than a parser."""
+    return set(map(package_key, set(re.findall(r"[A-Za-z][\w.-]*", " ".join(requirements)))))
 
 
 def _is_stubs(distribution: Distribution) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-MAX_FILE_BYTES = 4 << 20
+MAX_FILE_BYTES = 32 << 20
+"""Generated clients come nearest: Kubernetes' and AWS's have modules of 5 to 20 MiB."""
 MAX_FILES = 50_000
 
 SOURCE_SUFFIXES = (".py", ".pyi", ".pyx")

@@ -1,10 +1,13 @@
 """The folders in which an environment's packages are installed."""
 
+import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from docs_index_core import Version
 
+_SITE_DIRECTORY = re.compile(r"""addsitedir\(r?["']([^"']+)["']\)""")
 _VERSIONED = ("lib/python3*/*-packages", "lib64/python3*/*-packages", "lib/pypy3*/*-packages")
 _LAYOUTS = (
     *(f"local/{pattern}" for pattern in _VERSIONED),  # Debian's pip installs here, ahead of apt's folder.
@@ -21,8 +24,20 @@ def site_folders(prefix: Path, python: str | None = None) -> tuple[Path, ...]:
         home = Path(settings["home"])
         version = next(filter(None, map(_version_of, found)), python)
         found += _own_folders(home.parent if home.name == "bin" else home, version)
+    # As when one environment is laid over another.
+    added = (each for site in found for file in sorted(site.glob("*.pth")) for each in added_folders(file))
+    found += [folder for folder in added if os.path.isdir(folder) and any(folder.glob("*.dist-info"))]  # noqa: PTH112
     # lib64 is often a link to lib.
     return tuple({folder.resolve(): None for folder in found})
+
+
+def added_folders(path_file: Path) -> Iterator[Path]:
+    """The folders that a `.pth` file puts on the import path. Its lines of code are read, never run."""
+    for line in read_text(path_file).replace("\0", "").splitlines():
+        if line.startswith(("import ", "import\t")):
+            yield from map(Path, _SITE_DIRECTORY.findall(line))
+        elif line.strip() and not line.startswith("#"):
+            yield path_file.parent / line.rstrip().replace("\\", "/")
 
 
 def _own_folders(prefix: Path, python: str | None) -> list[Path]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from docs_index_builder._api.facts.completeness import has_plain_metaclass
+from docs_index_builder._api.facts.completeness import has_plain_metaclass, is_interface
 from docs_index_builder._api.facts.decorators import (
     decorators,
     has_decorator,
@@ -11,7 +11,8 @@ from docs_index_builder._api.facts.decorators import (
     keeps_signature,
     kind_of,
 )
-from docs_index_builder._api.facts.deprecations import argument_deprecations
+from docs_index_builder._api.facts.deprecations import argument_deprecations, removed_arguments
+from docs_index_builder._api.facts.overview import overview, subclasses
 from docs_index_builder._api.facts.signatures import (
     constructors,
     field_signature,
@@ -23,8 +24,9 @@ from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.nodes import Node, Unread
 from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
-from docs_index_core.api import Call
+from docs_index_core.api import Call, Signature
 
+_FIRST_PARAMETER = re.compile(r"[^(]*\((?:\s|#.*)*+\w*(?:self|cls|class|\*)")
 _CHANGES_PARAMETERS = re.compile(r"kw_only|init ?=|\*\*", re.IGNORECASE)
 
 
@@ -37,7 +39,31 @@ def call_of(resolver: ApiResolver, node: Node, *, on_instance: bool) -> Call | N
     signatures = tuple(signature(header, is_bound=bound) for header in headers(node))
     if node.binding.traits & Trait.REFUSES_KEYWORDS:
         signatures = tuple(replace(each, parameters=each.parameters[:-1]) for each in signatures)
-    return Call(signatures, _is_certain(resolver, node), argument_deprecations(resolver, node))
+    # A zope interface's method is written without `self`, as is one that a metaclass makes static.
+    is_odd = bound and not _FIRST_PARAMETER.match(node.binding.text)
+    return _call(resolver, node, signatures, _is_certain(resolver, node) and not is_odd)
+
+
+def with_replacements(resolver: ApiResolver, callee: Node, call: Call, receiver: Node | None) -> Call:
+    """Allows for what may run in the callee's place. `receiver` is a class that subclasses may stand for."""
+    facts = overview(resolver, callee.module.distribution)
+    assigned = facts.assigned if callee.owner else facts.assigned_to_modules
+    heirs = subclasses(resolver, receiver) if receiver else []
+    is_stand_in = receiver and (receiver.is_ambiguous or is_interface(resolver, receiver))
+    if callee.name in assigned or heirs is None or is_stand_in:
+        return replace(call, is_certain=False)
+    members = (resolver.member(each, callee.name) for each in heirs)
+    overrides = {each.path: each for each in members if isinstance(each, Node) and each.path != callee.path}
+    for each in overrides.values():
+        if not (other := call_of(resolver, each, on_instance=True)) or not other.is_certain:
+            return replace(call, is_certain=False)
+        call = replace(call, signatures=call.signatures + other.signatures)
+    return call
+
+
+def _call(resolver: ApiResolver, function: Node, signatures: tuple[Signature, ...], is_certain: bool) -> Call:
+    deprecated = argument_deprecations(resolver, function)
+    return Call(signatures, is_certain, deprecated, removed_arguments(resolver, function))
 
 
 def _is_certain(resolver: ApiResolver, function: Node) -> bool:
@@ -58,7 +84,7 @@ def _construction(resolver: ApiResolver, cls: Node) -> Call | None:
     made_by = found[0]
     signatures = tuple(signature(header, is_bound=True) for header in headers(made_by))
     is_certain = not cls.is_ambiguous and _is_certain(resolver, made_by) and _is_sole(resolver, cls, made_by)
-    return Call(signatures, is_certain, argument_deprecations(resolver, made_by))
+    return _call(resolver, made_by, signatures, is_certain)
 
 
 def _is_sole(resolver: ApiResolver, cls: Node, made_by: Node) -> bool:

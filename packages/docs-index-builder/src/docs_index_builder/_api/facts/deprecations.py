@@ -1,5 +1,6 @@
 """Joins the deprecations that decorators, bodies and docstrings declare."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,19 +10,21 @@ from docs_index_builder._api.facts.decorators import Decorator, decorators, kind
 from docs_index_builder._api.knowledge import ArgumentRule, knowledge
 from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.constants import Constants
-from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.resolving.nodes import Node, first_node
 from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait, Warned
-from docs_index_builder._api.summaries.warned import advice_from
+from docs_index_builder._api.summaries.source import parse_expression
+from docs_index_builder._api.summaries.warned import IMPORTED_TEXT, advice_from
 from docs_index_builder._text import one_line, shortened
 from docs_index_core.api import ArgumentDeprecation, Deprecation
-from docs_index_core.syntax import GAP, Constant, as_text
+from docs_index_core.syntax import GAP, Constant, as_text, dotted, is_known_text
 
 _DEPRECATES = re.compile(
     r"_*deprecated?(?:_?(?:func|function|method|class|api|property|\d+))?(?:_alias)?", re.IGNORECASE
 )
 _CALLEE = re.compile(r"(?:\w+\.)*(\w+)\(")
 _ONLY_DIRECTLY = re.compile(r"(?:[Ii]nstantiat|[Cc]onstruct|[Cc]all)ing [^.]*directly|[Dd]irectly \w+ing")
+_REMOVES_ARGUMENTS = re.compile(r"_?removed?_(?:param|arg|kwarg|keyword)")
 _ABOUT_ARGUMENTS = re.compile(r"arg|param|kw")
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+")
 _CONSTRUCTORS = ("__init__", "__new__")
@@ -31,10 +34,10 @@ _MAX_FORWARDS = 3
 
 def deprecation_of(resolver: ApiResolver, node: Node) -> Deprecation | None:
     if node.deprecation:
-        return replace(node.deprecation, advice=_plain(node.deprecation.advice))
+        return replace(node.deprecation, advice=_plain(resolver, node.deprecation.advice))
     if node.is_ambiguous and node.kind != "class":
         return None
-    definitions = twins(node)
+    definitions = [*twins(node), *filter(None, [namesake(resolver, node)])]
     if node.kind == "class":
         # A subclass may well be the replacement, so only the class's own constructor counts.
         own = (resolver.member(node, name) for name in _CONSTRUCTORS if name in node.binding.members)
@@ -43,29 +46,64 @@ def deprecation_of(resolver: ApiResolver, node: Node) -> Deprecation | None:
     if node.kind == "class":  # "Instantiating it directly" leaves its subclasses alone.
         found = [each for each in found if not _ONLY_DIRECTLY.search(each.advice)]
     is_a_name = kind_of(node) in ("module", "property", "attribute")
-    return _joined(found, "accessed" if is_a_name else "called") if found else None
+    return _joined(resolver, found, "accessed" if is_a_name else "called") if found else None
 
 
 def argument_deprecations(resolver: ApiResolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
     found = [each for each in function.binding.warned if each.argument]
+    found += _by_decorators(resolver, function) + _forwarded(resolver, function, _MAX_FORWARDS)
+    return _by_argument(resolver, [each for each in found if not each.is_removed])
+
+
+def removed_arguments(resolver: ApiResolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
+    """Those for which its body raises an error, or which `@removed_parameters(Old(name=...))` lists."""
+    found = [each for each in function.binding.warned if each.is_removed]
+    calls = (each.call for each in decorators(function) if _REMOVES_ARGUMENTS.match(each.name))
+    for item in (item for call in filter(None, calls) for item in call.args):
+        constant = first_node([resolver.named(dotted(item), function)], "value")
+        record = parse_expression(constant.binding.text) if constant else item
+        fields = (
+            Constants(resolver, constant or function).keywords(record) if isinstance(record, ast.Call) else {}
+        )
+        texts = {key: text for key, text in fields.items() if is_known_text(key) and is_known_text(text)}
+        if "name" in texts:
+            advice = f"Use `{texts['new_name']}` instead." if "new_name" in texts else ""
+            advice = f"{advice} {texts.get('hint', '')}".strip()
+            found.append(Warned(texts["name"], advice, texts.get("removed_in", "")))
+    return _by_argument(resolver, found)
+
+
+def namesake(resolver: ApiResolver, function: Node) -> Node | None:
+    """The method for which a module's function of the same name is only a front."""
+    target = function.binding.forwards_to
+    is_front = not function.owner and not function.binding.doc and target.endswith(f".{function.name}")
+    return first_node([resolver.named_in_package(target, function)], "function") if is_front else None
+
+
+def _by_decorators(resolver: ApiResolver, function: Node, *, follows_copies: bool = True) -> list[Warned]:
+    found: list[Warned] = []
     for decorator in decorators(function):
         if rule := knowledge().argument_decorators.get(decorator.name):
             found += _by_rule(rule, *_arguments(resolver, function, decorator))
-    found += _forwarded(resolver, function, _MAX_FORWARDS)
-    names = dict.fromkeys(each.argument for each in found)
+        elif follows_copies and decorator.name.endswith("deprecators"):  # pyplot copies those of `Axes`.
+            source = first_node(_arguments(resolver, function, decorator)[0], "function")
+            found += _by_decorators(resolver, source, follows_copies=False) if source else []
+    return found
+
+
+def _by_argument(resolver: ApiResolver, found: list[Warned]) -> tuple[ArgumentDeprecation, ...]:
+    groups = {name: [each for each in found if each.argument == name] for name, *_ in found}
     return tuple(
-        ArgumentDeprecation(name, _joined([each for each in found if each.argument == name], "called"))
-        for name in names
+        ArgumentDeprecation(name, _joined(resolver, each, "called")) for name, each in groups.items()
     )
 
 
-def _joined(found: list[Warned], when: Literal["accessed", "called"]) -> Deprecation:
+def _joined(resolver: ApiResolver, found: list[Warned], when: Literal["accessed", "called"]) -> Deprecation:
     """A warning's words come before a docstring's."""
     found = sorted(found, key=lambda each: not each.warns)
-    advice = next(filter(None, (_plain(each.advice) for each in found)), "")
-    return Deprecation(
-        advice, one_line(next((each.since for each in found if each.since), "")), when, found[0].warns
-    )
+    advice = next(filter(None, (_plain(resolver, each.advice) for each in found)), "")
+    since = next((each.since for each in found if each.since), "")
+    return Deprecation(advice, one_line(since), when, found[0].warns)
 
 
 def _forwarded(resolver: ApiResolver, function: Node, steps: int) -> list[Warned]:
@@ -108,7 +146,7 @@ def _declared(resolver: ApiResolver, node: Node) -> Iterator[Warned]:
                 names = (each.name if isinstance(each, Node) else as_text(each) for each in positional)
                 others = [each for each in names if each.isidentifier() and each.lstrip("_") != node.name]
                 advice = advice_from(words, texts) or (f"See `{others[-1]}`." if others else "")
-                yield Warned("", advice, since)
+                yield Warned("", re.sub(r"%\((?:name|func)\)s", node.name, advice), since)
 
 
 def _deprecates(resolver: ApiResolver, node: Node, decorator: Decorator) -> bool:
@@ -145,7 +183,18 @@ def _by_rule(rule: ArgumentRule, positional: list[Constant], named: dict[Constan
     return [Warned(argument, advice, pick(rule.since))] if is_firm else []
 
 
-def _plain(advice: str) -> str:
+def _plain(resolver: ApiResolver, advice: str) -> str:
+    advice = IMPORTED_TEXT.sub(lambda found: _imported_text(resolver, found[1]), advice)
+    advice = re.sub(r"`([^`<]+) <(\S+)>`__?", r"\1 (\2)", advice)
     advice = re.sub(r":(?:\w+:)?\w+:`(?:[~.]+|_[a-z]+\.)?", "`", advice).replace("``", "`")
     advice = re.sub(r"%\(\w+\)s", GAP, advice)
     return shortened(advice, _MAX_ADVICE) if re.search(r"\w", advice) else ""
+
+
+def _imported_text(resolver: ApiResolver, path: str) -> str:
+    """A constant's text, or that of the warning which it holds, as in `OLD = RemovedWarning("...")`."""
+    if not (constant := first_node([resolver.find(path)], "value")):
+        return GAP
+    value, constants = parse_expression(constant.binding.text), Constants(resolver, constant)
+    choices = [value, *reversed(value.args)] if isinstance(value, ast.Call) else [value]
+    return next((text for text in map(constants.text, choices) if text != GAP), GAP)

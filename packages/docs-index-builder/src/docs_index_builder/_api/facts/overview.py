@@ -10,6 +10,7 @@ from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
 from docs_index_builder._distributions.distribution import Distribution
 
+_MAX_SUBCLASSES = 400
 _TESTS = re.compile(r"\.(?:tests|test_(?!util|helper|client)\w+|conftest|__main__)$")
 
 
@@ -34,6 +35,18 @@ def overview(resolver: ApiResolver, distribution: Distribution) -> Overview:
         return Overview(*stored) if stored else _survey(resolver, distribution)
 
     return resolver.memo.answer(("overview", distribution.key), compute, NO_OVERVIEW)
+
+
+def subclasses(resolver: ApiResolver, cls: Node) -> list[Node] | None:
+    """All those in the class's own distribution. None if they are too many, or one cannot be read."""
+    direct = overview(resolver, cls.module.distribution).subclasses
+    paths = list(direct.get(cls.path, ()))
+    for path in paths:
+        paths += [each for each in direct.get(path, ()) if each not in paths]
+        if len(paths) > _MAX_SUBCLASSES:
+            return None
+    found = [each for each in map(resolver.find, paths) if isinstance(each, Node) and each.kind == "class"]
+    return found if len(found) == len(paths) else None
 
 
 def own_modules(resolver: ApiResolver, distribution: Distribution) -> list[Node]:
@@ -76,10 +89,25 @@ def _survey(resolver: ApiResolver, distribution: Distribution) -> Overview:
 def _patched(resolver: ApiResolver, at: Node, classes: list[Node]) -> Iterator[Node]:
     names = list(at.summary.patched)
     for callee, *arguments in at.summary.calls:
-        function = resolver.named(callee, at) if arguments else None
+        function = resolver.named(callee, at) if set(arguments) - {"__name__"} else None
         if isinstance(function, Node) and function.summary.traits & Trait.SETS_ATTRIBUTES:
             names += arguments
     if "*" in names:
         yield from classes
-    found = (resolver.named(name, at) for name in names)
+    if _is_shell_for_importer(resolver, at):
+        yield at
+    found = (resolver.find(name) if ":" in name else resolver.named(name, at) for name in names)
     yield from (each for each in found if isinstance(each, Node))
+
+
+def _is_shell_for_importer(resolver: ApiResolver, package: Node) -> bool:
+    """Whether a package lists no names, and imports a module of its own that installs an import hook."""
+    names = package.summary.names
+    if not package.module.is_package or "__all__" in names:
+        return False
+    imported = (each.text for bindings in names.values() for each in bindings if each.kind == "import")
+    own = (text for text in imported if text.startswith((f"{package.path}.", f"{package.path}:")))
+    modules = (
+        resolver.module(text.replace(":", ".")) or resolver.module(text.partition(":")[0]) for text in own
+    )
+    return any(each and each.summary.traits & Trait.SERVES_MODULES for each in modules)

@@ -1,11 +1,13 @@
 """The class of what a call returns or an attribute holds, as far as plain annotations say."""
 
 import ast
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from docs_index_builder._api.facts.accessors import accessor_class
 from docs_index_builder._api.facts.completeness import has_plain_metaclass
-from docs_index_builder._api.facts.decorators import decorators, keeps_result, kind_of
+from docs_index_builder._api.facts.decorators import decorators, has_decorator, keeps_result, kind_of
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.nodes import Node, first_node
@@ -15,6 +17,8 @@ from docs_index_builder._api.summaries.source import callee_of, parse_expression
 from docs_index_core.syntax import Function, dotted, last_name, string
 
 _MAX_ALIASES = 8
+_MAX_ALTERNATIVES = 4
+_YIELDS = re.compile(r"(?:Async)?(?:Iterator|Generator|Iterable)")
 
 
 class Typed(NamedTuple):
@@ -22,6 +26,7 @@ class Typed(NamedTuple):
     is_exact: bool = False
     is_class: bool = False
     """The class itself or a subclass, as in `type[Model]`, and not an instance."""
+    alternatives: tuple[Node, ...] = ()
 
 
 Result = Typed | list[Typed | None] | None
@@ -31,6 +36,13 @@ Result = Typed | list[Typed | None] | None
 def typed_twin(function: Node) -> Node:
     """Its definition in a stub, if there is one."""
     return first_node((each for each in twins(function) if each.summary.is_stub), "function") or function
+
+
+def overloads_of(function: Node) -> Sequence[Binding]:
+    known = knowledge().results.get(f"{function.top_level}.{function.qualname}", ())
+    return [Binding("function", 1, f"def _{each}:") for each in known] or typed_twin(
+        function
+    ).binding.overloads
 
 
 class Types:
@@ -45,10 +57,24 @@ class Types:
             return None if awaited else self._constructed(callee)
         if callee.kind != "function":
             return None
-        binding = typed_twin(callee).binding
-        results = (self.returned(callee, each, awaited=awaited) for each in binding.overloads or [binding])
-        first = next(results)
-        return first if first and all(_identity(each) == _identity(first) for each in results) else None
+        overloads = overloads_of(callee) or [typed_twin(callee).binding]
+        # As with `X | None`, code that uses a result takes it not to be None.
+        useful = (each for each in overloads if not re.search(r"-> None:[^)]*$", each.text))
+        return _united(self.returned(callee, each, awaited=awaited) for each in useful)
+
+    def entered(self, callee: Node) -> Result:
+        """The `T` of a `@contextmanager` function that is said to return `Iterator[T]`."""
+        at = typed_twin(callee)
+        returns = getattr(parse_header(at.binding.text), "returns", None)
+        returns = parse_expression(string(returns)) if string(returns) else returns
+        if not isinstance(returns, ast.Subscript) or at.binding.overloads:
+            return None
+        is_manager = has_decorator(callee, *knowledge().wrapping_decorators)
+        if last_name(returns).endswith("ContextManager") or (
+            is_manager and _YIELDS.fullmatch(last_name(returns))
+        ):
+            return self._annotated(getattr(returns.slice, "elts", [returns.slice])[0], at)
+        return None
 
     def returned(self, callee: Node, overload: Binding, *, awaited: bool = False) -> Result:
         function, at = parse_header(overload.text), typed_twin(callee)
@@ -105,7 +131,7 @@ class Types:
             return self._annotated(parse_expression(text), at, steps - 1)
         choices = [each for each in _union(annotation) if getattr(each, "value", ...) is not None]
         if choices != [annotation]:
-            return self._annotated(choices[0], at, steps - 1) if len(choices) == 1 else None
+            return _united(self._annotated(each, at, steps - 1) for each in choices)
         name = last_name(annotation)
         if name == "Self":
             return self._receiver
@@ -115,7 +141,9 @@ class Types:
                 return self._annotated(items[0], at, steps - 1)
             if name in ("type", "Type") and len(items) == 1:
                 inner = self._annotated(items[0], at, steps - 1)
-                return Typed(inner.cls, is_class=True) if isinstance(inner, Typed) else None
+                if isinstance(inner, Typed) and not inner.alternatives:
+                    return Typed(inner.cls, is_class=True)
+                return None
             is_fixed = not any(
                 isinstance(each, ast.Starred) or getattr(each, "value", None) is ... for each in items
             )
@@ -123,7 +151,8 @@ class Types:
                 found = [self._annotated(each, at, 2) for each in items] if steps > 2 else []
                 return [each if isinstance(each, Typed) else None for each in found] or None
             annotation = annotation.value
-        found = self._resolver.named(dotted(annotation), at)
+        name = dotted(annotation)
+        found = self._resolver.named(name, at) or (self._resolver.find(name) if "." in name else None)
         if not isinstance(found, Node) or found.is_ambiguous:
             return None
         if found.kind == "value":
@@ -150,7 +179,19 @@ def _union(annotation: ast.expr) -> list[ast.expr]:
     return [annotation]
 
 
-def _identity(result: Result) -> object:
-    if isinstance(result, list):
-        return tuple(map(_identity, result))
-    return result and (result.cls.path, result.is_class)
+def _united(results: Iterable[Result]) -> Result:
+    """What is known of a value that is any one of these. After an unknown one, no more are worked out."""
+    known: list[Typed | list[Typed | None]] = []
+    for each in results:
+        if each is None or (known and type(each) is not type(known[0])):
+            return None
+        known.append(each)
+    if tuples := [each for each in known if isinstance(each, list)]:
+        items = map(_united, zip(*tuples, strict=False)) if len(set(map(len, tuples))) == 1 else ()
+        return [each if isinstance(each, Typed) else None for each in items] or None
+    typed = [each for each in known if isinstance(each, Typed)]
+    classes = list({cls.path: cls for each in typed for cls in (each.cls, *each.alternatives)}.values())
+    if len(classes) == 1 and all(each.is_class == typed[0].is_class for each in typed):
+        return typed[0]
+    is_usable = 0 < len(classes) <= _MAX_ALTERNATIVES and not any(each.is_class for each in typed)
+    return Typed(classes[0], alternatives=tuple(classes[1:])) if is_usable else None

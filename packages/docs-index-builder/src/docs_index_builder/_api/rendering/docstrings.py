@@ -5,7 +5,9 @@ import inspect
 import sys
 
 from docs_index_builder._api.facts.decorators import decorators
+from docs_index_builder._api.facts.deprecations import namesake
 from docs_index_builder._api.knowledge import knowledge
+from docs_index_builder._api.rendering.signatures import described
 from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.constants import Constants
 from docs_index_builder._api.resolving.nodes import Node, first_node
@@ -27,9 +29,8 @@ class Docstrings:
         def compute() -> str:
             if doc := self._own(node):
                 return doc[:_MAX_DOCSTRING]
-            source = (
-                self.wrapped(node) or self._delegate(node) or self._overridden(node) or self._own_class(node)
-            )
+            source = self.wrapped(node) or self._delegate(node) or namesake(self._resolver, node)
+            source = source or self._overridden(node) or self._own_class(node)
             return self.of(source) if source else ""
 
         return self._resolver.memo.answer(("doc", node.path, node.binding.line), compute, _literal(node))
@@ -57,7 +58,7 @@ class Docstrings:
         after = Node(node.module, node.summary, binding=Binding("value", sys.maxsize, ""), owner=node.owner)
         if assigned and (doc := self._text(parse_expression(assigned), after)):
             return doc
-        if node.kind == "value" and not literal and (doc := self._passed(node)):
+        if node.kind == "value" and not literal and (doc := self._passed(node) or _in_annotation(node)):
             return doc
         return self._decorated(node, literal) or self.from_documenting_module(node.top_level, node.qualname)
 
@@ -138,6 +139,10 @@ def _literal(node: Node) -> str:
     if node.owner and node.kind == "value":  # It may be declared in the class, and described in `__init__`.
         bindings += node.owner.binding.members.get(node.name, ())
     return next((each.doc for each in bindings if each.doc), "")
+
+
+def _in_annotation(value: Node) -> str:
+    return next((text for lead, text in described(value.binding.annotation)[1] if not lead), "")
 
 
 def _without_module(resolver: ApiResolver, name: str) -> str:

@@ -92,7 +92,7 @@ class EntryWriter:
             lead = " ".join([*words, *(["async"] if node.binding.text.startswith("async") else []), name])
             return self._callable(lead, node, doc)
         annotation = next((each.binding.annotation for each in twins(node) if each.binding.annotation), "")
-        heading = _annotated(name, annotation)
+        heading = _annotated(name, signatures.described(annotation)[0])
         if (
             node.binding.kind == "value"
             and node.binding.text not in ("", "...")

@@ -14,6 +14,7 @@ from docs_index_core.syntax import GAP, last_name, string
 _MAX_PART = 200
 _MAX_BRIEF_DEFAULT = 24
 _MAX_BRIEF_PARAMETERS = 12
+_LEADS = {"Doc": "", "deprecated": "Deprecated: "}
 _STARS = {"*args": "*", "**kwargs": "**"}
 
 
@@ -54,25 +55,27 @@ def with_keywords(signature: Signature, names: list[str]) -> Signature:
 
 def split_annotated(signature: Signature) -> tuple[Signature, list[str]]:
     """Takes the descriptions out of `Annotated[int, Doc("...")]`, and gives them as list items."""
-    if not any("Annotated[" in each.annotation for each in signature.parameters):
-        return signature, []
     parameters: list[ApiParameter] = []
     items: list[str] = []
     for parameter in signature.parameters:
-        match parse_expression(parameter.annotation):
-            case ast.Subscript(kind, ast.Tuple([first, *notes])) if last_name(kind) == "Annotated":
-                calls = [each for each in notes if isinstance(each, ast.Call) and each.args]
-                leads = {"Doc": "", "deprecated": "Deprecated: "}
-                texts = [
-                    leads[last_name(each)] + docstring_markdown(string(each.args[0]))
-                    for each in calls
-                    if last_name(each) in leads
-                ]
-                if texts:
-                    parameter = replace(parameter, annotation=ast.unparse(first))
-                    items.append(named_item(parameter.name, "", "\n\n".join(texts).split("\n\n")))
-        parameters.append(parameter)
+        annotation, texts = described(parameter.annotation)
+        parameters.append(replace(parameter, annotation=annotation))
+        if texts:
+            markdown = "\n\n".join(lead + docstring_markdown(text) for lead, text in texts)
+            items.append(named_item(parameter.name, "", markdown.split("\n\n")))
     return replace(signature, parameters=tuple(parameters)), items
+
+
+def described(annotation: str) -> tuple[str, list[tuple[str, str]]]:
+    """The type in `Annotated[int, Doc("...")]`, and each of its texts after the words that lead it."""
+    match parse_expression(annotation) if "Annotated[" in annotation else None:
+        case ast.Subscript(kind, ast.Tuple([first, *notes])) if last_name(kind) == "Annotated":
+            calls = [each for each in notes if isinstance(each, ast.Call) and each.args]
+            texts = [
+                (_LEADS[last_name(each)], string(each.args[0])) for each in calls if last_name(each) in _LEADS
+            ]
+            return (ast.unparse(first) if texts else annotation), texts
+    return annotation, []
 
 
 def _line(parameters: list[str], returns: str = "") -> str:

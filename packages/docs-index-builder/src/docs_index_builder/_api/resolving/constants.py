@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Callable
 
+from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.memo import remembered
-from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.resolving.nodes import Node, first_node
 from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
 from docs_index_builder._api.summaries.source import parse_expression
@@ -29,6 +30,8 @@ class Constants(ConstantFolder):
         if found.kind != "value" or found.is_ambiguous:
             return found
 
+        if found.summary.is_stub:  # It gives only the type.
+            found = first_node(twins(found)[1:], "value") or found
         folder, text = Constants(self.resolver, found, self._doc_of), found.binding.text
         key = ("value", found.summary.file, found.qualname, found.binding.line, self._doc_of is None)
         value = self.resolver.memo.answer(key, lambda: folder.evaluate(parse_expression(text)), UNKNOWN)

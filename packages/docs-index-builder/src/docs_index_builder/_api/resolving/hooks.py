@@ -10,14 +10,13 @@ from docs_index_builder._api.resolving.memo import remembered
 from docs_index_builder._api.resolving.nodes import Node, Target, Unread
 from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Binding
-from docs_index_builder._api.summaries.source import parse_expression, parse_statement
+from docs_index_builder._api.summaries.source import imports, parse_expression, parse_statement
 from docs_index_builder._api.summaries.warned import advice_from, warns_of_deprecation
 from docs_index_core.api import Deprecation
 from docs_index_core.syntax import (
     GAP,
     UNKNOWN,
     Constant,
-    absolute_module,
     as_text,
     dotted,
     is_known_text,
@@ -88,7 +87,7 @@ def _follow(resolver: ApiResolver, hook: Node, name: str) -> Outcome:
     try:
         value = run.apply(run.value_of(hook), [UNKNOWN, name] if hook.owner else [name], {})
     except _Raised as raised:
-        return Outcome(is_refused=True, explanation=" ".join(raised.message.split()))
+        return Outcome(is_refused=True, explanation=" ".join(raised.message.strip(GAP).split()))
     except (_Undecided, RecursionError):
         return Outcome()
     if not run.warnings:
@@ -147,6 +146,12 @@ class _Run(Constants):
                     self._execute(then if holds else otherwise)
                 case ast.Try():
                     self._try(statement)
+                case ast.For(target, items, loop) if self._is_search(statement):
+                    for item in self.evaluate(items):
+                        self.assign(target, item)
+                        self._execute(loop)
+                case ast.Break() | ast.Continue():
+                    raise _Undecided
                 case ast.Assign(targets, value):
                     result = self.evaluate(value)
                     for target in targets:
@@ -163,6 +168,12 @@ class _Run(Constants):
                     self.evaluate(value)
                 case _:
                     self._skip(statement)
+
+    def _is_search(self, loop: ast.For) -> bool:
+        """Whether it tries a few known items, to return for one of them."""
+        can_return = any(isinstance(each, ast.Return) for each in statements(loop.body))
+        items = self.evaluate(loop.iter) if can_return and not loop.orelse else None
+        return isinstance(items, list) and len(items) <= _MAX_CALLS and UNKNOWN not in items
 
     def _skip(self, statement: ast.stmt) -> None:
         """A branch that may or may not run does no harm unless it can return."""
@@ -188,14 +199,8 @@ class _Run(Constants):
         return self._execute(statement.orelse)
 
     def _import(self, statement: ast.Import | ast.ImportFrom) -> None:
-        for alias in statement.names:
-            name = alias.asname or alias.name.partition(".")[0]
-            if isinstance(statement, ast.Import):
-                found = self.resolver.module(alias.name if alias.asname else name)
-            else:
-                source = self.resolver.module(absolute_module(statement, self.at.summary.package))
-                found = self.resolver.attribute(source, alias.name)
-            self.variables[name] = self.value_of(found)
+        for name, target in imports(statement, self.at.summary.package):
+            self.variables[name] = self.value_of(self.resolver.find(target))
 
     def _truth(self, test: ast.expr) -> bool | None:
         match test:
@@ -229,6 +234,8 @@ class _Run(Constants):
             case ast.NamedExpr(target, inner):
                 self.assign(target, self.evaluate(inner))
                 return self.variables[target.id]
+            case ast.IfExp(test, then, otherwise) if (holds := self._truth(test)) is not None:
+                return self.evaluate(then if holds else otherwise)
             case ast.Subscript(owner, key) if dotted(owner) == "sys.modules":
                 return self._module(self.evaluate(key))
         return super().fold(node)

@@ -58,8 +58,8 @@ class ApiResolver:
 
     def find(self, name: str) -> Target:
         """Follows a dotted name or a `Node.path`."""
-        module, _, qualname = name.partition(":")
-        if not qualname and not self.modules.providers(name):
+        module, colon, qualname = name.partition(":")
+        if not colon and not self.modules.providers(name):
             module, _, qualname = name.partition(".")
         found: Target = self.module(module)
         for part in filter(None, qualname.split(".")):
@@ -244,11 +244,12 @@ class ApiResolver:
 
     def _from_stars(self, summary: Summary, name: str) -> Target:
         sources = filter(None, map(self.module, reversed(summary.stars)))
-        return best(
+        found = best(
             self.global_name(each, name) or Unread(f"{each.path}.{name}")
             for each in sources
             if name in self.star_names(each)
         )
+        return ambiguous(found) if summary.traits & Trait.CHOOSES_STARS else found
 
     def _exported_enum_member(self, module: Node, name: str) -> Target:
         if module.path not in knowledge().enum_exporting_modules:
@@ -283,7 +284,9 @@ class ApiResolver:
             return chosen
         # `self.x = None` and `self.x = Thing()` leave no doubt about the one that has attributes.
         meanings = {
-            (each.path, each.binding.text) if isinstance(each, Node) else each
+            (each.path, each.binding.line if each.kind == "class" else each.binding.text)
+            if isinstance(each, Node)
+            else each
             for each, binding in zip(choices, alternatives, strict=False)
             if binding.text != "None"
         }
@@ -313,8 +316,10 @@ class ApiResolver:
         found = self.memo.answer(("alias", node.summary.file, node.qualname, binding.line), compute, None)
         if not isinstance(found, Node) or found.kind == "value":
             return node
-        # A subclass or an instance may well put another class there.
-        return ambiguous(found) if node.owner and found.kind == "class" else found
+        # A subclass or an instance may well put another class there, and `old = f` may precede a new `f`.
+        is_rebound = any(each.line > binding.line for each in node.summary.names.get(binding.text, ()))
+        is_unsure = found.kind == "class" if node.owner else is_rebound and not node.summary.is_stub
+        return ambiguous(found) if is_unsure else found
 
 
 def is_foreign(name: str, at: Node) -> bool:

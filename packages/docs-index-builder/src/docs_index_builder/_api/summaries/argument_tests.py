@@ -2,7 +2,7 @@
 
 import ast
 
-from docs_index_core.syntax import Function, parameters
+from docs_index_core.syntax import Function, dotted, parameters
 
 
 class ArgumentTests:
@@ -11,6 +11,19 @@ class ArgumentTests:
     def __init__(self, function: Function | None) -> None:
         self.defaults = {each.arg: default for each, default in parameters(function)} if function else {}
         self._keywords = function.args.kwarg.arg if function and function.args.kwarg else ""
+        self._named = frozenset(self.defaults)
+
+    def note(self, assignment: ast.Assign) -> None:
+        """A variable stands for an argument no longer, unless it is `size = kwargs.pop("size", None)`."""
+        for name in map(dotted, assignment.targets):
+            self.defaults.pop(name, None)
+            match assignment.value:
+                case ast.Call(ast.Attribute(ast.Name(owner), "pop" | "get"), [ast.Constant(key), *default]):
+                    if owner == self._keywords and key == name:
+                        self.defaults[name] = default[0] if default else ast.Constant(None)
+
+    def is_extra_keyword(self, name: str) -> bool:
+        return name not in self._named
 
     def causes(self, test: ast.expr, outcome: bool) -> list[str]:
         """The arguments of which passing any one, and nothing else, gives the test this outcome."""

@@ -5,26 +5,36 @@ import re
 from collections.abc import Iterator
 
 from docs_index_builder._api.summaries.records import Binding, Trait
-from docs_index_builder._api.summaries.source import SourceFile, callee_of
-from docs_index_builder._api.summaries.warned import warned_in_body, warned_in_docstring
+from docs_index_builder._api.summaries.source import SourceFile, callee_of, imports
+from docs_index_builder._api.summaries.warned import REMOVAL, warned_in_body, warned_in_docstring
 from docs_index_builder._api.summaries.wrappers import decorator_traits
-from docs_index_core.syntax import Definition, Function, dotted, parameters, statements, string
+from docs_index_core.syntax import (
+    Definition,
+    Function,
+    dotted,
+    parameters,
+    statements,
+    string,
+)
 
 _MAX_HOOK_BYTES = 12_000
 _RAISES_FOR_ATTRIBUTE = re.compile(rb"raise [\w.]*Attribute\w*Error")
 _MAY_WARN = re.compile(rb"warn|deprecat")
+_MAY_REFUSE = re.compile(REMOVAL.pattern.encode())
 
 
 class FunctionReader:
     """Reads the functions of one file, and collects what they do to the module and to other objects."""
 
-    def __init__(self, source: SourceFile) -> None:
+    def __init__(self, source: SourceFile, module: str, package: str) -> None:
         self._source = source
-        self.constants: dict[str, str] = {}
+        self._package = package
+        self.constants = {"__name__": module}
         """The strings that the module has assigned so far, which warnings may use."""
         self.assigned: set[tuple[str, str]] = set()
         """Each attribute that is set on something other than `self`, after the name of that thing."""
-        self.imported: set[str] = set()
+        self.imported: dict[str, str] = {}
+        """The names that functions import, each with what `imports` gives for it."""
         self.globals: dict[str, int] = {}
         """The names that functions declare global, each with a line."""
 
@@ -34,6 +44,8 @@ class FunctionReader:
         start, end = source.start(function), source.end(function)
         body = list(statements(function.body))
         self._note_assignments(function, body, fields)
+        if fields is None and [each.arg for each in function.args.args[:1]] == ["self"]:
+            self.assigned.add(("self", function.name))  # A method, for other code to attach to a class.
         header, doc = source.header(function), string(function.body[0])
         code = source.data[source.end(function.body[0]) if doc else start : end]
         traits = decorator_traits(function, body, is_method=fields is not None)
@@ -45,7 +57,8 @@ class FunctionReader:
             traits |= Trait.GENERATOR
         # A helper that warns for its callers is not deprecated itself.
         may_warn = not _MAY_WARN.search(function.name.encode()) and _MAY_WARN.search(code + header.encode())
-        warned = list(warned_in_body(function.body, self.constants, function)) if may_warn else []
+        may_refuse = function.args.kwarg and _MAY_REFUSE.search(code)
+        warned = warned_in_body(function.body, self.constants, function) if may_warn or may_refuse else ()
         may_be_hook = function.name == "__getattr__" or (
             fields is None and _RAISES_FOR_ATTRIBUTE.search(code)
         )
@@ -58,7 +71,7 @@ class FunctionReader:
             decorators=[source.text(each) for each in function.decorator_list],
             warned=[*warned, *warned_in_docstring(doc, function.name)],
             body=source.text(function) if may_be_hook and len(code) < _MAX_HOOK_BYTES else "",
-            forwards_to=_forwarded_to(function, body),
+            forwards_to=_forwarded_to(function, body) or _namesake(function),
             doc=doc,
         )
 
@@ -91,7 +104,7 @@ class FunctionReader:
                     else:
                         self.assigned.add((dotted(target.value), target.attr))
             elif isinstance(statement, ast.Import | ast.ImportFrom):
-                self.imported.update((each.asname or each.name).partition(".")[0] for each in statement.names)
+                self.imported.update(imports(statement, self._package))
             elif isinstance(statement, ast.Global):
                 self.globals |= dict.fromkeys(statement.names, statement.lineno)
             elif isinstance(statement, Definition):
@@ -161,6 +174,15 @@ def _forwarded_to(function: Function, body: list[ast.stmt]) -> str:
         and any(not each.arg and dotted(each.value) == function.args.kwarg.arg for each in call.keywords)
     }
     return callees.pop() if len(callees) == 1 else ""
+
+
+def _namesake(function: Function) -> str:
+    """The `Load.noload` of an undocumented `def noload(): return make(Load.noload)`."""
+    match function.body:
+        case [ast.Return(ast.Call(callee, arguments))]:
+            names = map(dotted, [callee, *arguments])
+            return next((name for name in names if name.endswith(f".{function.name}")), "")
+    return ""
 
 
 def _makes_warning_wrappers(body: list[ast.stmt]) -> bool:

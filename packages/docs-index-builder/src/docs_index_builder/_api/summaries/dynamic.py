@@ -20,15 +20,25 @@ _READ_BEFORE = re.compile(rb"(?:\bin |\b(?:list|set|sorted|tuple|dict)\(|__impor
 _OWN_MODULE = re.compile(rb"modules(?:\[|\.get\()__name__")
 _WRAPS_SELF = re.compile(rb"update_wrapper\(self\b")
 _EXEC = re.compile(rb"exec\(")
-_MODULE_EDITS = (rb"sys\.modules(?:\[|\.setdef|\.update)", rb"meta_path", rb"f_globals", rb"__path__ *\+?=")
-"""Apart, since a pattern that starts with fixed text is found far sooner."""
+_NAMED_MODULE = re.compile(rb"""sys\.modules\[["']([\w.]+)["']\](?!\.(?!__dict__))""")
+# Patterns stay apart, since one that starts with fixed text is found far sooner.
+_IMPORT_SYSTEM: dict[bytes, Literal["modules", "importer"]] = {
+    rb"sys\.modules\[": "modules",
+    rb"f_globals": "modules",
+    rb"sys\.modules(?:\[[^\n=]*\] *=(?!=)|\.setdefault|\.update)": "importer",
+    rb"meta_path": "importer",
+    rb"__path__ *(?:\+?=|\.append|\.extend|\.insert)": "importer",
+}
+_NAME_ARGUMENT = re.compile(rb", ([\w.]+),")
+_MAX_READ_DISTANCE = 1200
+_MAX_ALIAS_REACH = 100_000
 
 
 class DynamicWrite(NamedTuple):
     offset: int
-    kind: Literal["attribute", "dictionary", "globals", "locals", "modules"]
-    """What is changed: an attribute of `target` or its `__dict__`, the module's or the scope's names, or
-    other modules."""
+    kind: Literal["attribute", "dictionary", "globals", "locals", "modules", "importer"]
+    """What is changed: an attribute of `target` or its `__dict__`, the module's or the scope's names, other
+    modules (`target`, if it is spelt out), or which modules can be imported."""
     target: str = ""
     name: str = ""
     """The attribute, unless it is computed."""
@@ -48,7 +58,9 @@ class DynamicWrites:
 
 def _find(data: bytes) -> Iterator[DynamicWrite]:
     for found in _SETATTR.finditer(data):
-        if not (before := _line_before(data, found.start())).endswith(b"def __"):
+        if not (before := _line_before(data, found.start())).endswith(b"def __") and not _replaces(
+            data, found
+        ):
             is_own = before.endswith((b").__", b"self.__"))  # super().__setattr__(name, value)
             target = "self" if is_own else found[1].decode()
             yield DynamicWrite(
@@ -65,8 +77,22 @@ def _find(data: bytes) -> Iterator[DynamicWrite]:
     yield from (DynamicWrite(found.start(), "attribute", "self") for found in _WRAPS_SELF.finditer(data))
     yield from (DynamicWrite(found.start(), "globals") for found in _OWN_MODULE.finditer(data))
     yield from (DynamicWrite(found.start(), "locals") for found in _EXEC.finditer(data))
-    for pattern in _MODULE_EDITS:
-        yield from (DynamicWrite(found.start(), "modules") for found in re.finditer(pattern, data))
+    for found in _NAMED_MODULE.finditer(data):
+        yield DynamicWrite(found.start(), "modules", found[1].decode())
+    for pattern, kind in _IMPORT_SYSTEM.items():
+        yield from (DynamicWrite(found.start(), kind) for found in re.finditer(pattern, data))
+
+
+def _replaces(data: bytes, call: re.Match[bytes]) -> bool:
+    """Whether a `setattr` only puts something in the place of what its function has just found there."""
+    if not call[1] or not (name := _NAME_ARGUMENT.match(data, call.end())):
+        return False
+    target, variable = re.escape(call[1]), re.escape(name[1])
+    reads = rb"getattr\(%b, %b\)|for %b(?:, \w+)? in %b\.__dict__" % (target, variable, variable, target)
+    *before, since = re.split(reads, data[max(call.start() - _MAX_READ_DISTANCE, 0) : call.start()])
+    return bool(before) and not re.search(
+        rb"\b(?:def |else:|except|%b = |for %b\b)" % (variable, variable), since
+    )
 
 
 def _may_write(data: bytes, found: re.Match[bytes]) -> bool:
@@ -75,8 +101,9 @@ def _may_write(data: bytes, found: re.Match[bytes]) -> bool:
     if re.search(rb"[\w.]$", before[-1:]) or _READ_BEFORE.search(before):
         return False
     if alias := re.fullmatch(rb"\s*(\w+) = ", before):
-        uses = re.compile(rb"\b" + alias[1] + rb"\b").finditer(data, found.end(), found.end() + 100_000)
-        return not all(_READ_AFTER.match(data, use.end()) for use in uses)
+        uses = re.compile(rb"\b" + alias[1] + rb"\b").finditer(data, found.end())
+        is_far = len(data) - found.end() > _MAX_ALIAS_REACH
+        return is_far or not all(_READ_AFTER.match(data, use.end()) for use in uses)
     return not _READ_AFTER.match(data, found.end())
 
 

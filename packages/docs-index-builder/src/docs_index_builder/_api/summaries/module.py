@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from importlib.util import decode_source
 
 from docs_index_builder._api.knowledge import knowledge
@@ -10,9 +11,24 @@ from docs_index_builder._api.summaries.definitions import FunctionReader, assign
 from docs_index_builder._api.summaries.name_making import NameMaking
 from docs_index_builder._api.summaries.namespaces import NamespaceWriter
 from docs_index_builder._api.summaries.records import Binding, Summary, Trait, Warned
-from docs_index_builder._api.summaries.source import SourceFile, parse_expression
-from docs_index_builder._api.summaries.warned import advice_from, warned_in_body, warned_in_docstring
-from docs_index_core.syntax import Function, RefusedError, absolute_module, blocks, dotted, last_name, string
+from docs_index_builder._api.summaries.source import SourceFile, imports, parse_expression
+from docs_index_builder._api.summaries.warned import (
+    OWN_CLASS,
+    advice_from,
+    imported_text,
+    warned_in_body,
+    warned_in_docstring,
+)
+from docs_index_core.syntax import (
+    GAP,
+    Function,
+    RefusedError,
+    blocks,
+    dotted,
+    last_name,
+    statements,
+    string,
+)
 
 _MAX_VALUE_CHARS = 100_000
 _UPDATES = {
@@ -46,9 +62,10 @@ class _ModuleReader:
         self._empty = empty
         self._source = source
         self._name_making = NameMaking(source)
-        self._functions = FunctionReader(source)
+        self._functions = FunctionReader(source, empty.module, empty.package)
         self._top = NamespaceWriter(is_class=False)
         self._stars: list[str] = []
+        self._star_blocks: set[int] = set()
         self._deleted: dict[str, int] = {}
         self._calls: list[list[str]] = []
         self._decorators: set[str] = set()
@@ -60,29 +77,37 @@ class _ModuleReader:
         body = self._source.tree.body
         self._read_block(body, self._top)
         self._top.blocks = [-1]  # A function may never be called.
-        for name, line in self._functions.globals.items():
+        for name, line in [*self._functions.globals.items(), *self._walruses()]:
             self._top.bind(name, Binding("value", line, ""))
         names = self._top.names
         doc = string(body[0]) if body else ""
         assigned = self._functions.assigned | self._name_making.assigned()
+        chooses_stars = Trait.CHOOSES_STARS if len(self._star_blocks) > 1 else Trait.NONE
         return self._empty._replace(
-            traits=self._name_making.module_traits(names),
+            traits=self._name_making.module_traits(names) | chooses_stars,
             stars=self._stars,
             deleted=[
                 name for name, line in self._deleted.items() if name in names and names[name][-1].line < line
             ],
             calls=self._calls + [[name] for name in sorted(self._decorators) if name],
-            patched=self._name_making.patched(names),
+            patched=self._name_making.patched(names, self._functions.imported),
             assigned=sorted({name for _, name in assigned}),
             assigned_to_modules=sorted({name for target, name in assigned if self._may_be_module(target)}),
             warned=[
-                *warned_in_body(body, {}),
+                *warned_in_body(body, self._functions.constants),
                 *warned_in_docstring(doc, self._empty.module.rpartition(".")[2]),
             ],
             doc=doc,
             attached_docs=self._attached_docs,
             names=names,
         )
+
+    def _walruses(self) -> Iterator[tuple[str, int]]:
+        """The names that `:=` binds outside the bodies of definitions, each with its line."""
+        for statement in statements(self._source.tree.body) if b":=" in self._source.data else ():
+            parts = (each for each in ast.iter_child_nodes(statement) if not isinstance(each, ast.stmt))
+            found = (node for part in parts for node in ast.walk(part) if isinstance(node, ast.NamedExpr))
+            yield from ((each.target.id, each.lineno) for each in found)
 
     def _may_be_module(self, target: str) -> bool:
         first = target.partition(".")[0]
@@ -146,8 +171,10 @@ class _ModuleReader:
     def _read_class(self, node: ast.ClassDef) -> Binding:
         source, namespace = self._source, NamespaceWriter(is_class=True)
         outer, self._class_prefix = self._class_prefix, f"{self._class_prefix}{node.name}."
+        self._functions.constants[OWN_CLASS] = node.name
         self._read_block(node.body, namespace)
         self._class_prefix = outer
+        self._functions.constants[OWN_CLASS] = outer.rstrip(".").rpartition(".")[2] or GAP
         for name, bindings in (namespace.fields or {}).items():
             alternatives = [each._replace(traits=Trait.ALTERNATIVE) for each in bindings]
             namespace.names.setdefault(name, []).extend(alternatives)
@@ -167,18 +194,17 @@ class _ModuleReader:
         )
 
     def _read_import(self, statement: ast.Import | ast.ImportFrom, namespace: NamespaceWriter) -> None:
-        for alias in statement.names:
-            name = alias.asname or alias.name.partition(".")[0]
-            if isinstance(statement, ast.Import):
-                target = alias.name if alias.asname else name
-            else:
-                module = absolute_module(statement, self._empty.package)
-                if name == "*":
-                    self._stars.append(module)
-                    continue
-                target = f"{module}:{alias.name}"
+        for alias, (name, target) in zip(
+            statement.names, imports(statement, self._empty.package), strict=True
+        ):
+            if name == "*":
+                self._stars.append(target.removesuffix(":*"))
+                self._star_blocks.update(namespace.blocks[-1:] if not self._typing_only else ())
+                continue
+            if name.isupper():
+                self._functions.constants[name] = imported_text(target)
             traits = self._typing_only | (Trait.RE_EXPORTED if alias.asname == alias.name else 0)
-            namespace.bind(name, Binding("import", statement.lineno, target, traits))
+            namespace.bind(name, Binding("import", statement.lineno, target.removesuffix(":"), traits))
 
     def _read_assignment(self, statement: ast.stmt, doc: str, namespace: NamespaceWriter) -> None:
         source = self._source
@@ -189,7 +215,7 @@ class _ModuleReader:
             if is_lazy and "attach" in last_name(assigned):
                 return
             if "__name__" in map(dotted, assigned.args) and "getattr" not in last_name(assigned):
-                self._calls.append([dotted(assigned.func)])
+                self._calls.append([dotted(assigned.func), "__name__"])
         for target, value in assignments(statement):
             text = source.text(value)
             text = text if len(text) <= _MAX_VALUE_CHARS else ""
@@ -199,7 +225,10 @@ class _ModuleReader:
                 case ast.Name(name):
                     if namespace is self._top and string(value):
                         self._functions.constants[name] = string(value)
-                    namespace.bind(name, binding._replace(doc=doc or source.comment_doc(statement)))
+                    is_constant = namespace is self._top and name.isupper() and name[0] != "_"
+                    namespace.bind(
+                        name, binding._replace(doc=doc or source.comment_doc(statement, is_constant))
+                    )
                 case ast.Attribute(owner, "__doc__"):
                     self._attached_docs[self._class_prefix + dotted(owner).removesuffix(".__func__")] = text
                 case ast.Attribute(owner, name):
@@ -207,6 +236,8 @@ class _ModuleReader:
                     known = self._top.last(dotted(owner))
                     if known and known.kind == "class" and isinstance(known.members, dict):
                         known.members[name] = [*known.members.get(name, ()), binding]
+                case ast.Subscript(ast.Name(name), ast.Constant(0)) if name not in namespace.names:
+                    namespace.bind(name, binding)  # As the parser respells `type Name[T] = ...`.
                 case ast.Subscript(ast.Name(name), key):
                     self._update(
                         name, f"{{**{name}, {source.text(key)}: ({text or '...'})}}", statement, namespace
@@ -227,7 +258,7 @@ class _ModuleReader:
                 return False
             target = module if module.startswith(f"{package}.") else f"{package}.{module}"
             for name in map(string, names.elts):
-                if name not in namespace.names:
+                if not (last := namespace.last(name)) or last.traits & Trait.TYPING_ONLY:
                     namespace.bind(
                         name, Binding("import", call.lineno, f"{target}:{name}", Trait.RE_EXPORTED)
                     )

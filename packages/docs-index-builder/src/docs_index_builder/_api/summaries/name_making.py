@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Mapping
 
 from docs_index_builder._api.summaries.dynamic import DynamicWrite, DynamicWrites
 from docs_index_builder._api.summaries.records import Namespace, Trait
@@ -11,7 +12,7 @@ from docs_index_core.syntax import Function
 _COPYING_METHODS = re.compile(r"__(?:set|del|get)(?:attr|state|item)?__|.*(?:copy|clone).*|__finalize__")
 """They set only the attributes that exist already, or that the caller's own code names."""
 _NAMES_INIT = re.compile(rb"""__init__(?:["']| = )""")
-_HANDS_ON_CLASS = re.compile(r"(?m)^ *(?!super)[\w.]+\(cls[,)]")
+_HANDS_ON_CLASS = re.compile(r"(?m)^ *(?!super|setattr)[\w.]+\(cls[,)]")
 _ADDS_TO_ALL = re.compile(rb"__all__\.(?:append|extend)")
 _MODULE_HOOKS = ("__getattr__", "__dir__")
 _OWN = ("self", "cls", "type(self)", "self.__class__")
@@ -30,7 +31,7 @@ class NameMaking:
         traits = Trait.NONE
         for write in self._writes_in(function):
             self._function_of[write] = function.name
-            if write.kind == "modules":
+            if write.kind in ("modules", "importer"):
                 traits |= Trait.EDITS_MODULES
             elif write.is_computed_attribute:
                 traits |= Trait.SETS_ATTRIBUTES
@@ -61,6 +62,8 @@ class NameMaking:
                 traits |= Trait.MAKES_NAMES
             elif write.kind == "modules":
                 traits |= Trait.EDITS_MODULES
+            elif write.kind == "importer":
+                traits |= Trait.EDITS_MODULES | Trait.SERVES_MODULES
             elif write.is_computed_attribute and write.target != "self":
                 traits |= Trait.SETS_ATTRIBUTES
         # Each addition outside a function has made a binding, beside the first one.
@@ -68,15 +71,19 @@ class NameMaking:
             traits |= Trait.CHANGES_ALL
         return traits
 
-    def patched(self, names: Namespace) -> list[str]:
+    def patched(self, names: Namespace, local_imports: Mapping[str, str]) -> list[str]:
         """As `Summary.patched` has them."""
         targets: set[str] = set()
         for write in self._writes.all:
             bindings = names.get(write.target.partition(".")[0])
-            if write.is_computed_attribute and bindings and bindings[-1].kind in ("class", "import"):
+            if write.kind == "modules" and write.target:
+                targets.add(f"{write.target}:")
+            elif write.is_computed_attribute and bindings and bindings[-1].kind in ("class", "import"):
                 targets.add(write.target)
             elif write.is_computed_attribute and self._is_at_top_level(write) and write.target not in _OWN:
                 targets.add("*")
+            elif write.is_computed_attribute and write.target in local_imports:
+                targets.add(local_imports[write.target])
         return sorted(targets)
 
     def assigned(self) -> set[tuple[str, str]]:

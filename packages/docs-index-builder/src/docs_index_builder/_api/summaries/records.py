@@ -38,6 +38,10 @@ class Trait:
     """It makes wrappers that always warn of a deprecation."""
     REFUSES_KEYWORDS = 1 << 15
     """It takes `**kwargs` only to raise an error if there are any."""
+    SERVES_MODULES = 1 << 16
+    """A module that installs an import hook, or adds to `sys.modules` or to a package's path."""
+    CHOOSES_STARS = 1 << 17
+    """A module that imports `*` from one module or another, by a condition."""
 
 
 class Warned(NamedTuple):
@@ -48,6 +52,8 @@ class Warned(NamedTuple):
     advice: str
     since: str = ""
     warns: bool = True
+    is_removed: bool = False
+    """The body raises an error for this argument."""
 
 
 class Binding(NamedTuple):
@@ -65,7 +71,7 @@ class Binding(NamedTuple):
     body: str = ""
     """The whole source of a `__getattr__`, or of a function that may serve as one."""
     forwards_to: str = ""
-    """The function to which it hands its `**kwargs`."""
+    """The function to which it hands its `**kwargs`, or the namesake for which it is only a front."""
     doc: str = ""
     overloads: Sequence["Binding"] = ()
     members: Mapping[str, Sequence["Binding"]] = {}
@@ -84,9 +90,10 @@ class Summary(NamedTuple):
     """The modules that it imports `*` from."""
     deleted: Sequence[str] = ()
     calls: Sequence[Sequence[str]] = ()
-    """The module's own calls and decorators: each function, with the arguments that are names."""
+    """The module's own calls and decorators: each function, with the arguments that are dotted names."""
     patched: Sequence[str] = ()
-    """The names on which it sets computed attributes; `*` stands for any of its classes."""
+    """The names on which it sets computed attributes; `*` stands for any of its classes, and
+    `module:` for a module that it takes from `sys.modules`."""
     assigned: Sequence[str] = ()
     """The attributes that it sets on objects other than `self`."""
     assigned_to_modules: Sequence[str] = ()

@@ -2,12 +2,14 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-from docs_index_core.syntax import Definition, dotted, parse
+from docs_index_core.syntax import Definition, absolute_module, dotted, parse
 
 _ODD_ESCAPE = re.compile(r"""\\[^\n\\'"nt]""")
+_SENTENCES = re.compile(r"(?!Copyright|Licensed|This file)[A-Z][a-z]*,? [^\n]*\b[a-z]+ [a-z]")
 _UNKNOWN = ast.Constant(...)
 
 
@@ -37,15 +39,24 @@ class SourceFile:
             end = self.data.rfind(b"@", 0, self.start(decorators[0]))
         return self.data[self.start(node) : end].decode().rstrip()
 
-    def comment_doc(self, statement: ast.stmt) -> str:
-        """The `#:` comments with which Sphinx documents an attribute, above it or after it."""
+    def comment_doc(self, statement: ast.stmt, takes_plain: bool = False) -> str:
+        """The `#:` comments with which Sphinx documents an attribute, above it or after it.
+
+        With `takes_plain`, a sentence in ordinary comments above it will do, as Django's settings have.
+        """
+        marked = self._comments_above(statement, b"#:")
+        after = self._line(statement.end_lineno or 0)[statement.end_col_offset :].lstrip()
+        text = marked or (after[2:].decode().strip() if after.startswith(b"#:") else "")
+        plain = self._comments_above(statement, b"#") if takes_plain and not text else ""
+        return text or (plain if _SENTENCES.match(plain) else "")
+
+    def _comments_above(self, statement: ast.stmt, mark: bytes) -> str:
         lines: list[str] = []
         number = statement.lineno - 1
-        while number and (line := self._line(number).lstrip()).startswith(b"#:"):
-            lines.append(line[3:].decode())
+        while number and (line := self._line(number).lstrip()).startswith(mark):
+            lines.append(line[len(mark) + 1 :].decode(errors="ignore"))
             number -= 1
-        after = self._line(statement.end_lineno or 0)[statement.end_col_offset :].lstrip()
-        return "\n".join(reversed(lines)) or (after[2:].decode().strip() if after.startswith(b"#:") else "")
+        return "\n".join(reversed(lines))
 
     def _line(self, number: int) -> bytes:
         return self.data[self.line_starts[number] : self.line_starts[number + 1] - 1]
@@ -80,3 +91,13 @@ def parse_header(header: str) -> ast.stmt | None:
 def callee_of(node: ast.expr | None) -> str:
     """The `a.b` of `a.b(...)`, and empty for any other kind of expression."""
     return dotted(node.func) if isinstance(node, ast.Call) else ""
+
+
+def imports(statement: ast.Import | ast.ImportFrom, package: str) -> Iterator[tuple[str, str]]:
+    """Each name that it binds, with `module:` or `module:name`."""
+    for alias in statement.names:
+        name = alias.asname or alias.name.partition(".")[0]
+        if isinstance(statement, ast.Import):
+            yield name, f"{alias.name if alias.asname else name}:"
+        else:
+            yield name, f"{absolute_module(statement, package)}:{alias.name}"

@@ -13,15 +13,21 @@ from docs_index_core.syntax import (
     Constant,
     ConstantFolder,
     Function,
-    dotted,
     last_name,
     statements,
     string,
 )
 
+OWN_CLASS = "__class__"
+"""Among a module's constants, the name of the class that is being read."""
+IMPORTED_TEXT = re.compile(r"<text of ([\w.:]+)>")
+"""Stands in a message for a constant of another module, which a summary cannot see."""
+REMOVAL = re.compile(r"(?:is|was|been|are) (?:removed|renamed)|no longer (?:supported|accept)")
+
 _MAX_MESSAGE = 2000
 _WARNS = re.compile(r"(?!\w*(?:maybe|check|_if|suppress|ignore|filter))(?:\w*warn\w*|_*deprecate)")
 _CATEGORY = re.compile(r"Deprecat|RemovedIn|MovedIn|Pandas\d")
+_OWN_NAME = re.compile(r"(?:type\(self\)|self\.__class__|cls)\.__(?:qual)?name__")
 _DIRECTIVE = re.compile(r"^( *)\.\. deprecated:: *(v?\d\S*)?(.*(?:\n+\1 +.*)*)", re.MULTILINE)
 _PARAMETER = re.compile(r" *(?::param (?:[^:]* )?(\w+):|(\w+)(?: ?:| \(|$))")
 _NO_SUBJECT = (
@@ -45,10 +51,20 @@ class _Messages(ConstantFolder):
     def fold(self, node: ast.expr) -> Constant:
         if isinstance(node, ast.Name) and node.id not in self.variables:
             return self._constants.get(node.id, GAP)[:_MAX_MESSAGE]
+        if (
+            isinstance(node, ast.Attribute)
+            and "name__" in node.attr
+            and _OWN_NAME.fullmatch(ast.unparse(node))
+        ):
+            return self._constants.get(OWN_CLASS, GAP)
         value = super().fold(node)
         if value is UNKNOWN and isinstance(node, ast.Call) and node.args:  # DeprecationWarning("...")
             return self.evaluate(node.args[0])
         return value
+
+
+def imported_text(path: str) -> str:
+    return f"<text of {path}>"
 
 
 def warned_in_body(
@@ -68,9 +84,8 @@ def warned_in_body(
         for inner in statements([statement]):
             if isinstance(inner, ast.Return):
                 return
-            for target in inner.targets if isinstance(inner, ast.Assign) else ():
-                # From here on, a test of the parameter says nothing about what was passed.
-                arguments.defaults.pop(dotted(target), None)
+            if isinstance(inner, ast.Assign):
+                arguments.note(inner)
 
 
 def warns_of_deprecation(call: ast.Call, message: str) -> bool:
@@ -85,7 +100,9 @@ def warns_of_deprecation(call: ast.Call, message: str) -> bool:
     # A helper that is given no words may be deciding by itself whether to warn.
     is_helper = "deprecat" in name and (message.strip(f"{GAP} ") or any(map(string, arguments)))
     return bool(
-        is_helper or _CATEGORY.search(categories) or re.search(r"[Dd]eprecated|will be removed", message)
+        is_helper
+        or _CATEGORY.search(categories)
+        or re.search(r"[Dd]eprecated|deprecations?:|will be removed", message)
     )
 
 
@@ -121,10 +138,19 @@ def _warned_for_argument(branch: ast.If, arguments: ArgumentTests, texts: _Messa
             advices = (_advice(statement, texts) for statement in body)
             if (advice := next((each for each in advices if each is not None), None)) is not None:
                 yield from (Warned(name, advice) for name in names)
+            elif REMOVAL.search(refusal := _refusal(body, texts)):
+                refused = (name for name in names if name in refusal and arguments.is_extra_keyword(name))
+                yield from (Warned(name, refusal, is_removed=True) for name in refused)
         elif arguments.is_usual(branch.test, outcome):
             for inner in body:
                 if isinstance(inner, ast.If):
                     yield from _warned_for_argument(inner, arguments, texts)
+
+
+def _refusal(body: list[ast.stmt], texts: _Messages) -> str:
+    """The message of the error that a block does nothing but raise."""
+    last = body[-1] if body and all(isinstance(each, ast.Assign) for each in body[:-1]) else None
+    return " ".join(texts.text(last.exc).split()) if isinstance(last, ast.Raise) and last.exc else ""
 
 
 def _advice(statement: ast.stmt, texts: _Messages) -> str | None:

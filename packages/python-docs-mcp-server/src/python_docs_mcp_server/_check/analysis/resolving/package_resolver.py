@@ -214,9 +214,9 @@ class PackageResolver:
 
     def result(self, node: ast.Call | None, function: PackageValue, *, awaited: bool = False) -> Value:
         callee, receiver = function.definition, function.receiver
-        result = self.packages.result(callee, receiver, awaited=awaited)
-        if result is None and node and callee.kind != "class":
-            result = chosen_result(self.packages.overloads(callee, receiver), node, self._flow.seen.describe)
+        overloads = self.packages.overloads(callee, receiver) if node else ()
+        result = node and chosen_result(overloads, node, self._flow.seen.describe)
+        result = result or self.packages.result(callee, receiver, awaited=awaited)
         if isinstance(result, ApiObject):
             # It is said to give that class, and may give a subclass.
             return PackageValue(result, is_guessed=True)
