@@ -99,10 +99,10 @@ class Missing:
     """What the package itself says of the name, such as what replaced it."""
     foreign_bases: tuple[str, ...] = ()
     """The class's bases in the standard library, such as `builtins.dict`. One of them may have the name."""
-    is_removed: bool = False
-    """Whether the release before an upgrade had the name, and this one surely lacks it."""
     doubt: str = field(default="", compare=False)
     """Why the namespace is not surely complete. It is for whoever debugs, and no reply shows it."""
+    is_removed: bool = False
+    """Whether the release before an upgrade had the name, and this one surely lacks it."""
 
 
 @dataclass(frozen=True, slots=True)
