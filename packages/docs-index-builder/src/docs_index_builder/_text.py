@@ -6,9 +6,6 @@ from typing import Any
 
 from docs_index_core import CHILD_MARK, Docs, Page
 
-GAP = "…"
-"""Stands in a text for a part that is computed at run time."""
-
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -47,7 +44,7 @@ def one_line(text: str) -> str:
 def shortened(text: str, limit: int) -> str:
     """As one line, cut between words."""
     line = one_line(text)
-    return line if len(line) <= limit else f"{line[:limit].rpartition(' ')[0] or line[:limit]} {GAP}"
+    return line if len(line) <= limit else f"{line[:limit].rpartition(' ')[0] or line[:limit]} …"
 
 
 def code(text: str) -> str:

@@ -18,7 +18,7 @@ CASES = [
     ("rst", ":py:attr:`info` has: this", "`info` has: this"),
     ("rst", "See Bank_.\n\n.. _Bank: https://bank.test/", "See [Bank](https://bank.test/)."),
     ("rst", ".. code-block:: toml\n   :caption: a.toml\n\n   x = 1", "a.toml:\n\n```toml\nx = 1\n```"),
-    ("rst", ".. ipython:: python\n   :suppress:\n\n   seed()", ""),
+    ("rst", ".. ipython:: python\n   :suppress:\n   :okwarning:\n\n   seed()", ""),
     ("rst", ">>> pay()  # doctest: +SKIP\n1", "```pycon\n>>> pay()\n1\n```"),
     ("rst", ".. tab-set::\n\n  .. tab-item:: pip\n    :sync: a\n\n    Install.", "**pip:** Install."),
     ("rst", ".. deep-dive:: Why\n   :since: 2\n\n   Tax.", "**Deep dive:** Since: 2\n\nWhy\n\nTax."),
@@ -91,6 +91,7 @@ def test_settings_options_and_objects_are_entries_under_their_names(pages):
         .. module:: shop.models
 
         .. setting:: TAX_RATE
+        .. setting:: VAT
 
         ``TAX_RATE``
         ------------
@@ -136,6 +137,7 @@ def test_settings_options_and_objects_are_entries_under_their_names(pages):
     assert {name: entry.summary for name, entry in named.items()} == {
         "shop.models": "",
         "TAX_RATE": "What the state takes.",
+        "VAT": "What the state takes.",
         "shop.models.Cart.total": "Adds it up.",
         "shop.models.Item": "",
         "shop.models.Item.price": "In cents.",

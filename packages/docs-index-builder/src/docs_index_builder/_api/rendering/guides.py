@@ -12,7 +12,7 @@ from docs_index_builder._markup.guides.pages import page_markdown, read_pages
 from docs_index_builder._text import one_line
 from docs_index_core import Page
 
-MAX_GUIDES = 5000
+MAX_GUIDES = 500
 _NOT_A_GUIDE = re.compile(
     r"licen[sc]e|copying|authors|(?:^|/)(?:tests?|_?vendor(?:ed)?|externals|static|templates)/", re.IGNORECASE
 )

@@ -44,8 +44,10 @@ class Directive:
         self._options: dict[str, str] = {}
         rest = lines[len(self._arguments) - 1 :]
         option_lines = list(takewhile(lambda line: _OPTION.match(line) or line[:1] == " ", rest))
-        for name, value in _OPTION.findall("\n".join(option_lines).replace("\n ", " ") + " "):
-            self._options[name] = value.strip().removeprefix("'").removesuffix("'")
+        for found in filter(
+            None, map(_OPTION.match, "\n".join(option_lines).replace("\n ", " ").split("\n"))
+        ):
+            self._options[found[1]] = (found[2] or "").strip().removeprefix("'").removesuffix("'")
         self._argument = self._arguments[0]
         self._content = rest[len(option_lines) :]
         self._body = dedented([*self._arguments[1:], *self._content])
@@ -114,7 +116,6 @@ class Directive:
         return [*facts, *self._read(lines)]
 
     def _titled(self, blocks: list[str]) -> list[str]:
-        # MyST and MkDocs put no blank line after a title.
         title = " ".join(self._read([self._argument])).replace("**", "")
         return sections.labelled(title, blocks) if title else blocks
 

@@ -39,7 +39,7 @@ _INCLUDE = re.compile(
 # Those, a label, and what shows nothing: MyST's comment, and a statement or a call in Jinja.
 _OWN_LINE = re.compile(rf"(?:{_INCLUDE.pattern}|{_LABEL.pattern}|% .*|\{{%.*%\}}|\{{\{{ ?\w+\(.*\}}\}})$")
 _INLINE_TAGS = "a|abbr|b|big|br|dfn|em|font|i|img|kbd|picture|small|source|span|strong|sub|sup|u|video"
-_ADDRESS = r"\(<?(?P<address>(?:[^\s()<>]|\([^\s()]{0,99}\)){0,2000})>?(?: [^()]{0,200})?\)"
+_ADDRESS = r"\( ?<?(?P<address>(?:[^\s()<>]|\([^\s()]{0,99}\)){0,2000})>?(?: [^()]{0,200})?\)"
 # No part matches an opening bracket twice over, so that a row of them takes linear time.
 _INLINE = re.compile(
     r"\{(?P<role>[\w:.-]{1,40})\}(?P<argument>`[^`]{1,400}`)|(?P<code>``.{1,400}?``|`[^`]+`)"

@@ -13,6 +13,8 @@ from docs_index_builder._text import clean, one_line
 from docs_index_core import CHILD_MARK, Entry, Name, Page
 from docs_index_core.history import strip_markup
 
+_MOSTLY = 50
+"""Per cent of a file."""
 _MAX_TITLE = 300
 _MAX_ANCHOR = 120
 _MAX_NESTING = 32
@@ -49,7 +51,7 @@ def read_pages(
     pages = {
         document.path: _Splitter(document, slugs[document.path], text, is_left_out).parts
         for document, text in zip(documents, texts, strict=True)
-        if files.included[document.path] < 50 and MARK.sub("", text).strip()
+        if files.included[document.path] < _MOSTLY and MARK.sub("", text).strip()
     }
     links = _Links(pages, slugs, Counter(name for document in documents for name in document.mentions))
     for path, parts in pages.items():
@@ -64,12 +66,14 @@ def page_markdown(text: str, suffix: str) -> str:
 
 
 class _Splitter:
+    """Cuts one document's text at its marks. `parts` is the result."""
+
     def __init__(
         self, document: Document, slug: str, text: str, is_left_out: Callable[[str, str], bool]
     ) -> None:
         first, *rest = MARK.split(text)
         marks = [document.marks[int(number)] for number in rest[::2]]
-        title = document.title or slug.removesuffix("/index").rpartition("/")[2]
+        title = document.title or slug.removesuffix("/index").removesuffix("/README").rpartition("/")[2]
         self.parts = [_Part(Mark("section", title), None, [f"# {title}", first])]
         self._open = [0]
         self._labels: list[Name] = []
@@ -84,20 +88,24 @@ class _Splitter:
             if skipped_level:
                 continue
             if is_inline:  # What stands in a list or a table stays there.
-                self.parts[self._open[-1]].names += mark.names
-                self.parts[self._open[-1]].texts[-1] += after
+                self._current.names += mark.names
+                self._current.texts[-1] += after
             else:
                 self._add(mark, after, following)
             is_inline = not after.endswith("\n") and bool(after or is_inline)
-        self.parts[self._open[-1]].names += self._labels
+        self._current.names += self._labels
         self._name_parts()
+
+    @property
+    def _current(self) -> _Part:
+        return self.parts[self._open[-1]]
 
     def _add(self, mark: Mark, text: str, following: Mark | None) -> None:
         is_bare = "\n\n" not in text.strip()
         if mark.kind == "end":
             self._close_definition()
         elif mark.kind == "label" and mark.names[0].role == "module":
-            self.parts[self._open[-1]].names += mark.names
+            self._current.names += mark.names
         # Django names a setting just before its heading.
         elif mark.kind == "label" or (is_bare and _names_heading(mark, following)):
             self._labels += mark.names
@@ -108,37 +116,40 @@ class _Splitter:
         elif not self._joins_heading(mark):
             self._start(mark)
         if text.strip():
-            self.parts[self._open[-1]].texts.append(text)
+            self._current.texts.append(text)
         if text.strip() or mark is self._title:
-            self.parts[self._open[-1]].names += self._labels
+            self._current.names += self._labels
             self._labels = []
 
     def _start(self, mark: Mark) -> None:
         while len(self._open) > 1 and (self._is_ended_by(mark) or len(self._open) > _MAX_NESTING):
             self._open.pop()
-        self.parts[self._open[-1]].texts.append(CHILD_MARK)
+        self._current.texts.append(CHILD_MARK)
         self.parts.append(_Part(mark, self._open[-1], names=list(mark.names)))
         self._open.append(len(self.parts) - 1)
 
     def _is_ended_by(self, mark: Mark) -> bool:
-        last = self.parts[self._open[-1]].mark
+        last = self._current.mark
         if mark.kind == "section":
             return not last.level or last.level >= mark.level
         return not last.level and not last.has_end
 
     def _close_definition(self) -> None:
-        while not (last := self.parts[self._open[-1]].mark).level and len(self._open) > 1:
+        while not (last := self._current.mark).level and len(self._open) > 1:
             self._open.pop()
             if last.has_end:
                 return
 
     def _joins_heading(self, mark: Mark) -> bool:
         """A heading that only names the definition under it makes one entry with it."""
-        part = self.parts[self._open[-1]]
+        part = self._current
         is_bare = part.parent is not None and len(part.texts) == 1 and "\n\n" not in part.texts[0].strip()
         if not (is_bare and part.mark.kind == "section" and _is_named(part.mark, mark)):
             return False
-        part.names += [*mark.names, Name("", "", "", part.mark.anchor)]
+        part.names += [
+            *mark.names,
+            Name("", "", "", part.mark.anchor),
+        ]  # Links to the heading still lead here.
         part.mark, part.texts = mark._replace(level=part.mark.level), []
         return True
 
@@ -154,8 +165,14 @@ class _Splitter:
 
 
 def _names_heading(mark: Mark, following: Mark | None) -> bool:
-    is_setting = mark.kind == "definition" and not mark.has_end and any(n.domain == "std" for n in mark.names)
-    return is_setting and following is not None and following.kind in ("section", "label")
+    if following is None or not _is_bare_setting(mark):
+        return False
+    return following.kind in ("section", "label") or _is_bare_setting(following)
+
+
+def _is_bare_setting(mark: Mark) -> bool:
+    is_setting = any(name.domain == "std" and not name.name.startswith("-") for name in mark.names)
+    return is_setting and mark.signatures == (mark.title,) and not mark.has_end
 
 
 def _is_named(heading: Mark, definition: Mark) -> bool:
@@ -166,6 +183,8 @@ def _is_named(heading: Mark, definition: Mark) -> bool:
 
 
 class _Links:
+    """Knows where every label, heading and file has ended up."""
+
     def __init__(
         self, pages: Mapping[str, list[_Part]], slugs: Mapping[str, str], mentions: Counter[str]
     ) -> None:
@@ -186,11 +205,9 @@ class _Links:
         def markdown(found: re.Match[str]) -> str:
             kind, _, target = found[1].partition(":")
             file, _, anchor = target.partition("#")
-            keys = (
-                (target, _key(path, target))
-                if kind == "label"
-                else (_key(file, anchor), anchor, _key(file, ""))
-            )
+            # reST links to a heading of the page by its words, and MyST to any page's label as an anchor.
+            by_file = (_key(file, anchor), anchor, _key(file, ""))
+            keys = (target, _key(path, target)) if kind == "label" else by_file
             if not (place := next(filter(None, map(self._places.get, keys)), None)):
                 return _link_words(found)
             home, part = place
