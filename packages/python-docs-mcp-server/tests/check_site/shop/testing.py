@@ -1,3 +1,11 @@
-from ._cart import Email, ShopTest
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ._cart import Cart, Email, ShopTest
 
 __all__ = ["Email", "ShopTest"]
+
+
+@contextmanager
+def trial() -> Iterator[Cart]:
+    yield Cart()

@@ -70,7 +70,7 @@ class PackageJudge:
             listed = quoted(f"Its keywords are {', '.join(keywords)}.") if keywords else None
             symbol, remedy = (
                 f"{name}({mismatch.parameter}=)",
-                did_you_mean(_near(mismatch.parameter, keywords)) or listed,
+                quoted(problem.advice) or did_you_mean(_near(mismatch.parameter, keywords)) or listed,
             )
         return Finding(0, 0, symbol, "error", f"{name}() {what} in {_release(problem.callee)}.", remedy, name)
 

@@ -49,6 +49,8 @@ class RefusedByPackage:
     callee: ApiObject
     signature: Signature
     mismatch: Mismatch
+    advice: str = ""
+    """The package's own words, where it refuses a keyword that it once took."""
 
 
 @dataclass(frozen=True, slots=True)

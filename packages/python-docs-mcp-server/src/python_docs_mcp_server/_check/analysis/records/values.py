@@ -245,7 +245,7 @@ def join(first: Value, second: Value) -> Value:
                 is_optional=one.is_optional or other.is_optional,
             )
         case PackageValue(Instance() as one) as value, PackageValue(Instance() as other) as rival:
-            if one.of.path != other.of.path:
+            if (one.of.path, one.alternatives) != (other.of.path, other.alternatives):
                 return None
             return PackageValue(
                 replace(one, is_exact=one.is_exact and other.is_exact),

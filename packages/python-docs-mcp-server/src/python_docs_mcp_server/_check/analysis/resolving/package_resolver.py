@@ -13,7 +13,6 @@ from ..flow import Flow
 from ..records.arguments import Mismatch, bind_arguments
 from ..records.observations import PackageCall
 from ..records.uses import (
-    ONLY_DECLARED,
     DeprecatedInPackage,
     Failure,
     MissingFromPackage,
@@ -26,6 +25,7 @@ from ..records.uses import (
 from ..records.values import MAX_NAME, PackageValue, StdlibValue, UserValue, Value
 from ..records.versions import ALL_VERSIONS, NO_VERSIONS
 from ..scopes import sets_any_attribute
+from . import proof
 from .overloads import chosen_result
 from .stdlib_resolver import StdlibResolver
 
@@ -98,8 +98,7 @@ class PackageResolver:
             if found is None and not present:
                 return None
         if not present:
-            is_complete = owner.of.is_plain and all(each.completeness != "open" for _, each in lacking)
-            if is_called and is_complete and lacking and not sets_any_attribute(self._flow.parsed.text):
+            if is_called and lacking and owner.of.is_plain and not sets_any_attribute(self._flow.parsed.text):
                 self._missing_from_subclass(node, owner, lacking)
             return None
         # Where two bases differ in it, only Python's full order of classes would tell which counts.
@@ -111,7 +110,7 @@ class PackageResolver:
         """The member, or else the standard class that it is inherited from. None if that is unknown."""
         if owner.definition.kind not in ("module", "class") or len(owner.definition.name) > MAX_NAME:
             return None
-        found = self.packages.member(owner.target, name)
+        found = self.packages.member(owner.target, name, is_thorough=False)
         if not isinstance(found, Missing):
             return found
         bases = [base.removeprefix("builtins.") for base in found.foreign_bases]
@@ -154,39 +153,46 @@ class PackageResolver:
         is_called: bool = False,
         excuse: str = "",
     ) -> None:
-        if not self._may_be_reported(owner, missing, is_called=is_called) or self._is_extended(
-            owner, missing
-        ):
+        if not (self._flow.reachable and proof.is_worth_reporting(owner, missing, is_called=is_called)):
             return
-        use = self._use(
-            node, f"{missing.owner.name}.{missing.name}", MissingFromPackage(missing, owner.target)
+        # Being sure can take reading the whole package, so it is left until something is to be reported.
+        again = (
+            missing if failure == "ModuleNotFoundError" else self.packages.member(owner.target, missing.name)
         )
-        use.unless, use.suppliers = _unless(owner, missing.name), _suppliers(owner)
-        if not (missing.explanation or missing.is_removed):
-            use.excuse = excuse or _doubt(owner, is_called=is_called)
+        if not (isinstance(again, Missing) and proof.is_worth_reporting(owner, again, is_called=is_called)):
+            return
+        if self._is_mere_mark(owner) or self._is_extended(owner, again):
+            return
+        use = self._use(node, f"{again.owner.name}.{again.name}", MissingFromPackage(again, owner.target))
+        proof.note_doubts(use, owner, again.name, is_called=is_called)
+        use.excuse = "" if proof.is_settled(again) else excuse or use.excuse
         self._report(use, failure)
 
     def _missing_from_subclass(
         self, node: ast.AST, owner: UserValue, lacking: list[tuple[PackageValue, Missing]]
     ) -> None:
         """For a method that is called, and that no base of the code's own class has."""
+        answers = (self.packages.member(base.target, missing.name) for base, missing in lacking)
+        if any(each.completeness == "open" for _, each in lacking) or not all(
+            isinstance(each, Missing) and each.completeness != "open" for each in answers
+        ):
+            return None
         for base, missing in lacking:
             # `self` may be of a further subclass that has it, but hardly under so nearly a base's name.
             names = self.packages.member_names(base.target)
-            if missing.explanation or missing.is_removed or spelt_like(missing.name, names, _NEARLY_EQUAL):
+            if proof.is_settled(missing) or spelt_like(missing.name, names, _NEARLY_EQUAL):
                 return self._missing(node, base, missing, "AttributeError", is_called=True)
         is_sure = owner.is_exact or (owner.is_super and "Mixin" not in owner.of.node.name)
         excuse = "" if is_sure else "A subclass outside the project may define it."
         return self._missing(node, *lacking[-1], "AttributeError", is_called=True, excuse=excuse)
 
     def check_inherited_constructor(self, node: ast.Call, base: ApiObject) -> None:
-        if call := self.packages.call(base):
-            self._arguments(node, PackageValue(base), call)
+        self._arguments(node, PackageValue(base))
 
     def call(self, node: ast.Call, function: PackageValue) -> Value:
         """Checks the arguments of a call, and gives its result."""
         if isinstance(function.target, Instance):
-            method = self.packages.member(function.target, "__call__")
+            method = self.packages.member(function.target, "__call__", is_thorough=False)
             if not isinstance(method, ApiObject):
                 return None
             function = replace(function, target=method, receiver=function.target)
@@ -194,9 +200,7 @@ class PackageResolver:
         self.warn_of_call(node.func, function)
         if self._flow.options.records_all:
             self._flow.seen.package_calls.append(PackageCall(node, function, self._flow.guard))
-        if call := self.packages.call(callee, function.receiver):
-            # `yaml.load(file)` is right if `yaml` is not the module, but some object of that name.
-            self._arguments(node, function, replace(call, is_certain=False) if function.is_guessed else call)
+        self._arguments(node, function)
         # Finding out what a function returns can take reading many more modules.
         is_needed = callee.kind == "class" or node is not self._flow.unused
         result = self.result(node, function) if is_needed else None
@@ -212,11 +216,13 @@ class PackageResolver:
                 self._use(node, callee.name, DeprecatedInPackage(callee, callee.deprecation)), "Warning"
             )
 
-    def result(self, node: ast.Call | None, function: PackageValue, *, awaited: bool = False) -> Value:
+    def result(
+        self, node: ast.Call | None, function: PackageValue, *, awaited: bool = False, entered: bool = False
+    ) -> Value:
         callee, receiver = function.definition, function.receiver
         overloads = self.packages.overloads(callee, receiver) if node else ()
         result = node and chosen_result(overloads, node, self._flow.seen.describe)
-        result = result or self.packages.result(callee, receiver, awaited=awaited)
+        result = result or self.packages.result(callee, receiver, awaited=awaited, entered=entered)
         if isinstance(result, ApiObject):
             # It is said to give that class, and may give a subclass.
             return PackageValue(result, is_guessed=True)
@@ -227,7 +233,7 @@ class PackageResolver:
 
     def special_method(self, owner: PackageValue, name: str) -> Value:
         """What a method that Python calls, such as `__enter__`, gives."""
-        method = self.packages.member(owner.target, name)
+        method = self.packages.member(owner.target, name, is_thorough=False)
         if not isinstance(method, ApiObject):
             return None
         bound = replace(owner, target=method, receiver=owner.target)
@@ -237,7 +243,7 @@ class PackageResolver:
         """What `owner[key]` gives."""
         if not isinstance(owner.target, Instance):
             return None
-        method = self.packages.member(owner.target, "__getitem__")
+        method = self.packages.member(owner.target, "__getitem__", is_thorough=False)
         if not isinstance(method, ApiObject):
             return None
         return self.result(
@@ -249,16 +255,17 @@ class PackageResolver:
         if not isinstance(target, ApiObject) or target.kind != "class":
             return None
         # In a class body, an annotation with a descriptor's class does not say what instances hold.
-        if isinstance(self.packages.member(target, "__get__"), ApiObject):
+        if isinstance(self.packages.member(target, "__get__", is_thorough=False), ApiObject):
             return None
         return PackageValue(Instance(target), is_declared=True)
 
     def probed(self, owner: PackageValue | None, name: str) -> Value:
         """Whether `owner` has the member `name`; with no owner, whether there is such a module."""
         found = self._look_up(owner, name) if owner else self.packages.module(name)
-        return (
-            guards.TRUE_AS_INSTALLED if isinstance(found, ApiObject) else guards.TRUE_AS_INSTALLED.negated()
-        )
+        if isinstance(found, ApiObject):
+            return guards.TRUE_AS_INSTALLED
+        is_in_doubt = owner and not (isinstance(found, Missing) and found.completeness == "complete")
+        return guards.ANY_PACKAGES if is_in_doubt else guards.TRUE_AS_INSTALLED.negated()
 
     def _instance(self, instance: Instance, source: PackageValue) -> Value:
         """Through the code's own subclass, what a method says is of its class is of that subclass."""
@@ -268,28 +275,8 @@ class PackageResolver:
                 return UserValue(source.subclass.of, is_instance=True, is_exact=False)
         return PackageValue(instance, is_declared=source.is_declared, is_guessed=source.is_guessed)
 
-    def _may_be_reported(self, owner: PackageValue, missing: Missing, *, is_called: bool) -> bool:
-        is_instance = isinstance(owner.target, Instance)
-        # Python and frameworks give classes and modules special and private names that no source shows.
-        is_special = missing.name.startswith("__") and missing.name != "__version__"
-        if missing.completeness == "open" or is_special:
-            return False
-        if (missing.explanation or missing.is_removed) and missing.completeness == "complete":
-            return True
-        # Stubs and the like say less of private modules than they hold.
-        is_in_private_module = missing.owner.kind == "module" and "._" in missing.owner.name
-        if (
-            owner.is_guessed
-            or is_in_private_module
-            or (missing.name[0] == "_" and missing.owner.kind != "module")
-        ):
-            return False
-        if owner.is_declared:
-            is_mark = len(self.packages.member_names(owner.target)) < _MIN_MEMBERS_OF_DECLARED
-            return is_called and not is_mark
-        if missing.completeness == "getattr":
-            return is_called and is_instance
-        return True
+    def _is_mere_mark(self, owner: PackageValue) -> bool:
+        return owner.is_declared and len(self.packages.member_names(owner.target)) < _MIN_MEMBERS_OF_DECLARED
 
     def _is_extended(self, owner: PackageValue, missing: Missing) -> bool:
         """What pandas calls a `DataFrame` may be a `GeoDataFrame`, if the code imports geopandas too."""
@@ -304,12 +291,13 @@ class PackageResolver:
             if name.endswith(class_name) and name != class_name
         )
 
-    def _arguments(self, node: ast.Call, function: PackageValue, call: Call) -> None:
+    def _arguments(self, node: ast.Call, function: PackageValue) -> None:
         callee = function.definition
+        if not (call := self.packages.call(callee, function.receiver)):
+            return
         given, mismatches = _bind_to_first_fitting(call.signatures, node)
         given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
-        last_part = callee.name.rpartition(".")[2]
-        unless = (f".{last_part}",)
+        unless = (f".{callee.name.rpartition('.')[2]}",)
         old_names = [each for each in call.deprecated_arguments if each.name in given]
         for argument in old_names:
             if not self._is_default(given[argument.name], argument.name, call):
@@ -319,16 +307,30 @@ class PackageResolver:
                 )
         # A decorator that takes an old keyword passes it on under a name that we do not know.
         is_renamed = any(each.name not in _parameter_names(call) for each in old_names)
-        if call.is_certain and mismatches and not is_renamed:
+        if removed := next((each for each in call.removed_arguments if each.name in given), None):
+            mismatch = Mismatch("unknown keyword", removed.name)
+            self._refuse(
+                node, function, RefusedByPackage(callee, Signature(()), mismatch, removed.deprecation.advice)
+            )
+        elif mismatches and call.is_certain and not is_renamed and self._is_surely_refused(node, function):
             place = _most_telling(mismatches)
-            problem = RefusedByPackage(callee, call.signatures[place], mismatches[place])
-            use = self._use(_keyword(node, mismatches[place].parameter), callee.name, problem, unless)
-            if function.receiver:
-                receiver = replace(function, target=function.receiver)
-                use.unless, use.suppliers = _unless(receiver, last_part), _suppliers(receiver)
-                use.suppliers = min(use.suppliers, Suppliers.SUBCLASSES)
-                use.excuse = _doubt(receiver, is_called=True)
-            self._report(use, "TypeError")
+            self._refuse(node, function, RefusedByPackage(callee, call.signatures[place], mismatches[place]))
+
+    def _is_surely_refused(self, node: ast.Call, function: PackageValue) -> bool:
+        # `yaml.load(file)` is right if `yaml` is not the module, but some object of that name.
+        if function.is_guessed or not self._flow.reachable:
+            return False
+        call = self.packages.call(function.definition, function.receiver, is_thorough=True)
+        return bool(call and call.is_certain and _bind_to_first_fitting(call.signatures, node)[1])
+
+    def _refuse(self, node: ast.Call, function: PackageValue, problem: RefusedByPackage) -> None:
+        name = problem.callee.name
+        use = self._use(_keyword(node, problem.mismatch.parameter), name, problem)
+        receiver = replace(function, target=function.receiver or function.target)
+        proof.note_doubts(use, receiver, name.rpartition(".")[2], is_called=True)
+        # Many classes have a method of that name, and only a subclass's can stand in for it.
+        use.suppliers = min(use.suppliers, Suppliers.SUBCLASSES)
+        self._report(use, "TypeError")
 
     def _is_default(self, argument: ast.expr, name: str, call: Call) -> bool:
         """A function cannot tell its default from no argument, so it does not warn of it."""
@@ -351,34 +353,6 @@ class PackageResolver:
         if not is_warning and (block := flow.block_expecting(failure)):
             block.fails_in_package = True
         flow.record(use, failure, NO_VERSIONS if is_warning else ALL_VERSIONS)
-
-
-def _suppliers(owner: PackageValue) -> Suppliers:
-    """What in the project could give it a member that its package does not."""
-    if own := owner.subclass:
-        return (
-            Suppliers.PATCH
-            if own.is_super
-            else Suppliers.ANY_ASSIGNMENT
-            if own.is_exact
-            else Suppliers.ANY_CLASS
-        )
-    if not isinstance(owner.target, Instance):
-        return Suppliers.PATCH if owner.target.kind == "module" else Suppliers.ANY_ASSIGNMENT
-    if owner.is_declared:
-        return Suppliers.ANY_CLASS
-    return Suppliers.ANY_ASSIGNMENT if owner.target.is_exact else Suppliers.SUBCLASSES
-
-
-def _unless(owner: PackageValue, name: str) -> tuple[str, ...]:
-    return (f".{name}", f".{name}()") if _suppliers(owner) >= Suppliers.SUBCLASSES else (f".{name}",)
-
-
-def _doubt(owner: PackageValue, *, is_called: bool) -> str:
-    """Why something that we have not seen could supply a member, if it could."""
-    if owner.is_declared:
-        return ONLY_DECLARED
-    return "Other code that has this object may add it." if owner.is_shared and not is_called else ""
 
 
 def _bind_to_first_fitting(

@@ -256,6 +256,8 @@ class Resolver:
                 return manager
         elif isinstance(manager, PackageValue) and isinstance(manager.target, Instance) and self.packages:
             return self.packages.special_method(manager, method)
+        elif isinstance(function, PackageValue) and isinstance(node, ast.Call) and self.packages:
+            return self.packages.result(None, function, entered=True)
         return self.stdlib.entered_by(function) if isinstance(function, StdlibValue) else None
 
     def subscripted(self, node: ast.Subscript, owner: Value) -> Value:
