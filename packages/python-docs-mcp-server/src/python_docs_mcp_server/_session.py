@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
@@ -49,6 +50,9 @@ class Session:
         if error_type is None:
             self.client.notes_given |= self._notes_given
         self._resources.close()
+
+    def at_end(self, callback: Callable[[], object]) -> None:
+        self._resources.callback(callback)
 
     def checkpoint(self) -> None:
         """Raises once the client has cancelled the call. Long work calls it now and then."""

@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import wraps
-from typing import Self, TypeVar, cast
+from functools import partial, wraps
+from typing import Any, Self, TypeVar, cast
 
 from docs_index_builder._api.facts import completeness
 from docs_index_builder._api.facts.calls import call_of, with_replacements
@@ -21,7 +21,8 @@ from docs_index_builder._api.resolving.nodes import Node
 from docs_index_builder._api.unions import Union
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
-from docs_index_core import LruCache
+from docs_index_builder._distributions.watch import Sources, Watch
+from docs_index_core import DiskCache, LruCache
 from docs_index_core.api import ApiObject, Call, Instance, Missing, Package, Returned, Signature
 
 _MAX_KEPT_ENTRIES = 32
@@ -35,8 +36,9 @@ def _remembered(method: Method) -> Method:
     """Answers are small and code asks for the same ones again, so they outlast what was read for them."""
 
     @wraps(method)
-    def ask(self: "InstalledPackages", *args: object, **kwargs: object) -> object:
+    def ask(self: "InstalledPackages", *args: Any, **kwargs: object) -> object:
         with self._lock:
+            self.notice_edits(args[0] if isinstance(args[0], str) else _holder(args[0]).path)
             question = (method, *args, *kwargs.items())
             return self._answers.get(question, lambda: method(self, *args, **kwargs))
 
@@ -46,16 +48,23 @@ def _remembered(method: Method) -> Method:
 class InstalledPackages:
     """Implements `docs_index_core.api.Packages` by reading source. Threads may share it.
 
-    `index_path` says where a distribution's index is, if it has one. That makes answers quicker.
+    `index_path` says where a distribution's index is, if it has one. That makes answers quicker, and so
+    does `disk_cache`, which keeps what is read from the distributions that have none.
     `refresh` drops what has been read once that takes about `max_memory` bytes.
     """
 
     def __init__(
-        self, environment: Environment, index_path: IndexPath | None = None, *, max_memory: int = 32 << 20
+        self,
+        environment: Environment,
+        index_path: IndexPath | None = None,
+        *,
+        disk_cache: DiskCache | None = None,
+        max_memory: int = 32 << 20,
     ) -> None:
         self._max_memory = max_memory
         self.environment = environment
         self._index_path = index_path
+        self._disk_cache = disk_cache
         self._lock = threading.RLock()
         self._fingerprints: dict[str, str] | None = None
         self._start()
@@ -67,15 +76,18 @@ class InstalledPackages:
         self.close()
 
     def _start(self) -> None:
-        self._from_source = make_resolver(Modules(self.environment))
-        self._resolver = make_resolver(Modules(self.environment, self._index_path, self._from_source.modules))
+        self._watch = Watch(self.environment)
+        self._watched_names: set[str] = set()
+        make_modules = partial(Modules, self.environment, disk_cache=self._disk_cache, watch=self._watch)
+        self._from_source = make_resolver(make_modules())
+        self._resolver = make_resolver(make_modules(self._index_path, self._from_source.modules))
         self._reader = EntryReader(self._resolver, self._from_source)
         self._nodes: dict[str, Node] = {}
         self._entries = LruCache[str, PackageEntry](_MAX_KEPT_ENTRIES)
         self._answers = LruCache[tuple[object, ...], object](_MAX_KEPT_ANSWERS)
 
     def refresh(self) -> None:
-        """Takes in new indexes and edits to editable installs, and frees memory. Call it before each job."""
+        """Takes in new indexes and edits, and frees memory. Call it before each job."""
         with self._lock:
             editable = [each for each in self.environment.distributions() if each.is_editable]
             fingerprints = {each.key: each.fingerprint() for each in editable}
@@ -84,6 +96,8 @@ class InstalledPackages:
                 self.environment.forget_import_names()
                 self._start()
             self._fingerprints = fingerprints
+            self._watch.look_again()
+            self._watched_names.clear()
             has_new_indexes = self._resolver.modules.has_new_indexes()
             if has_new_indexes:
                 self._entries.clear()
@@ -93,6 +107,20 @@ class InstalledPackages:
                 self._from_source.forget()
                 self._nodes.clear()
 
+    def notice_edits(self, name: str) -> None:
+        """Starts afresh if the package of a dotted name was edited before the last `refresh`."""
+        top_level = name.partition(".")[0].partition(":")[0]
+        with self._lock:
+            if top_level not in self._watched_names and self._watch.has_changed(top_level):
+                self.close()
+                self._start()
+            self._watched_names.add(top_level)
+
+    def sources(self) -> Sources:
+        """The files that the answers so far rest on. They hold for as long as each stamp does."""
+        with self._lock:
+            return self._watch.sources()
+
     def close(self) -> None:
         """Closes the indexes. They are opened again when needed."""
         with self._lock:
@@ -101,6 +129,7 @@ class InstalledPackages:
     def read(self, name: str) -> PackageEntry:
         """The entry of any dotted name, or of a distribution's name. Raises `NotFoundError`."""
         with self._lock:
+            self.notice_edits(name)
             return self._entries.get(name, lambda: self._reader.read(name))
 
     def unread_files(self, distribution: Distribution) -> dict[str, str]:

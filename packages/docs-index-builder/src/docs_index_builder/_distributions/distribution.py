@@ -131,6 +131,10 @@ class Distribution:
     def files(self) -> Files:
         return self._list_files()
 
+    def forget(self) -> None:
+        """Its files may have changed since its fingerprint was taken."""
+        self._fingerprint = ""
+
     def fingerprint(self) -> str:
         """Differs for any other content, and when a release of this program derives other indexes.
 

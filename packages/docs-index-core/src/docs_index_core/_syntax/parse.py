@@ -24,10 +24,27 @@ _PARSING = threading.Lock()
 _BYTES_PER_CHARACTER = 1000
 """The most memory that parsing takes."""
 _STRING_CLASSES = ("str", "string.templatelib.Template")
-_OLD_F_STRING = re.compile(
-    r"""\b(?=(?:fr?|rf)("{3}|'{3}|"|')((?:\\.|(?!\1)[^\\])*+))""", re.IGNORECASE | re.DOTALL
+_F_PREFIXES = ("f", "F", "fr", "fR", "Fr", "FR")
+# Code, and the comment or string after it as 3.11 reads that. A newer f-string has an odd or unclosed field.
+_CODE_AND_STRING = re.compile(
+    r"""
+    ([^\#'"]*+)
+    (?: \#[^\n]*+ | \Z
+      | '{3}((?:[^\\']++|\\.|'(?!''))*+)(?:'{3})? | '((?:[^\\'\n]++|\\.)*+)'?
+      | "{3}((?:[^\\"]++|\\.|"(?!""))*+)(?:"{3})? | "((?:[^\\"\n]++|\\.)*+)"?
+    )
+    """,
+    re.VERBOSE | re.DOTALL,
 )
-_PLAIN_FIELDS = re.compile(r"(?:[^{]|\{\{|\{(?:[^{}\\#\n!]|![rsa](?=[:}])|!=)*+\})*+")
+_PLAIN_FIELDS = re.compile(
+    r"""
+    (?: [^{]++ | \{\{
+      | \{ (?:[^{}\\\#\n!]|![rsa](?=[:}])|!=)*+ \}
+      | \{ [\w.]++ : (?:[^{}\\\n]|\{[\w.]++\})*+ \}   # {x:#0{width}x}
+    )*+
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -190,7 +207,10 @@ def _may_pass_unnoticed(text: str) -> bool:
 
 def may_have_new_f_strings(source: str) -> bool:
     """A quick test that errs towards yes. From 3.12 on, `ast` accepts them whatever grammar is asked for."""
-    return any(not _PLAIN_FIELDS.fullmatch(match[2]) for match in _OLD_F_STRING.finditer(source))
+    return any(
+        code.endswith(_F_PREFIXES) and not _PLAIN_FIELDS.fullmatch("".join(texts))
+        for code, *texts in _CODE_AND_STRING.findall(source)
+    )
 
 
 def _parse_as_311(text: str) -> tuple[ast.Module, _Noted]:

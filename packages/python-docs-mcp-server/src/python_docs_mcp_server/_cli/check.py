@@ -1,6 +1,7 @@
 """`check`: `check_code` on files, folders and stdin."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -47,11 +48,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _check(session: Session, names: list[str], target: str | None) -> Iterator[tuple[str, FileReport]]:
     paths = _files([name for name in names if name != _STDIN])
-    checker = FileChecker(ProjectChecker(session, target))
+    checker = FileChecker(ProjectChecker(session, target, is_batch=len(paths) > 1))
+    gc.freeze()  # What the imports made is no garbage, and scanning it would take longer than a file.
     if _STDIN in names:
         piped = checker.check_stream(lambda: nullcontext(sys.stdin.buffer), session.project, "snippet")
         yield "<stdin>", piped
-    yield from zip(map(str, paths), check_files(checker, paths, target), strict=True)
+    yield from zip(map(str, paths), check_files(checker, paths), strict=True)
 
 
 def _files(names: list[str]) -> list[Path]:

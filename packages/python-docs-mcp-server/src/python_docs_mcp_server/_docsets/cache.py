@@ -2,12 +2,15 @@
 
 import os
 import time
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from docs_index_core import DiskCache
 from python_docs_mcp_server._settings import cache_dir
 
+from .disk_cache import open_disk_cache
 from .index_file import IndexFiles
 from .jobs import Jobs
 from .python.index import PythonIndex
@@ -29,6 +32,10 @@ class Cache:
         """Every other index that is open."""
         self._packages: PackageStore | None = None
         self._lock = Lock()
+
+    @cached_property
+    def readings(self) -> DiskCache:
+        return open_disk_cache(self.folder)
 
     @property
     def packages(self) -> "PackageStore":

@@ -1,4 +1,4 @@
-"""The facts that take reading a whole distribution. Its index holds them."""
+"""The facts that take reading a whole distribution. Its index holds them, or else the disk cache."""
 
 import re
 from collections.abc import Iterator
@@ -31,8 +31,10 @@ NO_OVERVIEW = Overview({}, [], [], [], {})
 
 def overview(resolver: ApiResolver, distribution: Distribution) -> Overview:
     def compute() -> Overview:
-        stored = resolver.modules.stored(distribution, "overview")
-        return Overview(*stored) if stored else _survey(resolver, distribution)
+        if stored := resolver.modules.stored(distribution, "overview"):
+            return Overview(*stored)
+        key = ("overview", distribution.fingerprint())
+        return resolver.modules.kept(key, lambda: _survey(resolver, distribution), tuple, Overview._make)
 
     return resolver.memo.answer(("overview", distribution.key), compute, NO_OVERVIEW)
 

@@ -1,19 +1,23 @@
 """Gives each module's summaries, from its distribution's index if there is one, else from its files."""
 
+import hashlib
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from docs_index_builder._api.summaries.records import Summary
-from docs_index_builder._api.summaries.storage import summary_from_row, unpack
+from docs_index_builder._api.summaries.storage import summary_as_row, summary_from_row, unpack
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
 from docs_index_builder._distributions.files import BINARY_SUFFIXES, SOURCE_SUFFIXES, UnreadableError
-from docs_index_core import Index, IndexFileError, LruCache
+from docs_index_builder._distributions.watch import Watch
+from docs_index_core import DiskCache, Index, IndexFileError, LruCache
 
 IndexPath = Callable[[Distribution], Path | None]
+T = TypeVar("T")
 
 # How many bytes of memory a summary takes, roughly, for each byte that it was made from.
 _MEMORY_PER_SOURCE_BYTE = 2
@@ -44,8 +48,16 @@ class Modules:
     """What no index holds comes from `parsed`, if that is given, so that two users parse a file only once."""
 
     def __init__(
-        self, environment: Environment, index_path: IndexPath | None = None, parsed: "Modules | None" = None
+        self,
+        environment: Environment,
+        index_path: IndexPath | None = None,
+        parsed: "Modules | None" = None,
+        *,
+        disk_cache: DiskCache | None = None,
+        watch: Watch | None = None,
     ) -> None:
+        self._disk_cache = disk_cache
+        self._watch = watch.add if watch else lambda _: None
         self._parsed = parsed
         self.environment = environment
         self._index_path = index_path
@@ -73,6 +85,7 @@ class Modules:
 
     def index(self, distribution: Distribution) -> Index | None:
         if distribution not in self._paths:
+            self._watch(distribution)
             self._paths[distribution] = self._index_path and self._index_path(distribution)
         path = self._paths[distribution]
         try:
@@ -90,6 +103,17 @@ class Modules:
         value, size = unpack(data) if data else (None, 0)
         self.memory += size * _MEMORY_PER_JSON_BYTE
         return value
+
+    def kept(
+        self, key: object, make: Callable[[], T], as_row: Callable[[T], Any], from_row: Callable[[Any], T]
+    ) -> T:
+        """What `make` gives, or gave under this key in an earlier run."""
+        if self._disk_cache and (row := self._disk_cache.get(key)) is not None:
+            return from_row(row)
+        made = make()
+        if self._disk_cache:
+            self._disk_cache.put(key, as_row(made))
+        return made
 
     def has_new_indexes(self) -> bool:
         """Looks again for the indexes that were missing."""
@@ -109,6 +133,8 @@ class Modules:
     def _load(self, name: str) -> Module | None:
         if not (providers := self.providers(name)):
             return None
+        for each in providers:
+            self._watch(each)
         distribution = providers[0]
         files = [(each, file) for each in providers for file in each.files.modules[name]]
         real = [file for _, file in files if not file.endswith(".pyi")] or [file for _, file in files]
@@ -130,10 +156,6 @@ class Modules:
         return Module(name, distribution, summaries, is_package, is_compiled, entries, shortcuts)
 
     def _summarise(self, module: str, distribution: Distribution, file: str) -> list[Summary]:
-        # Imported late: with an index at hand, no file is parsed.
-        from docs_index_builder._api.summaries.cython import included_files
-        from docs_index_builder._api.summaries.module import summarise
-
         summaries: list[Summary] = []
         files = [file]
         for each in files:
@@ -143,8 +165,19 @@ class Modules:
                 summaries.append(Summary(module, each, str(error)))
                 continue
             self.memory += len(data) * _MEMORY_PER_SOURCE_BYTE
-            summaries.append(summarise(module, each, data))
+            key = ("summary", module, each, hashlib.sha256(data).hexdigest())
+            as_row = partial(summary_as_row, with_docs=True)
+            summaries.append(self.kept(key, partial(_summary, module, each, data), as_row, summary_from_row))
             if each.endswith((".pyx", ".pxi")):
+                from docs_index_builder._api.summaries.cython import included_files
+
                 included = (f"{file.rpartition('/')[0]}/{name}" for name in included_files(data))
                 files += [name for name in included if name in distribution.files.names and name not in files]
         return summaries
+
+
+def _summary(module: str, file: str, data: bytes) -> Summary:
+    # Imported late: most runs parse no file.
+    from docs_index_builder._api.summaries.module import summarise
+
+    return summarise(module, file, data)

@@ -1,6 +1,6 @@
-"""Summaries as an index stores them: each record is a JSON list of its fields.
+"""Summaries as an index and the disk cache store them: each record is a JSON list of its fields.
 
-Docstrings are left out, since the index has them already, in its entries.
+An index leaves out the docstrings, since it has them already, in its entries.
 """
 
 import json
@@ -29,8 +29,9 @@ def unpack(data: bytes) -> tuple[Any, int]:
     return json.loads(text), len(text)
 
 
-def summary_as_row(summary: Summary) -> list[Any]:
-    return list(summary._replace(doc="", attached_docs={}, names=_namespace_as_texts(summary.names)))
+def summary_as_row(summary: Summary, *, with_docs: bool = False) -> list[Any]:
+    stored = summary if with_docs else summary._replace(doc="", attached_docs={})
+    return json.loads(_to_json(stored._replace(names=_namespace_as_texts(summary.names, with_docs))))
 
 
 def summary_from_row(row: list[Any]) -> Summary:
@@ -40,9 +41,13 @@ def summary_from_row(row: list[Any]) -> Summary:
     )
 
 
-def _binding_as_row(binding: Binding) -> list[Any]:
-    overloads = list(map(_binding_as_row, binding.overloads))
-    row = list(binding._replace(doc="", overloads=overloads, members=_namespace_as_texts(binding.members)))
+def _binding_as_row(binding: Binding, with_docs: bool) -> list[Any]:
+    if binding.overloads or binding.members:
+        overloads = [_binding_as_row(each, with_docs) for each in binding.overloads]
+        binding = binding._replace(
+            overloads=overloads, members=_namespace_as_texts(binding.members, with_docs)
+        )
+    row = list(binding if with_docs else binding._replace(doc=""))
     # Every default is empty, so empty fields at the end need not be stored.
     while len(row) > _REQUIRED_FIELDS and not row[-1]:
         row.pop()
@@ -60,9 +65,12 @@ def _binding_from_row(row: Sequence[Any]) -> Binding:
     )
 
 
-def _namespace_as_texts(namespace: Namespace) -> dict[str, str]:
+def _namespace_as_texts(namespace: Namespace, with_docs: bool) -> dict[str, str]:
     """Each name's bindings as JSON, compressed if long: a stub's classes can run to a megabyte."""
-    texts = {name: _to_json(list(map(_binding_as_row, bindings))) for name, bindings in namespace.items()}
+    texts = {
+        name: _to_json([_binding_as_row(each, with_docs) for each in bindings])
+        for name, bindings in namespace.items()
+    }
     return {
         name: text if len(text) <= _MAX_PLAIN_TEXT else b2a_base64(_compress(text), newline=False).decode()
         for name, text in texts.items()

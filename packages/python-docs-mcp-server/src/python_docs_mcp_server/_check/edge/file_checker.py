@@ -35,6 +35,7 @@ class FileReport:
     choice: TargetChoice | None = None
     """None if the file was not checked."""
     unknown_imports: tuple[str, ...] = ()
+    min_version: str | None = None
 
 
 def unchecked(reason: str) -> FileReport:
@@ -43,15 +44,21 @@ def unchecked(reason: str) -> FileReport:
 
 class FileChecker:
     def __init__(self, checker: ProjectChecker) -> None:
-        self._checker = checker
+        self.checker = checker
         self._project_in = lru_cache(256)(detect_project)
 
-    def check_file(self, path: Path) -> FileReport:
+    def check_file(self, path: Path, content: bytes | None = None) -> FileReport:
+        """With `content`, as if the file held that."""
         kind = KINDS.get(path.suffix.lower(), "snippet")
-        return self.check_stream(partial(path.open, "rb"), self._project_in(path.parent), kind)
+        open_stream = partial(path.open, "rb") if content is None else partial(io.BytesIO, content)
+        return self.check_stream(open_stream, self._project_in(path.parent), kind, path.absolute())
 
     def check_stream(
-        self, open_stream: Callable[[], AbstractContextManager[BinaryIO]], project: Project, kind: Kind
+        self,
+        open_stream: Callable[[], AbstractContextManager[BinaryIO]],
+        project: Project,
+        kind: Kind,
+        path: Path | None = None,
     ) -> FileReport:
         limit = MAX_NOTEBOOK_BYTES if kind == "notebook" else MAX_FILE_BYTES
         try:
@@ -59,7 +66,11 @@ class FileChecker:
                 data = stream.read(limit + 1)
             if len(data) > limit:
                 return unchecked(f"it is larger than {limit:,} bytes")
-            return self._notebook(data, project) if kind == "notebook" else self._source(data, project, kind)
+            return (
+                self._notebook(data, project, path)
+                if kind == "notebook"
+                else self._source(data, project, kind, path)
+            )
         except UserError:  # A setting is wrong, for every file alike.
             raise
         except OSError as error:
@@ -74,24 +85,24 @@ class FileChecker:
             return unchecked(f"the checker failed on it, which is our fault: {error!r:.200}")
         return unchecked("there is not enough memory; the largest files take up to 1 GB")
 
-    def _source(self, data: bytes, project: Project, kind: Kind) -> FileReport:
+    def _source(self, data: bytes, project: Project, kind: Kind, path: Path | None) -> FileReport:
         source = _decoded(data)
         if isinstance(source, Finding):
-            return FileReport((CellFinding(None, source),), self._checker.targets(project))
+            return FileReport((CellFinding(None, source),), self.checker.targets(project))
         _refuse_too_much(source)
-        project = self._checker.project_of(project, source, kind)
-        choice = self._checker.targets(project)
-        report = self._checker.check(project, source, choice.targets, kind)
+        project = self.checker.project_of(project, source, kind)
+        choice = self.checker.targets(project)
+        report = self.checker.check(project, source, choice.targets, kind, path)
         findings = tuple(CellFinding(None, each) for each in report.findings)
-        return FileReport(findings, choice, report.not_checked)
+        return FileReport(findings, choice, report.not_checked, report.min_version)
 
-    def _notebook(self, data: bytes, project: Project) -> FileReport:
+    def _notebook(self, data: bytes, project: Project, path: Path | None) -> FileReport:
         notebook = Notebook(data)
-        choice = self._checker.targets(project)
+        choice = self.checker.targets(project)
         if notebook.other_language:
             return FileReport(choice=choice._replace(left_out=f"notebooks in {notebook.other_language}"))
         _refuse_too_much("\n".join(notebook.cells.values()))
-        check = partial(self._checker.check, project, targets=choice.targets, kind="notebook")
+        check = partial(self.checker.check, project, targets=choice.targets, kind="notebook", path=path)
         findings, unknown_imports = notebook.check(check)
         return FileReport(findings, choice, unknown_imports)
 

@@ -1,10 +1,13 @@
 """Checks some code as a part of its project."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from docs_index_builder import python_backports
+from docs_index_core import files_stamp
 from docs_index_core.api import Packages
 from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
@@ -13,6 +16,8 @@ from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._project import Project
 from python_docs_mcp_server._session import Session
 
+from .kept_answers import KeptAnswers
+from .kept_reports import KeptReports
 from .source_files import Kind
 from .targets import TargetChoice, default_targets, requested_targets
 
@@ -22,13 +27,27 @@ _MAX_NAMED_IMPORTS = 10
 class ProjectChecker:
     """Serves one call or one command. Projects that share an environment share what has been looked up."""
 
-    def __init__(self, session: Session, requested: str | None = None) -> None:
-        """Raises UserError if `requested` names no versions that code can be checked for."""
+    def __init__(self, session: Session, requested: str | None = None, *, is_batch: bool = False) -> None:
+        """Raises UserError if `requested` names no versions that code can be checked for.
+
+        A batch is of many files, most of which are as they were the last time. Their reports are kept.
+        """
         self.session = session
+        self.requested = (requested or "").strip()
         self.history = session.history
-        requested = (requested or "").strip()
-        self._requested_targets = requested_targets(self.history, requested) if requested else None
-        self._checkers: dict[Path | None, tuple[Checker, Packages | None]] = {}
+        self._requested_targets = requested_targets(self.history, self.requested) if self.requested else None
+        # A server has its reader at hand, and that is quicker for a file or two.
+        self._keeps_answers = is_batch or not session.cache.is_serving
+        self.kept_reports = KeptReports(session.cache.readings) if is_batch else None
+        self._environments: dict[Path | None, Packages | None] = {}
+        self._checkers: dict[Path | None, Checker] = {}
+        self._unsaved: list[KeptAnswers] = []
+        session.at_end(self.save)
+
+    def save(self) -> None:
+        """Keeps what the packages' reader has answered so far."""
+        for answers in self._unsaved:
+            answers.save()
 
     def project_of(self, project: Project, source: str, kind: Kind) -> Project:
         """`project`, or what a script's header puts in its place."""
@@ -45,30 +64,58 @@ class ProjectChecker:
     def targets(self, project: Project) -> TargetChoice:
         return self._requested_targets or default_targets(self.session, self.history, project)
 
-    def check(self, project: Project, source: str, targets: Targets, kind: Kind) -> Report:
-        """Raises RefusedError past the limit of depth."""
-        checker, packages = self._checker(project)
-        return checker.check(
-            source,
-            targets,
-            is_snippet=kind == "snippet",
-            is_stub=kind == "stub",
-            is_notebook=kind == "notebook",
-            own_modules=_ProvidedModules(project, self.history, packages),
-            checkpoint=self.session.checkpoint,
-        )
+    def check(
+        self, project: Project, source: str, targets: Targets, kind: Kind, path: Path | None = None
+    ) -> Report:
+        """`path` is the file that holds, or held, the source. Raises RefusedError past the limit of depth."""
+        packages = self._packages(project)
+        own_modules = _ProvidedModules(project, self.history, packages)
+
+        def check(own_modules: Container[str]) -> Report:
+            return self._checker(project).check(
+                source,
+                targets,
+                is_snippet=kind == "snippet",
+                is_stub=kind == "stub",
+                is_notebook=kind == "notebook",
+                own_modules=own_modules,
+                checkpoint=self.session.checkpoint,
+            )
+
+        if not (self.kept_reports and path):
+            return check(own_modules)
+        key = (str(path), targets, str(project.environment), project.version, self._links_stamp)
+        return self.kept_reports.fetch(key, source, cast(KeptAnswers | None, packages), own_modules, check)
 
     def check_names(
         self, project: Project, names: list[ListedName], targets: Targets
     ) -> tuple[Report, dict[str, str]]:
-        return self._checker(project)[0].check_names(names, targets)
+        return self._checker(project).check_names(names, targets)
 
-    def _checker(self, project: Project) -> tuple[Checker, Packages | None]:
+    @cached_property
+    def _links_stamp(self) -> int | None:
+        """Findings point into Python's docs, if there are any."""
+        index = self.session.index_if_any
+        return index and files_stamp([str(index.path)])
+
+    def _checker(self, project: Project) -> Checker:
         if project.environment not in self._checkers:
-            packages = self.session.api_of(project)
+            packages = self._packages(project)
             aliases = known_packages().sure_imports if packages else None
-            self._checkers[project.environment] = Checker(self.history, packages, aliases), packages
+            self._checkers[project.environment] = Checker(self.history, packages, aliases)
         return self._checkers[project.environment]
+
+    def _packages(self, project: Project) -> Packages | None:
+        if project.environment not in self._environments:
+            read = self._kept_answers if project.environment and self._keeps_answers else self.session.api_of
+            self._environments[project.environment] = read(project)
+        return self._environments[project.environment]
+
+    def _kept_answers(self, project: Project) -> Packages | None:
+        key = str(project.environment), project.version
+        answers = KeptAnswers(self.session.cache.readings, key, lambda: self.session.packages_of(project).api)
+        self._unsaved.append(answers)
+        return cast(Packages, answers) if answers.is_readable else None
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ import gc
 import os
 import signal
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,20 +26,30 @@ if TYPE_CHECKING:
 _FILES_PER_WORKER = 40
 """Fewer are checked sooner than a worker starts."""
 _MAX_WORKERS = 8
+_SAMPLE = 3
+"""How many files are checked afresh before the rest are judged by them."""
 _BATCH = 16
 _MAX_LOST_WORKERS = 20
 
 
-def check_files(checker: FileChecker, paths: Sequence[Path], requested: str | None) -> Iterator[FileReport]:
-    """Each file's report, in order. `checker` serves if there are too few files for workers."""
-    count = min(os.cpu_count() or 1, len(paths) // _FILES_PER_WORKER, _MAX_WORKERS)
-    if count < 2:
-        gc.freeze()  # What the imports made is no garbage, and scanning it would take longer than a file.
-        return (_check_and_free(checker, path) for path in paths)
-    return check_in_workers(paths, requested, count)
+def check_files(files: FileChecker, paths: Sequence[Path]) -> Iterator[FileReport]:
+    """Each file's report, in order. Workers take over once many of the rest seem to have none kept."""
+    session, kept = files.checker.session, files.checker.kept_reports
+    check = files.check_file if session.cache.is_serving else partial(_check_and_free, files)
+    for done, path in enumerate(paths):
+        misses = kept.misses if kept else 0
+        expected = (len(paths) - done) * misses // done if misses >= _SAMPLE else 0
+        if (count := min(os.cpu_count() or 1, expected // _FILES_PER_WORKER, _MAX_WORKERS)) > 1:
+            files.checker.save()
+            yield from check_in_workers(paths[done:], files.checker.requested, count, session.checkpoint)
+            return
+        session.checkpoint()
+        yield check(path)
 
 
-def check_in_workers(paths: Sequence[Path], requested: str | None, count: int) -> Iterator[FileReport]:
+def check_in_workers(
+    paths: Sequence[Path], requested: str | None, count: int, checkpoint: Callable[[], None] = lambda: None
+) -> Iterator[FileReport]:
     from multiprocessing.connection import wait
 
     # Neighbours share their project and their imports, so each worker starts on a stretch of its own.
@@ -50,6 +61,7 @@ def check_in_workers(paths: Sequence[Path], requested: str | None, count: int) -
     try:
         for number in range(len(paths)):
             while number not in done:
+                checkpoint()
                 for worker, share in zip(workers, shares, strict=True):
                     worker.take_from(share or max(shares, key=len), count)
                 ready = wait([worker.connection for worker in workers if worker.in_hand])
@@ -67,6 +79,9 @@ def check_in_workers(paths: Sequence[Path], requested: str | None, count: int) -
                     place = workers.index(worker)
                     shares[place].extendleft(reversed(worker.in_hand))
                     workers[place] = _Worker(requested)
+            if number == len(paths) - 1:
+                for worker in workers:
+                    worker.finish()
             yield done.pop(number)
     finally:
         for worker in workers:
@@ -104,6 +119,12 @@ class _Worker:
             raise answer
         return answer
 
+    def finish(self) -> None:
+        """Waits until it has saved what it learnt. Two that saved at once would lose the part of one."""
+        with suppress(OSError):
+            self.connection.send([])
+            self.receive()
+
     def stop(self) -> str:
         """Says how it ended."""
         self._process.kill()
@@ -117,18 +138,21 @@ def _serve(connection: "Connection", requested: str | None) -> None:
     """Runs in a worker until the command stops it or is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with Session() as session, suppress(EOFError, OSError):
-        checker = FileChecker(ProjectChecker(session, requested))
+        checker = ProjectChecker(session, requested, is_batch=True)
+        files = FileChecker(checker)
         try:
-            while True:
-                for path in connection.recv():
-                    connection.send(_check_and_free(checker, path))
+            for paths in iter(connection.recv, []):
+                for path in paths:
+                    connection.send(_check_and_free(files, path))
+            checker.save()
+            connection.send(None)
         except UserError as error:
             connection.send(error)
 
 
-def _check_and_free(checker: FileChecker, path: Path) -> FileReport:
+def _check_and_free(files: FileChecker, path: Path) -> FileReport:
     """Left to itself, the collector scans each tree several times while it is in use: a quarter of a run."""
     gc.disable()
-    report = checker.check_file(path)
+    report = files.check_file(path)
     gc.collect(0)
     return report

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from docs_index_builder import Distribution, Environment, InstalledPackages
-from docs_index_core import LruCache
+from docs_index_core import DiskCache, LruCache
 
 _MAX_OPEN = 2
 _INSTALLING_NANOSECONDS = 2 * 10**9
@@ -16,17 +16,16 @@ _INSTALLERS = ("pip", "setuptools", "wheel", "uv")
 """Environments come with these, so they say nothing about the project."""
 
 IndexFinder = Callable[[Environment, Distribution], Path | None]
+Reader = Callable[[Environment], InstalledPackages]
 
 
 class OpenEnvironment:
     """An environment, with what has been read from it."""
 
-    def __init__(self, folder: Path, python: str | None, find_index: IndexFinder, max_memory: int) -> None:
+    def __init__(self, folder: Path, python: str | None, read: Reader) -> None:
         self.environment = Environment(folder, python)
         self.python = python
-        self.api = InstalledPackages(
-            self.environment, partial(find_index, self.environment), max_memory=max_memory
-        )
+        self.api = read(self.environment)
         self._stamp: tuple[int, ...] | None = self.environment.stamp()
         if 0 <= time.time_ns() - max(self._stamp) < _INSTALLING_NANOSECONDS:
             self.expire()
@@ -47,8 +46,11 @@ class OpenEnvironment:
 
 
 class Environments:
-    def __init__(self, find_index: IndexFinder, *, is_long_lived: bool) -> None:
+    def __init__(
+        self, find_index: IndexFinder, disk_cache: DiskCache | None = None, *, is_long_lived: bool
+    ) -> None:
         self._find_index = find_index
+        self._disk_cache = disk_cache
         self._max_memory = (8 if is_long_lived else 64) * 2**20
         """What an environment may keep of the source that it has read."""
         self._open = LruCache[tuple[Path, str | None], OpenEnvironment](
@@ -58,16 +60,19 @@ class Environments:
 
     def open(self, folder: Path, python: str | None) -> OpenEnvironment:
         """The environment as it is now. Raises SourceError if it has no folder of packages."""
-        key, make = (
-            (folder, python),
-            partial(OpenEnvironment, folder, python, self._find_index, self._max_memory),
-        )
+        key, make = (folder, python), partial(OpenEnvironment, folder, python, self._reader)
         with self._lock:
             if (known := self._open.peek(key)) and not known.is_current:
                 self._open.drop(key)
             opened = self._open.get(key, make)
         opened.api.refresh()
         return opened
+
+    def _reader(self, environment: Environment) -> InstalledPackages:
+        index_path = partial(self._find_index, environment)
+        return InstalledPackages(
+            environment, index_path, disk_cache=self._disk_cache, max_memory=self._max_memory
+        )
 
     def close(self) -> None:
         with self._lock:

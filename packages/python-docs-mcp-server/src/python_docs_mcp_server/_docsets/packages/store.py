@@ -43,7 +43,9 @@ class PackageStore:
         self._cache = cache
         self._source_reader = SourceReader() if cache.is_serving else None
         self.environments = Environments(
-            lambda environment, each: self.find(index_name(environment, each)), is_long_lived=cache.is_serving
+            lambda environment, each: self.find(index_name(environment, each)),
+            cache.readings,
+            is_long_lived=cache.is_serving,
         )
 
     def find(self, name: str) -> Path | None:
