@@ -1,8 +1,12 @@
+import os
 from pathlib import Path
 
 import pytest
 
+from python_docs_mcp_server._client import Waiter
 from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._session import Session
+from python_docs_mcp_server._tools import check
 from python_docs_mcp_server._tools.check import MAX_CODE_CHARS, MAX_FINDINGS
 
 
@@ -118,7 +122,7 @@ def test_bare_names_give_their_availability(call, separator):
 
 @pytest.mark.parametrize(
     ("code", "says"),
-    [("#" * (MAX_CODE_CHARS + 1), "check FILE"), ("-" * 500 + "1", "nests"), ("os\n" * 1001, "Send fewer")],
+    [("#" * (MAX_CODE_CHARS + 1), "as path"), ("-" * 500 + "1", "nests"), ("os\n" * 1001, "Send fewer")],
     ids=["size", "depth", "names"],
 )
 def test_input_past_a_limit_is_refused(call, code, says):
@@ -132,3 +136,66 @@ def test_repeats_are_the_first_to_be_left_out(call):
     assert len(data["findings"]) == MAX_FINDINGS
     assert data["findings"][-1]["symbol"] == "cgi"
     assert data["note"].startswith("21 ")
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+
+
+def test_a_file_gives_what_its_code_gives(call):
+    code = "import cgi, itertools, nowhere\nitertools.batched"
+    write({"src/a.py": code})
+    by_code = call("check_code", code=code)
+    assert by_code.data["findings"]
+    for path in ("src/a.py", " ./src/../src/a.py", str(Path("src/a.py").absolute())):
+        assert call("check_code", path=path) == by_code
+
+
+def test_a_folder_s_findings_name_their_file_and_cell(call):
+    cells = '{"cells": [{"cell_type": "code", "source": "import imp"}]}'
+    write({"src/a.py": "\nimport cgi", "src/b.ipynb": cells, "src/c.py": "", "other.py": "import pipes"})
+    reply = call("check_code", path="src")
+    summary, *lines = reply.text.splitlines()
+    assert summary == "2 errors in 3 files, for Python 3.13."
+    assert [line.partition(" error")[0] for line in lines] == ["src/a.py:2:8", "src/b.ipynb:cell 1:1:8"]
+    places = [(each["path"], each.get("cell")) for each in reply.data["findings"]]
+    assert (places, reply.data["files"]) == ([("src/a.py", None), ("src/b.ipynb", 1)], 3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ({}, "Give code, or the path"),
+        ({"path": "a.py", "code": "x"}, "not both"),
+        ({"path": "b.py"}, "no file or folder b.py"),
+        ({"path": "../outside.py"}, "outside the project"),
+        ({"path": "/"}, "outside the project"),
+        ({"path": ".env"}, "not a file that ends with .py"),
+        ({"path": "data"}, "no Python files"),
+        ({"path": "a\0.py"}, "null character"),
+    ],
+)
+def test_a_path_that_cannot_be_checked_says_why(call, arguments, says):
+    write({"a.py": "", "../outside.py": "", ".env": "KEY=a b", "data/a.csv": ""})
+    with pytest.raises(UserError, match=says):
+        call("check_code", **arguments)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")
+def test_no_link_leads_out_of_the_project(call):
+    write({"a.py": "", "../outside.py": "import cgi"})
+    Path("link.py").symlink_to("../outside.py")
+    assert call("check_code", path=".").data["files"] == 1
+    with pytest.raises(UserError, match="outside the project"):
+        call("check_code", path="link.py")
+
+
+def test_a_folder_that_outlasts_the_wait_goes_on_at_the_next_call(home, monkeypatch):
+    write({"a.py": "", "b.py": "import cgi"})
+    monkeypatch.setattr(check, "_PROGRESS_SECONDS", -1)
+    with Session(waiter=Waiter(print, 0)) as session, pytest.raises(UserError, match="1 of 2 files"):
+        check.check_code(session, path=".")
+    with Session(waiter=Waiter(print)) as session:
+        assert len(check.check_code(session, path=".").data["findings"]) == 1

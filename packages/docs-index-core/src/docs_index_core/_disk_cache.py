@@ -90,7 +90,13 @@ def files_stamp(paths: Iterable[str]) -> int:
             else:
                 status = os.stat(path)  # noqa: PTH116
                 is_recent = abs(now - status.st_mtime_ns) < _SETTLING_NANOSECONDS
-                states += path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, is_recent and now
+                states += (
+                    path,
+                    status.st_size,
+                    status.st_mtime_ns,
+                    status.st_ctime_ns,
+                    is_recent and os.urandom(8),
+                )
         except (OSError, ValueError):
             states += path, None
     # Later formats of marshal mark shared objects, and so equal values can differ.

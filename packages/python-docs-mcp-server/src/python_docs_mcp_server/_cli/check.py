@@ -4,14 +4,14 @@ import argparse
 import gc
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-from python_docs_mcp_server._check import span, tally
 from python_docs_mcp_server._check.edge.file_checker import FileChecker, FileReport
-from python_docs_mcp_server._check.edge.project_checker import ProjectChecker, not_checked
+from python_docs_mcp_server._check.edge.project_checker import ProjectChecker
 from python_docs_mcp_server._check.edge.source_files import source_files
+from python_docs_mcp_server._check.edge.totals import Total
 from python_docs_mcp_server._check.edge.workers import check_files
 from python_docs_mcp_server._cli import findings, terminal
 from python_docs_mcp_server._errors import UserError
@@ -42,8 +42,9 @@ def run(arguments: argparse.Namespace) -> int:
             if report.findings and not arguments.json:
                 line = findings.as_annotation if arguments.github else findings.as_line
                 terminal.write("\n".join(line(path, each) for each in report.findings))
-        _conclude(reports, session.history.versions, as_json=arguments.json)
-    return int(any(each.finding.severity == "error" for _, report in reports for each in report.findings))
+        total = Total([report for _, report in reports], session.history.versions)
+    _conclude(reports, total, as_json=arguments.json)
+    return int(total.errors > 0)
 
 
 def _check(session: Session, names: list[str], target: str | None) -> Iterator[tuple[str, FileReport]]:
@@ -67,23 +68,16 @@ def _files(names: list[str]) -> list[Path]:
     return list(files.values())
 
 
-def _conclude(reports: list[tuple[str, FileReport]], known: Sequence[str], *, as_json: bool) -> None:
-    choices = dict.fromkeys(report.choice for _, report in reports if report.choice)
-    found = [(path, each) for path, report in reports for each in report.findings]
-    imports = (name for _, report in reports for name in report.unknown_imports)
-    left_out, left_out_sentence = not_checked((choice.left_out for choice in choices), imports)
-    for note in dict.fromkeys(note for choice in choices for note in choice.notes):
+def _conclude(reports: list[tuple[str, FileReport]], total: Total, *, as_json: bool) -> None:
+    for note in total.notes:
         terminal.say(note)
     if as_json:
-        listed = [findings.as_json(path, each) for path, each in found]
-        terminal.write_json({"findings": listed, **({"not_checked": left_out} if left_out else {})})
+        listed = [findings.as_json(path, each) for path, report in reports for each in report.findings]
+        left_out = {"not_checked": total.not_checked} if total.not_checked else {}
+        terminal.write_json({"findings": listed, **left_out})
     if not reports:
         terminal.say("No Python files to check. Hidden folders and what git ignores are left out.")
     elif not as_json:
-        errors = sum(each.finding.severity == "error" for _, each in found)
-        files = f"{len(reports):,} file{'s' * (len(reports) > 1)}"
-        versions = " and ".join(dict.fromkeys(span(choice.targets, known) for choice in choices))
-        checked_for = versions and f", for Python {versions}"
-        terminal.say(f"{tally(errors, len(found) - errors)} in {files}{checked_for}.")
-        if left_out_sentence:
-            terminal.say(left_out_sentence)
+        terminal.say(f"{total.in_files}.")
+        if total.not_checked_sentence:
+            terminal.say(total.not_checked_sentence)

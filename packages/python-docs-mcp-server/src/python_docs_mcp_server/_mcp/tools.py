@@ -75,7 +75,10 @@ class CheckCode(ToolCall):
     module = "check"
     title = "Check code"
     is_main = True
-    code: Annotated[str, AS_TEXT] = Field(description="Source, or dotted names one a line")
+    code: Annotated[str | None, AS_TEXT] = Field(
+        default=None, description="Source, or dotted names one a line"
+    )
+    path: Text | None = Field(default=None, description="A file or folder of the project, in place of code")
     version: Text | None = Field(default=None, description="3.11 or 3.10-3.14; default: the project's range")
 
 

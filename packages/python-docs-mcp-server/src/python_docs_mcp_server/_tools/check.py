@@ -1,66 +1,166 @@
 """`check_code`: what in some code will not run on the target versions."""
 
-from python_docs_mcp_server._check import Finding, RefusedError, listed_names, span, tally
-from python_docs_mcp_server._check.edge.project_checker import ProjectChecker, not_checked
+import os
+import time
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from python_docs_mcp_server._check import Finding, RefusedError, listed_names
+from python_docs_mcp_server._check.edge.file_checker import FileChecker, FileReport
+from python_docs_mcp_server._check.edge.project_checker import ProjectChecker
+from python_docs_mcp_server._check.edge.source_files import KINDS, source_files
+from python_docs_mcp_server._check.edge.totals import Total
+from python_docs_mcp_server._check.edge.workers import check_files
+from python_docs_mcp_server._client import Waiter
 from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._project.files import encodable, real
 from python_docs_mcp_server._session import Session
-from python_docs_mcp_server._settings import PROGRAM
+from python_docs_mcp_server._settings import folder_setting
 from python_docs_mcp_server._tools.base import Reply, joined, present
 
 MAX_CODE_CHARS = 250_000
 """Parsing holds the interpreter's lock, and with it every other call."""
 MAX_NAMES = 1000
 MAX_FINDINGS = 100
+_PROGRESS_SECONDS = 1
 
 
-def check_code(session: Session, *, code: str, version: str | None = None) -> Reply:
+class _Placed(NamedTuple):
+    path: str | None
+    """Only in a folder."""
+    cell: int | None
+    finding: Finding
+
+    def as_line(self) -> str:
+        f = self.finding
+        place = filter(None, (self.path, f"cell {self.cell}" if self.cell else None, f"{f.line}:{f.column}"))
+        return joined(":".join(place), f"{f.severity}:", f.advice, f.reference)
+
+
+def check_code(
+    session: Session, *, code: str | None = None, path: str | None = None, version: str | None = None
+) -> Reply:
+    if path and path.strip():
+        if code and code.strip():
+            raise UserError("Give code or path, not both.")
+        return _check_path(session, path, version)
+    if code is None:
+        raise UserError("Give code, or the path of a file or folder in the project.")
     if len(code) > MAX_CODE_CHARS:
         raise UserError(
             f"code has {len(code):,} characters, and the limit is {MAX_CODE_CHARS:,}. "
-            f"Send a part of it, or run `{PROGRAM} check FILE`."
+            "Send a part of it, or give its file as path."
         )
     checker = ProjectChecker(session, version)
     project = checker.project_of(session.project, code, "snippet")
-    targets, left_out, notes = checker.targets(project)
-    note = joined(*notes)
+    choice = checker.targets(project)
 
     availability: dict[str, str] = {}
     if names := listed_names(code):
         if len(names) > MAX_NAMES:
             raise UserError(f"code lists {len(names):,} names, and the limit is {MAX_NAMES:,}. Send fewer.")
-        report, availability = checker.check_names(project, names, targets)
+        report, availability = checker.check_names(project, names, choice.targets)
     else:
         try:
-            report = checker.check(project, code, targets, "snippet")
+            report = checker.check(project, code, choice.targets, "snippet")
         except RefusedError as error:
             raise UserError(f"Not checked: {error}.") from None
+    return _reply(session, {None: FileReport.of(report, choice)}, availability)
 
-    shown = _most_important(report.findings)
-    if omitted := len(report.findings) - len(shown):
-        note = joined(note, f"{omitted} repeated or lesser findings are left out.")
-    checked_for = span(targets, checker.history.versions)
-    unjudged, unjudged_sentence = not_checked([left_out], report.not_checked)
-    errors = sum(finding.severity == "error" for finding in report.findings)
+
+def _check_path(session: Session, name: str, version: str | None) -> Reply:
+    base, path = _inside_project(session, name)
+    if not path.is_dir():
+        if path.suffix.lower() not in KINDS or not path.is_file():
+            raise UserError(
+                f"{name[:200]} is not a file that ends with {', '.join(KINDS)}. Send its text as code."
+            )
+        report = FileChecker(ProjectChecker(session, version)).check_file(path)
+        if report.choice is None:
+            raise UserError(report.findings[0].finding.message)
+        return _reply(session, {None: report})
+    paths = [each for each in source_files(path) if not each.is_symlink() or real(each).is_relative_to(base)]
+    if not paths:
+        raise UserError(
+            f"{name[:200]} has no Python files. Hidden folders and what git ignores are left out."
+        )
+    reports: list[FileReport] = []
+    with closing(check_files(FileChecker(ProjectChecker(session, version, is_batch=True)), paths)) as coming:
+
+        def progress() -> str | None:
+            pause_at = time.monotonic() + _PROGRESS_SECONDS
+            for report in coming:
+                reports.append(report)
+                if time.monotonic() > pause_at and len(reports) < len(paths):
+                    return f"{len(reports):,} of {len(paths):,} files are checked"
+            return None
+
+        if so_far := (session.waiter or Waiter(lambda _: None)).wait(progress):
+            raise UserError(f"So far {so_far}. Call again to go on from there.")
+    names = (encodable(each.relative_to(base).as_posix()) for each in paths)
+    return _reply(session, dict(zip(names, reports, strict=True)))
+
+
+def _inside_project(session: Session, name: str) -> tuple[Path, Path]:
+    """The folder of the user's that holds a path, and the path without links."""
+    setting = folder_setting("PYTHON_DOCS_PROJECT")
+    named = [setting] if setting and setting.is_dir() else session.client.folders
+    # Some clients start a server in the root of the disk or the user's home, which is no project.
+    homes = [each for each in map(real, named) if each != each.parent and each != real(Path.home())]
+    homes += [real(root)] if (root := session.project.root) else []
+    if not homes:
+        raise UserError(
+            "No project was found, so path cannot be read. Send code, or set PYTHON_DOCS_PROJECT."
+        )
+    if "\0" in name:
+        raise UserError("path has a null character.")
+    paths = [real(home / name.strip()) for home in homes]
+    inside = [(home, path) for path in paths for home in homes if path.is_relative_to(home)]
+    if not inside:
+        raise UserError(f"{name[:200]} is outside the project, {homes[-1]}. Send its text as code.")
+    if found := next((each for each in inside if os.path.lexists(each[1])), None):
+        return found
+    raise UserError(f"There is no file or folder {name[:200]} in {homes[0]}.")
+
+
+def _reply(
+    session: Session, reports: Mapping[Any, FileReport], availability: Mapping[str, str] = {}
+) -> Reply:
+    """`reports` go by path, or by None if there is just the one that the call named."""
+    total = Total(reports.values(), session.history.versions)
+    found = [_Placed(path, *each) for path, report in reports.items() for each in report.findings]
+    shown = _most_important(found)
+    omitted = len(found) - len(shown)
+    note = joined(*total.notes, f"{omitted} repeated or lesser findings are left out." if omitted else None)
+    files = None if None in reports else len(reports)
     summary = joined(
-        f"{tally(errors, len(report.findings) - errors)} for Python {checked_for}.",
-        report.min_version and f"Needs {report.min_version} or later.",
-        unjudged_sentence,
+        f"{total.in_files}." if files else f"{total.tally} for Python {total.checked_for}.",
+        total.min_version and f"Needs {total.min_version} or later.",
+        total.not_checked_sentence,
         note,
     )
-    lines = [
-        *(f"{name}: {where}" for name, where in availability.items()),
-        *(joined(f"{f.line}:{f.column} {f.severity}:", f.advice, f.reference) for f in shown),
-    ]
+    lines = [*(f"{name}: {where}" for name, where in availability.items()), *map(_Placed.as_line, shown)]
     data = {
-        "findings": [finding.as_json() for finding in shown],
-        "checked_for": checked_for,
-        **present(min_version=report.min_version, availability=availability, not_checked=unjudged, note=note),
+        "findings": [present(path=each.path, cell=each.cell) | each.finding.as_json() for each in shown],
+        "checked_for": total.checked_for,
+        **present(
+            files=files,
+            min_version=total.min_version,
+            availability=availability,
+            not_checked=total.not_checked,
+            note=note,
+        ),
     }
     return Reply(data, "\n".join([summary, *lines]))
 
 
-def _most_important(findings: tuple[Finding, ...]) -> list[Finding]:
+def _most_important(found: list[_Placed]) -> list[_Placed]:
     """Past the limit, warnings go before errors do, and repeats before first mentions."""
-    first = {finding.message: finding for finding in reversed(findings)}
-    ranked = sorted(findings, key=lambda f: (f.severity != "error", first[f.message] is not f))
-    return sorted(ranked[:MAX_FINDINGS], key=lambda finding: (finding.line, finding.column))
+    first = {each.finding.message: each for each in reversed(found)}
+    ranked = sorted(
+        found, key=lambda each: (each.finding.severity != "error", first[each.finding.message] is not each)
+    )
+    kept = set(ranked[:MAX_FINDINGS])
+    return [each for each in found if each in kept]

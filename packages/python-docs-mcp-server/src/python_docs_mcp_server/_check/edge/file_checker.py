@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from docs_index_core import DocsIndexError
-from python_docs_mcp_server._check import Finding, RefusedError, syntax_error
+from python_docs_mcp_server._check import Finding, RefusedError, Report, syntax_error
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._project import Project, detect_project
 
@@ -36,6 +36,11 @@ class FileReport:
     """None if the file was not checked."""
     unknown_imports: tuple[str, ...] = ()
     min_version: str | None = None
+
+    @classmethod
+    def of(cls, report: Report, choice: TargetChoice) -> "FileReport":
+        findings = tuple(CellFinding(None, each) for each in report.findings)
+        return cls(findings, choice, report.not_checked, report.min_version)
 
 
 def unchecked(reason: str) -> FileReport:
@@ -92,9 +97,7 @@ class FileChecker:
         _refuse_too_much(source)
         project = self.checker.project_of(project, source, kind)
         choice = self.checker.targets(project)
-        report = self.checker.check(project, source, choice.targets, kind, path)
-        findings = tuple(CellFinding(None, each) for each in report.findings)
-        return FileReport(findings, choice, report.not_checked, report.min_version)
+        return FileReport.of(self.checker.check(project, source, choice.targets, kind, path), choice)
 
     def _notebook(self, data: bytes, project: Project, path: Path | None) -> FileReport:
         notebook = Notebook(data)

@@ -59,5 +59,5 @@ class _Recorder:
         self._names = names
         self.answers: dict[Any, bool] = {}
 
-    def __contains__(self, name: object) -> bool:
+    def __contains__(self, name: Any) -> bool:
         return self.answers.setdefault(name, name in self._names)

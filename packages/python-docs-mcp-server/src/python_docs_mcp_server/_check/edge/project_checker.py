@@ -1,6 +1,6 @@
 """Checks some code as a part of its project."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,8 +20,6 @@ from .kept_answers import KeptAnswers
 from .kept_reports import KeptReports
 from .source_files import Kind
 from .targets import TargetChoice, default_targets, requested_targets
-
-_MAX_NAMED_IMPORTS = 10
 
 
 class ProjectChecker:
@@ -140,12 +138,3 @@ class _ProvidedModules:
                 return True
         is_installed = self.packages and self.packages.package(name)
         return not is_installed and self.project.has_namespace_package(name)
-
-
-def not_checked(versions: Iterable[str | None], imports: Iterable[str]) -> tuple[list[str], str | None]:
-    """What a result says nothing about, as a list and as a sentence."""
-    left_out, modules = list(dict.fromkeys(filter(None, versions))), sorted(set(imports))
-    more = len(modules) - _MAX_NAMED_IMPORTS
-    named = ", ".join(modules[:_MAX_NAMED_IMPORTS]) + (f" and {more} more" if more > 0 else "")
-    parts = [*left_out, f"{named} (no installed package found)"] if modules else left_out
-    return [*left_out, *modules], f"Not checked: {'; '.join(parts)}." if parts else None

@@ -8,7 +8,7 @@ import gc
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -32,7 +32,7 @@ _BATCH = 16
 _MAX_LOST_WORKERS = 20
 
 
-def check_files(files: FileChecker, paths: Sequence[Path]) -> Iterator[FileReport]:
+def check_files(files: FileChecker, paths: Sequence[Path]) -> Generator[FileReport, None, None]:
     """Each file's report, in order. Workers take over once many of the rest seem to have none kept."""
     session, kept = files.checker.session, files.checker.kept_reports
     check = files.check_file if session.cache.is_serving else partial(_check_and_free, files)
@@ -79,10 +79,12 @@ def check_in_workers(
                     place = workers.index(worker)
                     shares[place].extendleft(reversed(worker.in_hand))
                     workers[place] = _Worker(requested)
-            if number == len(paths) - 1:
-                for worker in workers:
-                    worker.finish()
-            yield done.pop(number)
+            try:
+                yield done.pop(number)
+            except GeneratorExit:  # The caller has waited long enough, and may call again for the rest.
+                break
+        for worker in workers:
+            worker.finish()
     finally:
         for worker in workers:
             worker.stop()
@@ -123,7 +125,8 @@ class _Worker:
         """Waits until it has saved what it learnt. Two that saved at once would lose the part of one."""
         with suppress(OSError):
             self.connection.send([])
-            self.receive()
+            while self.receive():
+                pass
 
     def stop(self) -> str:
         """Says how it ended."""

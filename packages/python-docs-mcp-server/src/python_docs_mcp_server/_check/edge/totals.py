@@ -1,0 +1,43 @@
+"""What the reports of one call or command come to."""
+
+from collections.abc import Collection, Sequence
+
+from docs_index_core import Version
+from python_docs_mcp_server._check import span, tally
+
+from .file_checker import FileReport
+
+_MAX_NAMED_IMPORTS = 10
+
+
+class Total:
+    def __init__(self, reports: Collection[FileReport], known_versions: Sequence[str]) -> None:
+        choices = dict.fromkeys(report.choice for report in reports if report.choice)
+        severities = [each.finding.severity for report in reports for each in report.findings]
+        self.files = len(reports)
+        self.errors = severities.count("error")
+        self.tally = tally(self.errors, len(severities) - self.errors)
+        self.checked_for = " and ".join(dict.fromkeys(span(each.targets, known_versions) for each in choices))
+        self.notes = list(dict.fromkeys(note for each in choices for note in each.notes))
+        self.min_version = max(
+            filter(None, (each.min_version for each in reports)), key=Version, default=None
+        )
+        self._left_out = list(dict.fromkeys(filter(None, (each.left_out for each in choices))))
+        self._imports = sorted({name for report in reports for name in report.unknown_imports})
+
+    @property
+    def in_files(self) -> str:
+        versions = self.checked_for and f", for Python {self.checked_for}"
+        return f"{self.tally} in {self.files:,} file{'s' * (self.files > 1)}{versions}"
+
+    @property
+    def not_checked(self) -> list[str]:
+        """The versions and the imports that the result says nothing about."""
+        return [*self._left_out, *self._imports]
+
+    @property
+    def not_checked_sentence(self) -> str | None:
+        more = len(self._imports) - _MAX_NAMED_IMPORTS
+        named = ", ".join(self._imports[:_MAX_NAMED_IMPORTS]) + (f" and {more} more" if more > 0 else "")
+        parts = [*self._left_out, f"{named} (no installed package found)"] if named else self._left_out
+        return f"Not checked: {'; '.join(parts)}." if parts else None
