@@ -199,3 +199,10 @@ def test_a_folder_that_outlasts_the_wait_goes_on_at_the_next_call(home, monkeypa
         check.check_code(session, path=".")
     with Session(waiter=Waiter(print)) as session:
         assert len(check.check_code(session, path=".").data["findings"]) == 1
+
+
+def test_a_micro_release_is_told_of_what_came_later(call):
+    code = "import tarfile\ntarfile.data_filter"
+    write({".python-version": "3.11.2"})
+    assert "3.11.4" in call("check_code", code=code).text
+    assert not call("check_code", code=code, version="3.11.9").data["findings"]

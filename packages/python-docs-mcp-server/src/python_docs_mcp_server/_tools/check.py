@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Mapping
 from contextlib import closing
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,12 +19,13 @@ from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project.files import encodable, real
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import folder_setting
-from python_docs_mcp_server._tools.base import Reply, joined, present
+from python_docs_mcp_server._tools.base import MAX_REPLY_BYTES, Reply, joined, present, size_as_sent
 
 MAX_CODE_CHARS = 250_000
 """Parsing holds the interpreter's lock, and with it every other call."""
 MAX_NAMES = 1000
 MAX_FINDINGS = 100
+_SUMMARY_BYTES = 2000
 _PROGRESS_SECONDS = 1
 
 
@@ -157,10 +159,13 @@ def _reply(
 
 
 def _most_important(found: list[_Placed]) -> list[_Placed]:
-    """Past the limit, warnings go before errors do, and repeats before first mentions."""
+    """Past the limits, warnings go before errors do, and repeats before first mentions."""
     first = {each.finding.message: each for each in reversed(found)}
     ranked = sorted(
         found, key=lambda each: (each.finding.severity != "error", first[each.finding.message] is not each)
     )
-    kept = set(ranked[:MAX_FINDINGS])
+    sizes = accumulate(size_as_sent(each.as_line()) for each in ranked[:MAX_FINDINGS])
+    kept = {
+        each for each, size in zip(ranked, sizes, strict=False) if size <= MAX_REPLY_BYTES - _SUMMARY_BYTES
+    }
     return [each for each in found if each in kept]

@@ -1,6 +1,5 @@
 """The hook's report: the findings that an edit brought, on its lines or through them."""
 
-import io
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
@@ -9,8 +8,6 @@ from python_docs_mcp_server._check import span, tally
 from python_docs_mcp_server._check.edge.file_checker import FileChecker
 from python_docs_mcp_server._check.edge.notebooks import CellFinding
 from python_docs_mcp_server._check.edge.project_checker import ProjectChecker
-from python_docs_mcp_server._check.edge.source_files import KINDS
-from python_docs_mcp_server._project import detect_project
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import joined
 from python_docs_mcp_server._tools.edits import Edit
@@ -45,9 +42,7 @@ def _brought(checker: FileChecker, edit: Edit, findings: tuple[CellFinding, ...]
     if not before or {"", *map(str.strip, old_lines)}.isdisjoint(_line_of(each, lines) for each in findings):
         return list(findings)
 
-    data = before.encode(errors="surrogateescape")
-    kind = KINDS[edit.path.suffix.lower()]
-    earlier = checker.check_stream(lambda: io.BytesIO(data), detect_project(edit.path.parent), kind).findings
+    earlier = checker.check_file(edit.path, before.encode(errors="surrogateescape")).findings
     old = Counter((each.finding.message, _line_of(each, old_lines)) for each in earlier)
     # Of two lines that read the same, the new one is the one among the changed lines.
     first = _alike(lines, old_lines)

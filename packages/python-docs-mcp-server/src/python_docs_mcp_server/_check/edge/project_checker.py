@@ -13,7 +13,7 @@ from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
 from python_docs_mcp_server._check import Checker, ListedName, Report, Targets
 from python_docs_mcp_server._known_packages import known_packages
-from python_docs_mcp_server._project import Project
+from python_docs_mcp_server._project import Project, parse_release
 from python_docs_mcp_server._session import Session
 
 from .kept_answers import KeptAnswers
@@ -68,6 +68,8 @@ class ProjectChecker:
         """`path` is the file that holds, or held, the source. Raises RefusedError past the limit of depth."""
         packages = self._packages(project)
         own_modules = _ProvidedModules(project, self.history, packages)
+        requested = parse_release(self.requested) or ""
+        micro_releases = (requested,) if requested.count(".") == 2 else project.oldest_releases()
 
         def check(own_modules: Container[str]) -> Report:
             return self._checker(project).check(
@@ -77,12 +79,20 @@ class ProjectChecker:
                 is_stub=kind == "stub",
                 is_notebook=kind == "notebook",
                 own_modules=own_modules,
+                micro_releases=micro_releases,
                 checkpoint=self.session.checkpoint,
             )
 
         if not (self.kept_reports and path):
             return check(own_modules)
-        key = (str(path), targets, str(project.environment), project.version, self._links_stamp)
+        key = (
+            str(path),
+            targets,
+            micro_releases,
+            str(project.environment),
+            project.version,
+            self._links_stamp,
+        )
         return self.kept_reports.fetch(key, source, cast(KeptAnswers | None, packages), own_modules, check)
 
     def check_names(
