@@ -174,3 +174,44 @@ def test_what_workers_found_is_kept(check, work, monkeypatch):
     assert (len(first), work["checked"]) == (10, 3)
     work.clear()
     assert (check(), work) == (first, {})
+
+
+LIBRARY = {
+    "app/__init__.py": "",
+    "app/archives.py": "from .base import ZipFile\ndef home(): return ZipFile('a')\ndef other():\n    pass",
+    "app/base.py": "from zipfile import ZipFile",
+    "b.py": "import os\nfrom app.archives import home\nhome().nope()\nos.mine",
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"app/base.py": "from elsewhere import ZipFile"}, ["os.mine"]),
+        ({"app/base/__init__.py": ""}, ["os.mine"]),
+        ({"zipfile.py": ""}, ["os.mine"]),
+        ({"app/patches.py": "import os\nos.mine = 1"}, ["zipfile.ZipFile.nope"]),
+    ],
+)
+def test_a_change_to_what_a_file_uses_of_its_project_shows(check, change, expected):
+    write(LIBRARY)
+    assert check() == check() == ["zipfile.ZipFile.nope", "os.mine"]
+    write(change)
+    assert check() == check("b.py") == expected
+
+
+def test_an_edit_that_leaves_a_file_s_outline_alone_costs_that_file(check, work):
+    write(LIBRARY)
+    check()
+    work.clear()
+    write({"app/archives.py": LIBRARY["app/archives.py"].replace("pass", "print()")})
+    assert (check(), work) == (["zipfile.ZipFile.nope", "os.mine"], {"checked": 1})
+
+
+def test_a_snippet_sees_the_project_and_names_the_code_that_it_passes_over():
+    write(LIBRARY)
+    code = "from app.archives import home\nfrom elsewhere import PY312\nhome().nope()\nif PY312: import cgi"
+    with Session() as session:
+        reply = check_code(session, code=code)
+    assert [each["symbol"] for each in reply.data["findings"]] == ["zipfile.ZipFile.nope"]
+    assert reply.data["not_checked"] == ["elsewhere", "code under `PY312`"]

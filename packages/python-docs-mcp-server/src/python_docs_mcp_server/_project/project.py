@@ -89,11 +89,11 @@ class Project:
     @cached_property
     def own_modules(self) -> frozenset[str]:
         """The top-level names of its modules and regular packages."""
-        return frozenset().union(*map(modules_in, self._source_folders))
+        return frozenset().union(*map(modules_in, self.source_folders))
 
     def has_namespace_package(self, name: str) -> bool:
         """Python imports such a folder only if no module of that name is installed or standard."""
-        return name.isidentifier() and any(holds_modules(folder / name) for folder in self._source_folders)
+        return name.isidentifier() and any(holds_modules(folder / name) for folder in self.source_folders)
 
     @cached_property
     def _dependencies(self) -> tuple[tuple[Dependency, ...], tuple[str, ...]]:
@@ -104,7 +104,8 @@ class Project:
         return read_dependencies((*self.folders, *self._members) if is_workspace else self.folders)
 
     @cached_property
-    def _source_folders(self) -> list[Path]:
+    def source_folders(self) -> list[Path]:
+        """Where its absolute imports are looked for."""
         return source_folders(self.folders[0].path, (*self.folders, *self._members)) if self.folders else []
 
     @cached_property

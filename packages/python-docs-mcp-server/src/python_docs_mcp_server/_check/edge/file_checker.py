@@ -3,7 +3,7 @@
 import io
 import re
 import tokenize
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -35,12 +35,14 @@ class FileReport:
     choice: TargetChoice | None = None
     """None if the file was not checked."""
     unknown_imports: tuple[str, ...] = ()
+    passed_over: tuple[str, ...] = ()
     min_version: str | None = None
 
     @classmethod
-    def of(cls, report: Report, choice: TargetChoice) -> "FileReport":
-        findings = tuple(CellFinding(None, each) for each in report.findings)
-        return cls(findings, choice, report.not_checked, report.min_version)
+    def of(cls, report: Report, choice: TargetChoice, findings: Iterable[CellFinding] = ()) -> "FileReport":
+        """A notebook gives its `findings` by cell."""
+        findings = tuple(findings) or tuple(CellFinding(None, each) for each in report.findings)
+        return cls(findings, choice, report.not_checked, report.passed_over, report.min_version)
 
 
 def unchecked(reason: str) -> FileReport:
@@ -106,8 +108,8 @@ class FileChecker:
             return FileReport(choice=choice._replace(left_out=f"notebooks in {notebook.other_language}"))
         _refuse_too_much("\n".join(notebook.cells.values()))
         check = partial(self.checker.check, project, targets=choice.targets, kind="notebook", path=path)
-        findings, unknown_imports = notebook.check(check)
-        return FileReport(findings, choice, unknown_imports)
+        findings, report = notebook.check(check)
+        return FileReport.of(report, choice, findings)
 
 
 def _decoded(data: bytes) -> str | Finding:

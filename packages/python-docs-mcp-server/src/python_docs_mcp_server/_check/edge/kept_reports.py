@@ -1,21 +1,34 @@
 """Keeps each file's report with all that it rests on, and gives it again for as long as that is unchanged."""
 
-import hashlib
-from collections.abc import Callable, Container
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
 
 from docs_index_core import DiskCache
 from python_docs_mcp_server._check import Report, findings
 
 from .kept_answers import KeptAnswers
 from .plain_records import as_plain, from_plain
+from .project_files import Import, Imports, SourceFile, checksum
 
 
 class _Kept(NamedTuple):
-    content: object
+    report: Any
+    source: object
     package_stamps: dict[str, int]
     own_modules: dict[str, bool]
-    report: Any
+    found: dict[Import, str | None]
+    providers: dict[str, list[str]]
+    outlines: dict[str, object]
+
+    def holds(self, answers: KeptAnswers | None, imports: Imports) -> bool:
+        return (
+            (not answers or answers.holds(self.package_stamps))
+            and all((name in imports) == is_own for name, is_own in self.own_modules.items())
+            and all(imports.find(*each) == path for each, path in self.found.items())
+            and all(imports.outlines.of(path)[1] == summed for path, summed in self.outlines.items())
+            and all(imports.providers(word) == paths for word, paths in self.providers.items())
+        )
 
 
 class KeptReports:
@@ -25,39 +38,31 @@ class KeptReports:
 
     def fetch(
         self,
-        key: object,
+        file: SourceFile,
         source: str,
+        settings: object,
         answers: KeptAnswers | None,
-        own_modules: Container[str],
-        check: Callable[[Container[str]], Report],
+        check: Callable[[], Report],
     ) -> Report:
-        """`key` names the file and how it is checked. `check` takes the project's own modules."""
-        key, content = (
-            ("report", key, answers is None),
-            hashlib.sha256(source.encode(errors="surrogatepass")).digest(),
-        )
-        if row := self._disk_cache.get(key):
-            kept = _Kept(*row)
-            if (
-                kept.content == content
-                and (not answers or answers.holds(kept.package_stamps))
-                and all((name in own_modules) == was_own for name, was_own in kept.own_modules.items())
-            ):
-                return from_plain(kept.report, findings)
+        """`settings` are all else that `check` goes by."""
+        key, imports = ("report", file.path, settings, answers is None), file.imports
+        summed = checksum(source.encode(errors="surrogatepass"))
+        row = self._disk_cache.get(key)
+        if row and (kept := _Kept(*row)).source == summed and kept.holds(answers, imports):
+            return from_plain(kept.report, findings)
         self.misses += 1
-        recorder = _Recorder(own_modules)
-        report = check(recorder)
-        kept = _Kept(content, answers.stamps if answers else {}, recorder.answers, as_plain(report))
+        report = check()
+        used = cast(frozenset[SourceFile], report.depends_on)
+        providers = {word: imports.providers(word) for word in report.searched}
+        outlined = {each.path for each in used}.union(*providers.values())
+        kept = _Kept(
+            as_plain(replace(report, depends_on=frozenset())),
+            summed,
+            answers.stamps if answers else {},
+            imports.is_own,
+            {each: imports.find(*each) for importer in (file, *used) for each in importer.looked_up},
+            providers,
+            {path: imports.outlines.of(path)[1] for path in outlined},
+        )
         self._disk_cache.put(key, tuple(kept))
         return report
-
-
-class _Recorder:
-    """Notes what a container is asked."""
-
-    def __init__(self, names: Container[str]) -> None:
-        self._names = names
-        self.answers: dict[Any, bool] = {}
-
-    def __contains__(self, name: Any) -> bool:
-        return self.answers.setdefault(name, name in self._names)

@@ -63,8 +63,8 @@ class Notebook:
             and _field(cell, "metadata", "vscode", "languageId") in (None, "python")
         }
 
-    def check(self, check: Callable[[str], Report]) -> tuple[tuple[CellFinding, ...], tuple[str, ...]]:
-        """The findings and the unknown imports. Cells share names, but a syntax error spoils only one."""
+    def check(self, check: Callable[[str], Report]) -> tuple[list[CellFinding], Report]:
+        """The findings and the sound cells' report. Cells share names, but bad syntax spoils only one."""
         cells = {number: as_python(text) for number, text in self.cells.items()}
         sound = {number: text for number, text in cells.items() if _parses(text)}
         found = [
@@ -80,7 +80,7 @@ class Notebook:
             place = bisect_right(lines_before, finding.line - 1) - 1
             in_cell = finding.at(finding.line - lines_before[place], finding.column)
             found.append(CellFinding(numbers[place], in_cell))
-        return tuple(sorted(found, key=lambda each: each.cell or 0)), report.not_checked
+        return sorted(found, key=lambda each: each.cell or 0), report
 
 
 def _load(data: bytes) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Checks some code as a part of its project."""
 
-from collections.abc import Container
+import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,7 @@ from python_docs_mcp_server._session import Session
 
 from .kept_answers import KeptAnswers
 from .kept_reports import KeptReports
+from .project_files import Imports, Outlines
 from .source_files import Kind
 from .targets import TargetChoice, default_targets, requested_targets
 
@@ -38,7 +39,9 @@ class ProjectChecker:
         self._keeps_answers = is_batch or not session.cache.is_serving
         self.kept_reports = KeptReports(session.cache.readings) if is_batch else None
         self._environments: dict[Path | None, Packages | None] = {}
-        self._checkers: dict[Path | None, Checker] = {}
+        self._checkers: dict[object, Checker] = {}
+        self._imports: dict[object, Imports] = {}
+        self._outlines = Outlines(session.cache.readings)
         self._unsaved: list[KeptAnswers] = []
         session.at_end(self.save)
 
@@ -66,39 +69,35 @@ class ProjectChecker:
         self, project: Project, source: str, targets: Targets, kind: Kind, path: Path | None = None
     ) -> Report:
         """`path` is the file that holds, or held, the source. Raises RefusedError past the limit of depth."""
-        packages = self._packages(project)
-        own_modules = _ProvidedModules(project, self.history, packages)
+        imports = self._imports_of(project)
+        # Code that is in no file imports as one at the top of the project would.
+        file = imports.file(os.path.normpath((path or (project.root or Path()) / "<code>").absolute()))
         requested = parse_release(self.requested) or ""
         micro_releases = (requested,) if requested.count(".") == 2 else project.oldest_releases()
 
-        def check(own_modules: Container[str]) -> Report:
-            return self._checker(project).check(
+        def check() -> Report:
+            return self._checker(project, is_snippet=kind == "snippet").check(
                 source,
                 targets,
                 is_snippet=kind == "snippet",
                 is_stub=kind == "stub",
                 is_notebook=kind == "notebook",
-                own_modules=own_modules,
+                own_modules=imports,
                 micro_releases=micro_releases,
+                file=file,
                 checkpoint=self.session.checkpoint,
             )
 
         if not (self.kept_reports and path):
-            return check(own_modules)
-        key = (
-            str(path),
-            targets,
-            micro_releases,
-            str(project.environment),
-            project.version,
-            self._links_stamp,
-        )
-        return self.kept_reports.fetch(key, source, cast(KeptAnswers | None, packages), own_modules, check)
+            return check()
+        settings = (targets, micro_releases, str(project.environment), project.version, self._links_stamp)
+        answers = cast(KeptAnswers | None, self._packages(project))
+        return self.kept_reports.fetch(file, source, settings, answers, check)
 
     def check_names(
         self, project: Project, names: list[ListedName], targets: Targets
     ) -> tuple[Report, dict[str, str]]:
-        return self._checker(project).check_names(names, targets)
+        return self._checker(project, is_snippet=True).check_names(names, targets)
 
     @cached_property
     def _links_stamp(self) -> int | None:
@@ -106,12 +105,19 @@ class ProjectChecker:
         index = self.session.index_if_any
         return index and files_stamp([str(index.path)])
 
-    def _checker(self, project: Project) -> Checker:
-        if project.environment not in self._checkers:
+    def _checker(self, project: Project, *, is_snippet: bool) -> Checker:
+        if (key := (project.environment, is_snippet)) not in self._checkers:
             packages = self._packages(project)
-            aliases = known_packages().sure_imports if packages else None
-            self._checkers[project.environment] = Checker(self.history, packages, aliases)
-        return self._checkers[project.environment]
+            aliases = known_packages().sure_imports if packages and is_snippet else None
+            self._checkers[key] = Checker(self.history, packages, aliases)
+        return self._checkers[key]
+
+    def _imports_of(self, project: Project) -> Imports:
+        key = (*project.source_folders, project.root, project.environment, project.script_requirements)
+        if key not in self._imports:
+            own_modules = _ProvidedModules(project, self.history, self._packages(project))
+            self._imports[key] = Imports(project.source_folders, project.root, own_modules, self._outlines)
+        return self._imports[key]
 
     def _packages(self, project: Project) -> Packages | None:
         if project.environment not in self._environments:

@@ -8,6 +8,7 @@ from python_docs_mcp_server._check import span, tally
 from .file_checker import FileReport
 
 _MAX_NAMED_IMPORTS = 10
+_MAX_NAMED_TESTS = 5
 
 
 class Total:
@@ -24,6 +25,7 @@ class Total:
         )
         self._left_out = list(dict.fromkeys(filter(None, (each.left_out for each in choices))))
         self._imports = sorted({name for report in reports for name in report.unknown_imports})
+        self._tests = sorted({f"`{test}`" for report in reports for test in report.passed_over})
 
     @property
     def in_files(self) -> str:
@@ -32,12 +34,24 @@ class Total:
 
     @property
     def not_checked(self) -> list[str]:
-        """The versions and the imports that the result says nothing about."""
-        return [*self._left_out, *self._imports]
+        """The versions, imports and code that the result says nothing about."""
+        return [
+            *self._left_out,
+            *self._imports,
+            *(f"code under {each}" for each in self._tests[:_MAX_NAMED_TESTS]),
+        ]
 
     @property
     def not_checked_sentence(self) -> str | None:
-        more = len(self._imports) - _MAX_NAMED_IMPORTS
-        named = ", ".join(self._imports[:_MAX_NAMED_IMPORTS]) + (f" and {more} more" if more > 0 else "")
-        parts = [*self._left_out, f"{named} (no installed package found)"] if named else self._left_out
+        imports = (
+            [f"{_some(self._imports, _MAX_NAMED_IMPORTS)} (no installed package found)"]
+            if self._imports
+            else []
+        )
+        tests = [f"code under {_some(self._tests, _MAX_NAMED_TESTS)}"] if self._tests else []
+        parts = [*self._left_out, *imports, *tests]
         return f"Not checked: {'; '.join(parts)}." if parts else None
+
+
+def _some(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
