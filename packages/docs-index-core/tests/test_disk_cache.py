@@ -2,7 +2,7 @@ import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 
-from docs_index_core import DiskCache, files_stamp
+from docs_index_core.disk_cache import DiskCache, files_stamp
 
 
 def test_a_value_is_found_by_its_key_and_version_alone(tmp_path):

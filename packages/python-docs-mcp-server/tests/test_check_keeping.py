@@ -16,7 +16,7 @@ from docs_index_builder._api.summaries import module as summarising
 from python_docs_mcp_server.__main__ import main
 from python_docs_mcp_server._check import Checker
 from python_docs_mcp_server._check.edge import workers
-from python_docs_mcp_server._docsets import Cache, disk_cache
+from python_docs_mcp_server._docsets import Cache, readings
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.check import check_code
 
@@ -135,7 +135,7 @@ def test_a_new_module_of_an_editable_install_shows(check, home):
 def test_other_targets_and_other_code_of_ours_start_afresh(check, work, monkeypatch):
     assert (check(), check(".", "--target", "3.10")) == (["cgi"], [])
     work.clear()
-    monkeypatch.setattr(disk_cache, "_code_stamp", lambda: 0)
+    monkeypatch.setattr(readings, "_code_stamp", lambda: 0)
     assert check() == ["cgi"]
     assert work == {"checked": 2, "parsed": 2, "readers": 1}
 

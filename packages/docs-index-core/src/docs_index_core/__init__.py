@@ -3,7 +3,6 @@
 from docs_index_core._cache import LruCache
 from docs_index_core._changes.comparison import Comparison
 from docs_index_core._changes.whats_new import WhatsNew, WhatsNewSection
-from docs_index_core._disk_cache import DiskCache, files_stamp
 from docs_index_core._errors import (
     DocsIndexError,
     FTS5UnavailableError,
@@ -42,7 +41,6 @@ __all__ = [
     "REVISION",
     "SKIPPED",
     "Comparison",
-    "DiskCache",
     "Docs",
     "DocsIndexError",
     "Entry",
@@ -76,7 +74,6 @@ __all__ = [
     "WhatsNewSection",
     "bare_name",
     "check_query",
-    "files_stamp",
     "package_key",
     "query_languages",
     "query_stems",

@@ -22,8 +22,9 @@ from docs_index_builder._api.unions import Union
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
 from docs_index_builder._distributions.watch import Sources, Watch
-from docs_index_core import DiskCache, LruCache
+from docs_index_core import LruCache
 from docs_index_core.api import ApiObject, Call, Instance, Missing, Package, Returned, Signature
+from docs_index_core.disk_cache import DiskCache
 
 _MAX_KEPT_ENTRIES = 32
 _MAX_KEPT_ANSWERS = 4000

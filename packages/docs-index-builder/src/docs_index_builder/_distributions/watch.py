@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
-from docs_index_core import files_stamp
+from docs_index_core.disk_cache import files_stamp
 
 Sources = dict[str, tuple[list[str], int]]
 """Groups of files by a name, each with its `files_stamp`."""

@@ -7,14 +7,14 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from docs_index_core import DiskCache
+from docs_index_core.disk_cache import DiskCache
 from python_docs_mcp_server._settings import cache_dir
 
-from .disk_cache import open_disk_cache
 from .index_file import IndexFiles
 from .jobs import Jobs
 from .python.index import PythonIndex
 from .python.result_cache import ResultCache
+from .readings import open_readings
 
 if TYPE_CHECKING:
     from .packages.store import PackageStore
@@ -35,7 +35,7 @@ class Cache:
 
     @cached_property
     def readings(self) -> DiskCache:
-        return open_disk_cache(self.folder)
+        return open_readings(self.folder)
 
     @property
     def packages(self) -> "PackageStore":

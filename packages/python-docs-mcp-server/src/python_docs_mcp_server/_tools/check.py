@@ -15,7 +15,7 @@ from python_docs_mcp_server._check.edge.source_files import KINDS, source_files
 from python_docs_mcp_server._check.edge.totals import Total
 from python_docs_mcp_server._check.edge.workers import check_files
 from python_docs_mcp_server._client import Waiter
-from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._errors import PendingError, UserError
 from python_docs_mcp_server._project.files import encodable, real
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import folder_setting
@@ -100,7 +100,7 @@ def _check_path(session: Session, name: str, version: str | None) -> Reply:
             return None
 
         if so_far := (session.waiter or Waiter(lambda _: None)).wait(progress):
-            raise UserError(f"So far {so_far}. Call again to go on from there.")
+            raise PendingError(so_far)
     names = (encodable(each.relative_to(base).as_posix()) for each in paths)
     return _reply(session, dict(zip(names, reports, strict=True)))
 

@@ -14,7 +14,8 @@ from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
 from docs_index_builder._distributions.files import BINARY_SUFFIXES, SOURCE_SUFFIXES, UnreadableError
 from docs_index_builder._distributions.watch import Watch
-from docs_index_core import DiskCache, Index, IndexFileError, LruCache
+from docs_index_core import Index, IndexFileError, LruCache
+from docs_index_core.disk_cache import DiskCache
 
 IndexPath = Callable[[Distribution], Path | None]
 T = TypeVar("T")

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from docs_index_core import DiskCache, api, files_stamp
+from docs_index_core import api
+from docs_index_core.disk_cache import DiskCache, files_stamp
 
 from .plain_records import as_plain, from_plain
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
-from docs_index_core import DiskCache
+from docs_index_core.disk_cache import DiskCache
 from python_docs_mcp_server._check import Report, findings
 
 from .kept_answers import KeptAnswers

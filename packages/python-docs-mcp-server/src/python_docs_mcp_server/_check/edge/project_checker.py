@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import cast
 
 from docs_index_builder import python_backports
-from docs_index_core import files_stamp
 from docs_index_core.api import Packages
+from docs_index_core.disk_cache import files_stamp
 from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
 from python_docs_mcp_server._check import Checker, ListedName, Report, Targets

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from docs_index_core import DiskCache
+from docs_index_core.disk_cache import DiskCache
 from python_docs_mcp_server._check import Outline, may_provide, outline_of
 
 from .source_files import source_files

@@ -7,7 +7,8 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from docs_index_builder import Distribution, Environment, InstalledPackages
-from docs_index_core import DiskCache, LruCache
+from docs_index_core import LruCache
+from docs_index_core.disk_cache import DiskCache
 
 _MAX_OPEN = 2
 _INSTALLING_NANOSECONDS = 2 * 10**9

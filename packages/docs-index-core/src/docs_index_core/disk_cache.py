@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+__all__ = ["DiskCache", "files_stamp"]
+
 _BLOCK_BYTES = 4096
 _TRIMS_PER_FILLING = 16
 _SETTLING_NANOSECONDS = 2 * 10**9

@@ -9,10 +9,10 @@ from pathlib import Path
 import docs_index_builder
 import docs_index_core
 import python_docs_mcp_server
-from docs_index_core import DiskCache, files_stamp
+from docs_index_core.disk_cache import DiskCache, files_stamp
 
 
-def open_disk_cache(cache_folder: Path) -> DiskCache:
+def open_readings(cache_folder: Path) -> DiskCache:
     return DiskCache(cache_folder / "readings", (sys.hexversion, _code_stamp()))
 
 
