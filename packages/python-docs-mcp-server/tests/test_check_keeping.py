@@ -178,9 +178,9 @@ def test_what_workers_found_is_kept(check, work, monkeypatch):
 
 LIBRARY = {
     "app/__init__.py": "",
-    "app/archives.py": "from .base import ZipFile\ndef home(): return ZipFile('a')\ndef other():\n    pass",
+    "app/archives.py": "from .base import ZipFile\ndef other():\n    pass",
     "app/base.py": "from zipfile import ZipFile",
-    "b.py": "import os\nfrom app.archives import home\nhome().nope()\nos.mine",
+    "b.py": "import os\nfrom app.archives import ZipFile\nZipFile('a').nope()\nos.mine",
 }
 
 
@@ -210,7 +210,7 @@ def test_an_edit_that_leaves_a_file_s_outline_alone_costs_that_file(check, work)
 
 def test_a_snippet_sees_the_project_and_names_the_code_that_it_passes_over():
     write(LIBRARY)
-    code = "from app.archives import home\nfrom elsewhere import PY312\nhome().nope()\nif PY312: import cgi"
+    code = "from app.archives import ZipFile\nfrom elsewhere import PY312\nZipFile('a').nope()\nif PY312: import cgi"
     with Session() as session:
         reply = check_code(session, code=code)
     assert [each["symbol"] for each in reply.data["findings"]] == ["zipfile.ZipFile.nope"]
