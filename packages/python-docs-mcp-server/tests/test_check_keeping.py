@@ -210,7 +210,8 @@ def test_an_edit_that_leaves_a_file_s_outline_alone_costs_that_file(check, work)
 
 def test_a_snippet_sees_the_project_and_names_the_code_that_it_passes_over():
     write(LIBRARY)
-    code = "from app.archives import ZipFile\nfrom elsewhere import PY312\nZipFile('a').nope()\nif PY312: import cgi"
+    code = "from app.archives import ZipFile\nZipFile('a').nope()\n"
+    code += "from elsewhere import PY312\nif PY312: import cgi"
     with Session() as session:
         reply = check_code(session, code=code)
     assert [each["symbol"] for each in reply.data["findings"]] == ["zipfile.ZipFile.nope"]
