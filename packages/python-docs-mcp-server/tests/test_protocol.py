@@ -36,6 +36,7 @@ def connect(request, indexed):
 async def test_tools_are_read_only_with_plain_types_in_few_bytes(connect):
     async with connect() as client:
         tools = (await client.list_tools()).tools
+        assert len(client.instructions) <= 250
     assert {tool.name for tool in tools} == {*CALLS, "whatsnew_for_version"}
     assert all(tool.annotations.read_only_hint for tool in tools)
     assert [tool.name for tool in tools if tool.annotations.open_world_hint] == ["lookup_package_docs"]

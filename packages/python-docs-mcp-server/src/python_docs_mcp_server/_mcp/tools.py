@@ -18,8 +18,9 @@ from .arguments import AS_TEXT, NOT_BOOLEAN, Text, ToolCall
 if TYPE_CHECKING:
     from python_docs_mcp_server._session import Session
 
+# Codex cuts these at 250 characters.
 INSTRUCTIONS = (
-    "Docs for the project's exact Python and its installed packages. Start with search_docs; a hit marked "
+    "Docs for the project's exact Python and installed packages. Start with search_docs; a hit marked "
     "complete needs no get_docs. After writing Python, run check_code to catch what breaks on the project's "
     "versions. Leave version out to use the project's."
 )
