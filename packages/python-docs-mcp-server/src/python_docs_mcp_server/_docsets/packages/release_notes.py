@@ -16,7 +16,9 @@ def release_notes(docsets: PackageDocsets, name: str, version: str, seconds: flo
     docset = docsets.find(name)
     if not docset or not _reaches(docset.version, version):
         name = docset.name if docset else name
-        docset = PackageDocset(docsets, name, _release(docsets, docset, name, version), None, None)
+        release = _release(docsets, docset, name, version)
+        if not docset or release != docset.version:
+            docset = PackageDocset(docsets, name, release, None, None)
     guides = docset.guides
     if not (guides.are_added and guides.index and not guides.index.note):
         if progress := guides.download(Occasion.NOTES, seconds):
