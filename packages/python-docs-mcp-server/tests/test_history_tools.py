@@ -82,7 +82,7 @@ def test_a_comparison_stands_alone_as_data_and_as_text(call):
 @pytest.mark.parametrize(
     ("tool", "arguments", "words"),
     [
-        ("compare_versions", {"symbol": "requests.get", "v1": "3.11", "v2": "3.13"}, "lookup_package_docs"),
+        ("compare_versions", {"symbol": "requests.get", "v1": "3.11", "v2": "3.13"}, "PYTHON_DOCS_OFFLINE"),
         ("compare_versions", {"symbol": "m.f", "v1": "3.9", "v2": "3.13"}, "Indexed: 3.11, 3.13"),
         ("compare_versions", {"symbol": "m.f", "v1": "3.11", "v2": "soon"}, "v2 'soon'"),
         ("whatsnew_for_version", {"version": "3.14"}, "build-index --add --versions 3.14"),

@@ -180,7 +180,7 @@ def test_the_other_tools_know_the_packages(indexed, ask, site, capsys):
     declare("money", "absent")
     assert ask("list_versions").data["packages"] == [{"name": "money", "version": "1.0"}]
     assert ask("detect_python_version").data["environment"] == str(site.parents[2])
-    with pytest.raises(UserError, match=r"(?s)only the installed version, 2\.0.*1\.5.*Added the tip"):
+    with pytest.raises(UserError, match=r"(?s)OFFLINE.*installed 2\.0.*1\.5.*Added the tip"):
         ask("compare_versions", symbol="shop.Cart.pay", v1="1.0", v2="2.0")
     links = ask("lookup_package_docs", package="shop").data
     assert (links["installed_version"], links["sources"][0]["url"]) == ("2.0", "https://docs.example.test/")

@@ -4,6 +4,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from docs_index_builder._api.comparing.summary import api_changes as api_changes
+    from docs_index_builder._api.comparing.summary import member_changes as member_changes
+    from docs_index_builder._api.comparing.upgrade import ApiUpgrade as ApiUpgrade
+    from docs_index_builder._api.comparing.upgrade import UpgradeSide as UpgradeSide
     from docs_index_builder._api.packages import InstalledPackages as InstalledPackages
     from docs_index_builder._api.reading import PackageEntry as PackageEntry
     from docs_index_builder._build import IndexBuild as IndexBuild
@@ -11,6 +15,7 @@ if TYPE_CHECKING:
     from docs_index_builder._distributions.distribution import Distribution as Distribution
     from docs_index_builder._distributions.environment import Environment as Environment
     from docs_index_builder._distributions.files import UnreadableError as UnreadableError
+    from docs_index_builder._distributions.wheels import unpack_wheel as unpack_wheel
     from docs_index_builder._errors import BuildError as BuildError
     from docs_index_builder._errors import NoDocsError as NoDocsError
     from docs_index_builder._errors import NotSphinxDocsError as NotSphinxDocsError
@@ -37,6 +42,7 @@ __version__ = "0.2.0"
 
 # Each name is imported at its first use, so that a look-up does not pay for the libraries of a build.
 _MODULES = {
+    "ApiUpgrade": "_api.comparing.upgrade",
     "BuildError": "_errors",
     "Distribution": "_distributions.distribution",
     "DocsSource": "_fetch.source",
@@ -50,15 +56,19 @@ _MODULES = {
     "PackageEntry": "_api.reading",
     "SourceError": "_errors",
     "UnreadableError": "_distributions.files",
+    "UpgradeSide": "_api.comparing.upgrade",
+    "api_changes": "_api.comparing.summary",
     "build_index": "_build",
     "clone_docs": "_fetch.git",
     "index_distribution": "_providers.package.provider",
     "is_offline": "_fetch.offline",
     "is_guide_file": "_providers.guides.source",
     "is_python": "_providers.cpython.provider",
+    "member_changes": "_api.comparing.summary",
     "python_backports": "_providers.cpython.advice",
     "python_history": "_providers.cpython.standard_library",
     "source_build_problems": "_providers.cpython.sources.from_source",
+    "unpack_wheel": "_distributions.wheels",
 }
 __all__ = sorted(_MODULES)  # pyright: ignore[reportUnsupportedDunderAll]
 

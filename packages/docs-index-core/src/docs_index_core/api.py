@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 __all__ = [
+    "Advice",
     "ApiObject",
     "ApiParameter",
     "ArgumentDeprecation",
@@ -21,9 +22,11 @@ __all__ = [
     "Package",
     "Packages",
     "Parameter",
+    "ParameterChange",
     "ParameterKind",
     "Returned",
     "Signature",
+    "Upgrade",
 ]
 
 ObjectKind = Literal["module", "class", "function", "method", "property", "attribute"]
@@ -210,4 +213,59 @@ class Packages(Protocol):
 
     def public_name(self, found: ApiObject) -> str:
         """The name of its entry, which is the one that users import."""
+        ...
+
+
+@dataclass(frozen=True, slots=True)
+class ParameterChange:
+    kind: Literal["added", "removed", "keyword-only", "displaced", "default", "default's text"]
+    """A displaced one's position is now `new`'s. A default has changed its meaning, or only its text."""
+    name: str
+    old: str = ""
+    new: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.new} (was {self.old})" if self.old else f"{self.name} {self.kind}"
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """What a package says of a change. Each part is empty if unknown."""
+
+    text: str = ""
+    release: str = ""
+    """The one that made the change."""
+    slug: str = ""
+    anchor: str = ""
+
+
+class Upgrade(Protocol):
+    """The step from one environment to another. The objects that it takes are those of `after`."""
+
+    before: Packages
+    after: Packages
+    """Its `Missing` says whether a name was removed."""
+
+    def counterpart(self, found: ApiObject) -> ApiObject | None:
+        """What stood in its place before. None if nothing did, or if its package stays as it is."""
+        ...
+
+    def parameter_changes(
+        self, callee: ApiObject, receiver: ApiObject | Instance | None
+    ) -> Sequence[ParameterChange]: ...
+
+    def is_mentioned(self, found: ApiObject, name: str, *, nearby: bool = False) -> bool:
+        """Whether any code of its package could still handle a name; with `nearby`, any in its module."""
+        ...
+
+    def has_member(self, module: str, name: str) -> bool:
+        """Whether any class of a top-level module may have this member."""
+        ...
+
+    def removed_member(self, module: str, name: str) -> Missing | None:
+        """A public class of a top-level module that had this member, if none has it now."""
+        ...
+
+    def advice(self, subject: ApiObject, name: str, is_parameter: bool) -> Advice:
+        """About a member that a module or class has lost, or a function's parameter."""
         ...

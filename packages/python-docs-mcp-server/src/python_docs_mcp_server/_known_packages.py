@@ -18,13 +18,21 @@ class KnownPackages(NamedTuple):
     imports: Mapping[str, str]
     sure_imports: Mapping[str, str]
     variables: Mapping[str, Sequence[str]]
-    distributions: frozenset[str]
-    """The normalised names that well-known packages have on PyPI."""
+    distributions: Mapping[str, str]
+    """The import name of each well-known package, by its normalised name on PyPI."""
     repositories: Mapping[str, str]
 
     def import_name(self, name: str) -> str:
         """`PIL` for `pillow`; an unknown name as it is."""
         return self.import_names.get(name.lower(), name)
+
+    def distribution_of(self, name: str) -> str | None:
+        """`pillow` for `PIL`; None unless the package is well known."""
+        if package_key(name) in self.distributions:
+            return package_key(name)
+        return next(
+            (key for key, module in self.distributions.items() if module == self.import_name(name)), None
+        )
 
     def meanings(self, first: str) -> Sequence[str]:
         """What the start of a dotted name may stand for, the likeliest first: `pandas` for `pd`."""
@@ -47,6 +55,6 @@ def known_packages() -> KnownPackages:
         table["imports"],
         {alias: table["imports"][alias] for alias in table["sure_imports"]},
         table["variables"],
-        frozenset(package_key(name) for each in others for name in table["distributions"].get(each, [each])),
+        {package_key(name): each for each in others for name in table["distributions"].get(each, [each])},
         table["repositories"],
     )

@@ -1,6 +1,7 @@
 """What one call of a tool works with: the index, the project, and the version that follows from both."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
     from docs_index_core.api import Packages
     from docs_index_core.history import History, Symbol
     from python_docs_mcp_server._docsets.packages.docsets import PackageDocsets
+    from python_docs_mcp_server._docsets.releases.overlay import Overlay
 
+_NAMES_A_RELEASE = re.compile(r"[<>=~!@:/\\]|^-|\.(?:whl|zip|tar\.gz)$")
 PATH_REMEDY = "To be sure, give a version, add a .python-version file or set PYTHON_DOCS_PROJECT."
 
 
@@ -39,6 +42,8 @@ class Session:
         self.waiter = waiter
         self.asked_version: str | None = None
         """The version that the call named. If there is no index, it is fetched first."""
+        self.overlay: Overlay | None = None
+        """The release that the call named, which `project` and `packages` then have."""
         self._borrowed = self._resources.enter_context(ExitStack())
         self._notes_given: set[str] = set()
 
@@ -103,6 +108,24 @@ class Session:
 
         return PackageDocsets(project, self.cache, self.waiter, self._borrowed)
 
+    def use_package(self, text: str) -> str:
+        """The name in a tool's `package`. A release that it names takes the place of what is installed."""
+        if not _NAMES_A_RELEASE.search(text := text.strip()):
+            return text
+        from python_docs_mcp_server._docsets.releases.naming import named_release
+        from python_docs_mcp_server._docsets.releases.overlay import lay_over
+
+        if not self.overlay:
+            self.overlay = lay_over(self.packages, [named_release(text)], self.newest_python)
+            self.project = self.overlay.over(self.project)
+            del self.packages
+        return next(iter(self.overlay.wanted))
+
+    @property
+    def newest_python(self) -> str:
+        """The one that releases are chosen for, outside a check."""
+        return self.wanted_version or _settings.DEFAULT_VERSIONS[-1]
+
     def api_of(self, project: Project) -> "Packages | None":
         """What the checker may ask about a project's packages; None if it has no environment."""
         if project.environment is None:
@@ -113,7 +136,9 @@ class Session:
     def package_note(self, distribution: "Distribution") -> str | None:
         """Why this may not be the copy that the user means: an ignored setting, or an unmet requirement."""
         notes = self.project_notes(self.project, uses_version=False)
-        if unmet := self.project.unmet_requirement(distribution.key, distribution.version):
+        if self.overlay and distribution.key in self.overlay.changes:
+            notes += [self.overlay.describe(distribution.key), *self.overlay.notes]
+        elif unmet := self.project.unmet_requirement(distribution.key, distribution.version):
             installed = f"{distribution.name} {distribution.version}"
             brief = f"{installed} is installed, but {unmet.source.name} requires {unmet.specifier}."
             full = f"{brief} These docs are {installed}'s; update the environment."

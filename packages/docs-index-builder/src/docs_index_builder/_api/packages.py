@@ -201,6 +201,13 @@ class InstalledPackages:
         ]
 
     @_remembered
+    def all_member_names(self, owner: Owner) -> Sequence[str]:
+        """With the deprecated ones."""
+        node = self._node(_holder(owner))
+        is_class = node and node.kind == "class"
+        return member_names(self._resolver.lineage(node)) if node and is_class else self.member_names(owner)
+
+    @_remembered
     def call(
         self, callee: ApiObject, receiver: Owner | None = None, *, is_thorough: bool = False
     ) -> Call | None:

@@ -30,24 +30,30 @@ _BACKPORTED = frozenset(
     | {"annotationlib", "compression", "tomllib"}
 )
 """Modules that only some supported Pythons have. A distribution that supplies one is there to be used."""
+_LAYERS = "package-layers.txt"
 
 
 class Environment:
     """A virtual or conda environment, a system prefix, or a folder of packages, as it was when first read.
 
-    `python`, such as `3.12`, chooses among several Pythons under one prefix. `overlays` are folders of
-    unpacked wheels, each of which takes the place of the installed distribution of its name.
+    `python`, such as `3.12`, chooses among several Pythons under one prefix. The folder may also be one that
+    `write_layers` made.
     """
 
-    def __init__(
-        self, folder: str | os.PathLike[str], python: str | None = None, *, overlays: Sequence[Path] = ()
-    ) -> None:
+    def __init__(self, folder: str | os.PathLike[str], python: str | None = None) -> None:
         self.folder = Path(folder).absolute()
-        self.site_folders = (*overlays, *site_folders(self.folder, python))
+        layers = read_text(self.folder / _LAYERS).splitlines()
+        self.site_folders = tuple(map(Path, layers)) or site_folders(self.folder, python)
         if not self.site_folders:
             raise SourceError(
                 f"{self.folder} has no site-packages folder. Name a virtual environment, such as .venv."
             )
+
+    @staticmethod
+    def write_layers(folder: Path, layers: Sequence[Path]) -> None:
+        """Makes `folder` an environment of these folders of packages, the first with a name hiding others."""
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _LAYERS).write_text("\n".join(map(str, layers)), "utf-8")
 
     def stamp(self) -> tuple[int, ...]:
         """Changes when a distribution is installed, upgraded or removed. Then make a new `Environment`."""

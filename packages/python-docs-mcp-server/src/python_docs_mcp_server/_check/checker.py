@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
 
 from docs_index_core import Version
-from docs_index_core.api import Packages
+from docs_index_core.api import Packages, Upgrade
 from docs_index_core.history import History
 from docs_index_core.syntax import TOO_DEEP, RefusedError, parse
 
@@ -24,6 +24,7 @@ from .analysis.records.uses import PackageProblem, Use
 from .findings import Finding, Report, Targets
 from .names import ListedName, judge_names
 from .rules import Match, Rules
+from .upgrades import UpgradeJudge
 from .verdicts import PackageJudge, Provided, PythonJudge, rejected, softened, syntax_findings
 
 # With such a comment the author says that a name is missing on purpose, for a reason that we cannot see.
@@ -34,11 +35,20 @@ class Checker:
     """Checks code without running it. It remembers what it has looked up, so one serves many files."""
 
     def __init__(
-        self, history: History, packages: Packages | None = None, aliases: Mapping[str, str] | None = None
+        self,
+        history: History,
+        packages: Packages | None = None,
+        aliases: Mapping[str, str] | None = None,
+        upgrade: Upgrade | None = None,
     ) -> None:
-        """`aliases` give the modules that a snippet without its imports means: `numpy` for `np`."""
+        """`aliases` give the modules that a snippet without its imports means: `numpy` for `np`.
+
+        With `upgrade`, its `after` takes the place of `packages`, and what stood before counts as evidence.
+        """
+        self._upgrade = upgrade
+        packages = upgrade.after if upgrade else packages
         stdlib = Stdlib(history)
-        self._rules = Rules(history, packages)
+        self._rules = Rules(history, packages, upgrade.before if upgrade else None)
         watchlist = Watchlist(self._rules.watched, stdlib, packages)
         self._libraries = Libraries(stdlib, packages, aliases or {}, watchlist)
         self.forget_files()
@@ -68,7 +78,15 @@ class Checker:
         `checkpoint` is called often, and may raise to stop the check.
         `micro_releases`, such as 3.11.2, are the oldest of their versions that the code must run on.
         """
-        options = Options(is_snippet, is_notebook, own_modules, checkpoint, self._project_names, file)
+        options = Options(
+            is_snippet,
+            is_notebook,
+            own_modules,
+            checkpoint,
+            self._project_names,
+            file,
+            records_all=bool(self._upgrade),
+        )
         try:
             parsed = parse(source, is_snippet=is_snippet)
             if is_stub:
@@ -85,10 +103,13 @@ class Checker:
         findings = list(syntax_findings(parsed, seen, judge, is_fragment=is_snippet or is_notebook))
         explained = _explained_failures(matches)
         provided = Provided(parsed.tree, file)
+        upgrade = UpgradeJudge(self._upgrade, seen, provided, judge.is_reached) if self._upgrade else None
         for use, finding in self._judged_uses(seen, judge, provided, accepted_lines):
             if not _is_explained(use, explained):
+                finding = upgrade.advised(use, finding) if upgrade else finding
                 findings.append(finding.at(*parsed.position(*use.position)))
         findings += (match.finding.at(*parsed.position(*position_of(match.node))) for match in matches)
+        findings += upgrade.further(findings, parsed.position, accepted_lines) if upgrade else ()
         findings.sort(key=lambda finding: (finding.line, finding.column))
         needed = filter(None, [judge.min_version, *(match.min_version for match in matches)])
         not_checked = (name for name, versions in seen.unknown_imports.items() if judge.is_reached(versions))

@@ -24,12 +24,14 @@ class Finding:
     anchor: str | None = None
     docs_version: str | None = None
     """A version whose docs have `slug` and `anchor`, where others may not."""
+    package: str | None = None
+    """The package that it is about, where `symbol` does not show that. A preview counts by it."""
 
     def at(self, line: int, column: int) -> "Finding":
         return replace(self, line=line, column=column)
 
     def as_json(self) -> dict[str, Any]:
-        return {field: value for field, value in asdict(self).items() if value}
+        return {field: value for field, value in asdict(self).items() if value and field != "package"}
 
     @property
     def advice(self) -> str:

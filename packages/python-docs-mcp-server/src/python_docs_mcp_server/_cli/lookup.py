@@ -41,7 +41,7 @@ def _search(parser: argparse.ArgumentParser) -> None:
         "query", nargs="+", help="words, a name or an error; put -- before one that starts with -"
     )
     parser.add_argument("--version", help="such as 3.13; default: the project's")
-    parser.add_argument("--package", help="search only this installed package; default: the query decides")
+    parser.add_argument("--package", help="search only this package, or a release such as 'django<6'")
     parser.add_argument("--kind", choices=get_args(SearchKind), default="auto", help="default: auto")
     _add_number(parser, "--max-results", default=DEFAULT_HITS, minimum=1)
     _set_tool(parser, search_docs, example="free disk space")
@@ -53,6 +53,7 @@ def _show(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("slug", help="a page (library/json), a name (json.loads, pandas.merge) or a docs URL")
     parser.add_argument("anchor", nargs="?", help="the entry on that page")
     parser.add_argument("--version", help="Python's, such as 3.13; default: the project's")
+    parser.add_argument("--package", help="a release, such as pandas==1.5.3; default: what is installed")
     _add_number(parser, "--max-chars", default=DEFAULT_CHARS, minimum=100)
     _add_number(parser, "--start-index", default=0, minimum=0)
     _set_tool(parser, get_docs, example="asyncio.TaskGroup --version 3.13")

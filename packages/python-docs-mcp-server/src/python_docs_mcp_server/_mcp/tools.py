@@ -42,7 +42,9 @@ class SearchDocs(ToolCall):
     version: _Version = None
     kind: Literal["auto", "page", "symbol", "section", "example"] = "auto"
     max_results: Annotated[int, Field(ge=1, le=20), NOT_BOOLEAN] = DEFAULT_HITS
-    package: Annotated[Text | None, Field(description="Search only this one")] = None
+    package: Annotated[
+        Text | None, Field(description="Only this one, or a release: pandas==1.5.3, rich@latest")
+    ] = None
 
 
 class GetDocs(ToolCall):
@@ -57,6 +59,7 @@ class GetDocs(ToolCall):
     version: _Version = None
     max_chars: Annotated[int, Field(ge=100, le=50_000), NOT_BOOLEAN] = DEFAULT_CHARS
     start_index: _StartIndex = 0
+    package: Annotated[Text | None, Field(description="A release, as in search_docs")] = None
 
     def run(self, session: "Session") -> Reply:
         """A piece that a client would cut is read again shorter, so that the next piece loses nothing."""
@@ -84,13 +87,13 @@ class CheckCode(ToolCall):
 
 
 class CompareVersions(ToolCall):
-    """Say whether a standard-library name was added, changed, deprecated or removed between two
-    versions, and what replaces it."""
+    """Say what was added, changed, deprecated or removed between two versions of Python or a package,
+    and what replaces it."""
 
     name = "compare_versions"
     module = "compare"
     title = "Compare versions"
-    symbol: Text = Field(description="Such as pathlib.Path.walk")
+    symbol: Text = Field(description="pathlib.Path.walk, httpx.Client or httpx")
     v1: Text = Field(description="Such as 3.11")
     v2: Text = Field(description="Such as 3.14")
 

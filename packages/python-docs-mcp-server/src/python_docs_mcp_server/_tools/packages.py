@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import pypi_meta
+from python_docs_mcp_server._docsets.packages.package_index import URL_VARIABLE
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import is_offline
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from docs_index_builder import Distribution
 
 _TRUST_BOUNDARY = "pypi-declared-metadata"
-_URL_VARIABLE = "PYTHON_DOCS_PYPI_URL"
 
 
 def lookup_package_docs(session: Session, *, package: str) -> Reply:
@@ -113,7 +113,7 @@ def _lookup(requirement: str) -> pypi_meta.Package:
             "PYTHON_DOCS_OFFLINE forbids asking PyPI, and the package is not installed in the project's "
             "environment. Install it, or unset that in the server's environment."
         )
-    base_url = os.environ.get(_URL_VARIABLE, "").strip() or None
+    base_url = os.environ.get(URL_VARIABLE, "").strip() or None
     try:
         return pypi_meta.lookup(requirement, base_url=base_url)
     except pypi_meta.PyPIMetaError as error:
@@ -131,4 +131,4 @@ def _remedy(error: pypi_meta.PyPIMetaError) -> str | None:
         case pypi_meta.UnavailableError():
             return "Try again; if it keeps failing, check the network and HTTPS_PROXY."
         case _:
-            return f"Check {_URL_VARIABLE}, HTTPS_PROXY and SSL_CERT_FILE in the server's environment."
+            return f"Check {URL_VARIABLE}, HTTPS_PROXY and SSL_CERT_FILE in the server's environment."

@@ -20,10 +20,21 @@ _PYTHON_FOLDER = re.compile(
 
 
 def get_docs(
-    session: Session, *, slug: str, anchor: str | None, version: str | None, max_chars: int, start_index: int
+    session: Session,
+    *,
+    slug: str,
+    anchor: str | None,
+    version: str | None,
+    max_chars: int,
+    start_index: int,
+    package: str | None = None,
 ) -> Reply:
     request = Request(slug, anchor, max_chars, start_index)
-    reading = _read_package(session, request.tidied(), version) or _read_python(session, request, version)
+    reading = (
+        _read_in(session, request.tidied(), package or "")
+        or _read_package(session, request.tidied(), version)
+        or _read_python(session, request, version)
+    )
     passage = reading.passage
     note = joined(reading.note, reading.distribution and session.package_note(reading.distribution))
     data = {
@@ -44,6 +55,25 @@ def get_docs(
         end = passage.next_start_index
         parts.append(f"[Cut at {end} of {passage.char_count} characters; go on with start_index={end}]")
     return Reply(data, "\n\n".join(filter(None, parts)))
+
+
+def _read_in(session: Session, request: Request, package: str) -> Reading | None:
+    """From the package or release that the call names. The slug may leave out its module."""
+    name = session.use_package(package)
+    if name.lower() in ("", "python", "stdlib") or (
+        not session.overlay and session.is_standard_library(name)
+    ):
+        return None
+    if not (docset := session.packages.find(name)):
+        raise UserError(session.packages.absence_note(name))
+    slug, distribution = session.packages.without_alias(request.slug), docset.distribution
+    if distribution and distribution.import_names and "/" not in slug and not session.packages.holding(slug):
+        slug = f"{distribution.import_names[0]}.{slug}"
+    reading = (session.packages.holding(slug) or docset).read(request._replace(slug=slug))
+    is_laid_over = (
+        session.overlay and reading.distribution and reading.distribution.key in session.overlay.changes
+    )
+    return reading._replace(origin="from its wheel") if is_laid_over else reading
 
 
 def _read_package(session: Session, request: Request, python: str | None) -> Reading | None:

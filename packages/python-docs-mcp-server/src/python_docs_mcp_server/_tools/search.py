@@ -26,7 +26,8 @@ def search_docs(
     max_results: int,
     package: str | None = None,
 ) -> Reply:
-    answer = search(session, Question(query, kind, max_results, version), package and package.strip())
+    name = package and session.use_package(package)
+    answer = search(session, Question(query, kind, max_results, version), name)
     # A name that was asked for, or an error that is explained, needs no word about guides.
     about = answer.found[0].package if 0 < answer.score < 1 else None
     note = joined(*dict.fromkeys([*answer.caveats, *answer.notes, about and session.guides_note(about)]))

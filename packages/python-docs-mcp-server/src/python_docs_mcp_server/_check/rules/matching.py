@@ -134,7 +134,16 @@ class Rules:
         if not verdict or (rule.package and not event.is_as_installed):
             return None
         slug, _, anchor = rule.docs.partition("#")
-        finding = Finding(0, 0, _symbol(rule, event), *verdict, rule.fix, slug or None, anchor or None)
+        finding = Finding(
+            0,
+            0,
+            _symbol(rule, event),
+            *verdict,
+            rule.fix,
+            slug or None,
+            anchor or None,
+            package=rule.package or None,
+        )
         # Pages move between versions, and the history knows where a name is in the docs that are indexed.
         symbol = None if rule.package else self._history.symbol(anchor)
         if place := symbol and symbol.place(pythons[-1]):

@@ -141,10 +141,17 @@ class PackageDocsets:
             return unusable_guides(self.cache.added_guides_path(key))
         where = f"it is not installed in {self.project.environment}" if self.opened else self._problem
         if dependency := self.declared(name):
-            return (
-                f"{dependency.source.name} declares {dependency.name}, but {where}, so its docs are not here."
-            )
-        return f"{name[:80]} is not in the standard library, and {where}."
+            absence = f"{dependency.source.name} declares {dependency.name}, but {where}."
+        else:
+            absence = f"{name[:80]} is not in the standard library, and {where}."
+        return f'{absence} To read it all the same, pass package="{self.release_for(name)}".'
+
+    def release_for(self, name: str) -> str:
+        """How to ask for a package that is not installed, by its import or distribution name."""
+        if dependency := self.declared(name):
+            return f"{dependency.name}{dependency.specifier or '@latest'}"
+        # Anyone could have published something under a module's name, so that is not suggested.
+        return f"{known_packages().distribution_of(name) or 'NAME'}@latest"
 
     def start_indexing(self, docsets: Sequence[PackageDocset]) -> None:
         """Has those that lack an index indexed in the background."""

@@ -10,7 +10,8 @@ from docs_index_builder import Distribution, Environment, InstalledPackages
 from docs_index_core import LruCache
 from docs_index_core.disk_cache import DiskCache
 
-_MAX_OPEN = 2
+_MAX_OPEN = 3
+"""What is installed, and the two releases of a comparison."""
 _INSTALLING_NANOSECONDS = 2 * 10**9
 """For this long after a change, an installer may still be writing files that the stamp does not show."""
 _INSTALLERS = ("pip", "setuptools", "wheel", "uv")

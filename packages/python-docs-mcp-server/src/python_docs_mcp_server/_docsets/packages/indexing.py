@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shutil
 import sys
 import time
 from collections.abc import Callable, Container
@@ -17,6 +18,10 @@ from docs_index_core import IndexWriter
 from .store import index_name, name_prefix
 
 MAX_BYTES = 1_000_000_000
+SIZE_FILE = "size"
+"""In the folder of an unpacked wheel: the bytes that it takes."""
+_OVERLAY_BYTES = 100_000
+"""More than one takes, so that they cannot pile up without end."""
 _ABANDONED_SECONDS = 24 * 3600
 
 
@@ -72,13 +77,17 @@ def _index(
 
 
 def evict(folder: Path, keep: Container[str]) -> None:
-    """Removes the indexes that were used longest ago, and what killed builds left."""
+    """Removes the indexes and wheels that were used longest ago, and what killed builds left."""
     indexes: list[tuple[float, int, Path]] = []
     for path in folder.iterdir():
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             status = path.stat()
             if path.suffix == ".db":
                 indexes.append((status.st_mtime, status.st_size, path))
+            elif path.suffix == ".wheel":
+                indexes.append((status.st_mtime, int((path / SIZE_FILE).read_text()), path))
+            elif path.suffix == ".overlay":
+                indexes.append((status.st_mtime, _OVERLAY_BYTES, path))
             elif path.suffix not in (".lock", ".json") and time.time() - status.st_mtime > _ABANDONED_SECONDS:
                 _remove(path)
     total = sum(size for _, size, _ in indexes)
@@ -91,7 +100,11 @@ def evict(folder: Path, keep: Container[str]) -> None:
 def _remove(path: Path) -> None:
     # Windows refuses while a server has the file open. A later eviction removes it.
     with suppress(OSError):
-        path.unlink()
+        if path.is_dir():
+            # Under its own name, a wheel is whole.
+            shutil.rmtree(path.rename(path.with_name(f".{path.name}.removed")))
+        else:
+            path.unlink()
 
 
 def upgrade(path: str) -> None:

@@ -36,6 +36,12 @@ def name_prefix(environment: Environment, distribution: Distribution) -> str:
     return f"{distribution.key}{place}."
 
 
+def mark_used(path: Path) -> None:
+    """Eviction goes by a file's time, so that has to show use. Raises OSError if there is no such file."""
+    if time.time() - path.stat().st_mtime > _DAY and os.access(path, os.W_OK):
+        os.utime(path)
+
+
 class PackageStore:
     """If the cache cannot be written, new indexes go to the system's temporary folder."""
 
@@ -52,12 +58,9 @@ class PackageStore:
         """Where the index with this file name is, if it has been built."""
         for path in (folder / name for folder in self._folders):
             with suppress(OSError):
-                status = path.stat()
                 if self._cache.files.is_damaged(path):
                     continue
-                if time.time() - status.st_mtime > _DAY and os.access(path, os.W_OK):
-                    # Eviction goes by this time, so it has to show use.
-                    os.utime(path)
+                mark_used(path)
                 return path
         return None
 
@@ -86,7 +89,7 @@ class PackageStore:
 
     @property
     def folder(self) -> Path:
-        """Where new indexes go."""
+        """Where new indexes and wheels go."""
         return self._folders[0]
 
     def close(self) -> None:

@@ -1,0 +1,1 @@
+"""Releases that need not be installed: their wheels, laid over a project's environment."""

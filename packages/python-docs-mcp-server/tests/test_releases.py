@@ -1,0 +1,342 @@
+"""Releases that are not installed, from a package index on this machine: reading, previewing, comparing."""
+
+import base64
+import hashlib
+import io
+import json
+import random
+import threading
+import zipfile
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from python_docs_mcp_server.__main__ import main
+from python_docs_mcp_server._client import Client, Waiter
+from python_docs_mcp_server._docsets import Cache
+from python_docs_mcp_server._docsets.packages import indexing
+from python_docs_mcp_server._docsets.releases.naming import named_releases, read_releases, release_of
+from python_docs_mcp_server._errors import UserError
+from python_docs_mcp_server._mcp.tools import TOOLS
+from python_docs_mcp_server._service import Service
+
+OLD = '''"""Sell things."""
+import warnings
+
+class Cart:
+    def pay(self, amount, tip=0, receipt=True, currency="eur", via=None): "Settle the bill in cash."
+    def add_all(self, goods):
+        warnings.warn("add_all is deprecated; use extend.", DeprecationWarning)
+
+def total(cart): ...
+def old_helper(): ...
+def lazy_helper(): ...
+def __getattr__(name): return getattr(_plugins(), name)
+'''
+NEW = '''"""Sell things."""
+class Cart:
+    def pay(self, amount, receipt=False, currency="EUR", via="card"): "Settle the bill by card."
+    def extend(self, goods): ...
+
+_LAZY = ["lazy_helper"]
+def __getattr__(name): return getattr(_plugins(), name)
+'''
+
+
+def files_of(name, version, files, requires=(), python=""):
+    fields = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    fields += [f"Requires-Dist: {each}" for each in requires] + [f"Requires-Python: {python}"] * bool(python)
+    info = f"{name}-{version}.dist-info"
+    files = files | {f"{info}/METADATA": "\n".join(fields)}
+    return files | {f"{info}/RECORD": "".join(f"{path},,\n" for path in files)}
+
+
+class PackageServer(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.files, self.links, self.requests, self.authorizations = {}, {}, [], set()
+        self.other_hosts = []
+        self.is_open = threading.Event()
+        self.is_open.set()
+
+    def handle_error(self, *_):
+        """uv hangs up on a wheel once it has the metadata."""
+
+    def publish(self, name, version, files=None, *, requires=(), tag="py3-none-any", python=""):
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as wheel:
+            for path, text in files_of(name, version, files or {f"{name}.py": ""}, requires, python).items():
+                wheel.writestr(path, text)
+        filename = f"{name}-{version}-{tag}.whl" if tag else f"{name}-{version}.tar.gz"
+        self.files[f"/files/{filename}"] = content.getvalue()
+        href = f"/files/{filename}#sha256={hashlib.sha256(content.getvalue()).hexdigest()}"
+        self.links.setdefault(name, []).append(
+            f'<a href="{href}" data-requires-python="{python}">{filename}</a>'
+        )
+        self.files[f"/simple/{name}/"] = "".join(self.links[name]).encode()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        self.server.authorizations.add(self.headers["Authorization"])
+        self.server.is_open.wait()
+        body = self.server.files.get(self.path)
+        self.send_response(404 if body is None else 200)
+        self.send_header("Content-Type", "text/html")
+        self.send_header("Content-Length", str(len(body or b"")))
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body or b"")
+
+    def do_CONNECT(self):
+        self.server.other_hosts.append(self.path)
+        self.send_error(403)
+
+    def do_HEAD(self):
+        self.do_GET()
+
+    def log_message(self, *_):
+        pass
+
+
+def running_server():
+    with PackageServer() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.is_open.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def elsewhere():
+    yield from running_server()
+
+
+@pytest.fixture
+def server():
+    yield from running_server()
+
+
+@pytest.fixture
+def index(indexed, server, monkeypatch, started):
+    """The project has shop 1.0 and money 1.0, and the user's index has later ones too."""
+    site = Path(".venv/lib/python3.13/site-packages")
+    installed = files_of("shop", "1.0", {"shop/__init__.py": OLD}, ["money"])
+    for path, text in (installed | files_of("money", "1.0", {"money.py": "def coin(): ..."})).items():
+        (site / path).parent.mkdir(parents=True, exist_ok=True)
+        (site / path).write_text(text)
+    Path(".venv/pyvenv.cfg").write_text("version = 3.13.1\n")
+    declare("shop>=1", "money")
+    server.publish("shop", "1.0", {"shop/__init__.py": OLD}, requires=["money"])
+    new = {"shop/__init__.py": NEW, "shop/sums.py": "def total(cart): ..."}
+    server.publish("shop", "2.0", new, requires=["money", "tax"])
+    server.publish("money", "1.0", {"money.py": "def coin(): ..."})
+    server.publish("money", "2.0", {"money.py": "def coin(): ...\ndef note(): ..."})
+    server.publish("tax", "1.0")
+    monkeypatch.delenv("PYTHON_DOCS_OFFLINE")
+    monkeypatch.setenv("PYTHON_DOCS_PYPI_URL", server.url)
+    # A request for any other host would end here, and fail the test.
+    for name in ("https_proxy", "HTTPS_PROXY"):
+        monkeypatch.setenv(name, server.url)
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.setenv(name, "127.0.0.1")
+    yield server
+    assert server.other_hosts == []
+
+
+def declare(*requirements, more=""):
+    Path("pyproject.toml").write_text(f'[project]\nname = "app"\ndependencies = {list(requirements)}\n{more}')
+
+
+@pytest.fixture
+def ask(index):
+    with closing(Service(is_serving=True)) as service:
+        yield lambda tool, seconds=120, **given: service.call(
+            TOOLS[tool].read(given).run, Client(), Waiter(print, seconds)
+        )
+
+
+def wheels():
+    return sorted(path.name.rsplit(".", 2)[0] for path in Cache().folder.glob("packages/*.wheel"))
+
+
+def test_a_release_is_read_and_searched_with_what_it_needs_and_then_offline(ask, index, monkeypatch):
+    before = sorted(Path().rglob("*"))
+    read = ask("get_docs", slug="Cart.pay", package="shop@latest")
+    assert "by card" in read.text and "shop 2.0 (from its wheel)" in read.text
+    assert wheels() == ["shop-2.0", "tax-1.0"]
+    assert sorted(Path().rglob("*")) == before
+    assert "in cash" in ask("get_docs", slug="shop.Cart.pay").text
+
+    monkeypatch.setenv("PYTHON_DOCS_OFFLINE", "1")
+    index.requests.clear()
+    [hit, *_] = ask("search_docs", query="settle the bill", package="shop==2.0").data["hits"]
+    assert (hit["anchor"], hit["version"]) == ("shop.Cart.pay", "2.0")
+    with pytest.raises(UserError, match=r"money==2\.0 has not been downloaded.*OFFLINE"):
+        ask("get_docs", slug="money", package="money==2.0")
+    assert index.requests == []
+
+
+def test_an_old_release_is_read_from_any_wheel_and_so_is_what_it_needs(ask, index):
+    index.publish(
+        "fast", "1.0", {"fast.py": "from core import run"}, requires=["core==1"], tag="cp39-cp39-win32"
+    )
+    index.publish("core", "1", {"core.py": "def run(): 'Go.'"}, tag="cp311-none-any")
+    assert "Go." in ask("get_docs", slug="fast.run", package="fast==1.0").text
+
+
+def test_the_newest_release_is_one_for_the_projects_python(ask, index):
+    index.publish("shop", "3.0", python=">=3.14")
+    assert "Held back by Python 3.13" in ask("get_docs", slug="shop", package="shop@latest").data["note"]
+
+
+@pytest.mark.parametrize(
+    ("release", "error"),
+    [
+        ("shop==9", r"no release shop==9\. .* 1\.0, 2\.0"),
+        ("absent@latest", "no package named 'absent'"),
+        ("source==1.0", "no wheel for any Python"),
+        ("picky==1.0", "conflict.*money"),
+        ("broken==1.0", "does not have the sha256 hash"),
+    ],
+)
+def test_a_release_that_cannot_be_had_gets_a_plain_error(ask, index, release, error):
+    index.publish("source", "1.0", tag=None)
+    index.publish("picky", "1.0", requires=["money>5"])
+    index.publish("broken", "1.0")
+    index.files["/files/broken-1.0-py3-none-any.whl"] += b"more"
+    with pytest.raises(UserError, match=error):
+        ask("get_docs", slug="anything", package=release)
+    assert not [each for each in index.requests if each.endswith(".tar.gz")]
+    assert not list(Cache().folder.glob("packages/.[rw]*-*"))
+
+
+def test_a_dependency_with_no_wheel_is_never_built(ask, index):
+    index.publish("source", "1.0", tag=None)
+    index.publish("needy", "1.0", requires=["source"])
+    assert "left as installed" in ask("get_docs", slug="needy", package="needy==1.0").data["note"]
+    assert not [each for each in index.requests if each.endswith(".tar.gz")]
+
+
+@pytest.mark.parametrize("release", ["linked==1.0", "indirect==1.0"])
+def test_a_url_in_a_dependency_is_never_fetched(ask, index, elsewhere, release):
+    elsewhere.publish("far", "1.0")
+    index.publish("linked", "1.0", requires=[f"far @ {elsewhere.url}/files/far-1.0-py3-none-any.whl"])
+    index.publish("indirect", "1.0", requires=["linked"])
+    with pytest.raises(UserError, match="URL"):
+        ask("get_docs", slug="anything", package=release)
+    assert elsewhere.requests == []
+
+
+def test_what_names_no_release_makes_no_request(ask, index):
+    for text in (f"shop @ {index.url}/x.whl", "./shop", "-e .", "--index-url=x", "shop-2.0-py3-none-any.whl"):
+        with pytest.raises(UserError, match="is not a release"):
+            ask("get_docs", slug="shop", package=text)
+    ask("get_docs", slug="Cart", package="shop")
+    ask("get_docs", slug="Cart", package="shop==1.0")
+    ask("check_code", code="import shop, tax")
+    assert index.requests == []
+
+
+def test_only_a_command_follows_the_projects_own_index(ask, index, elsewhere):
+    elsewhere.publish("inner", "1.0", {"inner.py": "'Ours.'"}, requires=["tax"])
+    source = f'[[tool.uv.index]]\nname = "own"\nurl = "{elsewhere.url}/simple"\nexplicit = true\n'
+    declare("inner", more=f'[tool.uv.sources]\ninner = {{index = "own"}}\n{source}')
+    with pytest.raises(UserError, match=r'never contacts. Run `.* show inner --package "inner@latest"`'):
+        ask("get_docs", slug="inner", package="inner@latest")
+    assert index.requests == elsewhere.requests == []
+
+    assert main(["show", "inner", "--package", "inner@latest"]) == 0
+    assert ("/simple/inner/" in index.requests, "/simple/tax/" in elsewhere.requests) == (False, False)
+    index.requests.clear()
+    elsewhere.requests.clear()
+    assert "Ours." in ask("get_docs", slug="inner", package="inner@latest").text
+    assert index.requests == elsewhere.requests == []
+
+
+def test_credentials_reach_the_index_and_no_command_line(ask, index, monkeypatch, started):
+    monkeypatch.setenv("PYTHON_DOCS_PYPI_URL", index.url.replace("//", "//me:secret@"))
+    monkeypatch.setenv("UV_INDEX", f"{index.url}/never")
+    reply = ask("get_docs", slug="shop", package="shop==2.0")
+    assert index.authorizations == {f"Basic {base64.b64encode(b'me:secret').decode()}"}
+    assert not [each for each in index.requests if "never" in each]
+    written = (path.read_text() for path in Cache().folder.glob("packages/*.overlay/*.json"))
+    assert "secret" not in json.dumps([reply, [each.args for each in started], *written])
+
+
+def test_a_call_that_outlasts_its_wait_is_pending(ask, index):
+    index.is_open.clear()
+    assert ask("get_docs", seconds=0, slug="shop", package="shop==2.0").data["pending"]
+    index.is_open.set()
+    assert ask("get_docs", slug="shop", package="shop==2.0").data["version"] == "2.0"
+
+
+def test_wheels_count_towards_the_limit_and_come_back_when_needed(ask, monkeypatch):
+    ask("get_docs", slug="tax", package="tax==1.0")
+    monkeypatch.setattr(indexing, "MAX_BYTES", 0)
+    indexing.evict(Cache().packages.folder, keep={each.name for each in Cache().folder.glob("*/*.overlay")})
+    assert wheels() == []
+    assert ask("get_docs", slug="tax", package="tax==1.0").data["version"] == "1.0"
+
+
+def test_releases_are_told_apart_however_they_are_spaced():
+    choices = random.Random(0)
+    parts = [["a", "==", "1.0"], ["B.c", "[x, y]", ">=", "1", ",", "<", "2"], ["d-e"], ["f", "@", "latest"]]
+    expected = {"a": "==1.0", "B.c": "<2,>=1", "d-e": "", "f": ">=0"}
+    for _ in range(200):
+        chosen = choices.sample(parts, choices.randint(1, 4))
+        written = ("".join(part + choices.choice(["", " "]) for part in each) for each in chosen)
+        found = named_releases(choices.choice([" ", "\n", ", "]).join(written))
+        assert [(each.name, str(each.specifier)) for each in found] == [(n, expected[n]) for n, *_ in chosen]
+
+
+def test_a_version_alone_means_its_series():
+    versions = ["2", "2.0", "v2.0.1", "2.0rc1", "Latest"]
+    specifiers = [str(release_of("a", each).specifier) for each in versions]
+    assert specifiers == ["==2.*", "==2.0.*", "==2.0.1", "==2.0rc1", ">=0"]
+
+
+def test_a_requirements_file_as_tools_write_it(tmp_path):
+    text = "# pins\n-r more.txt\na==1 \\\n    --hash=sha256:00 # via b\n\nb>=2 ; python_version < '3'\n"
+    (tmp_path / "all.txt").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    (tmp_path / "more.txt").write_text("-r all.txt\nc")
+    assert [each.name for each in read_releases(tmp_path / "all.txt")] == ["c", "a", "b"]
+    for line in (
+        "-e .",
+        "-i https://me:secret@a.test",
+        "-r https://a.test/r.txt",
+        "a @ file:///a",
+        "a --pre",
+    ):
+        (tmp_path / "more.txt").write_text(line)
+        with pytest.raises(UserError, match=r"more\.txt: .* is not a release") as raised:
+            read_releases(tmp_path / "all.txt")
+        assert "secret" not in str(raised.value)
+
+
+def test_one_name_in_two_releases(ask):
+    def compare(name):
+        return ask("compare_versions", symbol=name, v1="latest", v2="1").data
+
+    removed = compare("shop.Cart.add_all")
+    assert (removed["change"], removed["v1"], removed["v2"]) == ("removed", "1.0", "2.0")
+    assert "use extend" in removed["replacement"]
+    assert compare("shop.Cart.pay")["signature_delta"] == "removed: tip"
+    assert [compare(each)["change"] for each in ("shop.Cart.extend", "shop.lazy_helper")] == [
+        "added",
+        "unknown",
+    ]
+    with pytest.raises(UserError, match=r"Neither shop 1\.0 nor 2\.0"):
+        compare("shop.Cart.made_up")
+
+
+def test_a_whole_package_in_two_releases(ask):
+    found = ask("compare_versions", symbol="shop", v1="1.0", v2="2.0").data
+    removed = {each.partition(":")[0] for each in found["removed"]}
+    assert removed == {"shop.total", "shop.old_helper", "shop.Cart.add_all"}
+    assert found["changed"] == ["shop.Cart.pay: tip removed, receipt=False (was True)"]
+    assert "shop.Cart.extend" in found["added"]
