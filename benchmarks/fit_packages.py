@@ -22,7 +22,8 @@ QUESTIONS = Path(__file__).parent / "questions/packages-tuning.jsonl"
 def rankings(session: Session, rows: list[dict[str, Any]]) -> Iterator[Options]:
     for row in rows:
         (docset,), _ = session.packages.prepare([session.packages.find(row["package"])])
-        ranked = docset.api_index.index._searcher.rank(row["query"], [0], "auto", 5)[3]
+        searcher = docset.api_index.index._searcher
+        ranked = searcher.rank(*searcher.read(row["query"], [0]), [0], "auto", 5)
         endings = tuple(f".{each}" for each in row["accepted"])
         yield [(each.signals, each.name.endswith(endings)) for each in ranked]
 

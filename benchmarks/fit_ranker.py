@@ -25,7 +25,9 @@ Options = list[tuple[Sequence[float], bool]]
 def candidates(index: Index, question: Question) -> list[tuple[Signals, Evidence, bool]]:
     """Nothing for a question that is a name, since the ranker does not decide it."""
     store = index._store
-    query, terms, names, ranked = index._searcher.rank(question.query, [store.release_id(VERSION)], "auto", 5)
+    releases = [store.release_id(VERSION)]
+    query, terms, names = index._searcher.read(question.query, releases)
+    ranked = index._searcher.rank(query, terms, names, releases, "auto", 5)
     rows = []
     for each, support in zip(ranked, evidence(ranked, query, terms), strict=True):
         entry = store.entry(each.entry)

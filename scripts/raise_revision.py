@@ -29,7 +29,9 @@ class Revision(NamedTuple):
 
 REVISIONS = (
     Revision(
-        "REVISION", "docs_index_core._storage.revision", ("docs_index_builder._providers.cpython.provider",)
+        "REVISION",
+        "docs_index_core._storage.revision",
+        ("docs_index_builder._providers.cpython.provider", "docs_index_builder._providers.guides.provider"),
     ),
     Revision(
         "PACKAGE_REVISION",

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from docs_index_builder._fetch.source import DocsSource as DocsSource
     from docs_index_builder._providers.cpython.advice import python_backports as python_backports
     from docs_index_builder._providers.cpython.error_messages import (
-        MISSING_NAME_MESSAGES as MISSING_NAME_MESSAGES,
+        missing_name_messages as missing_name_messages,
     )
     from docs_index_builder._providers.cpython.provider import is_python as is_python
     from docs_index_builder._providers.cpython.sources.from_source import (
@@ -50,7 +50,7 @@ _MODULES = {
     "GuideSource": "_providers.guides.source",
     "IndexBuild": "_build",
     "InstalledPackages": "_api.packages",
-    "MISSING_NAME_MESSAGES": "_providers.cpython.error_messages",
+    "missing_name_messages": "_providers.cpython.error_messages",
     "NoDocsError": "_errors",
     "NotSphinxDocsError": "_errors",
     "PackageEntry": "_api.reading",

@@ -26,6 +26,7 @@ from docs_index_core._model.version import Version
 from docs_index_core._reading.reader import Passage
 from docs_index_core._search.affinity import query_stems
 from docs_index_core._search.languages import query_languages
+from docs_index_core._search.phrasing import is_about_change
 from docs_index_core._search.records import SKIPPED, Hit, SearchKind, SearchResult, check_query
 from docs_index_core._storage.revision import REVISION
 from docs_index_core._storage.sqlite import sqlite_version
@@ -74,6 +75,7 @@ __all__ = [
     "WhatsNewSection",
     "bare_name",
     "check_query",
+    "is_about_change",
     "package_key",
     "query_languages",
     "query_stems",

@@ -114,10 +114,12 @@ class Index:
         max_results: int = 5,
         all_versions: bool = False,
         on_topic: bool = False,
+        room: int | None = None,
     ) -> SearchResult:
         """The best entries for any text. With `all_versions`, also those that `version` lacks.
 
         A query that fits badly gets no hits, unless `on_topic` says that it is surely about these docs.
+        `room` is about how many characters the hits may take, in place of the usual.
         """
         return self._searcher.search(
             query,
@@ -126,6 +128,7 @@ class Index:
             max_results,
             all_versions=all_versions,
             on_topic=on_topic,
+            room=room,
         )
 
     def affinity(self, stems: Sequence[str]) -> float:

@@ -96,3 +96,8 @@ class Page:
 class Docs:
     release: Release
     pages: tuple[Page, ...]
+
+
+def own_text(text: str) -> str:
+    """An entry's text without the marks for its children."""
+    return text.replace(f"\n\n{CHILD_MARK}", "").replace(CHILD_MARK, "").strip("\n")

@@ -49,3 +49,8 @@ class Hints:
     """For a word in a wrong name, the words that the project's names have in its place."""
     syntax_headings: str = ""
     """A regular expression for the What's New headings that name a construct of the language."""
+    is_prose: bool = False
+    """Whether the docs are guides, in which a question is best answered by excerpts of long sections."""
+    changes: Mapping[str, str] = field(default_factory=dict)
+    """Each `slug#anchor` of prose that tells what changed, with its release; empty in a guide to upgrading.
+    Search favours them for a question about a change, and otherwise keeps them back."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from docs_index_core._errors import InvalidArgumentError
-from docs_index_core._model.docs import CHILD_MARK
+from docs_index_core._model.docs import CHILD_MARK, own_text
 from docs_index_core._model.truncate import truncate
 from docs_index_core._reading.locator import Location
 from docs_index_core._storage.store import Store, StoredEntry
@@ -109,10 +109,6 @@ class Reader:
             offset += child.size
             if offset > end:
                 return
-
-
-def own_text(text: str) -> str:
-    return text.replace(f"\n\n{CHILD_MARK}", "").replace(CHILD_MARK, "").strip("\n")
 
 
 def qualified_signatures(entry: StoredEntry) -> list[str]:

@@ -59,7 +59,7 @@ class CandidateFinder:
         self._database = database
         self._nearness = nearness
         traits = {name: unpack(TRAITS[name], items) for name, items in database.query("SELECT * FROM traits")}
-        self._releases, self._kinds, self._priors = traits["releases"], traits["kinds"], traits["priors"]
+        self._releases, self._kinds, self.priors = traits["releases"], traits["kinds"], traits["priors"]
 
     def find(self, query: Query, terms: Terms, allowed: TopicFilter) -> list[Candidate]:
         """The best by their labels, by their names' spelling, and by their full text."""
@@ -74,7 +74,7 @@ class CandidateFinder:
         )
         texts = {} if is_settled else self._text_scores(terms, allowed)
         estimates = {
-            topic: score + names.get(topic, 0) * NAME_SHARE + self._priors[topic] * PRIOR_SHARE
+            topic: score + names.get(topic, 0) * NAME_SHARE + self.priors[topic] * PRIOR_SHARE
             for topic, score in labels.items()
         }
         topics = {
@@ -92,13 +92,17 @@ class CandidateFinder:
                 name=name,
                 phrase_weights=phrase_weights,
                 kinds=self._kinds[topic],
-                prior=self._priors[topic],
+                prior=self.priors[topic],
                 text=texts.get(topic, 0.0),
                 name_match=names.get(topic, 0.0),
                 in_text=in_text[body],
             )
             for topic, release, entry, anchor, name, phrase_weights, body in rows
         ]
+
+    def by_labels(self, terms: Terms, allowed: TopicFilter) -> list[int]:
+        rough = self._rough_scores(terms)
+        return self._allowed(sorted(rough, key=rough.__getitem__, reverse=True), allowed, 2 * allowed.depth)
 
     def _allowed(self, topics: Iterable[int], allowed: TopicFilter, limit: int) -> list[int]:
         releases, kinds = self._releases, self._kinds
@@ -110,11 +114,11 @@ class CandidateFinder:
     def _rough_scores(self, terms: Terms) -> dict[int, float]:
         """Labels and prior, without the many weak matches of common words, which take long to add up."""
         scores: dict[int, float] = {}
-        priors = self._priors
+        priors = self.priors
         for term in terms.known:
             weight = term.rarity / terms.total / MAX_SCORE / PRIOR_SHARE
-            matches = zip(term.postings.topics, term.postings.scores, strict=False)
-            if len(term.postings.topics) > COMMON_IN_LABELS:
+            matches = zip(term.postings.ids, term.postings.scores, strict=False)
+            if len(term.postings.ids) > COMMON_IN_LABELS:
                 matches = compress(matches, term.postings.scores.translate(_IS_STRONG))
             for topic, score in matches:
                 scores[topic] = (scores.get(topic) or priors[topic]) + weight * score
@@ -122,10 +126,10 @@ class CandidateFinder:
 
     def _label_scores(self, topics: list[int], rough: Mapping[int, float], terms: Terms) -> dict[int, float]:
         """The rough scores of a few topics, without the prior and with the weak matches."""
-        priors = self._priors
+        priors = self.priors
         scores = {topic: (rough.get(topic, priors[topic]) - priors[topic]) * PRIOR_SHARE for topic in topics}
         for term in terms.known:
-            if len(term.postings.topics) > COMMON_IN_LABELS:
+            if len(term.postings.ids) > COMMON_IN_LABELS:
                 weight = term.rarity / terms.total / MAX_SCORE
                 for topic, score in term.postings.scores_of(scores):
                     if score < STRONG_LABEL:

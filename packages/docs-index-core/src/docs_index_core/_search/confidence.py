@@ -19,11 +19,11 @@ def evidence(ranked: list[Ranked], query: Query, terms: Terms) -> list[Evidence]
     best = ranked[0]
     odds = [math.exp(each.score - best.score) for each in ranked]
     total = sum(odds)
-    understood = matched_rarity(best, terms) / (terms.total + unknown_rarity(query, terms))
+    held = matched_rarity(best, terms) / (terms.total + unknown_rarity(query, terms))
     return [
         Evidence(
             lead=each.score - best.score - math.log(total - own + _LEAST_ODDS),
-            understood=understood,
+            understood=held,
             labels=best.signals.labels,
             best_phrase=best.signals.best_phrase,
             constant=1.0,
@@ -35,6 +35,11 @@ def evidence(ranked: list[Ranked], query: Query, terms: Terms) -> list[Evidence]
 def chance(evidence: Evidence) -> float:
     log_odds = sum(map(mul, CALIBRATION, evidence))
     return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def understood(query: Query, terms: Terms) -> float:
+    """The share of the query whose words the docs have."""
+    return terms.total / (terms.total + unknown_rarity(query, terms))
 
 
 def matched_rarity(ranked: Ranked, terms: Terms) -> float:

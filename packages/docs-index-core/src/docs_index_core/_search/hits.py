@@ -1,11 +1,14 @@
 """Turns the chosen entries into hits: whole where that saves a second call, else their answering passages."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from docs_index_core._history import History
-from docs_index_core._model.docs import Name
+from docs_index_core._model.docs import Name, own_text
 from docs_index_core._reading.reader import Reader
 from docs_index_core._search import snippets, tuning
+from docs_index_core._search.excerpt_hits import joined
+from docs_index_core._search.excerpt_ranking import Excerpt
 from docs_index_core._search.passages import Keyword, SplitText, choose_blocks, keywords_in
 from docs_index_core._search.records import Hit, HitKind, SearchKind
 from docs_index_core._search.selection import Choice
@@ -30,13 +33,14 @@ class HitWriter:
         budget: Budget,
         *,
         may_be_whole: bool,
+        room: int,
     ) -> tuple[Hit, ...]:
         likely = [each for each in choices if not each.is_spare]
         if kind == "example":
             return tuple(
                 self._hit(each, kind, snippets.examples(self._split(each.entry), wanted)) for each in likely
             )
-        room = tuning.REPLY_CHARS - tuning.HIT_CHARS * min(len(likely), tuning.USUAL_RESULTS)
+        room -= tuning.HIT_CHARS * min(len(likely), tuning.USUAL_RESULTS)
         wholes = self._wholes(likely, budget, room) if may_be_whole else {}
         room -= sum(map(len, wholes.values()))
         passages = self._passages(choices, wholes, wanted, budget, room) if wanted else {}
@@ -47,6 +51,14 @@ class HitWriter:
             for choice in choices
             if not choice.is_spare or passages.get(choice)
         )
+
+    def of_excerpts(self, chance: float, excerpts: list[Excerpt]) -> Hit:
+        entry = self._store.entry(excerpts[0].entry)
+        text = own_text(self._store.body(entry).text)
+        anchor, release = excerpts[0].anchor or entry.anchor, excerpts[0].changed_in
+        snippet = f"{snippets.signature(entry, anchor)}\n\n{joined(text, excerpts)}".lstrip("\n")
+        hit = self._hit(Choice(entry, anchor, chance), "auto", snippet)
+        return replace(hit, status=f"release notes of {release}") if release else hit
 
     def _wholes(self, choices: list[Choice], budget: Budget, room: int) -> dict[Choice, str]:
         """All that reading an entry gives, where that is worth the risk of giving it in vain."""

@@ -11,6 +11,7 @@ from sqlite3 import Connection
 from docs_index_core._model.docs import Entry, Name, Page
 from docs_index_core._model.hints import Hints
 from docs_index_core._search.equivalents import Equivalents
+from docs_index_core._search.excerpts import ExcerptIndex
 from docs_index_core._search.labels import LabelIndex, item_labels
 from docs_index_core._search.settings import SearchSettings
 from docs_index_core._search.tables import (
@@ -54,6 +55,7 @@ class SearchIndexer:
         with closing(Stemmer()) as stemmer:
             self._equivalents = Equivalents(hints.equivalents, stemmer)
         self._labels = LabelIndex(hints.filler_words, self._equivalents)
+        self._excerpts = ExcerptIndex(hints.changes, self._equivalents)
         self._topic_ids: dict[tuple[str, str], int] = {}
         self._topics: list[_Topic] = []
         self._placements: dict[tuple[int, int], tuple[int, str | None, int]] = {}
@@ -67,12 +69,14 @@ class SearchIndexer:
         slug = self._hints.moved_pages.get(page.slug, page.slug)
         priors = self._hints.page_priors.items()
         page_prior = next((prior for pattern, prior in priors if fnmatchcase(slug, pattern)), 0.0)
+        topics: dict[int, int] = {}
         for entry_id, entry in enumerate(page.entries, first_entry):
             if slug in self._hints.requested_pages and entry.parent is not None:
                 self._add_requested(entry, entry_id, release)
             elif not self._is_repeated(entry, release):
                 for name in _topic_names(entry) or [None]:
                     topic = self._topic(name, entry, page, slug, page_prior)
+                    topics.setdefault(entry_id - first_entry, topic)
                     self._topics[topic].releases |= 1 << release
                     own = name is None or name.anchor == entry.anchor or name.role == "module"
                     placement = (
@@ -81,6 +85,8 @@ class SearchIndexer:
                         self._body(entry, topic, release),
                     )
                     self._placements.setdefault((topic, release), placement)
+        if self._hints.is_prose:
+            self._excerpts.add_page(page, topics, release)
 
     def end_release(self) -> None:
         with closing(Stemmer()) as stemmer:
@@ -187,6 +193,9 @@ class SearchIndexer:
         body_counts: Counter[str] = Counter()
         for stem, count in connection.execute("SELECT term, doc FROM body_terms"):
             body_counts[same.get(stem) or stem] += count
+        # Only excerpts have the parts of a `CamelCase` name, and a `snake_case` name as one word.
+        for stem, count in self._excerpts.write(connection).items():
+            body_counts.setdefault(stem, count)
         rarities = self._labels.rarities(body_counts, len(self._bodies))
         posting_ids: dict[str, int] = {}
         for id_, (stem, *arrays) in enumerate(self._labels.postings()):
@@ -222,6 +231,7 @@ class SearchIndexer:
             version_words=list(hints.version_words),
             equivalents=[list(group) for group in hints.equivalents],
             weights=dict(hints.weights),
+            is_prose=hints.is_prose,
         )
 
 

@@ -27,13 +27,14 @@ _LONG_WORD = 8
 
 @dataclass(frozen=True, slots=True)
 class Postings:
-    topics: Sequence[int] = ()
+    ids: Sequence[int] = ()
+    """Of topics or of excerpts, in order."""
     scores: bytes = b""
     phrases: Sequence[int] = ()
 
     def scores_of(self, wanted: Iterable[int]) -> list[tuple[int, int]]:
         """Those of `wanted` that have a score, each with it."""
-        topics, last = self.topics, len(self.topics) - 1
+        topics, last = self.ids, len(self.ids) - 1
         return [
             (topic, self.scores[position])
             for topic in (wanted if topics else ())

@@ -154,6 +154,9 @@ def _is_exact(found: Location, name: str) -> bool:
         return True
     anchor = found.anchor or ""
     is_object = bool(found.entry.signatures) or anchor.startswith("module-")
+    # Guides give a setting or an option a section of its own.
+    if name == found.entry.title and (name.isupper() or "_" in name):
+        return True
     if "." in name:
         return is_object or anchor == name
     return is_object and (name.isupper() or name in (anchor.removeprefix("module-"), found.entry.title))

@@ -14,6 +14,14 @@ _ABOUT_FACT = re.compile(
     r"|(?:^|, )(?:is|are|can|do)\b",
     re.IGNORECASE,
 )
+_ABOUT_CHANGE = re.compile(
+    r"""\b(?: changed | changes\ in | changelog | release\ notes | new\ in | what.?s\ new | added
+    | removed | deprecat | replace[dm] | renamed | upgrad | migrat\w+\ (?:from|to) | since
+    | no\ longer | any\ ?more | gone | stopped | now\b
+    | (?:which|what)\ (?:\w+\ )?(?:version|release) | when\ (?:did|was) | v\d | \d\.[\dx]
+    | cannot\ import | unexpected\ keyword | no\ attribute | no\ module\ named )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # "without using os.system", "os.system output"
 _GIVEN = re.compile(
     r"\b(?:without|instead of|alternative to|than|opposite of|(?:output|result)s? (?:of|from))"
@@ -32,6 +40,10 @@ _TECHNICAL_TERM = re.compile(r"(?i)\b(?:(?:utf|base|pep|errno)[ -]?\d+|\d+[ -]bi
 
 def is_about_fact(text: str) -> bool:
     return bool(_ABOUT_FACT.search(text[:_MAX_CHARS]))
+
+
+def is_about_change(text: str) -> bool:
+    return bool(_ABOUT_CHANGE.search(text[:_MAX_CHARS]))
 
 
 def given_names(text: str) -> set[str]:

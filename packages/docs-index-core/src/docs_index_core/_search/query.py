@@ -25,6 +25,7 @@ _NAME = re.compile(r"(?<![A-Za-z0-9_])[A-Za-z_][A-Za-z0-9_]{0,80}(?:\.[A-Za-z_][
 _ERROR_WORD = re.compile(r"error|except|warning|raise|catch|throw|interrupt|exit$|iteration$")
 _ARGUMENTS = re.compile(r"\([^()]*\)")
 _IMPORT = re.compile(r"\bfrom ([\w.]{1,80}) import (\w+(?:, ?\w+){0,20})(?: as \w+)?")
+_VERSION = re.compile(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,4}){0,2})(?!\w)")
 _NOTHING = "(?!)"
 _PATH_OR_URL = re.compile(r"(?<!\S)['\"]?(?:\w{1,8}://|[A-Za-z]:\\|~?/\w+/)\S*")
 _NOT_A_NAME = re.compile(
@@ -79,6 +80,9 @@ class Query:
     """As it was written, if the query is a pasted error message."""
     is_about_fact: bool
     """Whether it asks how something behaves, and not for something that does a task."""
+    is_about_change: bool
+    versions: tuple[str, ...]
+    """The numbers in it that may be versions."""
     untranslated: tuple[str, ...]
     """The parts in another language that no glossary has."""
 
@@ -89,6 +93,11 @@ class Query:
     @property
     def is_about_error(self) -> bool:
         return self.is_error or any(_ERROR_WORD.search(word) for word in self.words)
+
+    def names_release(self, release: str) -> bool:
+        """`2` names 2.0 and its patches, and not 2.3."""
+        series = (each if "." in each else f"{each}.0" for each in self.versions)
+        return any(f"{release}.".startswith(f"{each}.") for each in series)
 
 
 class QueryParser:
@@ -146,6 +155,8 @@ class QueryParser:
             alternatives=() if is_error else phrasing.alternatives(question),
             error_class=errors[-1].partition(":")[0] if is_error else None,
             is_about_fact=is_error or phrasing.is_about_fact(question),
+            is_about_change=phrasing.is_about_change(question),
+            versions=tuple(_VERSION.findall(question)),
             untranslated=translation.unknown,
         )
 

@@ -27,7 +27,7 @@ class Ranked(NamedTuple):
 
 
 @dataclass(slots=True)
-class _LabelMatch:
+class LabelMatch:
     """How a topic's labels match the query."""
 
     score: float = 0.0
@@ -36,6 +36,14 @@ class _LabelMatch:
     """How fully they hold each word."""
     phrases: dict[int, float] = field(default_factory=dict)
     """For each phrase, the rarity of the query's words in it."""
+
+    def best_phrases(self, terms: Terms, weights: bytes) -> tuple[float, float]:
+        """How closely the best phrase and the next match the query."""
+        similarities = [
+            rarity / math.sqrt(terms.total * weights[number]) for number, rarity in self.phrases.items()
+        ]
+        best, second, *_ = *sorted(similarities, reverse=True), 0.0, 0.0
+        return best, second
 
 
 def rank(
@@ -50,17 +58,13 @@ def rank(
     is_about_error = query.is_about_error
     importance = {term.word: term.importance for term in terms.known}
     total_importance = sum(importance.values()) or 1.0
-    matches = _match_labels([each.topic for each in candidates], terms)
+    matches = match_labels([each.topic for each in candidates], terms)
     code = query.code_words.intersection(importance)
     ranked: list[Ranked] = []
     for each in candidates:
         labels = matches[each.topic]
         matched = labels.words | dict.fromkeys(each.in_text, 1.0)
-        similarities = [
-            rarity / math.sqrt(terms.total * each.phrase_weights[number])
-            for number, rarity in labels.phrases.items()
-        ]
-        best, second, *_ = *sorted(similarities, reverse=True), 0.0, 0.0
+        best, second = labels.best_phrases(terms, each.phrase_weights)
         member = each.name.rpartition(".")[2]
         is_typed = member in query.identifiers
         is_exception = bool(each.kinds & EXCEPTION)
@@ -86,8 +90,8 @@ def rank(
     return sorted(ranked, key=lambda each: (-each.score, each.entry))
 
 
-def _match_labels(topics: list[int], terms: Terms) -> dict[int, _LabelMatch]:
-    matches = {topic: _LabelMatch() for topic in topics}
+def match_labels(topics: list[int], terms: Terms) -> dict[int, LabelMatch]:
+    matches = {topic: LabelMatch() for topic in topics}
     for term in terms.known:
         counted: set[int] = set()
         for postings in (term.postings, *term.synonyms):

@@ -1,13 +1,17 @@
 """Answers a search: parse, resolve names, look words up, rank, select, write the hits."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from docs_index_core._history import History
+from docs_index_core._model.docs import own_text
 from docs_index_core._reading.locator import Location, Locator
-from docs_index_core._reading.reader import Reader, own_text
+from docs_index_core._reading.reader import Reader
 from docs_index_core._search import tuning
 from docs_index_core._search.candidates import CandidateFinder, TopicFilter
-from docs_index_core._search.confidence import chance, evidence
+from docs_index_core._search.confidence import chance, evidence, understood
+from docs_index_core._search.excerpt_hits import choose_excerpts
+from docs_index_core._search.excerpt_ranking import ExcerptRanker, RankedExcerpt
 from docs_index_core._search.hits import HitWriter
 from docs_index_core._search.lexicon import MAX_TERMS, Lexicon, Terms
 from docs_index_core._search.naming import MentionResolver, Names
@@ -16,6 +20,7 @@ from docs_index_core._search.query import Query, QueryParser
 from docs_index_core._search.questions import compared, with_cause_first, without_lookalikes
 from docs_index_core._search.ranking import Ranked, rank
 from docs_index_core._search.records import (
+    Hit,
     SearchKind,
     SearchResult,
     check_query,
@@ -52,6 +57,7 @@ class Searcher:
         self._parser = QueryParser(settings, self._lexicon.equivalents)
         self._names = MentionResolver(store, locator, history, settings)
         self._finder = CandidateFinder(store.database, self._nearness)
+        self._excerpts = ExcerptRanker(store.database, self._finder.priors) if settings.is_prose else None
 
     def close(self) -> None:
         self._lexicon.close()
@@ -65,10 +71,19 @@ class Searcher:
         *,
         all_versions: bool,
         on_topic: bool,
+        room: int | None,
     ) -> SearchResult:
         check_query(text, kind, max_results)
         releases = self._nearness[release] if all_versions else [release]
-        query, terms, names, ranked = self.rank(text, releases, kind, max_results)
+        query, terms, names = self.read(text, releases)
+        if self._excerpts and kind == "auto" and not (names.exact or names.titled):
+            excerpts = self.rank_excerpts(query, terms, names, release)
+            fit = excerpts[0].signals.coverage * understood(query, terms) if excerpts else 0.0
+            is_shown = on_topic or fit >= tuning.MIN_COVERAGE
+            chosen = choose_excerpts(excerpts, room or tuning.PROSE_CHARS, max_results) if is_shown else []
+            hits = tuple(self._hits.of_excerpts(fit * chance, each) for chance, each in chosen)
+            return _result(hits, query, terms, names)
+        ranked = self.rank(query, terms, names, releases, kind, max_results)
         scored = self._scored(query, terms, names, ranked, on_topic)
         requested, wanted = self._requested(query, release)
         wanted = wanted if requested else keywords(terms)
@@ -80,35 +95,41 @@ class Searcher:
         is_bare_name = bool(names.exact) and not query.is_error and "=" not in text and kind != "example"
         budget = tuning.FOR_FACT if query.is_about_fact else tuning.FOR_TASK
         hits = self._hits.hits(
-            choices, kind, [] if is_bare_name else wanted, budget, may_be_whole=not is_second_best
+            choices,
+            kind,
+            [] if is_bare_name else wanted,
+            budget,
+            may_be_whole=not is_second_best,
+            room=room or tuning.REPLY_CHARS,
         )
-        explained = {word for miss in names.misses for word in words(miss.name)}
-        corrections = (pair for pair in terms.corrections.items() if hits and pair[0] not in explained)
-        # An error is full of the asker's own names, and the requested pages have words of their own.
-        unknown = (
-            [] if query.is_error or requested else [word for word in terms.unknown if word not in explained]
-        )
-        return SearchResult(
-            hits=hits,
-            misses=tuple(names.misses),
+        result = _result(hits, query, terms, names)
+        return replace(
+            result,
             name_only=bool(choices) and _matched_name_only(choices[0], query, names, ranked),
-            corrections=tuple(corrections),
-            unknown_words=tuple(dict.fromkeys([*query.untranslated, *unknown])),
+            # The requested pages have words of their own.
+            unknown_words=query.untranslated if requested else result.unknown_words,
         )
 
-    def rank(
-        self, text: str, releases: list[int], kind: SearchKind, depth: int
-    ) -> tuple[Query, Terms, Names, list[Ranked]]:
+    def read(self, text: str, releases: list[int]) -> tuple[Query, Terms, Names]:
         query = self._parser.parse(text)
         names = self._names.resolve(query, releases)
         names.titled = self._titles.find(text, releases[0])
-        terms = self._lexicon.look_up(query)
-        allowed = TopicFilter(
-            releases[0], sum(1 << each for each in releases), _KINDS.get(kind, SYMBOL | SECTION), depth
-        )
+        return query, self._lexicon.look_up(query), names
+
+    def rank(
+        self, query: Query, terms: Terms, names: Names, releases: list[int], kind: SearchKind, depth: int
+    ) -> list[Ranked]:
+        searched = sum(1 << each for each in releases)
+        allowed = TopicFilter(releases[0], searched, _KINDS.get(kind, SYMBOL | SECTION), depth)
         candidates = self._finder.find(query, terms, allowed)
-        ranked = rank(candidates, query, terms, names.asked_for, releases[0], self._weights)
-        return query, terms, names, ranked
+        return rank(candidates, query, terms, names.asked_for, releases[0], self._weights)
+
+    def rank_excerpts(self, query: Query, terms: Terms, names: Names, release: int) -> list[RankedExcerpt]:
+        assert self._excerpts
+        allowed = TopicFilter(release, 1 << release, SYMBOL | SECTION, tuning.USUAL_RESULTS)
+        return self._excerpts.rank(
+            query, terms, self._finder.by_labels(terms, allowed), names.asked_for, release
+        )
 
     def _scored(
         self, query: Query, terms: Terms, names: Names, ranked: list[Ranked], on_topic: bool
@@ -137,6 +158,20 @@ class Searcher:
     def _split_text(self, entry: StoredEntry) -> SplitText:
         body = self._store.body(entry)
         return SplitText(f"{own_text(body.text)}\n\n{body.context}")
+
+
+def _result(hits: tuple[Hit, ...], query: Query, terms: Terms, names: Names) -> SearchResult:
+    """With what there is to say of how the query was read."""
+    explained = {word for miss in names.misses for word in words(miss.name)}
+    corrections = (pair for pair in terms.corrections.items() if hits and pair[0] not in explained)
+    # An error is full of the asker's own names.
+    unknown = [] if query.is_error else [word for word in terms.unknown if word not in explained]
+    return SearchResult(
+        hits=hits,
+        misses=tuple(names.misses),
+        corrections=tuple(corrections),
+        unknown_words=tuple(dict.fromkeys([*query.untranslated, *unknown])),
+    )
 
 
 def _matched_name_only(first: Choice, query: Query, names: Names, ranked: list[Ranked]) -> bool:

@@ -21,6 +21,7 @@ class SearchSettings(NamedTuple):
     version_words: Sequence[str] = ()
     equivalents: Sequence[Sequence[str]] = ()
     weights: Mapping[str, float] = {}
+    is_prose: bool = False
 
 
 def read_settings(stored: Mapping[str, Any]) -> SearchSettings:

@@ -66,6 +66,25 @@ CREATE TABLE requested (
     entry INTEGER NOT NULL,
     PRIMARY KEY (id, release)
 ) WITHOUT ROWID;
+
+-- The pieces that prose is cut into, in reading order. Only an index of guides has any.
+CREATE TABLE excerpts (
+    id INTEGER PRIMARY KEY,
+    topic INTEGER NOT NULL,
+    start INTEGER NOT NULL,         -- in the entry's own text
+    stop INTEGER NOT NULL,
+    size INTEGER NOT NULL,          -- as a reply shows it
+    has_code INTEGER NOT NULL,
+    changed_in TEXT,                -- as in Hints.changes; NULL if it tells of no change
+    age INTEGER NOT NULL,           -- how many feature releases have come since
+    entry_start INTEGER NOT NULL,   -- the ranges of ids of its entry's excerpts, and of its page's
+    entry_stop INTEGER NOT NULL,
+    page_start INTEGER NOT NULL,
+    page_stop INTEGER NOT NULL,
+    releases INTEGER NOT NULL
+);
+CREATE INDEX excerpts_by_topic ON excerpts (topic);
+CREATE TABLE excerpt_postings (stem TEXT PRIMARY KEY, excerpts BLOB NOT NULL, scores BLOB NOT NULL);
 """
 
 SYMBOL, SECTION, HAS_CODE, EXCEPTION = 1, 2, 4, 8

@@ -158,3 +158,69 @@ class Budget(NamedTuple):
 FOR_FACT = Budget(chars_per_word=600, share_of_best=0.2, lower_hit=0.8, unnamed_entry=0.5, lower_whole=500)
 FOR_TASK = Budget(chars_per_word=250, share_of_best=0.45, lower_hit=0.45, unnamed_entry=0.3, lower_whole=0)
 """Whoever asks what does a task needs the hits' names more than their details."""
+
+
+# Ranking and showing the excerpts of prose
+
+
+class ExcerptSignals(NamedTuple):
+    """What the ranker knows of an excerpt. Those that `Signals` has too are its topic's."""
+
+    text: float
+    """BM25 over its words and the headings above it."""
+    words: float
+    """The share of the query's words that those hold, however common."""
+    entry: float
+    """BM25 over its whole entry."""
+    page: float
+    coverage: float
+    synonyms: float
+    """The share of the query that its entry lacks, and that it has a synonym for."""
+    labels: float
+    best_phrase: float
+    second_phrase: float
+    named: float
+    prior: float
+    code: float
+    """Whether it has an example, if the query is about a task."""
+    code_for_fact: float
+    size: float
+    position: float
+    """In its entry. This, the size and the age are logarithms."""
+    asked_change: float
+    """Whether it tells of a change, as the query does."""
+    unasked_change: float
+    note: float
+    """Whether it is a release note."""
+    age: float
+    named_release: float
+
+
+EXCERPT_WEIGHTS = ExcerptSignals(
+    text=7.15,
+    words=-0.16,
+    entry=5.30,
+    page=3.21,
+    coverage=2.71,
+    synonyms=0.47,
+    labels=3.39,
+    best_phrase=0.09,
+    second_phrase=0.00,
+    named=-0.02,
+    prior=0.89,
+    code=1.86,
+    code_for_fact=0.07,
+    size=1.20,
+    position=-0.58,
+    asked_change=3.30,
+    unasked_change=-0.98,
+    note=-1.03,
+    age=-0.74,
+    named_release=2.52,
+)
+"""From benchmarks/fit_guides.py."""
+ENTRY_BM25, PAGE_BM25 = (0.3, 2), (0.6, 20)
+"""The saturation, and the usual number of excerpts."""
+PROSE_CHARS = 2550
+"""The usual room for the hits from prose."""
+MIN_EXCERPT_CHANCE = 0.001

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from docs_index_builder import MISSING_NAME_MESSAGES
+from docs_index_builder import missing_name_messages
 
 _READS_LIKE_AN_ERROR = re.compile(
     r"error|exception|\b(can't|cannot|not?|must|only|invalid|illegal|bad\w*|un\w+ed|unknown|forbidden|takes"
@@ -66,7 +66,7 @@ def read_error(text: str) -> PastedError | None:
         return None
     missing = [
         MissingName(parts.get("owner", ""), parts["name"], "instance" in parts, "module" in parts)
-        for parts in _matches(MISSING_NAME_MESSAGES, text)
+        for parts in _matches(missing_name_messages(), text)
     ]
     misuses = [
         Misuse(fault, parts["name"].removesuffix(".__init__"), parts.get("detail", ""))

@@ -1,7 +1,7 @@
 """Answers a pasted error with its cause, where that is known."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,10 +11,12 @@ from python_docs_mcp_server._pasted_errors import PastedError, without_callers
 from python_docs_mcp_server._session import Session
 
 from .answer import Answer, Question, SourcedHit, shortened
+from .clues import Clues
 from .names import GUESS_SECONDS, full_names, read_name
+from .package_docs import search_package
 
 _MAX_CAUSES = 2
-_SNIPPET_CHARS, _RELATED_CHARS = 500, 1200
+_SNIPPET_CHARS, _RELATED_CHARS, _GUIDES_CHARS = 500, 1200, 1500
 _RELATED_SCORE = 0.6
 _NAME = re.compile(r"\w+(?=[(`=])|(?<=\.)\w+")
 """As a cause's text writes the names that it is about."""
@@ -51,10 +53,12 @@ def answer_error(
         found = _related(answers[0], causes)
     if first := _in_pythons_docs(session, question, causes[0], answers[0]):
         found = [SourcedHit(first), *(each for each in found if each.hit.anchor != first.anchor)]
+    found = [*found[:_MAX_CAUSES], *_in_guides(session, question, error, causes)]
+    found = {(each.hit.slug, each.hit.anchor): each for each in found}.values()
     opening = "More than one package could raise this. " if len({each.package for each in causes}) > 1 else ""
     note = opening + " Or: ".join(each.text for each in causes)
     caveats = tuple(text for answer in answers for text in answer.caveats)
-    return Answer(tuple(found[: min(question.max_results, _MAX_CAUSES)]), (note,), caveats)
+    return Answer(tuple(found)[: question.max_results], (note,), caveats)
 
 
 def _wrong_environment(session: Session, error: PastedError) -> str | None:
@@ -134,6 +138,26 @@ def _related(searched: Answer, causes: list[_Cause]) -> list[SourcedHit]:
         if each.hit.anchor.rpartition(".")[2] in names
         or (each.hit.score >= _RELATED_SCORE and not each.hit.anchor.endswith(("Error", "Warning")))
     ]
+
+
+def _in_guides(
+    session: Session, question: Question, error: PastedError, causes: list[_Cause]
+) -> Iterator[SourcedHit]:
+    """The excerpts of release notes and guides that speak of what is missing, or else of the cause."""
+    lacking = [each.name.rpartition(".")[2] for each in error.missing] + [
+        each.detail for each in error.misuses
+    ]
+    for cause in causes:
+        docset = session.packages.find(cause.package) if cause.package else None
+        names = set(filter(None, lacking)) or set(_NAME.findall(cause.text))
+        for guides in docset.indexes[1:] if docset else ():
+            # The rest of the message is Python's wording, which the guides do not repeat.
+            text = f"{' '.join(lacking)} {cause.place} removed" if any(lacking) else question.text
+            clues = Clues(text, named=[cause.package])
+            answer = search_package(session, guides, question, clues, {}, _GUIDES_CHARS // len(causes))
+            yield from (
+                each for each in answer.found if names.intersection(re.findall(r"\w+", each.hit.snippet))
+            )
 
 
 def _in_pythons_docs(session: Session, question: Question, cause: _Cause, searched: Answer) -> Hit | None:

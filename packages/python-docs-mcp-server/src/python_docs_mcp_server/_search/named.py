@@ -11,7 +11,7 @@ from python_docs_mcp_server._session import Session
 from .answer import Answer, Question, merged
 from .clues import Clues
 from .names import MAX_NAMES, read_name, sole_name
-from .package_docs import docsets_of, indexes_of, search_package
+from .package_docs import docsets_of, indexes_of, search_package, with_its_guides
 from .python_docs import search_python
 
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ def search_named(session: Session, question: Question, clues: Clues) -> Answer:
     if clues.names_python:
         answers.append(search_python(session, question))
     answer = merged(answers or [Answer()], question.max_results)
+    # Of several packages, a question is usually about the one that it names first.
+    answer = with_its_guides(session, answer, next(iter(docsets), None), question, clues)
     if sources and not answer.found:
         searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
         notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")

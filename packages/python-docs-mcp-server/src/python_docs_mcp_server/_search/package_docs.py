@@ -1,8 +1,9 @@
-"""Searches the docs of one package: its installed API, and any guides that were added by hand."""
+"""Searches the docs of one package: its API and its guides."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from python_docs_mcp_server._docsets import DocsIndex
@@ -10,6 +11,7 @@ from python_docs_mcp_server._session import Session
 
 from .answer import Answer, Question, SourcedHit, reading_notes
 from .clues import Clues
+from .guides import with_guides
 
 if TYPE_CHECKING:
     from python_docs_mcp_server._docsets.packages.docset import PackageDocset
@@ -20,9 +22,9 @@ _MAX_UNREAD_FILES = 2
 def indexes_of(
     session: Session, docsets: Iterable["PackageDocset | None"], seconds: float
 ) -> tuple[list[DocsIndex], str | None]:
-    """Their indexes, and a note that names those that are not ready."""
+    """The index of each one's API, or else of its guides, and a note that names those that are not ready."""
     ready, not_ready_note = session.packages.prepare(list(dict.fromkeys(filter(None, docsets))), seconds)
-    return [index for each in ready for index in each.indexes], not_ready_note
+    return [index for each in ready for index in each.indexes[:1]], not_ready_note
 
 
 def docsets_of(session: Session, name: str) -> list["PackageDocset"]:
@@ -36,7 +38,12 @@ def docsets_of(session: Session, name: str) -> list["PackageDocset"]:
 
 
 def search_package(
-    session: Session, source: DocsIndex, question: Question, clues: Clues, entry_names: dict[str, str]
+    session: Session,
+    source: DocsIndex,
+    question: Question,
+    clues: Clues,
+    entry_names: dict[str, str],
+    room: int | None = None,
 ) -> Answer:
     """Drops the package's name from the query, since it does not tell its entries apart."""
     own = {
@@ -50,6 +57,7 @@ def search_package(
         kind=question.kind,
         max_results=question.max_results,
         on_topic=bool(clues.named or own),
+        room=room,
     )
     hits = (replace(hit, slug=f"{source.slug_prefix}{hit.slug}") for hit in result.hits)
     about_source = () if source.slug_prefix else caveats(session, source.package)
@@ -58,6 +66,17 @@ def search_package(
         tuple(reading_notes(result)),
         (*filter(None, [source.note]), *about_source),
     )
+
+
+def with_its_guides(
+    session: Session, answer: Answer, docset: "PackageDocset | None", question: Question, clues: Clues
+) -> Answer:
+    """Adds to an answer from a package's API."""
+    for guides in docset.indexes[1:] if docset else ():
+        return with_guides(
+            answer, question, partial(search_package, session, guides, question, clues, clues.dotted)
+        )
+    return answer
 
 
 def caveats(session: Session, package: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from . import guessing
 from .answer import Answer, Question, merged
 from .clues import Clues
 from .names import GUESS_SECONDS, MAX_NAMES, full_names, read_name, sole_name
-from .package_docs import docsets_of, indexes_of, search_package
+from .package_docs import docsets_of, indexes_of, search_package, with_its_guides
 from .python_docs import search_python
 
 _VARIABLE_CHANCE = 0.7
@@ -38,7 +38,10 @@ def _with_likely_packages(session: Session, question: Question, clues: Clues, py
     answers = [python, *(search_package(session, each.source, question, clues, {}) for each in likely)]
     chances = guessing.chances(likely, [answer.score for answer in answers[1:]])
     weighted = (answer.weighted(chance) for answer, chance in zip(answers, chances, strict=True))
-    return merged(weighted, question.max_results).with_notes(not_ready_note)
+    answer = merged(weighted, question.max_results)
+    if answer.found and (package := answer.found[0].package):
+        answer = with_its_guides(session, answer, packages.find(package), question, clues)
+    return answer.with_notes(not_ready_note)
 
 
 def _read_bare_name(session: Session, question: Question, clues: Clues, python: Answer) -> Answer | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from docs_index_builder._notes import KnownNames
 from docs_index_builder._providers.base import common_hints
-from docs_index_builder._providers.cpython.error_messages import MISSING_NAME_MESSAGES
+from docs_index_builder._providers.cpython.error_messages import missing_name_messages
 from docs_index_builder._providers.cpython.standard_library import (
     NAME_SYNONYMS,
     SUBJECT,
@@ -92,7 +92,7 @@ def load_hints() -> Hints:
         phrases=_vocabulary(),
         error_patterns={
             each: r"\g<owner>.\g<name>" if "<owner>" in each else r"\g<name>"
-            for each in MISSING_NAME_MESSAGES
+            for each in missing_name_messages()
         },
         **tomllib.loads((_DATA / "hints.toml").read_text("utf-8")),
     )
