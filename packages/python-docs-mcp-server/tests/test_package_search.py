@@ -242,9 +242,10 @@ def test_an_error_that_two_packages_could_raise_names_both_unless_its_traceback_
 
 
 def test_a_known_cause_comes_without_unrelated_hits(search):
-    reply = search("TypeError: Population must be a sequence.  For dicts or sets, use sorted(d). JSON string")
+    assert search("use a JSON sequence")["hits"]
+    reply = search("TypeError: Population must be a sequence.  For dicts or sets, use sorted(d). In my JSON")
     assert "A known cause" in reply["note"]
-    assert not any(hit["anchor"].startswith("json") for hit in reply["hits"])
+    assert [hit for hit in reply["hits"] if hit["score"] < 0.6] == []
 
 
 def test_a_file_that_does_not_parse_is_named(search):

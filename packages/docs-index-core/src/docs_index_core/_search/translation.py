@@ -9,6 +9,8 @@ from docs_index_core._search.languages import glossary_lines, query_languages
 
 _LATIN_WORD = re.compile(r"[A-Za-z0-9_\u00c0-\u024f]+")
 _FOREIGN_WORD = re.compile(r"[^\W\x00-\u024f]+")
+_GREEK_LETTER = re.compile(r"(?<!\S)[\u03b1-\u03c9](?!\S)")
+"""Alone, it stands for its name: `math.tau`."""
 _MAX_UNKNOWN_SHARE, _MAX_UNKNOWN_PARTS = 0.25, 2
 _QUOTED = re.compile(r"""`[^`\n]{1,80}`|"[^"\n]{1,80}"|(?<![A-Za-z])'[^'\n]{1,80}'""")
 
@@ -25,6 +27,7 @@ class Translation(NamedTuple):
 
 def translate(text: str) -> Translation:
     """By the glossary that leaves least of it unknown. Quoted text stays as it is."""
+    text = _GREEK_LETTER.sub(lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), text)
     if _QUOTED.sub("", text).isascii():
         return Translation(text)
     text = unicodedata.normalize("NFKC", text)
