@@ -200,11 +200,11 @@ def test_a_change_to_what_a_file_uses_of_its_project_shows(check, change, expect
     assert check() == check("b.py") == expected
 
 
-def test_an_edit_that_leaves_a_file_s_outline_alone_costs_that_file(check, work):
+def test_an_edit_to_what_no_other_file_uses_costs_that_file(check, work):
     write(LIBRARY)
     check()
     work.clear()
-    write({"app/archives.py": LIBRARY["app/archives.py"].replace("pass", "print()")})
+    write({"app/archives.py": LIBRARY["app/archives.py"].replace("pass", "return 1")})
     assert (check(), work) == (["zipfile.ZipFile.nope", "os.mine"], {"checked": 1})
 
 

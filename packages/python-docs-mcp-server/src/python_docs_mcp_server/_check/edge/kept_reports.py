@@ -18,16 +18,18 @@ class _Kept(NamedTuple):
     package_stamps: dict[str, int]
     own_modules: dict[str, bool]
     found: dict[Import, str | None]
-    providers: dict[str, list[str]]
-    outlines: dict[str, object]
+    definitions: dict[tuple[str, str], object]
+    provisions: dict[str, object]
 
     def holds(self, answers: KeptAnswers | None, imports: Imports) -> bool:
         return (
             (not answers or answers.holds(self.package_stamps))
             and all((name in imports) == is_own for name, is_own in self.own_modules.items())
             and all(imports.find(*each) == path for each, path in self.found.items())
-            and all(imports.outlines.of(path)[1] == summed for path, summed in self.outlines.items())
-            and all(imports.providers(word) == paths for word, paths in self.providers.items())
+            and all(
+                imports.outlines.definition_sum(*each) == summed for each, summed in self.definitions.items()
+            )
+            and all(imports.provisions(word) == given for word, given in self.provisions.items())
         )
 
 
@@ -53,16 +55,15 @@ class KeptReports:
         self.misses += 1
         report = check()
         used = cast(frozenset[SourceFile], report.depends_on)
-        providers = {word: imports.providers(word) for word in report.searched}
-        outlined = {each.path for each in used}.union(*providers.values())
+        names = [(each.path, name) for each in used for name in each.names_read]
         kept = _Kept(
             as_plain(replace(report, depends_on=frozenset())),
             summed,
             answers.stamps if answers else {},
             imports.is_own,
             {each: imports.find(*each) for importer in (file, *used) for each in importer.looked_up},
-            providers,
-            {path: imports.outlines.of(path)[1] for path in outlined},
+            {each: imports.outlines.definition_sum(*each) for each in names},
+            {word: imports.provisions(word) for word in report.searched},
         )
         self._disk_cache.put(key, tuple(kept))
         return report

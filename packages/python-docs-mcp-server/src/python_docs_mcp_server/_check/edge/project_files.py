@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
@@ -32,28 +32,23 @@ class Outlines:
         self._content = cache(_content)
         self._files_under = cache(_files_under)
         self.of = cache(self._of)
+        self.definition_sum = cache(self._definition_sum)
         self.providers = cache(self._providers)
 
-    def _of(self, path: str) -> tuple[Outline, object]:
-        """With a checksum that changes only if the outline does."""
+    def _of(self, path: str) -> Outline:
         data = self._content(path)
-        match self._disk_cache.get(("outline", path)):
-            case (content, fields, summed) if content == checksum(data):
-                return Outline(*fields), summed
-            case _:
-                outline = outline_of(data.decode(errors="replace"))
-        # The order of a set differs from run to run.
-        ordered = [
-            {key: sorted(each) if isinstance(each, frozenset) else each for key, each in table.items()}
-            for table in outline
-        ]
-        summed = checksum(ascii(ordered).encode())
-        self._disk_cache.put(("outline", path), (checksum(data), tuple(outline), summed))
-        return outline, summed
+        summed, fields = self._disk_cache.get(("outline", path)) or (None, ())
+        if summed != checksum(data):
+            fields = tuple(outline_of(data.decode(errors="replace")))
+            self._disk_cache.put(("outline", path), (checksum(data), fields))
+        return Outline(*fields)
+
+    def _definition_sum(self, path: str, name: str) -> tuple[int, int]:
+        return checksum(ascii(self.of(path).definitions.get(name)).encode())
 
     def _providers(self, root: Path, word: str) -> list[str]:
         likely = (path for path in self._files_under(root) if may_provide(self._content(path), word))
-        return [path for path in likely if word in self.of(path)[0].provided]
+        return [path for path in likely if word in self.of(path).provided]
 
 
 class Imports:
@@ -80,6 +75,10 @@ class Imports:
         """Outside a project, the folder may be all of the user's home, and so it is not searched."""
         return self.outlines.providers(self._root, word) if self._root else []
 
+    def provisions(self, word: str) -> list[object]:
+        outlines = map(self.outlines.of, self.providers(word))
+        return [(each.assigned.get(word), each.members.get(word)) for each in outlines]
+
     def _find(self, start: str, module: str) -> str | None:
         """In Python's order: a package, a module, and only then a folder with no `__init__.py`."""
         below = f".{module}".replace(".", os.sep) if module else ""
@@ -90,16 +89,18 @@ class Imports:
 
 
 class SourceFile:
-    """A `ProjectFile`."""
+    """A `ProjectFile` that notes which imports and which names it is asked for."""
 
     def __init__(self, path: str, imports: Imports) -> None:
         self.path = path
         self.imports = imports
         self.looked_up: set[Import] = set()
+        self.names_read: set[str] = set()
 
     @property
     def outline(self) -> Outline:
-        return self.imports.outlines.of(self.path)[0]
+        outline = self.imports.outlines.of(self.path)
+        return outline._replace(definitions=_Noting(outline.definitions, self.names_read))
 
     def imported(self, module: str, level: int) -> "SourceFile | None":
         start = os.path.normpath(self.path + f"{os.sep}.." * level) if level else ""
@@ -109,6 +110,21 @@ class SourceFile:
 
     def files_mentioning(self, word: str) -> "list[SourceFile]":
         return [self.imports.file(path) for path in self.imports.providers(word) if path != self.path]
+
+
+class _Noting:
+    """A table that notes the keys that it is asked for, and so cannot be listed."""
+
+    def __init__(self, table: Mapping[str, object], asked: set[str]) -> None:
+        self._table = table
+        self._asked = asked
+
+    def get(self, key: str, default: object = None) -> object:
+        self._asked.add(key)
+        return self._table.get(key, default)
+
+    def __contains__(self, key: str) -> bool:
+        return self.get(key) is not None
 
 
 def _files_under(root: Path) -> list[str]:
