@@ -31,12 +31,10 @@ def guides(version, advice):
         page("using", ("Baking", baking), ("Times", f"{TABLE}\n| souffle | 25 |")),
         page(
             "care",
-            ("Door", "Wipe the glass with vinegar, about when the bulb is changed."),
+            ("Door", "Wipe the glass with vinegar."),
             ("MAX_HEAT", "The hottest that it gets."),
         ),
-        page(
-            "notes", ("Two", "Removed `descale()`. Wipe the glass instead."), ("One", "Wipe the glass less.")
-        ),
+        page("notes", ("Two", "Removed `descale()`. Changed the glass."), ("One", "Changed the glass.")),
     )
     return Docs(Release(version, version, "Oven"), pages)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from docs_index_core._changes.comparison import Comparison, compare
+from docs_index_core._changes.release_notes import release_notes
 from docs_index_core._changes.whats_new import WhatsNew, whats_new, whats_new_releases
 from docs_index_core._history import History
 from docs_index_core._model.docs import Docs, Name, Release
@@ -150,6 +151,13 @@ class Index:
     def whats_new(self, release: str, kind: str | None = None, start_index: int = 0) -> WhatsNew:
         """The sections of a release's What's New page, from its own docs or else from newer ones."""
         return whats_new(self._store, release, kind, start_index)
+
+    def release_notes(
+        self, version: str, since: str | None = None, kind: str | None = None, start_index: int = 0
+    ) -> WhatsNew:
+        """For `2.3`, the notes of 2.3.0 and then its patches. With `since`, those of every release after that
+        one and up to `version`, breaking changes first."""
+        return release_notes(self._store, version, since, kind, start_index)
 
     def whats_new_releases(self) -> list[str]:
         """The releases that `whats_new` knows, oldest first."""
