@@ -59,7 +59,7 @@ class Rules:
     ) -> Iterator[Match]:
         """A failure on one of `accepted_lines` is only a warning."""
         code = Code(seen, text)
-        matched: set[tuple[Rule, ast.AST]] = set()
+        matched: set[tuple[Rule, ast.AST | int]] = set()
         last_found: dict[Rule, Sequence[ast.AST]] = {}
         for event in _with_uses_of_imports(code, seen.events):
             code.event = event
@@ -69,13 +69,15 @@ class Rules:
                     continue
                 last_found[rule] = found
                 for node in found if rule.points_at_match else _places_of(event, found):
-                    if (rule, node) in matched:
+                    # A package's rule may reach one mistake through several subjects.
+                    place = _lines_of(node).start if rule.package else node
+                    if (rule, place) in matched:
                         continue
                     is_later = _is_later_use(event, node)
                     guarded = seen.moved(event, chain([node], code.ancestors(node))) if is_later else event
                     is_certain = is_sure and _lines_of(node).start not in accepted_lines
                     if match := self._match(rule, guarded, node, targets, is_certain):
-                        matched.add((rule, node))
+                        matched.add((rule, place))
                         yield match
 
     def _evaluate(self, code: Code, targets: Targets) -> Iterator[tuple[Rule, Sequence[ast.AST], bool]]:
