@@ -37,11 +37,12 @@ class Outlines:
 
     def _of(self, path: str) -> Outline:
         data = self._content(path)
-        summed, fields = self._disk_cache.get(("outline", path)) or (None, ())
-        if summed != checksum(data):
-            fields = tuple(outline_of(data.decode(errors="replace")))
-            self._disk_cache.put(("outline", path), (checksum(data), fields))
-        return Outline(*fields)
+        kept = self._disk_cache.get(("outline", path))
+        if kept and kept[0] == checksum(data):
+            return Outline(*kept[1])
+        outline = outline_of(data.decode(errors="replace"))
+        self._disk_cache.put(("outline", path), (checksum(data), tuple(outline)))
+        return outline
 
     def _definition_sum(self, path: str, name: str) -> tuple[int, int]:
         return checksum(ascii(self.of(path).definitions.get(name)).encode())
