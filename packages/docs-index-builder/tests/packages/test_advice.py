@@ -114,3 +114,20 @@ def test_a_long_list_of_inherited_names_points_to_the_base(packages):
     text = packages(f"class Base:\n{methods}class Cart(Base): ...").read("shop.Cart").text
     assert "Inherited from `shop.Base`: `m0`, " in text
     assert "`m11` and 28 more." in text
+
+
+def test_docs_that_a_table_fills_in_or_a_field_describes(packages):
+    source = """
+        _filler = filldoc({'how': 'in cash'})
+        @_filler
+        def pay(total: Annotated[int, Field(description='In cents.')]): 'Pays %(how)s. DATA_PLACEHOLDER'
+    """
+    text = packages(source).read("shop.pay").text
+    assert text.startswith("#### `shop.pay(total: int)`\n\nPays in cash.")
+    assert "- `total`: In cents." in text
+    assert "PLACEHOLDER" not in text
+
+
+def test_a_stubs_function_has_the_docs_that_the_source_attaches(packages):
+    source = "def pay(): ...\npay.__doc__ = 'Pays in cash.'\npay = wrap(pay)"
+    assert "Pays in cash." in packages(source, {"shop/__init__.pyi": "def pay(): ..."}).read("shop.pay").text

@@ -185,3 +185,11 @@ def test_what_a_context_manager_function_yields(packages):
     shop = packages(source)
     assert shop.result(shop.find("shop.opened"), entered=True).of.path == "shop:Till"
     assert shop.result(shop.find("shop.opened")) is shop.result(shop.find("shop.each"), entered=True) is None
+
+
+def test_a_stubs_all_lists_the_names_where_the_sources_is_computed(packages):
+    files = {
+        "shop/cards.py": "def pay(): ...\n__all__ = compute()",
+        "shop/cards.pyi": "__all__ = ['pay', 'made']\nmade: int",
+    }
+    assert packages("from .cards import *", files).find("shop.made").kind == "attribute"

@@ -50,7 +50,8 @@ def with_replacements(resolver: ApiResolver, callee: Node, call: Call, receiver:
     assigned = facts.assigned if callee.owner else facts.assigned_to_modules
     heirs = subclasses(resolver, receiver) if receiver else []
     is_stand_in = receiver and (receiver.is_ambiguous or is_interface(resolver, receiver))
-    if callee.name in assigned or heirs is None or is_stand_in:
+    is_replaced = callee.name in assigned and callee.name != "__init__"
+    if is_replaced or heirs is None or is_stand_in:
         return replace(call, is_certain=False)
     members = (resolver.member(each, callee.name) for each in heirs)
     overrides = {each.path: each for each in members if isinstance(each, Node) and each.path != callee.path}

@@ -25,7 +25,7 @@ from docs_index_core.api import Completeness
 _SHAPING_HOOKS = ("__new__", "__init__", "__prepare__")
 _SPECIAL = re.compile(r"__\w*|_\w+?__\w+|_abc_impl|_is_(?:runtime_)?protocol")
 """The members that Python itself gives a class, and those whose names it mangles."""
-_MODULE_SPECIAL = re.compile(r"__(?!all__|(?:version|author|licen[cs]e|copyright|title)\w*__)\w+__")
+_MODULE_SPECIAL = re.compile(r"__(?!all__|(?:version|author|licen[cs]e|copyright|title)\w*__)\w+__|_\w+_CAPI")
 _MIN_DECLARED = 10
 _MAX_EXPLANATION = 800
 
@@ -121,7 +121,9 @@ def _module_doubts(resolver: ApiResolver, module: Node, name: str, is_thorough: 
         yield f"{module.path} has a __getattr__"
     if _MODULE_SPECIAL.fullmatch(name):
         yield "Python gives modules such names"
-    if doubt := _unlisted_names(resolver, module, "private" if re.match(r"_(?!_)", name) else "public"):
+    if doubt := _unlisted_names(
+        resolver, module, "private" if name[0] == "_" and not name.endswith("__") else "public"
+    ):
         yield doubt
     if module.module.is_package and module.summary.traits & Trait.SERVES_MODULES:
         yield f"{module.path} may serve a submodule of that name"
@@ -161,7 +163,7 @@ def _unlisted_names(resolver: ApiResolver, module: Node, kind: Literal["public",
         return _unlisted_stars(resolver, [star for each in stubs for star in each.stars], kind)
     if kind == "public" and summaries and module.path in knowledge().complete_modules:
         return ""
-    if not source.file.endswith(".py") or (module.module.is_compiled and not module.module.is_package):
+    if not source.file.endswith(".py") or module.module.is_extension:
         return f"what runs as {module.path} is no Python source"
     if source.traits & Trait.MAKES_NAMES:
         return f"{module.path} writes to its own namespace"
@@ -175,7 +177,7 @@ def _whole_stubs(module: Node) -> list[Summary]:
     """The module's stubs, if they can be trusted to list all its public names."""
     stubs = [each for each in module.module.summaries if each.is_stub]
     if module.top_level in knowledge().complete_stubs:
-        return [] if "._" in module.path else stubs
+        return [] if "._" in module.path or module.module.is_extension else stubs
     # Authors who declare many names that their source only makes as it runs have listed what it makes.
     source, own_files = module.summary, module.module.distribution.files.modules[module.path]
     made = [

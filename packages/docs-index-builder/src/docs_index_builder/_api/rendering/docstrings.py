@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import sys
 
 from docs_index_builder._api.facts.decorators import decorators
@@ -16,6 +17,7 @@ from docs_index_builder._api.summaries.records import Binding
 from docs_index_builder._api.summaries.source import parse_expression
 from docs_index_core.syntax import Constant, dotted, string
 
+_PLACEHOLDER = re.compile(r"\b[A-Z_]+_PLACEHOLDER\b")
 _MAX_DOCSTRING = 200_000
 
 
@@ -51,13 +53,16 @@ class Docstrings:
         literal = _literal(node)
         if node.kind == "module":
             return literal
-        assigned = node.summary.attached_docs.get(node.qualname)
-        if members := node.binding.members.get("__doc__"):
-            assigned = assigned or members[-1].text
-        # The assignment comes after the definition, and so can name it.
-        after = Node(node.module, node.summary, binding=Binding("value", sys.maxsize, ""), owner=node.owner)
-        if assigned and (doc := self._text(parse_expression(assigned), after)):
-            return doc
+        for twin in twins(node):
+            assigned = twin.summary.attached_docs.get(twin.qualname)
+            if members := twin.binding.members.get("__doc__"):
+                assigned = assigned or members[-1].text
+            # The assignment comes after the definition, and so can name it.
+            after = Node(
+                twin.module, twin.summary, binding=Binding("value", sys.maxsize, ""), owner=twin.owner
+            )
+            if assigned and (doc := self._text(parse_expression(assigned), after)):
+                return doc
         if node.kind == "value" and not literal and (doc := self._passed(node) or _in_annotation(node)):
             return doc
         return self._decorated(node, literal) or self.from_documenting_module(node.top_level, node.qualname)
@@ -81,7 +86,18 @@ class Docstrings:
                 doc = "\n\n".join(inspect.cleandoc(each) for each in (doc, *parts) if each)
                 if named := constants.keywords(call):
                     doc = constants.fill(doc, "%" if "%(" in doc else "{", [], named)
-        return doc
+            elif "%(" in doc and (table := self._filler_table(decorator.callee, node)):
+                doc = constants.fill(inspect.cleandoc(doc), "%", [], table)
+        return _PLACEHOLDER.sub("", doc) if "PLACEHOLDER" in doc else doc
+
+    def _filler_table(self, decorator: str, node: Node) -> dict[Constant, Constant] | None:
+        """The table of a decorator that was made by `filler = make_filler(TABLE)`."""
+        filler = first_node([self._resolver.named_in_package(decorator, node)], "value")
+        if filler:  # It may be an alias.
+            filler = first_node([self._resolver.named(filler.binding.text, filler)], "value") or filler
+        arguments = getattr(parse_expression(filler.binding.text), "args", []) if filler else []
+        tables = Constants(self._resolver, filler or node).items(arguments)
+        return next((each for each in tables if isinstance(each, dict)), None)
 
     def _part(self, value: Constant, node: Node) -> str:
         if not isinstance(value, Node):

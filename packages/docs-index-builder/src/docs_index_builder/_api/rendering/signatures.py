@@ -70,12 +70,18 @@ def described(annotation: str) -> tuple[str, list[tuple[str, str]]]:
     """The type in `Annotated[int, Doc("...")]`, and each of its texts after the words that lead it."""
     match parse_expression(annotation) if "Annotated[" in annotation else None:
         case ast.Subscript(kind, ast.Tuple([first, *notes])) if last_name(kind) == "Annotated":
-            calls = [each for each in notes if isinstance(each, ast.Call) and each.args]
-            texts = [
-                (_LEADS[last_name(each)], string(each.args[0])) for each in calls if last_name(each) in _LEADS
-            ]
+            texts = [text for each in notes if (text := _description(each))]
             return (ast.unparse(first) if texts else annotation), texts
     return annotation, []
+
+
+def _description(note: ast.expr) -> tuple[str, str] | None:
+    match note:
+        case ast.Call(_, [first, *_]) if last_name(note) in _LEADS:
+            return _LEADS[last_name(note)], string(first)
+        case ast.Call(keywords=[ast.keyword("description", text)]) if string(text):  # pydantic's `Field`
+            return "", string(text)
+    return None
 
 
 def _line(parameters: list[str], returns: str = "") -> str:

@@ -30,7 +30,7 @@ class Constants(ConstantFolder):
         if found.kind != "value" or found.is_ambiguous:
             return found
 
-        if found.summary.is_stub:  # It gives only the type.
+        if found.summary.is_stub and found.binding.text in ("", "..."):
             found = first_node(twins(found)[1:], "value") or found
         folder, text = Constants(self.resolver, found, self._doc_of), found.binding.text
         key = ("value", found.summary.file, found.qualname, found.binding.line, self._doc_of is None)

@@ -40,6 +40,11 @@ class Module:
     """Likewise, the path of each name that a package imports. It spares reading the modules between."""
 
     @property
+    def is_extension(self) -> bool:
+        """Whether a compiled file is what runs. A package's compiled `__init__` only repeats its source."""
+        return self.is_compiled and not self.is_package
+
+    @property
     def problem(self) -> str:
         """The first of its files that could not be read, with the reason."""
         return next((f"{each.file} {each.problem}" for each in self.summaries if each.problem), "")

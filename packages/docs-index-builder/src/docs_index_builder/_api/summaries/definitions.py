@@ -178,8 +178,8 @@ def _forwarded_to(function: Function, body: list[ast.stmt]) -> str:
 
 def _namesake(function: Function) -> str:
     """The `Load.noload` of an undocumented `def noload(): return make(Load.noload)`."""
-    match function.body:
-        case [ast.Return(ast.Call(callee, arguments))]:
+    match function.body[-1]:
+        case ast.Return(ast.Call(callee, arguments)):
             names = map(dotted, [callee, *arguments])
             return next((name for name in names if name.endswith(f".{function.name}")), "")
     return ""
