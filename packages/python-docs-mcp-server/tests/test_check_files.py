@@ -171,7 +171,7 @@ def test_a_killed_worker_costs_the_file_that_it_was_reading():
 
     killer = threading.Thread(target=kill_the_reader, daemon=True)
     killer.start()
-    reports = list(check_in_workers([Path("a.py"), Path("slow.py"), Path("a.py")], None, 1))
+    reports = list(check_in_workers([Path("a.py"), Path("slow.py"), Path("a.py")], ProjectChecker, 1))
     killer.join()
     assert [each.findings[0].finding.symbol for each in reports] == ["cgi", "file", "cgi"]
     assert "Not checked: the process that was reading it" in reports[1].findings[0].finding.message

@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import random
+import shutil
 import threading
 import zipfile
 from contextlib import closing
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+import pypi_meta
 from python_docs_mcp_server.__main__ import main
 from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._docsets import Cache
@@ -316,6 +318,84 @@ def test_a_requirements_file_as_tools_write_it(tmp_path):
         with pytest.raises(UserError, match=r"more\.txt: .* is not a release") as raised:
             read_releases(tmp_path / "all.txt")
         assert "secret" not in str(raised.value)
+
+
+APP = """import shop
+cart = shop.Cart()
+cart.add_all([])
+cart.pay(1, tip=2)
+cart.pay(1)
+cart.pay(1, receipt=True)
+shop.total(cart)
+shop.old_helper()
+shop.lazy_helper()
+cart.made_up()
+def fill(basket, other):
+    basket.add_all([])
+    other.unheard_of()
+HOOK = "shop.old_helper"
+cart.pay(1, 2, receipt=True) if cart else cart.pay(1, 2)
+"""
+
+
+def test_a_preview_reports_what_the_change_brings_and_what_to_write(ask):
+    reply = ask("check_code", code=APP, packages="shop==2.0 money@latest")
+    found = {each["line"]: each for each in reply.data["findings"]}
+    severities = {line: each["severity"] for line, each in found.items() if line != 15}
+    assert severities == dict.fromkeys([3, 4, 7, 8], "error") | dict.fromkeys([5, 12, 14], "warning")
+    assert "use extend" in found[3]["replacement"] and "use extend" in found[12]["replacement"]
+    assert "receipt=False, not True" in found[5]["message"] and "currency=" not in reply.text
+    assert "shop.sums.total" in found[7]["replacement"]
+    assert "takes this argument as receipt, not tip" in reply.text
+    assert [(each["package"], each["errors"]) for each in reply.data["packages"]] == [
+        ("shop", 5),
+        ("money", 0),
+    ]
+    assert "money 1.0 -> 2.0: no findings" in reply.text
+
+
+def test_a_preview_needs_no_environment_and_hides_no_syntax_error(ask):
+    shutil.rmtree(".venv")
+    [finding] = ask("check_code", code="import money\nmoney.note()", packages="money==1.0").data["findings"]
+    assert finding["symbol"] == "money.note"
+    assert ask("check_code", code="import money\n(", packages="money==1.0").data["findings"]
+
+
+def check(capsys, *options):
+    code = main(["check", "app.py", *options])
+    return code, "".join(capsys.readouterr())
+
+
+def test_upgrade_and_a_bumped_pin_with_a_new_python(index, capsys):
+    Path("app.py").write_text("import shop\nshop.old_helper()\nimport cgi\nfrom os import getcwdu")
+    declare("shop>=1", "money", more='requires-python = "==3.12.*"')
+    code, text = check(capsys, "--upgrade", "--target", "3.13")
+    assert (code, "getcwdu" in text) == (1, False)
+    assert "shop 1.0 -> 2.0: 1 error" in text and "Python: 1 error" in text
+
+    Path("pins.txt").write_text("shop==1.0\nmoney==2.0")
+    assert check(capsys, "--with-requirements", "pins.txt")[0] == 0
+    code, text = check(capsys, "--with", "shop==1.0")
+    assert code == 1 and "plain check" in text
+
+
+def test_lowest_shows_that_a_minimum_is_untrue(index, capsys):
+    index.publish("money", "0.5", tag="cp38-cp38-win32")
+    declare("money>=0.5")
+    Path("app.py").write_text("import money\nmoney.coin()")
+    code, text = check(capsys, "--lowest")
+    assert code == 1 and "money.coin does not exist in money 0.5" in text
+
+
+def test_pypi_is_sent_no_name_that_may_be_private(ask, index, capsys, monkeypatch):
+    monkeypatch.setattr(pypi_meta.Indexes, "is_pypi", True)
+    Path("app.py").write_text("import shop")
+    assert "Passed over, as not known to be public: shop, money" in check(capsys, "--upgrade")[1]
+    with pytest.raises(UserError, match="not known to be public"):
+        ask("compare_versions", symbol="shop.Cart", v1="1.0", v2="2.0")
+    assert check(capsys)[0] == 0
+    assert index.requests == []
+    assert ask("compare_versions", symbol="shop.Cart", v1="shop==1.0", v2="2.0").data["change"] == "changed"
 
 
 def test_one_name_in_two_releases(ask):

@@ -25,7 +25,7 @@ class Finding:
     docs_version: str | None = None
     """A version whose docs have `slug` and `anchor`, where others may not."""
     package: str | None = None
-    """The package that it is about, where `symbol` does not show that. A preview counts by it."""
+    """The name of the distribution or top-level module that it is about. A preview counts by it."""
 
     def at(self, line: int, column: int) -> "Finding":
         return replace(self, line=line, column=column)

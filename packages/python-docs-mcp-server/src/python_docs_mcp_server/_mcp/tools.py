@@ -84,6 +84,7 @@ class CheckCode(ToolCall):
     )
     path: Text | None = Field(default=None, description="A file or folder of the project, in place of code")
     version: Text | None = Field(default=None, description="3.11 or 3.10-3.14; default: the project's range")
+    packages: Text | None = Field(default=None, description="Preview an upgrade: pandas==3.0.1 rich@latest")
 
 
 class CompareVersions(ToolCall):

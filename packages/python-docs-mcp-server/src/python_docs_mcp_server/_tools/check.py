@@ -2,11 +2,11 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from python_docs_mcp_server._check import Finding, RefusedError, listed_names
 from python_docs_mcp_server._check.edge.file_checker import FileChecker, FileReport
@@ -16,10 +16,15 @@ from python_docs_mcp_server._check.edge.totals import Total
 from python_docs_mcp_server._check.edge.workers import check_files
 from python_docs_mcp_server._client import Waiter
 from python_docs_mcp_server._errors import PendingError, UserError
+from python_docs_mcp_server._known_packages import known_packages
+from python_docs_mcp_server._project import Project, detect_project
 from python_docs_mcp_server._project.files import encodable, real
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import folder_setting
 from python_docs_mcp_server._tools.base import MAX_REPLY_BYTES, Reply, joined, present, size_as_sent
+
+if TYPE_CHECKING:
+    from python_docs_mcp_server._check.edge.preview import Preview
 
 MAX_CODE_CHARS = 250_000
 """Parsing holds the interpreter's lock, and with it every other call."""
@@ -42,12 +47,17 @@ class _Placed(NamedTuple):
 
 
 def check_code(
-    session: Session, *, code: str | None = None, path: str | None = None, version: str | None = None
+    session: Session,
+    *,
+    code: str | None = None,
+    path: str | None = None,
+    version: str | None = None,
+    packages: str | None = None,
 ) -> Reply:
     if path and path.strip():
         if code and code.strip():
             raise UserError("Give code or path, not both.")
-        return _check_path(session, path, version)
+        return _check_path(session, path, version, packages)
     if code is None:
         raise UserError("Give code, or the path of a file or folder in the project.")
     if len(code) > MAX_CODE_CHARS:
@@ -55,8 +65,8 @@ def check_code(
             f"code has {len(code):,} characters, and the limit is {MAX_CODE_CHARS:,}. "
             "Send a part of it, or give its file as path."
         )
-    checker = ProjectChecker(session, version)
-    project = checker.project_of(session.project, code, "snippet")
+    project = ProjectChecker(session).project_of(session.project, code, "snippet")
+    checker, preview = _checker(session, version, packages, [project])
     choice = checker.targets(project)
 
     availability: dict[str, str] = {}
@@ -69,27 +79,48 @@ def check_code(
             report = checker.check(project, code, choice.targets, "snippet")
         except RefusedError as error:
             raise UserError(f"Not checked: {error}.") from None
-    return _reply(session, {None: FileReport.of(report, choice)}, availability)
+    return _reply(session, {None: FileReport.of(report, choice)}, preview, availability)
 
 
-def _check_path(session: Session, name: str, version: str | None) -> Reply:
+def _checker(
+    session: Session,
+    version: str | None,
+    packages: str | None,
+    projects: Iterable[Project],
+    *,
+    is_batch: bool = False,
+) -> tuple[ProjectChecker, "Preview | None"]:
+    if not packages or not packages.strip():
+        return ProjectChecker(session, version, is_batch=is_batch), None
+    # Imported late: a plain check should not pay for these.
+    from python_docs_mcp_server._check.edge.preview import Preview
+    from python_docs_mcp_server._docsets.releases.naming import named_releases
+
+    preview = Preview.of(session, version, projects, named_releases(packages))
+    return preview.checker(session, version, is_batch=is_batch), preview
+
+
+def _check_path(session: Session, name: str, version: str | None, packages: str | None) -> Reply:
     base, path = _inside_project(session, name)
     if not path.is_dir():
         if path.suffix.lower() not in KINDS or not path.is_file():
             raise UserError(
                 f"{name[:200]} is not a file that ends with {', '.join(KINDS)}. Send its text as code."
             )
-        report = FileChecker(ProjectChecker(session, version)).check_file(path)
+        checker, preview = _checker(session, version, packages, map(detect_project, [path.parent]))
+        report = FileChecker(checker).check_file(path)
         if report.choice is None:
             raise UserError(report.findings[0].finding.message)
-        return _reply(session, {None: report})
+        return _reply(session, {None: report}, preview)
     paths = [each for each in source_files(path) if not each.is_symlink() or real(each).is_relative_to(base)]
     if not paths:
         raise UserError(
             f"{name[:200]} has no Python files. Hidden folders and what git ignores are left out."
         )
     reports: list[FileReport] = []
-    with closing(check_files(FileChecker(ProjectChecker(session, version, is_batch=True)), paths)) as coming:
+    projects = map(detect_project, {each.parent for each in paths})
+    checker, preview = _checker(session, version, packages, projects, is_batch=True)
+    with closing(check_files(FileChecker(checker), paths)) as coming:
 
         def progress() -> str | None:
             pause_at = time.monotonic() + _PROGRESS_SECONDS
@@ -102,7 +133,7 @@ def _check_path(session: Session, name: str, version: str | None) -> Reply:
         if so_far := (session.waiter or Waiter(lambda _: None)).wait(progress):
             raise PendingError(so_far)
     names = (encodable(each.relative_to(base).as_posix()) for each in paths)
-    return _reply(session, dict(zip(names, reports, strict=True)))
+    return _reply(session, dict(zip(names, reports, strict=True)), preview)
 
 
 def _inside_project(session: Session, name: str) -> tuple[Path, Path]:
@@ -128,14 +159,22 @@ def _inside_project(session: Session, name: str) -> tuple[Path, Path]:
 
 
 def _reply(
-    session: Session, reports: Mapping[Any, FileReport], availability: Mapping[str, str] = {}
+    session: Session,
+    reports: Mapping[Any, FileReport],
+    preview: "Preview | None",
+    availability: Mapping[str, str] = {},
 ) -> Reply:
     """`reports` go by path, or by None if there is just the one that the call named."""
     total = Total(reports.values(), session.history.versions)
     found = [_Placed(path, *each) for path, report in reports.items() for each in report.findings]
     shown = _most_important(found)
     omitted = len(found) - len(shown)
-    note = joined(*total.notes, f"{omitted} repeated or lesser findings are left out." if omitted else None)
+    note = joined(
+        *total.notes,
+        *(preview.notes if preview else [_how_to_name_releases(session, total, found)]),
+        f"{omitted} repeated or lesser findings are left out." if omitted else None,
+    )
+    counts, count_lines = preview.counts(each.finding for each in found) if preview else ([], [])
     files = None if None in reports else len(reports)
     summary = joined(
         f"{total.in_files}." if files else f"{total.tally} for Python {total.checked_for}.",
@@ -149,13 +188,26 @@ def _reply(
         "checked_for": total.checked_for,
         **present(
             files=files,
+            packages=counts,
             min_version=total.min_version,
             availability=availability,
             not_checked=total.not_checked,
             note=note,
         ),
     }
-    return Reply(data, "\n".join([summary, *lines]))
+    return Reply(data, "\n".join([summary, *lines, *count_lines]))
+
+
+def _how_to_name_releases(session: Session, total: Total, found: list[_Placed]) -> str | None:
+    """Said once to a client, when a result may well differ with another release."""
+    if total.unknown_imports:
+        hint = 'To check against a package that is not installed, pass packages="NAME@latest".'
+    elif package := next(filter(None, (each.finding.package for each in found)), None):
+        release = f"{known_packages().distribution_of(package) or package}@latest"
+        hint = f'To see what another release would change, pass packages="{release}" or a pin.'
+    else:
+        return None
+    return session.recurring_note(hint, "")
 
 
 def _most_important(found: list[_Placed]) -> list[_Placed]:

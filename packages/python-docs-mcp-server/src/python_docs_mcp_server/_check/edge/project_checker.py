@@ -1,13 +1,14 @@
 """Checks some code as a part of its project."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import cast
 
 from docs_index_builder import python_backports
-from docs_index_core.api import Packages
+from docs_index_core.api import Packages, Upgrade
 from docs_index_core.disk_cache import files_stamp
 from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
@@ -21,6 +22,9 @@ from .kept_reports import KeptReports
 from .project_files import Imports, Outlines
 from .source_files import Kind
 from .targets import TargetChoice, default_targets, requested_targets
+
+Recipe = Callable[..., "ProjectChecker"]
+"""Makes a checker from a session and `is_batch`. It can be sent to another process."""
 
 
 class ProjectChecker:
@@ -44,6 +48,10 @@ class ProjectChecker:
         self._outlines = Outlines(session.cache.readings)
         self._unsaved: list[KeptAnswers] = []
         session.at_end(self.save)
+
+    @property
+    def recipe(self) -> Recipe:
+        return partial(ProjectChecker, requested=self.requested)
 
     def save(self) -> None:
         """Keeps what the packages' reader has answered so far."""
@@ -109,8 +117,12 @@ class ProjectChecker:
         if (key := (project.environment, is_snippet)) not in self._checkers:
             packages = self._packages(project)
             aliases = known_packages().sure_imports if packages and is_snippet else None
-            self._checkers[key] = Checker(self.history, packages, aliases)
+            self._checkers[key] = Checker(self.history, packages, aliases, self._upgrade(project))
         return self._checkers[key]
+
+    def _upgrade(self, project: Project) -> Upgrade | None:
+        """The step that led to the project's packages. Only a preview has one."""
+        return None
 
     def _imports_of(self, project: Project) -> Imports:
         key = (*project.source_folders, project.root, project.environment, project.script_requirements)

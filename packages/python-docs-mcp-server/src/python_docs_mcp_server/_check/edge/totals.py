@@ -24,7 +24,7 @@ class Total:
             filter(None, (each.min_version for each in reports)), key=Version, default=None
         )
         self._left_out = list(dict.fromkeys(filter(None, (each.left_out for each in choices))))
-        self._imports = sorted({name for report in reports for name in report.unknown_imports})
+        self.unknown_imports = sorted({name for report in reports for name in report.unknown_imports})
         self._tests = sorted({f"`{test}`" for report in reports for test in report.passed_over})
 
     @property
@@ -37,15 +37,15 @@ class Total:
         """The versions, imports and code that the result says nothing about."""
         return [
             *self._left_out,
-            *self._imports,
+            *self.unknown_imports,
             *(f"code under {each}" for each in self._tests[:_MAX_NAMED_TESTS]),
         ]
 
     @property
     def not_checked_sentence(self) -> str | None:
         imports = (
-            [f"{_some(self._imports, _MAX_NAMED_IMPORTS)} (no installed package found)"]
-            if self._imports
+            [f"{_some(self.unknown_imports, _MAX_NAMED_IMPORTS)} (no installed package found)"]
+            if self.unknown_imports
             else []
         )
         tests = [f"code under {_some(self._tests, _MAX_NAMED_TESTS)}"] if self._tests else []

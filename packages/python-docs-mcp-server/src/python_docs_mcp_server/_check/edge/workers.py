@@ -18,7 +18,7 @@ from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 
 from .file_checker import FileChecker, FileReport, unchecked
-from .project_checker import ProjectChecker
+from .project_checker import Recipe
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -41,14 +41,14 @@ def check_files(files: FileChecker, paths: Sequence[Path]) -> Generator[FileRepo
         expected = (len(paths) - done) * misses // done if misses >= _SAMPLE else 0
         if (count := min(os.cpu_count() or 1, expected // _FILES_PER_WORKER, _MAX_WORKERS)) > 1:
             files.checker.save()
-            yield from check_in_workers(paths[done:], files.checker.requested, count, session.checkpoint)
+            yield from check_in_workers(paths[done:], files.checker.recipe, count, session.checkpoint)
             return
         session.checkpoint()
         yield check(path)
 
 
 def check_in_workers(
-    paths: Sequence[Path], requested: str | None, count: int, checkpoint: Callable[[], None] = lambda: None
+    paths: Sequence[Path], recipe: Recipe, count: int, checkpoint: Callable[[], None] = lambda: None
 ) -> Iterator[FileReport]:
     from multiprocessing.connection import wait
 
@@ -56,7 +56,7 @@ def check_in_workers(
     numbered = list(enumerate(paths))
     shares = [deque(numbered[len(paths) * n // count : len(paths) * (n + 1) // count]) for n in range(count)]
     done: dict[int, FileReport] = {}
-    workers = [_Worker(requested) for _ in range(count)]
+    workers = [_Worker(recipe) for _ in range(count)]
     lost = 0
     try:
         for number in range(len(paths)):
@@ -78,7 +78,7 @@ def check_in_workers(
                         )
                     place = workers.index(worker)
                     shares[place].extendleft(reversed(worker.in_hand))
-                    workers[place] = _Worker(requested)
+                    workers[place] = _Worker(recipe)
             try:
                 yield done.pop(number)
             except GeneratorExit:  # The caller has waited long enough, and may call again for the rest.
@@ -91,13 +91,13 @@ def check_in_workers(
 
 
 class _Worker:
-    def __init__(self, requested: str | None) -> None:
+    def __init__(self, recipe: Recipe) -> None:
         import multiprocessing
 
         # An open SQLite connection must not cross a fork.
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, requested), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs, recipe), daemon=True)
         self._process.start()
         theirs.close()
         self.in_hand: deque[tuple[int, Path]] = deque()
@@ -137,11 +137,11 @@ class _Worker:
         return "was killed, perhaps for want of memory" if code < 0 else f"ended with code {code}"
 
 
-def _serve(connection: "Connection", requested: str | None) -> None:
+def _serve(connection: "Connection", recipe: Recipe) -> None:
     """Runs in a worker until the command stops it or is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with Session() as session, suppress(EOFError, OSError):
-        checker = ProjectChecker(session, requested, is_batch=True)
+        checker = recipe(session, is_batch=True)
         files = FileChecker(checker)
         try:
             for paths in iter(connection.recv, []):

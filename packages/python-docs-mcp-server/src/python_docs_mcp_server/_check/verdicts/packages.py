@@ -1,6 +1,7 @@
 """Findings about installed packages."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from docs_index_core.api import ApiObject, Instance, Missing, Packages
 from docs_index_core.history import spelt_like
@@ -28,11 +29,12 @@ class PackageJudge:
     def use(self, problem: PackageProblem) -> Finding:
         match problem:
             case MissingFromPackage():
-                return self.missing(problem.missing, problem.owner)
+                finding, subject = self.missing(problem.missing, problem.owner), problem.missing.owner
             case RefusedByPackage():
-                return self.refused(problem)
+                finding, subject = self.refused(problem), problem.callee
             case DeprecatedInPackage():
-                return self._deprecated(problem)
+                finding, subject = self._deprecated(problem), problem.found
+        return replace(finding, package=subject.package.name)
 
     def availability(self, found: ApiObject | Missing) -> tuple[str, Finding | None]:
         """Of a name on its own, in a few words, and the finding that a use of it would get."""
