@@ -71,7 +71,9 @@ def _whatsnew(parser: argparse.ArgumentParser) -> None:
     from docs_index_core.history import WhatsNewKind
     from python_docs_mcp_server._tools.whats_new import whatsnew_for_version
 
-    parser.add_argument("version", help="such as 3.13")
+    parser.add_argument("version", help="such as 3.13; for a package, such as 2.3, or latest")
+    parser.add_argument("--package", help="read this package's release notes; default: Python's")
+    parser.add_argument("--since", help="give every release after this one, breaking changes first")
     parser.add_argument("--kind", choices=get_args(WhatsNewKind), help="default: all")
     _add_number(parser, "--start-index", default=0, minimum=0)
     _add_number(parser, "--max-sections", default=DEFAULT_SECTIONS, minimum=1)
