@@ -193,3 +193,8 @@ def test_a_stubs_all_lists_the_names_where_the_sources_is_computed(packages):
         "shop/cards.pyi": "__all__ = ['pay', 'made']\nmade: int",
     }
     assert packages("from .cards import *", files).find("shop.made").kind == "attribute"
+
+
+def test_only_an_object_that_a_module_makes_of_that_class_is_exact(packages):
+    shop = packages("class Cart: ...\nown: Cart = Cart()\ncurrent: Cart = Proxy(own)")
+    assert [shop.value(shop.find(f"shop.{name}")).is_exact for name in ("own", "current")] == [True, False]

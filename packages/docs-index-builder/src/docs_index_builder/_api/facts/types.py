@@ -103,6 +103,11 @@ class Types:
                 found = self._annotated(parse_expression(annotated.binding.annotation), annotated)
             elif not held.is_ambiguous:
                 found = self._made(held.binding.text, held)
+            if isinstance(found, Typed) and not held.owner and not held.is_ambiguous:
+                # A module's own object, as in `col: Col = Col()`, is no proxy and of no subclass.
+                made = self._resolver.named_in_package(callee_of(parse_expression(held.binding.text)), held)
+                if isinstance(made, Node) and made.path == found.cls.path:
+                    found = self._constructed(made) or found
             # What a descriptor gives is not the descriptor.
             if isinstance(found, Typed) and held.owner and self._resolver.member(found.cls, "__get__"):
                 return None
