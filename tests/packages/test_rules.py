@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from docs_index_builder import python_history
+from docs_index_builder import ApiUpgrade, UpgradeSide, python_history
 from docs_index_core.api import Package
 from python_docs_mcp_server._check import Checker
 from python_docs_mcp_server._check.rules import Rules
@@ -80,3 +80,30 @@ def test_right_code_draws_nothing(rule, preview):
 def test_a_ledger_accounts_for_each_place_that_warns(name, real_packages):
     accounted = {key for key in ledger.read_ledger(name) if key.startswith("source ")}
     assert {place.key for place in warned.list_places(real_packages / "current", name)} == accounted
+
+
+def test_a_silent_change_is_reported_only_by_an_upgrade_that_crosses_it(old_packages, current_packages):
+    def warnings(before):
+        sides = UpgradeSide(before, before), UpgradeSide(current_packages, current_packages)
+        checker = Checker(python_history(), upgrade=ApiUpgrade(*sides))
+        report = checker.check("import pandas as pd\npd.get_dummies(keys)", ("3.13",))
+        return [finding.replacement for finding in report.findings]
+
+    assert warnings(old_packages) == ["Pass `dtype=int`."]
+    assert warnings(current_packages) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "severities"),
+    [
+        ('pd.DataFrame().fillna(method="ffill")', ["error"]),
+        ("pd.concat([], copy=False)", ["warning"]),
+        ('def fill(table):\n    table.fillna(method="ffill")', ["warning"]),
+        ("import polars\npolars.DataFrame().pivot('a', index='b')", []),
+        ('from unittest.mock import Mock\nMock().table.fillna(method="ffill")', []),
+        ('def fill(table):\n    if hasattr(table, "applymap"):\n        table.applymap(str)', []),
+    ],
+)
+def test_a_mistake_gets_one_finding_and_an_error_needs_proof(code, severities, current):
+    report = current.check(f"import pandas as pd\n{code}", ("3.13",))
+    assert [finding.severity for finding in report.findings] == severities

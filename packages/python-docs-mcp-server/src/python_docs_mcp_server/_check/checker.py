@@ -101,11 +101,11 @@ class Checker:
         accepted_lines = _accepted_lines(parsed.text)
         matches = list(self._rules.matches(seen, parsed.text, targets, accepted_lines))
         findings = list(syntax_findings(parsed, seen, judge, is_fragment=is_snippet or is_notebook))
-        explained = _explained_failures(matches)
+        matches_on = _by_line(matches)
         provided = Provided(parsed.tree, file)
         upgrade = UpgradeJudge(self._upgrade, seen, provided, judge.is_reached) if self._upgrade else None
         for use, finding in self._judged_uses(seen, judge, provided, accepted_lines):
-            if not _is_explained(use, explained):
+            if not any(each.explains(use.name, finding.severity) for each in matches_on[use.position[0]]):
                 finding = upgrade.advised(use, finding) if upgrade else finding
                 findings.append(finding.at(*parsed.position(*use.position)))
         findings += (match.finding.at(*parsed.position(*position_of(match.node))) for match in matches)
@@ -150,20 +150,12 @@ class Checker:
                 yield use, softened(finding, use)
 
 
-def _explained_failures(matches: list[Match]) -> dict[int, set[str]]:
-    """By line: the last names of the subjects in which a rule has found an error."""
-    subjects: defaultdict[int, set[str]] = defaultdict(set)
+def _by_line(matches: list[Match]) -> defaultdict[int, list[Match]]:
+    by_line: defaultdict[int, list[Match]] = defaultdict(list)
     for match in matches:
-        for line in match.failing_lines:
-            subjects[line].add(match.finding.symbol.rpartition(".")[2])
-    return subjects
-
-
-def _is_explained(use: Use, explained: dict[int, set[str]]) -> bool:
-    """Where a rule finds the same failure, it says more about it. A special method is its class's."""
-    subjects = explained.get(use.position[0], set())
-    name = use.name.rpartition(".")[2]
-    return bool(subjects) if name.startswith("__") else name in subjects
+        for line in match.lines:
+            by_line[line].append(match)
+    return by_line
 
 
 def _accepted_lines(text: str) -> set[int]:

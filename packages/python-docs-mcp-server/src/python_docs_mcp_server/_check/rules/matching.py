@@ -9,10 +9,10 @@ from itertools import chain
 
 from docs_index_core.api import Packages
 from docs_index_core.history import History
-from docs_index_core.syntax import Definition
+from docs_index_core.syntax import Definition, last_name
 
 from ..analysis import ANY_SUBJECT, Event, Observations
-from ..findings import Finding, Targets
+from ..findings import Finding, Severity, Targets
 from .code import Code
 from .conditions import compile_condition
 from .owners import is_foreign
@@ -30,11 +30,19 @@ class Match:
     node: ast.AST
     min_version: str | None
     """If the code surely fails on the oldest versions: the first on which it does not."""
+    is_about_package: bool
 
     @property
-    def failing_lines(self) -> range:
-        is_error = self.finding.severity == "error" and isinstance(self.node, ast.expr | ast.alias)
-        return _lines_of(self.node) if is_error else range(0)
+    def lines(self) -> range:
+        """Those on which it may explain another finding."""
+        return _lines_of(self.node) if isinstance(self.node, ast.expr | ast.alias) else range(0)
+
+    def explains(self, name: str, severity: Severity) -> bool:
+        """Whether it says more about a use of a name on its lines. A special method is its class's."""
+        if self.finding.severity == "warning" and (severity == "error" or not self.is_about_package):
+            return False
+        last = name.partition("(")[0].rpartition(".")[2]
+        return last.startswith("__") or last in (self.finding.symbol.rpartition(".")[2], last_name(self.node))
 
 
 class Rules:
@@ -152,7 +160,7 @@ class Rules:
             finding = replace(finding, slug=place.slug, anchor=place.anchor, docs_version=place.version)
         is_too_new = finding.severity == "error" and not rule.package and includes(rule.fails, self._known[0])
         working = (each for each in self._known if is_too_new and not includes(rule.fails, each))
-        return Match(finding, node, next(working, None))
+        return Match(finding, node, next(working, None), bool(rule.package))
 
 
 @lru_cache(maxsize=4096)

@@ -45,8 +45,8 @@ def _spelled_out(code: Code, call: ast.Call) -> Columns:
         if isinstance(outer, ast.Subscript) and not isinstance(outer.ctx, ast.Load):
             changed |= _names(code, index(code, outer))
         elif isinstance(outer, ast.Attribute):
-            call = code.parent(outer) or outer
-            if outer.attr == "pop" or keyword(code, call, "inplace"):
+            caller = code.parent(outer) or outer
+            if outer.attr == "pop" or keyword(code, caller, "inplace"):
                 return []
     return [(name, cell) for name, cell in columns if name not in changed]
 
