@@ -143,8 +143,8 @@ def test_questions_about_python_get_python(search, query):
         ("polars batched groupby", None, "polars is not in the standard library, and it is not installed"),
         ("np.loads", None, "numpy is not in the standard library"),
         ("lost-and-found parse JSON", None, "requirements.txt declares lost-and-found, but"),
-        ("pytest-asyncio run a test", None, "pytest-asyncio is not in the standard library"),
-        ("pandas-frills", None, "pandas-frills is not in the standard library"),
+        ("pytest-asyncio run a test", None, "pytest-asyncio is not installed"),
+        ("pandas-frills", None, "pandas-frills is not installed"),
         ("parse JSON", "ujson", "ujson is not in the standard library"),
     ],
 )
@@ -236,7 +236,9 @@ def test_a_release_or_plug_in_that_the_hits_are_not_from_gets_a_note(search, que
 
 def test_an_error_that_two_packages_could_raise_names_both_unless_its_traceback_tells(search):
     error = "AttributeError: 'Oven' object has no attribute 'cool'"
-    assert {hit["anchor"] for hit in search(error)["hits"]} == {"kiln.Oven", "pottery.Oven"}
+    reply = search(error)
+    assert "kiln.Oven.cool does not" in reply["note"] and "pottery.Oven.cool does not" in reply["note"]
+    assert reply["hits"] == []
     traceback = f'File "/env/site-packages/pottery/a.py", line 1, in f\n{error}'
     assert search(traceback)["note"] == "pottery.Oven.cool does not exist in pottery 2.0."
 

@@ -1,7 +1,7 @@
 """The public face of an index."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -116,11 +116,13 @@ class Index:
         all_versions: bool = False,
         on_topic: bool = False,
         room: int | None = None,
+        leads: Mapping[str, float] | None = None,
     ) -> SearchResult:
         """The best entries for any text. With `all_versions`, also those that `version` lacks.
 
         A query that fits badly gets no hits, unless `on_topic` says that it is surely about these docs.
-        `room` is about how many characters the hits may take, in place of the usual.
+        `room` is about how many characters the hits may take, in place of the usual. `leads` are bare
+        names that may be the answer, each with its chance: guides that speak of them are favoured.
         """
         return self._searcher.search(
             query,
@@ -130,6 +132,7 @@ class Index:
             all_versions=all_versions,
             on_topic=on_topic,
             room=room,
+            leads=leads or {},
         )
 
     def affinity(self, stems: Sequence[str]) -> float:

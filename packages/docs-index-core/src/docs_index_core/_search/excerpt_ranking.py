@@ -3,7 +3,7 @@
 import json
 import math
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from heapq import nlargest
 from operator import mul
@@ -19,6 +19,7 @@ from docs_index_core._storage.database import Database
 
 _BY_TEXT, _OF_A_TOPIC = 40, 6
 """How many excerpts are candidates for their words, and for each topic whose labels fit."""
+_LEAD_SHARE = 0.4
 _MAX_POSTINGS = 5000
 """The candidates are picked by the rarest words that together are in about this many excerpts."""
 
@@ -63,11 +64,11 @@ class ExcerptRanker:
         self._priors = priors
 
     def rank(
-        self, query: Query, terms: Terms, topics: list[int], named: Collection[int], release: int
+        self, query: Query, terms: Terms, topics: list[int], leads: Mapping[str, float], release: int
     ) -> list[RankedExcerpt]:
-        """The best first. `topics` are those whose labels fit best, and `named` the entries that it names."""
-        words = self._words(terms)
-        excerpts = self._fetch(_best_by_text(words.values()), topics, release)
+        """The best first. `topics` are those whose labels fit best, and `leads` are by stem."""
+        words, lead_words = self._words(terms, leads)
+        excerpts = self._fetch(_best_by_text([*lead_words, *words.values()]), topics, release)
         labels = match_labels(sorted({each.topic for each in excerpts}), terms)
 
         @cache
@@ -91,7 +92,6 @@ class ExcerptRanker:
             is_note, is_change = bool(each.changed_in), each.changed_in is not None
             signals = ExcerptSignals(
                 text=sum(map(mul, shares, own)),
-                words=sum(map(bool, own)) / len(own),
                 entry=bm25(each.entry_start, each.entry_stop, *tuning.ENTRY_BM25),
                 page=bm25(each.page_start, each.page_stop, *tuning.PAGE_BM25),
                 coverage=sum(map(mul, shares, held)),
@@ -99,10 +99,13 @@ class ExcerptRanker:
                 labels=label.score,
                 best_phrase=best,
                 second_phrase=second,
-                named=each.entry in named,
+                lead=max(
+                    (word.share * _total(word.postings, each.id, each.id + 1) for word in lead_words),
+                    default=0,
+                ),
+                phrases=math.log(len(each.phrase_weights) or 1),
                 prior=self._priors[each.topic],
                 code=each.has_code and not query.is_about_fact,
-                code_for_fact=each.has_code and query.is_about_fact,
                 size=math.log(each.size),
                 position=math.log1p(each.id - each.entry_start),
                 asked_change=is_change and query.is_about_change,
@@ -114,14 +117,14 @@ class ExcerptRanker:
             ranked.append(RankedExcerpt(sum(map(mul, tuning.EXCERPT_WEIGHTS, signals)), each, signals))
         return sorted(ranked, key=lambda each: (-each.score, each.excerpt.id))
 
-    def _words(self, terms: Terms) -> dict[str, _Word]:
-        stems = [stem for term in terms.known for stem in (term.stem, *term.synonym_stems)]
+    def _words(self, terms: Terms, leads: Mapping[str, float]) -> tuple[dict[str, _Word], list[_Word]]:
+        stems = [stem for term in terms.known for stem in (term.stem, *term.synonym_stems)] + list(leads)
         rows = self._database.query(
             "SELECT * FROM excerpt_postings WHERE stem IN (SELECT value FROM json_each(?))",
             [json.dumps(stems)],
         )
         postings = {stem: Postings(unpack("I", ids), scores) for stem, ids, scores in rows}
-        return {
+        words = {
             term.word: _Word(
                 term.rarity / terms.total,
                 postings.get(term.stem, Postings()),
@@ -129,6 +132,11 @@ class ExcerptRanker:
             )
             for term in terms.known
         }
+        return words, [
+            _Word(chance * _LEAD_SHARE, postings[stem], [])
+            for stem, chance in leads.items()
+            if stem in postings
+        ]
 
     def _fetch(self, ids: list[int], topics: list[int], release: int) -> list[Excerpt]:
         rows = self._database.query(

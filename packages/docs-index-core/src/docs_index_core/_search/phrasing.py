@@ -18,7 +18,7 @@ _ABOUT_CHANGE = re.compile(
     r"""\b(?: changed | changes\ in | changelog | release\ notes | new\ in | what.?s\ new | added
     | removed | deprecat | replace[dm] | renamed | upgrad | migrat\w+\ (?:from|to) | since
     | no\ longer | any\ ?more | gone | stopped | now\b
-    | (?:which|what)\ (?:\w+\ )?(?:version|release) | when\ (?:did|was) | v\d | \d\.[\dx]
+    | (?:which|what)\ (?:\w+\ )?(?:version|release) | when\ (?:did|was) | v\d
     | cannot\ import | unexpected\ keyword | no\ attribute | no\ module\ named )""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -1,5 +1,6 @@
 """Answers a search: parse, resolve names, look words up, rank, select, write the hits."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -28,7 +29,7 @@ from docs_index_core._search.records import (
 from docs_index_core._search.requested import requested_choices
 from docs_index_core._search.selection import Choice, Scored, Selector, makes_sense
 from docs_index_core._search.settings import read_settings
-from docs_index_core._search.tables import HAS_CODE, SECTION, SYMBOL
+from docs_index_core._search.tables import HAS_CODE, SECTION, SYMBOL, ending_key
 from docs_index_core._search.titles import TitleFinder
 from docs_index_core._search.words import words
 from docs_index_core._storage.store import Store, StoredEntry
@@ -72,16 +73,20 @@ class Searcher:
         all_versions: bool,
         on_topic: bool,
         room: int | None,
+        leads: Mapping[str, float],
     ) -> SearchResult:
         check_query(text, kind, max_results)
         releases = self._nearness[release] if all_versions else [release]
         query, terms, names = self.read(text, releases)
         if self._excerpts and kind == "auto" and not (names.exact or names.titled):
-            excerpts = self.rank_excerpts(query, terms, names, release)
+            excerpts = self.rank_excerpts(query, terms, leads, release)
             fit = excerpts[0].signals.coverage * understood(query, terms) if excerpts else 0.0
             is_shown = on_topic or fit >= tuning.MIN_COVERAGE
             chosen = choose_excerpts(excerpts, room or tuning.PROSE_CHARS, max_results) if is_shown else []
-            hits = tuple(self._hits.of_excerpts(fit * chance, each) for chance, each in chosen)
+            hits = tuple(
+                self._hits.of_excerpts(tuning.MAX_EXCERPT_SCORE * fit * chance, each)
+                for chance, each in chosen
+            )
             return _result(hits, query, terms, names)
         ranked = self.rank(query, terms, names, releases, kind, max_results)
         scored = self._scored(query, terms, names, ranked, on_topic)
@@ -124,12 +129,14 @@ class Searcher:
         candidates = self._finder.find(query, terms, allowed)
         return rank(candidates, query, terms, names.asked_for, releases[0], self._weights)
 
-    def rank_excerpts(self, query: Query, terms: Terms, names: Names, release: int) -> list[RankedExcerpt]:
+    def rank_excerpts(
+        self, query: Query, terms: Terms, leads: Mapping[str, float], release: int
+    ) -> list[RankedExcerpt]:
         assert self._excerpts
+        chances = {ending_key(name).strip("_"): chance for name, chance in leads.items()}
+        by_stem = {stem: chances[word] for word, stem in self._lexicon.stems(chances).items()}
         allowed = TopicFilter(release, 1 << release, SYMBOL | SECTION, tuning.USUAL_RESULTS)
-        return self._excerpts.rank(
-            query, terms, self._finder.by_labels(terms, allowed), names.asked_for, release
-        )
+        return self._excerpts.rank(query, terms, self._finder.by_labels(terms, allowed), by_stem, release)
 
     def _scored(
         self, query: Query, terms: Terms, names: Names, ranked: list[Ranked], on_topic: bool

@@ -168,8 +168,6 @@ class ExcerptSignals(NamedTuple):
 
     text: float
     """BM25 over its words and the headings above it."""
-    words: float
-    """The share of the query's words that those hold, however common."""
     entry: float
     """BM25 over its whole entry."""
     page: float
@@ -179,11 +177,13 @@ class ExcerptSignals(NamedTuple):
     labels: float
     best_phrase: float
     second_phrase: float
-    named: float
+    lead: float
+    """How strongly it speaks of a name that another index takes for the answer."""
+    phrases: float
+    """How many its topic has, which tells how well known that is."""
     prior: float
     code: float
     """Whether it has an example, if the query is about a task."""
-    code_for_fact: float
     size: float
     position: float
     """In its entry. This, the size and the age are logarithms."""
@@ -197,30 +197,31 @@ class ExcerptSignals(NamedTuple):
 
 
 EXCERPT_WEIGHTS = ExcerptSignals(
-    text=7.65,
-    words=-0.65,
-    entry=-1.20,
-    page=2.05,
-    coverage=5.15,
-    synonyms=0.92,
-    labels=4.71,
-    best_phrase=1.83,
-    second_phrase=3.42,
-    named=-0.03,
-    prior=0.21,
-    code=1.87,
-    code_for_fact=0.43,
-    size=1.07,
-    position=-0.63,
-    asked_change=2.73,
-    unasked_change=-1.17,
-    note=-0.51,
-    age=-0.67,
-    named_release=-0.45,
+    text=6.92,
+    entry=1.60,
+    page=1.88,
+    coverage=3.88,
+    synonyms=1.48,
+    labels=3.14,
+    best_phrase=1.15,
+    second_phrase=2.03,
+    lead=12.79,
+    phrases=0.72,
+    prior=0.43,
+    code=1.57,
+    size=1.02,
+    position=-0.65,
+    asked_change=3.47,
+    unasked_change=-1.12,
+    note=-0.91,
+    age=-0.69,
+    named_release=1.70,
 )
 """From benchmarks/fit_guides.py."""
 ENTRY_BM25, PAGE_BM25 = (0.3, 2), (0.6, 20)
 """The saturation, and the usual number of excerpts."""
 PROSE_CHARS = 2550
 """The usual room for the hits from prose."""
+MAX_EXCERPT_SCORE = 0.95
+"""Only a name leaves no doubt."""
 MIN_EXCERPT_CHANCE = 0.001

@@ -18,6 +18,7 @@ from .package_docs import search_package
 _MAX_CAUSES = 2
 _SNIPPET_CHARS, _RELATED_CHARS, _GUIDES_CHARS = 500, 1200, 1500
 _RELATED_SCORE = 0.6
+_WORD = re.compile(r"\w+")
 _NAME = re.compile(r"\w+(?=[(`=])|(?<=\.)\w+")
 """As a cause's text writes the names that it is about."""
 
@@ -44,14 +45,20 @@ def answer_error(
     causes = _causes(_known_changes(session, error), lacking)
     if not causes:
         return search()
-    # A near name is no answer where a known change gives another.
-    places = [each.place for each in causes if each.package and each.place.rpartition(".")[2] in each.text]
-    answers = [read_name(session, place) for place in places if place]
-    found = [shortened(each, _SNIPPET_CHARS) for answer in answers for each in answer.found]
-    if not answers:
-        answers = [search()]
-        found = _related(answers[0], causes)
-    if first := _in_pythons_docs(session, question, causes[0], answers[0]):
+    # A near name is no answer where a known change gives another, nor is a class to what it lacks.
+    owners = {_last(each.owner) for each in error.missing}
+    places = [
+        each.place
+        for each in causes
+        if each.package and _last(each.place) in set(_WORD.findall(each.text)) - owners
+    ]
+    answers = [read_name(session, place) for place in places] if lacking else [search()]
+    found = (
+        [shortened(each, _SNIPPET_CHARS) for answer in answers for each in answer.found]
+        if lacking
+        else _related(answers[0], causes)
+    )
+    if first := _in_pythons_docs(session, question, causes[0], found):
         found = [SourcedHit(first), *(each for each in found if each.hit.anchor != first.anchor)]
     found = [*found[:_MAX_CAUSES], *_in_guides(session, question, error, causes)]
     found = {(each.hit.slug, each.hit.anchor): each for each in found}.values()
@@ -135,7 +142,7 @@ def _related(searched: Answer, causes: list[_Cause]) -> list[SourcedHit]:
     return [
         shortened(each, _RELATED_CHARS)
         for each in searched.found
-        if each.hit.anchor.rpartition(".")[2] in names
+        if _last(each.hit.anchor) in names
         or (each.hit.score >= _RELATED_SCORE and not each.hit.anchor.endswith(("Error", "Warning")))
     ]
 
@@ -144,9 +151,7 @@ def _in_guides(
     session: Session, question: Question, error: PastedError, causes: list[_Cause]
 ) -> Iterator[SourcedHit]:
     """The excerpts of release notes and guides that speak of what is missing, or else of the cause."""
-    lacking = [each.name.rpartition(".")[2] for each in error.missing] + [
-        each.detail for each in error.misuses
-    ]
+    lacking = [_last(each.name) for each in error.missing] + [each.detail for each in error.misuses]
     for cause in causes:
         docset = session.packages.find(cause.package) if cause.package else None
         names = set(filter(None, lacking)) or set(_NAME.findall(cause.text))
@@ -155,18 +160,18 @@ def _in_guides(
             text = f"{' '.join(lacking)} {cause.place} removed" if any(lacking) else question.text
             clues = Clues(text, named=[cause.package])
             answer = search_package(session, guides, question, clues, {}, _GUIDES_CHARS // len(causes))
-            yield from (
-                each for each in answer.found if names.intersection(re.findall(r"\w+", each.hit.snippet))
-            )
+            yield from (each for each in answer.found if names.intersection(_WORD.findall(each.hit.snippet)))
 
 
-def _in_pythons_docs(session: Session, question: Question, cause: _Cause, searched: Answer) -> Hit | None:
+def _in_pythons_docs(
+    session: Session, question: Question, cause: _Cause, found: list[SourcedHit]
+) -> Hit | None:
     if cause.package or not cause.place or not (index := session.index_if_any):
         return None
     if not (hit := _hit(index, cause.place, session.python(question.python).version)):
         return None
     # Where search found the entry too, its snippet has the passage that the error is about.
-    same = (each.hit for each in searched.found if (each.hit.slug, each.hit.anchor) == (hit.slug, hit.anchor))
+    same = (each.hit for each in found if (each.hit.slug, each.hit.anchor) == (hit.slug, hit.anchor))
     return replace(max([hit, *same], key=lambda each: len(each.snippet)), score=hit.score)
 
 
@@ -180,3 +185,7 @@ def _hit(index: Index, place: str, version: str) -> Hit | None:
             snippet = passage.content.strip()
             return Hit(passage.slug, anchor, passage.title, kind, each, 1.0, snippet, not passage.truncated)
     return None
+
+
+def _last(name: str) -> str:
+    return name.rpartition(".")[2]

@@ -1,55 +1,66 @@
 """Shares a reply between the hits from a package's API and those from its guides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from docs_index_core import is_about_change
+from docs_index_core import Hit, is_about_change
 
 from .answer import Answer, Question, SourcedHit, shortened
 
-_ROOM, _HIT_CHARS = 2550, 170
+_ROOM, _HIT_CHARS = 2430, 170
 """The characters of a reply of five hits, and what a hit takes beside its snippet."""
-_BRIEF_CHARS, _SURE_CHARS = 200, 900
-_SURE_SCORE, _LEADING_SCORE, _SHOWN_SCORE = 0.8, 0.3, 0.25
-"""From these scores on, an API hit gets more than a brief snippet, may come first, and is shown at all."""
+_BRIEF_CHARS, _LEADING_CHARS = 250, 1000
+_MAX_LEADS = 3
+_SHOWN_SHARE = 0.5
+"""An entry must score this share of the best excerpt."""
+_SURE_SCORE = 0.6
 _MAX_TERSE_WORDS = 6
 """So short a query is likelier a search for a name than a question for the guides."""
-_NAMED_SCORE = 1.0
 
 
-def with_guides(api: Answer, question: Question, search_guides: Callable[[int], Answer]) -> Answer:
-    """The API's likeliest hits, cut short, and the guides' excerpts in the room that those leave."""
-    is_terse = len(question.text.split()) <= _MAX_TERSE_WORDS
-    entries = _entries(api, is_terse)
-    room = _ROOM * max(question.max_results, 5) // 5
-    guides = search_guides(room - sum(len(each.hit.snippet) + _HIT_CHARS for each in entries))
+def with_guides(
+    api: Answer, question: Question, search_guides: Callable[[int, dict[str, float]], Answer]
+) -> Answer:
+    """The guides' excerpts, and those of the API's entries that are about as likely.
+
+    The entries' names also lead to the excerpts that speak of them.
+    """
+    leads = leads_of([each.hit for each in api.found])
+    kept = _BRIEF_CHARS + _HIT_CHARS if api.score >= _SURE_SCORE else 0
+    guides = search_guides(_ROOM * max(question.max_results, 5) // 5 - kept, leads)
     if not guides.found:
         return api
-    # Guides that describe the API by hand say more of an object than its docstring does.
-    by_anchor = {each.hit.anchor: each for each in guides.found}
-    entries = [_scored(by_anchor.pop(each.hit.anchor, each), each.hit.score) for each in entries]
-    excerpts = [each for each in guides.found if each.hit.anchor in by_anchor]
-    is_for_guides = is_about_change(question.text) or guides.score == _NAMED_SCORE
-    api_leads = api.score == _NAMED_SCORE or (not is_for_guides and (is_terse or api.score >= _LEADING_SCORE))
-    first, *others = [*entries, *excerpts] if api_leads else [*excerpts, *entries]
-    others = sorted((_scored(each, min(each.hit.score, first.hit.score)) for each in others), key=_best_first)
+    api_is_first = _api_is_first(api, guides, question)
+    bar = _SURE_SCORE if is_about_change(question.text) else guides.score * _SHOWN_SHARE
+    excerpts = {each.hit.anchor: each for each in guides.found}
+    entries: list[SourcedHit] = []
+    for entry in api.found:
+        is_first = api_is_first and not entries
+        # Guides that describe the API by hand say more of an object than its docstring does.
+        if described := excerpts.pop(entry.hit.anchor, None):
+            entries.append(_scored(described, max(entry.hit.score, described.hit.score)))
+        elif is_first or entry.hit.score >= bar:
+            is_likeliest = is_first and api.score > guides.score
+            entries.append(shortened(entry, _LEADING_CHARS if is_likeliest else _BRIEF_CHARS))
+    found = sorted([*entries[api_is_first:], *excerpts.values()], key=lambda each: -each.hit.score)
+    if api_is_first:
+        found = [entries[0], *(_scored(each, min(each.hit.score, entries[0].hit.score)) for each in found)]
     # A word that only one of them lacks did play a part.
     notes = tuple(each for each in api.notes if each in guides.notes)
-    return Answer((first, *others)[: question.max_results], notes, (*api.caveats, *guides.caveats))
+    return Answer(tuple(found[: question.max_results]), notes, (*api.caveats, *guides.caveats))
 
 
-def _entries(api: Answer, is_terse: bool) -> list[SourcedHit]:
-    entries = [each for each in api.found if each.hit.score >= _SHOWN_SCORE] or list(api.found[:is_terse])
-    is_sure = api.score >= _SURE_SCORE
-    return [
-        shortened(each, _SURE_CHARS if is_sure and not n else _BRIEF_CHARS)
-        for n, each in enumerate(entries[:2])
-    ]
+def leads_of(entries: Sequence[Hit]) -> dict[str, float]:
+    return {hit.anchor.rpartition(".")[2]: hit.score for hit in reversed(entries[:_MAX_LEADS])}
+
+
+def _api_is_first(api: Answer, guides: Answer, question: Question) -> bool:
+    """Whether the first hit is an entry: a name to use is the shortest answer, and the guides follow it."""
+    if not api.found or guides.score == 1 > api.score or is_about_change(question.text):
+        return False
+    is_terse = len(question.text.split()) <= _MAX_TERSE_WORDS
+    return is_terse or api.score >= min(_SURE_SCORE, guides.score)
 
 
 def _scored(found: SourcedHit, score: float) -> SourcedHit:
     return found._replace(hit=replace(found.hit, score=score))
-
-
-def _best_first(found: SourcedHit) -> float:
-    return -found.hit.score

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from docs_index_core import NotFoundError, query_stems
+from docs_index_core import NotFoundError, is_about_change, query_stems
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._session import Session
 
@@ -52,10 +52,12 @@ def _meant_by(session: Session, name: str, text: str) -> list["PackageDocset"]:
 
 
 def _about_other_releases(session: Session, clues: Clues) -> Iterator[str]:
-    """A note for each version or plug-in that the query names, and that the hits are not from."""
+    """A note for each version or plug-in that the query names, where the hits may not serve."""
     for name, version in clues.versions.items():
         docset = session.packages.find(name)
-        if docset and not f"{docset.version}.".startswith(f"{version}."):
+        if docset and is_about_change(clues.text):
+            yield f'whatsnew_for_version("{version}", package="{docset.name}") gives all its notes.'
+        elif docset and not f"{docset.version}.".startswith(f"{version}."):
             yield (
                 f"These hits are from {docset.name} {docset.version}, not {version}. "
                 f'For that release, pass package="{docset.name}=={version}.*".'

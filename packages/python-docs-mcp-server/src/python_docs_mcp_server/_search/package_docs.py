@@ -44,6 +44,7 @@ def search_package(
     clues: Clues,
     entry_names: dict[str, str],
     room: int | None = None,
+    leads: dict[str, float] | None = None,
 ) -> Answer:
     """Drops the package's name from the query, since it does not tell its entries apart."""
     own = {
@@ -58,6 +59,7 @@ def search_package(
         max_results=question.max_results,
         on_topic=bool(clues.named or own),
         room=room,
+        leads=leads,
     )
     hits = (replace(hit, slug=f"{source.slug_prefix}{hit.slug}") for hit in result.hits)
     about_source = () if source.slug_prefix else caveats(session, source.package)
