@@ -142,6 +142,8 @@ class PackageDocsets:
         where = f"it is not installed in {self.project.environment}" if self.opened else self._problem
         if dependency := self.declared(name):
             absence = f"{dependency.source.name} declares {dependency.name}, but {where}."
+        elif "-" in name and self.opened:
+            absence = f"{name[:80]} is not installed in {self.project.environment}."
         else:
             absence = f"{name[:80]} is not in the standard library, and {where}."
         return f'{absence} To read it all the same, pass package="{self.release_for(name)}".'
