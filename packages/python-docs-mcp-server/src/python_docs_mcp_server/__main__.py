@@ -59,7 +59,8 @@ def _run(argv: list[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, (module_name, summary) in COMMANDS.items():
+    for name in [argv[0]] if argv[0] in COMMANDS else COMMANDS:
+        module_name, summary = COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name == argv[0]:
             module = importlib.import_module(f"python_docs_mcp_server._cli.{module_name}")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from docs_index_builder._api.facts.signatures import is_record
 from docs_index_builder._api.naming import is_internal_module, is_private, offered_names
-from docs_index_builder._api.rendering.docstrings import Docstrings
 from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.nodes import Node
 from docs_index_builder._api.resolving.resolver import ApiResolver
@@ -28,6 +27,9 @@ def has_entry(resolver: ApiResolver, member: Node) -> bool:
         return True
     if member.kind == "value":
         is_described = binding.doc or binding.annotation or "(" in binding.text
+        # Imported late: a check renders nothing.
+        from docs_index_builder._api.rendering.docstrings import Docstrings
+
         return not is_record(resolver, owner) and bool(is_described or Docstrings(resolver).of(member))
     if binding.doc or member.name in _SHOWN_DUNDERS:
         return bool(binding.doc)

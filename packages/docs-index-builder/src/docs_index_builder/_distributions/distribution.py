@@ -22,7 +22,10 @@ from docs_index_builder._text import clean, one_line, shortened
 from docs_index_core import package_key
 from docs_index_core.api import Package
 
-_TOP_LEVEL = re.compile(r"^(\w+)(?:-stubs)?(?:/[^,\n]*)?(?:\.[\w-]+)?\.(?:pyi?|so|pyd),", re.MULTILINE)
+# It takes the following lines of the same folder along, which is far quicker than matching each.
+_TOP_LEVEL = re.compile(
+    r"^(\w+)(?:-stubs)?(?:/[^,\n]*)?(?:\.[\w-]+)?\.(?:pyi?|so|pyd),.*(?:\n\1/.*)*+", re.MULTILINE
+)
 _MAX_WORD = 200
 _MAX_SUMMARY = 600
 _EDITABLE_HOOK = re.compile(r"_[\w.-]*\.py|[\w.-]*\.pth")

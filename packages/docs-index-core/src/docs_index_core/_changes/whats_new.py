@@ -45,6 +45,10 @@ class WhatsNew:
     """When syntax was asked for, the title and anchor of each other section that names a construct."""
 
 
+News = WhatsNew
+"""The name under which the first release documented it."""
+
+
 _Section = TypeVar("_Section", WhatsNewHeading, WhatsNewSection)
 
 

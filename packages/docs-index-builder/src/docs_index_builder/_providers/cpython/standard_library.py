@@ -57,7 +57,6 @@ class StandardLibrary:
     def __init__(self) -> None:
         self.names = Table(_DATA / "stdlib.tsv")
         self.settings = HistorySettings(self.names.versions, (), SUBJECT, TOP_LEVEL_MODULE, NAME_SYNONYMS)
-        self._outdated, self._too_new = Advice("outdated.tsv"), Advice("too_new.tsv")
         self._long_gone = Advice("long_gone.tsv")
         # The file writes a former built-in with its module, which tells it from a former module.
         self._gone_names = {key.removeprefix(f"{TOP_LEVEL_MODULE}."): key for key in self._long_gone.lines}
@@ -94,6 +93,14 @@ class StandardLibrary:
                 yield self._advised(symbol)
         yield from (self._removed(name, symbol) for name, symbol in long_gone.items())
         yield from self._encodings
+
+    @cached_property
+    def _outdated(self) -> Advice:
+        return Advice("outdated.tsv")
+
+    @cached_property
+    def _too_new(self) -> Advice:
+        return Advice("too_new.tsv")
 
     @cached_property
     def _encodings(self) -> Table:

@@ -29,7 +29,7 @@ class KeptAnswers:
         self._disk_cache = disk_cache
         self._key = ("answers", key)
         self._open_reader = open_reader
-        self._sources, self._kept = self._load()
+        self._sources, self._kept = self._load({})
         self._found_current = self.stamps
         self._asked: dict[object, object] = {}
         self._has_news = False
@@ -56,7 +56,7 @@ class KeptAnswers:
     def save(self) -> None:
         """Adds to what is on disk now, which another process may have written."""
         if self._has_news:
-            sources, kept = self._load()
+            sources, kept = self._load(self.stamps)
             answers = list((kept | self._kept).items())[-_MAX_ANSWERS:]
             self._disk_cache.put(self._key, (sources | self._sources, dict(answers)))
             self._has_news = False
@@ -82,7 +82,10 @@ class KeptAnswers:
     def _reader(self) -> "InstalledPackages | None":
         return self._open_reader()
 
-    def _load(self) -> tuple[dict[str, tuple[list[str], int]], dict[str, bytes]]:
+    def _load(self, known: Mapping[str, int]) -> tuple[dict[str, tuple[list[str], int]], dict[str, bytes]]:
         sources, kept = self._disk_cache.get(self._key) or ({}, {})
-        is_current = all(files_stamp(paths) == stamp for paths, stamp in sources.values())
+        is_current = all(
+            known.get(name) == stamp or files_stamp(paths) == stamp
+            for name, (paths, stamp) in sources.items()
+        )
         return (sources, kept) if is_current else ({}, {})

@@ -15,7 +15,6 @@ from docs_index_builder import Distribution, Environment, PackageEntry
 
 from ..jobs import Job
 from .environments import Environments, OpenEnvironment
-from .source_reader import SourceReader
 
 if TYPE_CHECKING:
     from ..cache import Cache
@@ -47,7 +46,11 @@ class PackageStore:
 
     def __init__(self, cache: "Cache") -> None:
         self._cache = cache
-        self._source_reader = SourceReader() if cache.is_serving else None
+        self._source_reader = None
+        if cache.is_serving:
+            from .source_reader import SourceReader
+
+            self._source_reader = SourceReader()
         self.environments = Environments(
             lambda environment, each: self.find(index_name(environment, each)),
             cache.readings,
