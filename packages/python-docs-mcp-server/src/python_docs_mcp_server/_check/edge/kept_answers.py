@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from docs_index_core import api
+import docs_index_core.api as api
 from docs_index_core.disk_cache import DiskCache, files_stamp
 
 from .plain_records import as_plain, from_plain
