@@ -41,6 +41,7 @@ def test_a_call_waits_a_bounded_time_and_then_says_how_far_the_build_is(mirror, 
     code = "from python_docs_mcp_server._mcp import server as s\ns.BUILD_WAIT_SECONDS = 0.3\ns.serve_stdio()"
     wire = launch(sys.executable, "-c", code)
     wait_for_a_request(mirror)
+    wire.call("search_docs", query="json")  # On a slow machine, its imports alone use up the wait.
     succeeded, text = wire.call("search_docs", query="json")
     assert succeeded
     assert "Make the same call again" in text

@@ -84,8 +84,9 @@ def test_no_control_character_gets_through(install, indexed, tmp_path):
         'def pay(x="\x1b[2J"):\n    "A\\x1b]0;b\\x07\\x9b\\x0c\\ud800\\u202e c."\n'
         '@deprecated("\\x1b x")\nclass A(B\u00e9): ...'
     )
+    # Windows forbids ESC in a file's name, and allows its 8-bit form.
     install(
-        {"shop/__init__.py": source, "shop/a\x1b.md": "# T\x1b\f\n\nx"},
+        {"shop/__init__.py": source, "shop/a\x9b.md": "# T\x1b\f\n\nx"},
         metadata="Summary: \x1b\n\nRead\x1b\f me",
     )
     shop = indexed()
