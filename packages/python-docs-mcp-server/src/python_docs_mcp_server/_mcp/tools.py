@@ -27,7 +27,9 @@ INSTRUCTIONS = (
 
 _Version = Annotated[Text | None, Field(description="Python's, such as 3.13; default: the project's")]
 _StartIndex = Annotated[int, Field(ge=0, description="A reply's next_start_index"), NOT_BOOLEAN]
-_NewsKind = Literal["new_module", "new_feature", "deprecation", "removal", "performance", "syntax", "other"]
+_NewsKind = Literal[
+    "new_module", "new_feature", "deprecation", "removal", "performance", "syntax", "fix", "other"
+]
 
 
 class SearchDocs(ToolCall):
@@ -100,12 +102,14 @@ class CompareVersions(ToolCall):
 
 
 class WhatsNew(ToolCall):
-    """Read a release's What's New, optionally one kind of change."""
+    """Read the release notes of Python or a package, optionally one kind of change."""
 
     name = "whatsnew_for_version"
     module = "whats_new"
     title = "What's New"
-    version: Text = Field(description="Such as 3.13")
+    version: Text = Field(description="Such as 3.13, or a package's 2.3 or latest")
+    package: Text | None = None
+    since: Annotated[Text | None, Field(description="Every release after this one, breaking first")] = None
     kind: _NewsKind | None = None
     start_index: _StartIndex = 0
     max_sections: Annotated[int, Field(ge=1), NOT_BOOLEAN] = DEFAULT_SECTIONS
