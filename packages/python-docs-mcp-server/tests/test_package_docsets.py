@@ -237,6 +237,19 @@ def test_an_edit_of_an_editable_install_shows_and_replaces_its_index(ask, search
     assert cached() == ["gadget"]
 
 
+def test_a_hand_edit_in_site_packages_shows_at_the_next_call(ask, search, site):
+    os.utime(site, (1, 1))
+    for day, words in enumerate(("by card", "by cheque", "in kind")):
+        (site / "shop/_cart.py").write_text(CART.format(words=words))
+        for file in site.rglob("*"):
+            os.utime(file, (day, day))
+        calls = [
+            lambda: search("shop", "settle the bill"),
+            lambda: ask("get_docs", slug="shop.Cart.pay").text,
+        ]
+        assert all(words in call() for call in (calls if day % 2 else reversed(calls)))
+
+
 @pytest.mark.parametrize("spoil", [lambda data: b"junk", lambda data: data[:16384].ljust(len(data), b"\xff")])
 def test_a_damaged_index_is_built_again(search, spoil):
     search("shop", "bill")

@@ -6,23 +6,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from docs_index_core._changes.comparison import Comparison, compare
-from docs_index_core._changes.release_notes import release_notes
-from docs_index_core._changes.whats_new import WhatsNew, whats_new, whats_new_releases
 from docs_index_core._history import History
 from docs_index_core._model.docs import Docs, Name, Release
 from docs_index_core._reading.locator import Locator
 from docs_index_core._reading.reader import Passage, Reader
-from docs_index_core._search import affinity
-from docs_index_core._search.records import SearchKind, SearchResult
 from docs_index_core._storage.database import Database
 from docs_index_core._storage.exporter import export_docs
 from docs_index_core._storage.revision import REVISION
 from docs_index_core._storage.store import Store
 from docs_index_core._storage.symbols import StoredSymbols
-from docs_index_core._verify import check_docs, find_problems
 
+# Methods import what only they need: a check opens an index for its links alone, and must start quickly.
 if TYPE_CHECKING:
+    from docs_index_core._changes.comparison import Comparison
+    from docs_index_core._changes.whats_new import WhatsNew
+    from docs_index_core._search.records import SearchKind, SearchResult
     from docs_index_core._search.searcher import Searcher
 
 
@@ -111,13 +109,13 @@ class Index:
         query: str,
         version: str | None = None,
         *,
-        kind: SearchKind = "auto",
+        kind: "SearchKind" = "auto",
         max_results: int = 5,
         all_versions: bool = False,
         on_topic: bool = False,
         room: int | None = None,
         leads: Mapping[str, float] | None = None,
-    ) -> SearchResult:
+    ) -> "SearchResult":
         """The best entries for any text. With `all_versions`, also those that `version` lacks.
 
         A query that fits badly gets no hits, unless `on_topic` says that it is surely about these docs.
@@ -137,33 +135,47 @@ class Index:
 
     def affinity(self, stems: Sequence[str]) -> float:
         """How usual a query's `query_stems` are here: higher is more so. Far cheaper than a search."""
+        from docs_index_core._search import affinity
+
         return affinity.affinity(self._database, stems)
 
     def has_word(self, word: str) -> bool:
         """Whether a name, title or first sentence has this word, in any of its forms."""
+        from docs_index_core._search import affinity
+
         return affinity.has_word(self._database, word)
 
     def names_ending(self, ending: str) -> list[tuple[str, float]]:
         """The dotted names that end with these parts, each with how well known it is."""
+        from docs_index_core._search import affinity
+
         return affinity.names_ending(self._database, ending)
 
-    def compare(self, symbol: str, v1: str, v2: str) -> Comparison:
+    def compare(self, symbol: str, v1: str, v2: str) -> "Comparison":
         """What happened to a symbol between two versions of `history`, which may come in either order."""
+        from docs_index_core._changes.comparison import compare
+
         return compare(self.history, symbol, v1, v2, self._store)
 
-    def whats_new(self, release: str, kind: str | None = None, start_index: int = 0) -> WhatsNew:
+    def whats_new(self, release: str, kind: str | None = None, start_index: int = 0) -> "WhatsNew":
         """The sections of a release's What's New page, from its own docs or else from newer ones."""
+        from docs_index_core._changes.whats_new import whats_new
+
         return whats_new(self._store, release, kind, start_index)
 
     def release_notes(
         self, version: str, since: str | None = None, kind: str | None = None, start_index: int = 0
-    ) -> WhatsNew:
+    ) -> "WhatsNew":
         """For `2.3`, the notes of 2.3.0 and then its patches. With `since`, those of every release after that
         one and up to `version`, breaking changes first."""
+        from docs_index_core._changes.release_notes import release_notes
+
         return release_notes(self._store, version, since, kind, start_index)
 
     def whats_new_releases(self) -> list[str]:
         """The releases that `whats_new` knows, oldest first."""
+        from docs_index_core._changes.whats_new import whats_new_releases
+
         return whats_new_releases(self._store)
 
     def export(self, version: str | None = None) -> Docs:
@@ -176,6 +188,8 @@ class Index:
 
     def verify(self, *, thorough: bool = True) -> list[str]:
         """What is wrong with the index. `thorough` reads the whole file, and not just samples."""
+        from docs_index_core._verify import find_problems
+
         return find_problems(self._store, self._locator, self._reader, thorough)
 
     def check_file(self) -> None:
@@ -184,12 +198,13 @@ class Index:
 
     def validate(self) -> None:
         """Raises `IndexDamagedError` unless an index from elsewhere is whole, and fit to `export`."""
+        from docs_index_core._verify import check_docs
+
         self.check_file()
         check_docs(self._store)
 
     @cached_property
     def _searcher(self) -> "Searcher":
-        # Imported late: reading one entry at a terminal should not pay for the ranker's start-up.
         from docs_index_core._search.searcher import Searcher
 
         return Searcher(self._store, self._reader, self._locator, self.history)

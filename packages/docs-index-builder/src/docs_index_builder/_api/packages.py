@@ -112,10 +112,14 @@ class InstalledPackages:
         """Starts afresh if the package of a dotted name was edited before the last `refresh`."""
         top_level = name.partition(".")[0].partition(":")[0]
         with self._lock:
-            if top_level not in self._watched_names and self._watch.has_changed(top_level):
+            if top_level in self._watched_names:
+                return
+            if self._watch.has_changed(top_level):
                 self.close()
                 self._start()
             self._watched_names.add(top_level)
+            for each in self.environment.sharing(top_level):
+                self._watch.add(each)
 
     def sources(self) -> Sources:
         """The files that the answers so far rest on. They hold for as long as each stamp does."""

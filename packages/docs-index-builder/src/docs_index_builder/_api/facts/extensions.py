@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from functools import partial
 
+from docs_index_builder._api.resolving.modules import Modules
 from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.files import UnreadableError
@@ -29,16 +30,27 @@ def patched_onto(resolver: ApiResolver, distribution: Distribution, name: str) -
     found: dict[str, str] = {}
     dependents = partial(resolver.modules.environment.dependents, distribution)
     for each in resolver.memo.answer(("dependents", distribution.key), dependents, []):
-        additions = resolver.memo.answer(("additions", each.key), partial(_additions, each), {})
+        additions = resolver.memo.answer(
+            ("additions", each.key), partial(_kept_additions, resolver.modules, each), {}
+        )
         found |= dict.fromkeys(additions.get(name, ()), each.name)
     return found
 
 
-def _additions(distribution: Distribution) -> dict[str, set[str]]:
+def _kept_additions(modules: Modules, distribution: Distribution) -> dict[str, set[str]]:
+    files = [name for name in distribution.files.names if name.endswith(".py")]
+    if len(files) > _MAX_FILES:
+        return {}
+    modules.watch(distribution)
+    return modules.kept(
+        ("additions", distribution.fingerprint()), partial(_additions, distribution, files), dict, dict
+    )
+
+
+def _additions(distribution: Distribution, files: list[str]) -> dict[str, set[str]]:
     """Each attribute that it sets, with the last names of the objects, as they were before any `as`."""
     found: dict[str, set[str]] = {}
-    files = [name for name in distribution.files.names if name.endswith(".py")]
-    for file in files if len(files) <= _MAX_FILES else ():
+    for file in files:
         with suppress(UnreadableError):
             data = distribution.files.read(file)
             additions = [each for pattern in _ADDITIONS for each in pattern.findall(data)]

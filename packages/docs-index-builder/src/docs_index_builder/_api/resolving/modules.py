@@ -63,7 +63,8 @@ class Modules:
         watch: Watch | None = None,
     ) -> None:
         self._disk_cache = disk_cache
-        self._watch = watch.add if watch else lambda _: None
+        self.watch = watch.add if watch else lambda _: None
+        """To be called with each distribution whose files an answer rests on."""
         self._parsed = parsed
         self.environment = environment
         self._index_path = index_path
@@ -91,7 +92,7 @@ class Modules:
 
     def index(self, distribution: Distribution) -> Index | None:
         if distribution not in self._paths:
-            self._watch(distribution)
+            self.watch(distribution)
             self._paths[distribution] = self._index_path and self._index_path(distribution)
         path = self._paths[distribution]
         try:
@@ -140,7 +141,7 @@ class Modules:
         if not (providers := self.providers(name)):
             return None
         for each in providers:
-            self._watch(each)
+            self.watch(each)
         distribution = providers[0]
         files = [(each, file) for each in providers for file in each.files.modules[name]]
         real = [file for _, file in files if not file.endswith(".pyi")] or [file for _, file in files]

@@ -76,7 +76,7 @@ class PackageDocsets:
 
     def find(self, name: str) -> PackageDocset | None:
         """By any name of its distribution, or the one that its guides were added under."""
-        return self._docset(self.distribution(name), name)
+        return self._docset(self._as_it_is_now(name), name)
 
     def holding(self, slug: str) -> PackageDocset | None:
         """The docset that a dotted name, a guide's slug or a URL belongs to."""
@@ -87,7 +87,7 @@ class PackageDocsets:
                     return self.find(key)
             return None
         first = re.split(r"[./]", slug)[0]
-        docset = self._docset(self.distribution(first if "/" in slug else slug), first)
+        docset = self._docset(self._as_it_is_now(first if "/" in slug else slug), first)
         if not docset and self.added_key(first):
             raise UserError(self.absence_note(first))
         return docset
@@ -205,6 +205,13 @@ class PackageDocsets:
     @cached_property
     def _added_keys(self) -> list[str]:
         return self.cache.added_guides()
+
+    def _as_it_is_now(self, name: str) -> Distribution | None:
+        """A hand edit shows in a package that a call names. Looking at all of them would take too long."""
+        distribution = self.distribution(name)
+        if self.api and distribution and distribution.import_names:
+            self.api.notice_edits(distribution.import_names[0])
+        return distribution
 
     def _docset(self, distribution: Distribution | None, name: str) -> PackageDocset | None:
         key = self.added_key(name, distribution)
