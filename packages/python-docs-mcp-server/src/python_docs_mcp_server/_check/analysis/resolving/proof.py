@@ -19,7 +19,8 @@ def is_worth_reporting(owner: PackageValue, missing: Missing, *, is_called: bool
     if missing.completeness == "getattr":
         return is_called and is_instance(owner)
     # Middleware and extensions give data to the objects that a function is handed, as with `request.user`.
-    return is_called or not owner.is_declared
+    # A private name on one is a proxy's or a subclass's own: `current_app._get_current_object()`.
+    return not owner.is_declared or (is_called and not missing.name.startswith("_"))
 
 
 def note_doubts(use: Use, owner: PackageValue, name: str, *, is_called: bool) -> None:
