@@ -28,7 +28,12 @@ from .upgrades import UpgradeJudge
 from .verdicts import PackageJudge, Provided, PythonJudge, rejected, softened, syntax_findings
 
 # With such a comment the author says that a name is missing on purpose, for a reason that we cannot see.
-_KNOWN_TO_LACK = re.compile(r"# ?type: ?ignore(?!\[)|# ?type: ?ignore\[[\w, -]*(-defined|import|call-arg)")
+_KNOWN_TO_LACK = re.compile(
+    r"# ?(type|pyright|ty): ?ignore(?!\[)"
+    r"|: ?ignore\[[\w, -]*(-defined|import|call-arg|misc|union-attr|Attribute|unresolved-)"
+    r"|# ?pylint: ?disable=[\w, -]*(no-member|no-name-in-module|unexpected-keyword-arg)"
+    r"|# ?noqa: ?[\w, ]*F821"
+)
 
 
 class Checker:
@@ -143,7 +148,7 @@ class Checker:
                 if provided.covers(use):
                     continue
                 if use.position[0] in accepted_lines:
-                    use.excuse = "A type: ignore comment accepts this."
+                    use.excuse = "A comment accepts this."
                 elif not use.excuse and provided.may_cover(use):
                     use.excuse = "The project may add it with setattr()."
             if finding:
@@ -159,7 +164,5 @@ def _by_line(matches: list[Match]) -> defaultdict[int, list[Match]]:
 
 
 def _accepted_lines(text: str) -> set[int]:
-    lines = text.split("\n") if "ignore" in text else []
-    return {
-        number for number, line in enumerate(lines, 1) if "ignore" in line and _KNOWN_TO_LACK.search(line)
-    }
+    lines = enumerate(text.split("\n"), 1) if _KNOWN_TO_LACK.search(text) else ()
+    return {number for number, line in lines if "#" in line and _KNOWN_TO_LACK.search(line)}

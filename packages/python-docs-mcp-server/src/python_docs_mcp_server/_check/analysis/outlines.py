@@ -3,12 +3,14 @@
 import ast
 import re
 from collections import defaultdict
+from itertools import islice
 
 from docs_index_core.syntax import Function, RefusedError, dotted, last_name, parse, statements, string
 
 from .records.project import Outline
 from .scopes import names_bound_in, sets_any_attribute, volatile_names
 
+_MAX_BASES = 50
 _MAX_BLOCK_LINES = 60
 _MAX_HELPER_LINES = 30
 """A longer function is seldom a helper, and each edit to one that is kept has its users checked again."""
@@ -22,9 +24,9 @@ def outline_of(source: str) -> Outline:
     """Code that does not parse has an empty one."""
     try:
         parsed = parse(source, is_snippet=False)
-        return Outline(_definitions(parsed.tree, parsed.text), *provisions(parsed.tree))
+        return provisions(parsed.tree)._replace(definitions=_definitions(parsed.tree, parsed.text))
     except (SyntaxError, RefusedError, RecursionError):
-        return Outline({}, {}, {})
+        return Outline({}, {}, {}, {})
 
 
 def may_provide(source: bytes, word: str) -> bool:
@@ -32,7 +34,7 @@ def may_provide(source: bytes, word: str) -> bool:
     name = word.removesuffix(".*").encode()
     if name not in source or word.endswith(".*"):
         return name in source and b"setattr(" in source
-    as_target = rb"""%s(?:["']| *[:,)\]]| *=(?!=)| in |$)""" % re.escape(name)
+    as_target = rb"""%s(?:["']| as | *[:,)\[\]]| *=(?!=)| in |$)""" % re.escape(name)
     is_defined = b"def " + name in source or b"class " + name in source
     return is_defined or re.search(as_target, source, re.MULTILINE) is not None
 
@@ -88,25 +90,24 @@ def _class(node: ast.ClassDef, text: str) -> str:
     return f"class {node.name}({bases}): {' = '.join([*sorted(filter(str.isidentifier, members)), '...'])}"
 
 
-def provisions(tree: ast.Module) -> tuple[dict[str, frozenset[str]], dict[str, frozenset[str]]]:
-    """`Outline.assigned` and `Outline.members`."""
+def provisions(tree: ast.Module) -> Outline:
+    """An outline without its definitions."""
     found = _Provisions()
     found.read(tree.body, ())
-    assigned, members = (
-        {name: frozenset(owners) for name, owners in table.items()}
-        for table in (found.assigned, found.members)
-    )
-    return assigned, members
+    tables = found.assigned, found.members, found.heirs
+    return Outline({}, *({key: frozenset(names) for key, names in table.items()} for table in tables))
 
 
 class _Provisions:
     def __init__(self) -> None:
         self.assigned: defaultdict[str, set[str]] = defaultdict(set)
         self.members: defaultdict[str, set[str]] = defaultdict(set)
+        self.heirs: defaultdict[str, set[str]] = defaultdict(set)
+        self._lineages: dict[str, tuple[str, ...]] = {}
         self._imported: dict[str, str] = {}
 
     def read(self, body: list[ast.stmt], lineage: tuple[str, ...]) -> None:
-        """`lineage` is the name of the class around `body`, and those of its bases."""
+        """`lineage` is the name of the class around `body`, and those of its imported bases."""
         for statement in statements(body):
             match statement:
                 case ast.Import(aliases):
@@ -119,15 +120,22 @@ class _Provisions:
                     self._targets([target], lineage)
                 case ast.Expr(ast.Call() as call):
                     self._call(call, lineage)
-                case ast.ClassDef(name, bases):
-                    own = (name, *map(self._full_name, bases))
-                    for member in names_bound_in(statement.body):
-                        self.members[member].update(own)
-                    self._definition(statement, own)
+                case ast.ClassDef():
+                    self._class(statement)
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
                     self._definition(statement, lineage)
                 case _:
                     pass
+
+    def _class(self, node: ast.ClassDef) -> None:
+        bases = list(filter(None, map(self._full_name, node.bases)))
+        inherited = (each for base in bases for each in self._lineages.get(base, [base]) if "." in each)
+        lineage = self._lineages[node.name] = (node.name, *islice(inherited, _MAX_BASES))
+        for member in names_bound_in(node.body):
+            self.members[member].update(lineage)
+        for base in bases:
+            self.heirs[base.rpartition(".")[2]].update(lineage)
+        self._definition(node, lineage)
 
     def _definition(self, node: Function | ast.ClassDef, lineage: tuple[str, ...]) -> None:
         for decorator in node.decorator_list:
@@ -148,6 +156,8 @@ class _Provisions:
             return
         if name := string(call.args[0]):
             self.assigned[name].add("")
+        elif dotted(call.func).endswith("patch.setattr") and not call.keywords:
+            pass  # pytest's replaces only what is there.
         elif call.args[1:] and (name := string(call.args[1])):
             self._set(call.args[0], name, lineage)
         elif dotted(call.func) == "setattr":

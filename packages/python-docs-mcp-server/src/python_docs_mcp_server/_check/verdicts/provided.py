@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import chain
 
 from ..analysis import Outline, ProjectFile, provisions
 from ..analysis.records.uses import Suppliers, Use
@@ -27,18 +28,25 @@ class Provided:
         return any(any_name in outline.assigned for outline in self._outlines(any_name))
 
     def _supplies(self, owner: str, name: str, suppliers: Suppliers) -> bool:
-        package, last = owner.partition(".")[0], owner.rpartition(".")[2]
         for outline in self._outlines(name):
-            set_on, classes = outline.assigned.get(name, ()), outline.members.get(name, ())
-            is_related = any(each.endswith(last) or each.startswith(f"{package}.") for each in classes)
+            set_on, classes = outline.assigned.get(name, ()), outline.members.get(name, frozenset[str]())
             if (
-                last in set_on
+                owner.rpartition(".")[2] in set_on
                 or (set_on and suppliers >= Suppliers.ANY_ASSIGNMENT)
-                or (is_related and suppliers >= Suppliers.SUBCLASSES)
                 or (classes and suppliers >= Suppliers.ANY_CLASS)
+                or (classes and suppliers >= Suppliers.SUBCLASSES and self._may_derive_from(owner, classes))
             ):
                 return True
         return False
+
+    def _may_derive_from(self, owner: str, classes: frozenset[str]) -> bool:
+        """Whether one of `classes`, or a class that mixes it in, has `owner`'s name or package."""
+        own = (each for each in sorted(classes) if each.isidentifier())
+        heirs = (
+            heir for each in own for outline in self._outlines(each) for heir in outline.heirs.get(each, ())
+        )
+        package, last = f"{owner.partition('.')[0]}.", owner.rpartition(".")[2]
+        return any(each.endswith(last) or each.startswith(package) for each in chain(classes, heirs))
 
     def _outlines(self, word: str) -> Iterator[Outline]:
         yield self._own
@@ -48,4 +56,4 @@ class Provided:
 
     @cached_property
     def _own(self) -> Outline:
-        return Outline({}, *provisions(self._tree))
+        return provisions(self._tree)

@@ -25,7 +25,7 @@ _SPECIAL_USES = {
     "__aenter__": "async with {}()",
 }
 # What is deprecated in the docs, but draws no warning at run time. A module or class stands for its members.
-STYLE_ONLY = frozenset({
+_STYLE_ONLY = frozenset({
     "typing", "ast", "dis.hasjabs", "dis.hasjrel", "fileinput.hook_encoded", "inspect.getcallargs",
     "http.client.HTTPResponse", "urllib.response.addinfourl", "ipaddress.IPv4Network.compare_networks",
     "shutil.rmtree", "ssl.SSLSocket.read", "ssl.SSLSocket.write", "tempfile.mktemp", "zipfile.BadZipfile",
@@ -207,8 +207,8 @@ class PythonJudge:
 
 
 def _is_only_style(found: Availability) -> bool:
-    name = found.symbol.name
-    return name in STYLE_ONLY or name.rpartition(".")[0] in STYLE_ONLY
+    names = (found.symbol.name, *found.symbol.documented_as)
+    return any(f"{name}.".startswith(f"{each}.") for name in names for each in _STYLE_ONLY)
 
 
 def _subject(use: Use, found: Availability) -> str:

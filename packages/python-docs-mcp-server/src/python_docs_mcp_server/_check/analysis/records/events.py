@@ -95,7 +95,9 @@ class Watchlist:
         if isinstance(value, PackageValue):
             return self._of_package(action, value.definition) if by_class or not is_instance(value) else []
         if isinstance(value, UserValue) and by_class:
-            return [subject for base in value.of.foreign_bases for subject in self.subjects(action, base)]
+            subjects = [each for base in value.of.foreign_bases for each in self.subjects(action, base)]
+            # An instance of a subclass of `typing.List[int]` is a list, and no form of `typing`.
+            return [each for each in subjects if not (value.is_instance and each.startswith("typing."))]
         if isinstance(value, Flag):
             return self._of_stdlib(action, type(value.value).__name__)
         return [value.name] if isinstance(value, UnknownImport) and self.has(action, value.name) else []
@@ -104,6 +106,8 @@ class Watchlist:
         """Those that name this member of `owner`, whether or not it exists."""
         if (action, name) not in self._by_last_name:
             return []
+        if action != "assign" and isinstance(owner, UserValue) and owner.own_member(name):
+            owner = None
         return [
             subject
             for subject in self._by_last_name[action, name]

@@ -15,11 +15,13 @@ class Outline(NamedTuple):
     The key `Owner.*` says that it sets attributes of `Owner` whose names are computed.
     """
     members: dict[str, frozenset[str]]
-    """For each member of its classes, the names of those classes and of their bases."""
+    """For each member of its classes, the names of those classes and of their imported bases."""
+    heirs: dict[str, frozenset[str]]
+    """For the last name of each base class, those same names. They tell what a mixin is mixed with."""
 
     @property
     def provided(self) -> set[str]:
-        return self.assigned.keys() | self.members.keys()
+        return self.assigned.keys() | self.members.keys() | self.heirs.keys()
 
 
 class ProjectFile(Protocol):

@@ -88,7 +88,9 @@ class PackageResolver:
             found = None
             if isinstance(base, PackageValue) and base.definition.kind == "class" and not base.is_guessed:
                 target = Instance(base.definition, is_exact=True) if owner.is_instance else base.definition
-                base = PackageValue(target, subclass=owner)
+                # What follows a mixin in the order of classes is up to those who mix it in.
+                is_in_doubt = owner.is_super and "Mixin" in owner.of.node.name
+                base = PackageValue(target, subclass=owner, is_declared=is_in_doubt)
                 found = self._look_up(base, name)
                 if isinstance(found, Missing):
                     lacking.append((base, found))
@@ -182,8 +184,7 @@ class PackageResolver:
             names = self.packages.member_names(base.target)
             if proof.is_settled(missing) or spelt_like(missing.name, names, _NEARLY_EQUAL):
                 return self._missing(node, base, missing, "AttributeError", is_called=True)
-        is_sure = owner.is_exact or (owner.is_super and "Mixin" not in owner.of.node.name)
-        excuse = "" if is_sure else "A subclass outside the project may define it."
+        excuse = "" if owner.is_exact or owner.is_super else "A subclass outside the project may define it."
         return self._missing(node, *lacking[-1], "AttributeError", is_called=True, excuse=excuse)
 
     def check_inherited_constructor(self, node: ast.Call, base: ApiObject) -> None:
@@ -206,7 +207,25 @@ class PackageResolver:
         result = self.result(node, function) if is_needed else None
         if isinstance(result, PackageValue | StdlibValue) and callee.kind != "class" and _chooses_class(node):
             return replace(result, is_guessed=True) if isinstance(result, PackageValue) else None
+        if isinstance(result, PackageValue) and self._may_keep_class(node, callee, result):
+            return replace(result, is_declared=True)
         return result
+
+    def _may_keep_class(self, node: ast.Call, callee: ApiObject, result: PackageValue) -> bool:
+        """`pd.concat(frames)` and `np.dot(a, b)` give whatever kind of table or array they are given."""
+        if (
+            callee.kind != "function"
+            or not node.args
+            or isinstance(self._flow.seen.values.get(node.args[0]), PackageValue)
+        ):
+            return False
+        kinds = (result.definition.name.rpartition(".")[2], "Array")
+        firsts = (
+            each
+            for signature, _ in self.packages.overloads(callee, None)
+            for each in signature.parameters[:1]
+        )
+        return any(kind in each.annotation for each in firsts for kind in kinds)
 
     def warn_of_call(self, node: ast.AST, function: PackageValue) -> None:
         """For a call, and for a use as a decorator or a base class."""

@@ -26,6 +26,13 @@ from .package_resolver import PackageResolver
 from .stdlib_resolver import StdlibResolver, lenient
 
 _ENTER_THEIR_ARGUMENT = ("contextlib.closing", "contextlib.aclosing", "contextlib.nullcontext")
+# What a test reads from something that it has patched, often by a name in a string.
+_MOCK_MEMBERS = frozenset({
+    "assert_any_call", "assert_awaited", "assert_awaited_once", "assert_awaited_once_with", "assert_called",
+    "assert_called_once", "assert_called_once_with", "assert_called_with", "assert_has_calls",
+    "assert_not_called", "call_args", "call_args_list", "call_count", "called", "mock_calls", "reset_mock",
+    "return_value", "side_effect",
+})  # fmt: skip
 
 
 class Resolver:
@@ -73,12 +80,16 @@ class Resolver:
 
     def _member_of_project_module(self, module: ProjectModule, name: str) -> Value:
         options = self._flow.options
-        if value := options.project_names.value(module.file, name, options):
-            return value
-        # `from . import tools` in a package's own `__init__.py` defines the name, and means the submodule.
-        if name in module.file.outline.definitions and module.file != options.file:
+        if self._flow.attribute_assignments[name]:
             return None
-        return self._project_module(module.importer, f"{module.name.removesuffix('.')}.{name}")
+        # `from . import tools` in a package's own `__init__.py` defines the name, and means the submodule.
+        is_defined = name in module.file.outline.definitions and module.file != options.file
+        submodule = (
+            None
+            if is_defined
+            else self._project_module(module.importer, f"{module.name.removesuffix('.')}.{name}")
+        )
+        return submodule or options.project_names.value(module.file, name, options)
 
     def top_level_module(self, name: str) -> Value:
         """What `import a.b` binds to `a`."""
@@ -138,6 +149,8 @@ class Resolver:
     def member(
         self, node: ast.AST, owner: Value, name: str, failure: Failure, *, is_called: bool = False
     ) -> Value:
+        if name in _MOCK_MEMBERS and not getattr(owner, "name", "").startswith("unittest."):
+            return None
         if isinstance(owner, StdlibValue):
             value = self.stdlib.member(node, owner, name, failure)
         elif isinstance(owner, UserValue):

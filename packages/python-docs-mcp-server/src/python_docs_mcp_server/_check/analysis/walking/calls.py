@@ -92,9 +92,10 @@ class Calls:
             case "hash", [value], [argument]:
                 resolver.hashed(argument, value)
             case "super", _, []:
-                this = flow.scope.find("self")
-                if this and isinstance(this.value, UserValue):
-                    return UserValue(this.value.of, is_instance=True, is_exact=False, is_super=True)
+                classes = [each for each in flow.parents if isinstance(each, ast.ClassDef)]
+                own = classes and flow.scope.find("self") and flow.seen.values.get(classes[-1])
+                if isinstance(own, UserValue):
+                    return UserValue(own.of, is_instance=True, is_exact=False, is_super=True)
             case "find_spec", _, [ast.Constant(str(module))]:
                 return resolver.has_module(module)
             case "importorskip", _, [ast.Constant(str(module)), *_] if found := flow.stdlib.lookup(module):
