@@ -74,6 +74,7 @@ class _Packer:
     """For each parameter of the named condition that is being written out, its arguments."""
     within: tuple[str, ...]
     """The named conditions that are being written out."""
+    is_negated: bool = False
 
     def condition(self, syntax: ast.expr) -> str:
         first, *rest = self._chain(syntax)
@@ -89,7 +90,7 @@ class _Packer:
             case ast.BinOp(one, ast.BitOr(), other):
                 return [f"({self.condition(one)} | {self.condition(other)})"]
             case ast.UnaryOp(ast.Not(), operand):
-                return [f"unless({self.condition(operand)})"]
+                return [f"unless({replace(self, is_negated=not self.is_negated).condition(operand)})"]
             case ast.Compare(_, [comparison], [other]) if type(comparison) in COMPARISONS:
                 sides = ast.Name(self._number(syntax.left)), ast.Name(self._number(other))
                 return [f"({ast.unparse(ast.Compare(sides[0], [comparison], [sides[1]]))})"]
@@ -127,10 +128,13 @@ class _Packer:
         if name in _FILTERS:
             if len(arguments) != 1:
                 raise ConditionError(f"{name}() takes one condition")
-            return [f"{name}({packer.condition(syntax)})" for packer, syntax in arguments]
+            (packer, syntax), is_negated = arguments[0], self.is_negated != (name == "unless")
+            return [f"{name}({replace(packer, is_negated=is_negated).condition(syntax)})"]
         constants = [packer._constant(syntax) for packer, syntax in arguments]
         _check_call(name, constants)
-        return [f"{name}({', '.join(map(repr, constants))})"]
+        call = f"{name}({', '.join(map(repr, constants))})"
+        # A class surely lacks a member only if all its ancestors are in sight.
+        return [f"({call} or has_unseen_base())" if name == "member" and self.is_negated else call]
 
     def _arguments(self, syntax: ast.expr) -> list["_Argument"]:
         match syntax:

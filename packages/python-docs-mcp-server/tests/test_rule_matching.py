@@ -52,6 +52,8 @@ def test_code_that_surely_fails_is_an_error(check, code):
         "def main():\n    asyncio.get_event_loop().run_forever()",
         "try:\n    random.sample({1}, 1)\nexcept Exception:\n    pass",
         "random.sample({1}, 1)  # type: ignore",
+        "from importlib import metadata\n"
+        "def test(mocker):\n    found = metadata.entry_points(group='a')\n    found[0]",
         COLOR + "for color in Color:\n    print(f'/{color}')",
         COLOR + "def link(color):\n    return '/{}'.format(color)\nlink(Color.RED)",
     ],
@@ -73,6 +75,10 @@ def test_code_that_may_go_wrong_is_a_warning(check, code):
         "re.compile('''\n  (?i) a  # or (?s) b\n''', re.VERBOSE)",
         "sqlite3.connect(path).execute(\"select ':a', ?\", (1,))",
         "datetime.datetime.strptime(text, f'%m/%d {year}')",
+        "from unittest import mock\nmock.Mock().mock_calls[0].called_with(1)",
+        "from unittest import mock\n@mock.patch('random.sample')\ndef test(fake):\n    random.sample({1}, 1)",
+        "def test(monkeypatch):\n    monkeypatch.setattr(random, 'sample', max)\n    random.sample({1}, 1)",
+        "Base = make()\nclass Color(Base, str, enum.Enum):\n    RED = 'red'\nf'{Color.RED}'",
         COLOR + "f'{Color.RED.value} {Color.RED!r}'",
         COOKIES + "    if sys.version_info < (3, 14):\n        return\n    jar[name]['partitioned'] = True",
     ],
@@ -119,3 +125,12 @@ def test_a_result_that_is_wrong_on_neither_side_matters_only_across_the_change(c
 def test_ranges(versions, inside, outside):
     assert includes(versions, inside)
     assert not includes(versions, outside)
+
+
+def test_a_member_counts_only_in_a_file_with_the_rule_s_words():
+    code = "import datetime\nconnection.execute(statement, {'day': datetime.date.today()})"
+    assert Checker(python_history()).check(code, ("3.13",)).findings == ()
+
+
+def test_a_deprecation_that_the_table_knows_too_is_reported_once(check):
+    assert severities(check("import pathlib\npathlib.PurePosixPath('/a').as_uri()", "3.14")) == ["warning"]

@@ -15,7 +15,7 @@ from ..analysis import ANY_SUBJECT, Event, Observations
 from ..findings import Finding, Severity, Targets
 from .code import Code
 from .conditions import compile_condition
-from .owners import is_foreign
+from .owners import is_foreign, is_of_a_package, is_patched, may_be_patched
 from .rule import Rule, Topic, includes, topics
 from .variables import values_given_to, variables_in
 from .wording import concerns, verdict_on
@@ -30,7 +30,7 @@ class Match:
     node: ast.AST
     min_version: str | None
     """If the code surely fails on the oldest versions: the first on which it does not."""
-    is_about_package: bool
+    rule: Rule
 
     @property
     def lines(self) -> range:
@@ -39,7 +39,8 @@ class Match:
 
     def explains(self, name: str, severity: Severity) -> bool:
         """Whether it says more about a use of a name on its lines. A special method is its class's."""
-        if self.finding.severity == "warning" and (severity == "error" or not self.is_about_package):
+        replaces_warning = self.rule.package or self.rule.deprecated
+        if self.finding.severity == "warning" and (severity == "error" or not replaces_warning):
             return False
         last = name.partition("(")[0].rpartition(".")[2]
         return last.startswith("__") or last in (self.finding.symbol.rpartition(".")[2], last_name(self.node))
@@ -73,7 +74,7 @@ class Rules:
             code.event = event
             for rule, found, is_sure in self._evaluate(code, targets):
                 # Each class of a file may lead to the same search of the whole file.
-                if last_found.get(rule) is found:
+                if last_found.get(rule) is found or is_patched(code):
                     continue
                 last_found[rule] = found
                 for node in found if rule.points_at_match else _places_of(event, found):
@@ -83,7 +84,10 @@ class Rules:
                         continue
                     is_later = _is_later_use(event, node)
                     guarded = seen.moved(event, chain([node], code.ancestors(node))) if is_later else event
-                    is_certain = is_sure and _lines_of(node).start not in accepted_lines
+                    is_doubtful = _lines_of(node).start in accepted_lines or (
+                        is_later and may_be_patched(code)
+                    )
+                    is_certain = is_sure and not is_doubtful
                     if match := self._match(rule, guarded, node, targets, is_certain):
                         matched.add((rule, place))
                         yield match
@@ -108,9 +112,8 @@ class Rules:
         event = code.event
         pythons = tuple(each for each in event.versions if each in targets)
         for topic in self._watchers.get((event.action, event.subject), ()):
-            # `.name` or a bare name may be anyone's, so a package's rules load only for a file that shows it.
-            is_surely_its = event.subject.startswith(f"{topic.package}.")
-            if topic.package and not is_surely_its and not self._may_be_about(topic, code):
+            is_surely_its = topic.package and event.subject.startswith(f"{topic.package}.")
+            if not is_surely_its and not self._may_be_about(topic, code):
                 continue
             versions = self._versions(topic.package, pythons)
             for rule in _concerned(topic, event.action, event.subject, versions):
@@ -118,11 +121,14 @@ class Rules:
                     yield rule
 
     def _may_be_about(self, topic: Topic, code: Code) -> bool:
-        """Whether the file shows the package, and the member is not taken from another library's value."""
-        if not any(map(code.mentions, topic.mentions)):
+        """`.name` or a bare name may be anyone's. A package's rules load only for a file that shows it."""
+        if topic.package and not any(map(code.mentions, topic.mentions)):
             return False
-        is_member = code.event.subject.startswith(".")
-        return not (is_member and is_foreign(code, code.event.node, topic.mentions, self._packages))
+        if not code.event.subject.startswith("."):
+            return True
+        if topic.package:
+            return not is_foreign(code, topic.mentions, self._packages)
+        return not is_of_a_package(code, self._packages)
 
     def _holds_across(self, rule: Rule, code: Code) -> Sequence[ast.AST]:
         before = self._upgraded_from.package(rule.package) if rule.across and self._upgraded_from else None
@@ -160,7 +166,7 @@ class Rules:
             finding = replace(finding, slug=place.slug, anchor=place.anchor, docs_version=place.version)
         is_too_new = finding.severity == "error" and not rule.package and includes(rule.fails, self._known[0])
         working = (each for each in self._known if is_too_new and not includes(rule.fails, each))
-        return Match(finding, node, next(working, None), bool(rule.package))
+        return Match(finding, node, next(working, None), rule)
 
 
 @lru_cache(maxsize=4096)

@@ -1,19 +1,23 @@
-"""Tells when a member that a rule watches by its name alone, such as `.replace`, is someone else's."""
+"""Tells when what a rule watches is really something else: another library's member, or a mock."""
 
 import ast
 import sys
 from collections.abc import Container
 
 from docs_index_core.api import Packages
+from docs_index_core.syntax import Function, last_name, parameters, string
 
 from .code import Code
 from .matchers.definitions import member
 from .matchers.values import receiver, sources
 
+_PATCHERS = ("patch", "object", "setattr")
+_PATCHING_FIXTURES = ("mocker", "monkeypatch")
 
-def is_foreign(code: Code, node: ast.AST, modules: Container[str], packages: Packages | None) -> bool:
-    """Whether it is surely taken from something that none of these top-level modules defines."""
-    for owner in receiver(code, node):
+
+def is_foreign(code: Code, modules: Container[str], packages: Packages | None) -> bool:
+    """Whether the event's member is surely taken from something that none of these modules defines."""
+    for owner in receiver(code, code.event.node):
         known = code.describe(owner)
         if known.definition:
             return bool(member(code, owner, code.event.subject.lstrip(".")))
@@ -23,6 +27,38 @@ def is_foreign(code: Code, node: ast.AST, modules: Container[str], packages: Pac
             if (source.class_name or source.name or "").startswith("unittest.mock."):
                 return True
         module = (known.name or "").partition(".")[0]
-        is_library = module in sys.stdlib_module_names or (packages and module and packages.package(module))
-        return bool(is_library) and module not in modules
+        return module not in modules and (
+            module in sys.stdlib_module_names or _is_installed(module, packages)
+        )
     return False
+
+
+def is_of_a_package(code: Code, packages: Packages | None) -> bool:
+    """Whether an installed package defines the event's member, and so the standard library does not."""
+    node = code.event.node
+    module = (code.describe(node.func if isinstance(node, ast.Call) else node).name or "").partition(".")[0]
+    return module not in sys.stdlib_module_names and _is_installed(module, packages)
+
+
+def _is_installed(module: str, packages: Packages | None) -> bool:
+    return bool(module and packages and packages.package(module))
+
+
+def is_patched(code: Code) -> bool:
+    """Whether a test around the event replaces what it calls, as `mock.patch("random.sample")` does."""
+    if code.event.action != "call" or not any(map(code.mentions, ("patch", "monkeypatch"))):
+        return False
+    for test in code.event.parents[-1:]:
+        if (is_patched, test) not in code.remembered:
+            calls = (each for each in code.descendants(test) if isinstance(each, ast.Call))
+            patches = (call for call in calls if last_name(call) in _PATCHERS)
+            code.remembered[is_patched, test] = [each for call in patches for each in call.args[:2]]
+        replaced = (string(each).rpartition(".")[2] for each in code.remembered[is_patched, test])
+        return last_name(code.event.node) in replaced
+    return False
+
+
+def may_be_patched(code: Code) -> bool:
+    """A test that takes one of these fixtures may have a helper replace anything."""
+    tests = (each for each in code.event.parents if isinstance(each, Function))
+    return any(parameter.arg in _PATCHING_FIXTURES for test in tests for parameter, _ in parameters(test))

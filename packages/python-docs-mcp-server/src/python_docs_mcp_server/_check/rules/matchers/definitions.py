@@ -2,13 +2,13 @@
 
 import ast
 
-from docs_index_core import syntax
+import docs_index_core.syntax as syntax
 from docs_index_core.syntax import Definition, Function
 
 from ..code import Code, identifier
 from ..variables import loop_that_binds, values_given_to
 from .registry import Nodes, step, test
-from .values import is_among, made_by, names
+from .values import is_among, is_unknown, made_by, names
 
 _MAX_ANCESTORS = 50
 _LIBRARY_ENUMS = ("http.HTTPStatus", "http.HTTPMethod", "signal.Signals")
@@ -58,6 +58,13 @@ def _unsubscripted(base: ast.expr) -> ast.expr:
 def member(code: Code, node: ast.AST, *wanted: str) -> Nodes:
     """The statements that define these names in a class, or in its ancestors in the code."""
     return [each for class_ in _lineage(code, node) for each in class_.body if identifier(each) in wanted]
+
+
+@test
+def has_unseen_base(code: Code, node: ast.AST) -> bool:
+    """A class has an ancestor that is neither in the file nor a library's, and so may have any member."""
+    all_bases = (_unsubscripted(base) for class_ in _lineage(code, node) for base in class_.bases)
+    return code.describe(node).has_unseen_base or any(is_unknown(code, base) for base in all_bases)
 
 
 @test
