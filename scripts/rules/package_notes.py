@@ -9,7 +9,7 @@ from releases import Package
 
 from docs_index_core import Version
 
-_RELEASE = re.compile(r"(?<![\w.])v?(\d+\.\d+(?:\.\d+)?)")
+_RELEASE = re.compile(r"(\d+\.\d+(?:\.\d+)?|\d+(?=\.md))")
 _RELEASE_HEADING = re.compile(r"(?i)\W*(?:[\w']+ ){0,4}\W*v?(\d+\.\d+(?:\.\d+)?)")
 _UNDERLINE = re.compile(r"([-=~^*+#\"'`.])\1{2,}")
 _ITEM = re.compile(r"[-*+] |\s{0,4}\.\. change::")
@@ -29,9 +29,7 @@ def list_notes(package: Package, folder: Path) -> dict[str, str]:
     """Each by its key: its release, and a digest of its words. `folder` holds the source."""
     notes: dict[str, str] = {}
     for path in sorted({path for pattern in package.notes for path in folder.glob(pattern)}):
-        named = _RELEASE.search(
-            re.sub(r"(?<=\d)_(?=\d)|^\D+", lambda part: "." * (part[0] == "_"), path.name)
-        )
+        named = _RELEASE.search(str(path.relative_to(folder)))
         for headings, text in _notes_of(path.read_text(encoding="utf-8"), path.suffix == ".md"):
             in_headings = (found[1] for found in map(_RELEASE_HEADING.match, headings) if found)
             release = named[1] if named else next(in_headings, "0")

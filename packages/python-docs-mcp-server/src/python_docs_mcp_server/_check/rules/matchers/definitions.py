@@ -2,8 +2,9 @@
 
 import ast
 
-import docs_index_core.syntax as syntax
 from docs_index_core.syntax import Definition, Function
+from docs_index_core.syntax import is_generator as has_yield
+from docs_index_core.syntax import parameters as parameters_of
 
 from ..code import Code, identifier
 from ..variables import loop_that_binds, values_given_to
@@ -76,12 +77,12 @@ def inherits(code: Code, node: ast.AST, *patterns: str) -> bool:
 
 @step
 def parameters(code: Code, node: ast.AST) -> Nodes:
-    return [each for each, _ in syntax.parameters(node)] if isinstance(node, Function | ast.Lambda) else ()
+    return [each for each, _ in parameters_of(node)] if isinstance(node, Function | ast.Lambda) else ()
 
 
 @test
 def is_generator(code: Code, node: ast.AST) -> bool:
-    return isinstance(node, Function) and syntax.is_generator(node)
+    return isinstance(node, Function) and has_yield(node)
 
 
 @test
