@@ -7,10 +7,21 @@ import math
 import sys
 from collections.abc import Sequence
 from operator import mul
+from typing import Any
 
 from docs_index_core import Index
 from docs_index_core._search.confidence import evidence
-from docs_index_core._search.tuning import CALIBRATION, USUAL_RESULTS, WEIGHTS, Evidence, Signals
+from docs_index_core._search.passages import keywords
+from docs_index_core._search.tuning import (
+    BLOCK_WEIGHTS,
+    CALIBRATION,
+    SPARE_RESULTS,
+    USUAL_RESULTS,
+    WEIGHTS,
+    BlockSignals,
+    Evidence,
+    Signals,
+)
 from questions import TUNING, VERSION, Question, load
 
 CHOSEN = ("named", "unasked_constant", "other_release")
@@ -35,6 +46,20 @@ def candidates(index: Index, question: Question) -> list[tuple[Signals, Evidence
     return [] if names.exact or names.titled else rows
 
 
+def blocks(index: Index, question: Question) -> Options:
+    """Those of the best entries, and whether each shows the fact that the question asks for."""
+    searcher, releases = index._searcher, [index._store.release_id(VERSION)]
+    query, terms, names = searcher.read(question.query, releases)
+    ranked = searcher.rank(query, terms, names, releases, "auto", 5)
+    options: Options = []
+    for each in ranked[:SPARE_RESULTS]:
+        text = searcher._split(entry := index._store.entry(each.entry))
+        found = text.signals(keywords(terms), entry, each.score - ranked[0].score, is_about_change=False)
+        for number, signals in found.items():
+            options.append((signals, question.is_answered_by(text.join(text.with_companions(number)))))
+    return options
+
+
 def gradient(weights: list[float], choices: list[Options]) -> list[float]:
     """Of the log-likelihood of picking right options, where an option's odds are e to its score."""
     slopes = [-2 * SHRINKAGE * weight for weight in weights]
@@ -48,7 +73,7 @@ def gradient(weights: list[float], choices: list[Options]) -> list[float]:
     return slopes
 
 
-def fit(start: Signals | Evidence, choices: list[Options]) -> list[float]:
+def fit(start: Any, choices: list[Options]) -> list[float]:
     """Resilient propagation: each weight's step grows while its slope keeps its sign."""
     weights, steps, before = list(start), [0.1] * len(start), [0.0] * len(start)
     for _ in range(EPOCHS):
@@ -71,6 +96,9 @@ def main(path: str) -> None:
         print("WEIGHTS =", weights)
         index._searcher._weights = weights
         hits = [row for question in questions for row in candidates(index, question)[:USUAL_RESULTS]]
+        passages = [blocks(index, question) for question in questions if question.quotations]
+    answerable = [each for each in passages if any(is_right for _, is_right in each)]
+    print("BLOCK_WEIGHTS =", BlockSignals(*fit(BLOCK_WEIGHTS, answerable)))
     # Logistic regression is a choice between "right", with the evidence, and "wrong", with none.
     nothing = [0.0] * len(CALIBRATION)
     verdicts: list[Options] = [

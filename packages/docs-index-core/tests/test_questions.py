@@ -10,8 +10,9 @@ from docs_index_core import CHILD_MARK, SKIPPED, Docs, Entry, Hints, Index, Inde
 from docs_index_core._model.truncate import code_blocks
 from docs_index_core._search.blocks import join_blocks, split_blocks
 from docs_index_core._search.languages import glossary_lines, query_languages
-from docs_index_core._search.passages import SplitText, equal_keywords
+from docs_index_core._search.passages import Offer, SplitText, choose_blocks
 from docs_index_core._search.translation import translate
+from docs_index_core._search.tuning import BlockSignals
 
 HINTS = Hints(
     phrases={
@@ -191,8 +192,10 @@ def test_short_lower_hits_are_whole_for_a_fact_and_not_for_a_task(lab):
 
 def test_of_two_blocks_with_the_same_words_the_shorter_is_worth_more():
     split = SplitText(f"## Care\n\n{FILLER[0]}Oil the rotor.\n\nOil the rotor.")
-    values = split.values(equal_keywords(["oil", "rotor"]), "Care", 1.0)
-    assert values[2] > values[1] > 0
+    signals = BlockSignals(lead=0, share=1, detail=1, coverage=1, named=0, first=0, unasked_note=0)
+    offer = Offer(split, {1: signals, 2: signals}, is_whole=False, is_spare=False)
+    assert choose_blocks([offer], bar=0, room=split.size({1})) == [{2}]
+    assert choose_blocks([offer], bar=0, room=split.size({1, 2})) == [{1, 2}]
 
 
 def test_a_long_signature_loses_whole_parameters(lab):

@@ -1,6 +1,7 @@
 """Turns the chosen entries into hits: whole where that saves a second call, else their answering passages."""
 
-from collections.abc import Callable, Collection
+import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from docs_index_core._history import History
@@ -9,7 +10,8 @@ from docs_index_core._reading.reader import Reader
 from docs_index_core._search import snippets, tuning
 from docs_index_core._search.excerpt_hits import joined
 from docs_index_core._search.excerpt_ranking import Excerpt
-from docs_index_core._search.passages import Keyword, SplitText, choose_blocks, keywords_in
+from docs_index_core._search.passages import Keyword, Offer, SplitText, choose_blocks
+from docs_index_core._search.query import Query
 from docs_index_core._search.records import Hit, HitKind, SearchKind
 from docs_index_core._search.selection import Choice
 from docs_index_core._search.tuning import Budget
@@ -28,28 +30,41 @@ class HitWriter:
     def hits(
         self,
         choices: list[Choice],
+        spares: list[Choice],
         kind: SearchKind,
+        query: Query,
         wanted: list[Keyword],
-        budget: Budget,
         *,
         may_be_whole: bool,
         room: int,
     ) -> tuple[Hit, ...]:
-        likely = [each for each in choices if not each.is_spare]
         if kind == "example":
             return tuple(
-                self._hit(each, kind, snippets.examples(self._split(each.entry), wanted)) for each in likely
+                self._hit(each, kind, snippets.examples(self._split(each.entry), wanted)) for each in choices
             )
-        room -= tuning.HIT_CHARS * min(len(likely), tuning.USUAL_RESULTS)
-        wholes = self._wholes(likely, budget, room) if may_be_whole else {}
+        budget = tuning.FOR_FACT if query.is_about_fact else tuning.FOR_TASK
+        usual = choices[: tuning.USUAL_RESULTS]
+        room -= tuning.HIT_CHARS * len(usual)
+        wholes = self._wholes(usual, budget, room) if may_be_whole else {}
         room -= sum(map(len, wholes.values()))
-        passages = self._passages(choices, wholes, wanted, budget, room) if wanted else {}
+        texts = {each: self._split(each.entry) for each in [*usual, *spares] if wanted}
+        offers = [
+            Offer(
+                text,
+                text.signals(wanted, each.entry, each.lead, is_about_change=query.is_about_change),
+                is_whole=each in wholes,
+                is_spare=each in spares,
+            )
+            for each, text in texts.items()
+        ]
+        # An entry that has the query among its phrases is itself the answer, and no detail of it.
+        bar = budget.bar * math.exp(choices[0].best_phrase) if choices else 0.0
+        passages = dict(zip(texts, choose_blocks(offers, bar, room), strict=True))
         return tuple(
             self._hit(choice, kind, wholes[choice], is_complete=True)
             if choice in wholes
             else self._hit(choice, kind, self._snippet(choice, passages.get(choice)))
-            for choice in choices
-            if not choice.is_spare or passages.get(choice)
+            for choice in [*choices, *filter(passages.get, spares)]
         )
 
     def of_excerpts(self, chance: float, excerpts: list[Excerpt]) -> Hit:
@@ -63,42 +78,18 @@ class HitWriter:
     def _wholes(self, choices: list[Choice], budget: Budget, room: int) -> dict[Choice, str]:
         """All that reading an entry gives, where that is worth the risk of giving it in vain."""
         wholes: dict[Choice, str] = {}
-        for position, choice in enumerate(choices[: tuning.USUAL_RESULTS]):
+        for position, choice in enumerate(choices):
             if position:
                 is_worth_reading = choice.entry.size <= budget.lower_whole
                 limit = min(budget.lower_whole, room)
             else:
                 is_worth_reading = choice.score >= tuning.WHOLE_SCORE
-                limit = room * min(choice.score / tuning.SURE_SCORE, 1)
+                limit = room * min(choice.score / tuning.SURE_SCORE, budget.whole_share)
             text = self._reader.entry_text(choice.entry) if is_worth_reading and choice.anchor else ""
             if text and len(text) <= limit:
                 wholes[choice] = text
                 room -= len(text)
         return wholes
-
-    def _passages(
-        self,
-        choices: list[Choice],
-        wholes: Collection[Choice],
-        wanted: list[Keyword],
-        budget: Budget,
-        room: int,
-    ) -> dict[Choice, set[int]]:
-        """The blocks to show of each choice. Those of a whole entry only raise the bar for the others."""
-        weights = {
-            each: weight
-            for position, each in enumerate(choices[: tuning.USUAL_RESULTS])
-            if (weight := _weight(each, position, wanted, budget)) >= tuning.MIN_ENTRY_WEIGHT or not position
-        }
-        if all(each in wholes for each in weights):
-            return {}
-        texts = {each: self._split(each.entry) for each in weights}
-        values = {each: text.values(wanted, each.entry.title, weights[each]) for each, text in texts.items()}
-        best = max((value for each in values.values() for value in each.values()), default=0.0)
-        bar = max(best * budget.share_of_best, tuning.MIN_BLOCK_VALUE)
-        offered = [{} if each in wholes else values[each] for each in texts]
-        chosen = choose_blocks(list(texts.values()), offered, bar, room, budget.chars_per_word * len(wanted))
-        return dict(zip(texts, chosen, strict=True))
 
     def _snippet(self, choice: Choice, blocks: set[int] | None) -> str:
         entry = choice.entry
@@ -144,15 +135,6 @@ class HitWriter:
                 if entry_id == entry.id:
                     return name
         return None
-
-
-def _weight(choice: Choice, position: int, wanted: list[Keyword], budget: Budget) -> float:
-    """How likely the entry is to hold a detail that the query asks for."""
-    entry = choice.entry
-    subject = f"{entry.slug.rpartition('/')[2]} {entry.title if entry.signatures else ''}"
-    weight = choice.score**tuning.ENTRY_SCORE_POWER * (1 - tuning.CLOSE_PHRASE_DISCOUNT * choice.best_phrase)
-    weight *= budget.lower_hit if position else 1
-    return weight if keywords_in(subject, wanted) else weight * budget.unnamed_entry
 
 
 def _hit_kind(entry: StoredEntry, asked: SearchKind) -> HitKind:

@@ -1,19 +1,28 @@
 """Chooses the blocks that answer a query, from across the best entries."""
 
+import math
 import string
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Sequence
+from heapq import nlargest
+from operator import mul
 from typing import NamedTuple
 
 from docs_index_core._search import tuning
-from docs_index_core._search.blocks import Block, join_blocks, split_blocks
+from docs_index_core._search.blocks import join_blocks, split_blocks
 from docs_index_core._search.lexicon import Term, Terms
+from docs_index_core._search.tuning import BlockSignals
+from docs_index_core._storage.store import StoredEntry
 
 _TO_WORDS = bytes(
     ord(character.lower() if character in string.ascii_letters + string.digits else " ")
     for character in map(chr, range(256))
 )
+_VERSION_NOTES = ("Added", "Changed", "Deprecated")
+_MAX_SHARE, _MAX_BLOCKS = 1.5, 20
+_BLOCK_CHARS = 200
+"""What comes with a block, on average: its lead-in, its example, and its hit."""
 _MAX_ENDING = 4
 _MIN_PREFIX = 3
 """A shorter word must match whole."""
@@ -55,24 +64,38 @@ class SplitText:
         self._starts = [block.start for block in self.blocks]
         self._words = _as_words(text)
 
-    def scores(self, wanted: list[Keyword], title: str = "") -> dict[int, float]:
-        """How much of the query each block holds. Words that the title has too count for less."""
+    def scores(self, wanted: list[Keyword]) -> dict[int, float]:
+        """How much of the query each block holds."""
         scores: dict[int, float] = {}
-        in_title = keywords_in(title, wanted)
-        weights = [each.weight * (tuning.TITLE_WORD if each in in_title else 1) for each in wanted]
-        total = sum(weights)
-        for keyword, weight in zip(wanted, weights, strict=True):
+        for keyword in wanted:
             for number, share in self._matches(keyword).items():
-                scores[number] = scores.get(number, 0.0) + share * weight / total
+                scores[number] = scores.get(number, 0.0) + share * keyword.weight
         return scores
 
-    def values(self, wanted: list[Keyword], title: str, weight: float) -> dict[int, float]:
-        """What it is worth to show each block that matches."""
-        return {
-            number: weight * _worth(self.blocks[number], score)
-            for number, score in self.scores(wanted, title).items()
-            if number >= self.first
-        }
+    def signals(
+        self, wanted: list[Keyword], entry: StoredEntry, lead: float, *, is_about_change: bool
+    ) -> dict[int, BlockSignals]:
+        """For each block that matches. `lead` is how the entry's score compares with the best one's."""
+        page = entry.slug.rpartition("/")[2]
+        in_title, in_place = _keywords_in(entry.title, wanted), _keywords_in(f"{page} {entry.title}", wanted)
+        named = sum(each.weight for each in (in_place if entry.signatures else _keywords_in(page, wanted)))
+        details = [each.weight * (tuning.TITLE_WORD if each in in_title else 1) for each in wanted]
+        matches = [self._matches(each) for each in wanted]
+        signals: dict[int, BlockSignals] = {}
+        for number in sorted(each for each in set[int]().union(*matches) if each >= self.first):
+            shares = [each.get(number, 0.0) for each in matches]
+            pairs = list(zip(wanted, shares, strict=True))
+            signals[number] = BlockSignals(
+                lead=lead,
+                share=min(sum(each.weight * share for each, share in pairs), _MAX_SHARE),
+                detail=min(sum(map(mul, details, shares)) / sum(details), _MAX_SHARE),
+                coverage=sum(each.weight for each, share in pairs if share or each in in_place),
+                named=named,
+                first=number == self.first,
+                unasked_note=not is_about_change
+                and self.text.startswith(_VERSION_NOTES, self.blocks[number].start),
+            )
+        return signals
 
     def best_coverage(self, wanted: list[Keyword]) -> float:
         """The largest share of the keywords that one block holds."""
@@ -128,39 +151,45 @@ class SplitText:
         )
 
 
-def keywords_in(title: str, wanted: list[Keyword]) -> list[Keyword]:
+def _keywords_in(title: str, wanted: list[Keyword]) -> list[Keyword]:
     words = _as_words(title)
     return [keyword for keyword in wanted for prefix in keyword.prefixes if prefix in words]
 
 
-def choose_blocks(
-    texts: Sequence[SplitText], values: Sequence[dict[int, float]], bar: float, room: int, usual_room: int
-) -> list[set[int]]:
-    """For each text, the blocks whose values reach the bar: the best first, while there is room.
+class Offer(NamedTuple):
+    """An entry whose blocks may be shown."""
 
-    Only the best of all may take more than `usual_room`.
-    """
-    offers = [
-        (value, position, number)
-        for position, each in enumerate(values)
-        for number, value in each.items()
-        if value >= bar
-    ]
-    chosen: list[set[int]] = [set() for _ in texts]
-    used = 0
-    for _, position, number in sorted(offers, key=lambda offer: -offer[0]):
-        new = texts[position].with_companions(number) - chosen[position]
-        size = used + texts[position].size(new)
-        if size <= (min(room, usual_room) if used else room):
+    text: SplitText
+    signals: dict[int, BlockSignals]
+    is_whole: bool
+    """Then its blocks only make the others less likely."""
+    is_spare: bool
+    """Then its first block pays for its hit too."""
+
+
+def choose_blocks(offers: Sequence[Offer], bar: float, room: int) -> list[set[int]]:
+    """For each, the blocks whose chance to answer reaches `bar` for each character: the best first."""
+    scores = {
+        (position, number): sum(map(mul, tuning.BLOCK_WEIGHTS, signals))
+        for position, offer in enumerate(offers)
+        for number, signals in offer.signals.items()
+    }
+    best = max(scores.values(), default=0.0)
+    odds = {block: math.exp(score - best) for block, score in scores.items()}
+    bar *= sum(odds.values())
+    chosen: list[set[int]] = [set() for _ in offers]
+    worth = {
+        (at, number): each / (offers[at].text.size({number}) + _BLOCK_CHARS)
+        for (at, number), each in odds.items()
+    }
+    for position, number in nlargest(_MAX_BLOCKS, worth, key=worth.__getitem__):
+        text, _, is_whole, is_spare = offers[position]
+        new = text.with_companions(number) - chosen[position]
+        size = text.size(new) + (tuning.HIT_CHARS if is_spare and not chosen[position] else 0)
+        if not is_whole and size <= room and odds[position, number] >= bar * size:
             chosen[position] |= new
-            used = size
+            room -= size
     return chosen
-
-
-def _worth(block: Block, score: float) -> float:
-    share = score * (tuning.CODE_BLOCK if block.is_code else 1)
-    length = max((block.end - block.start) / tuning.SHORT_BLOCK, 1)
-    return share**tuning.SHARE_POWER / length**tuning.LENGTH_POWER
 
 
 def _as_words(text: str) -> str:

@@ -98,15 +98,16 @@ class Searcher:
         is_second_best = not names.exact and any(miss.kind == "added-later" for miss in names.misses)
         # A bare name asks nothing that one passage answers better than another.
         is_bare_name = bool(names.exact) and not query.is_error and "=" not in text and kind != "example"
-        budget = tuning.FOR_FACT if query.is_about_fact else tuning.FOR_TASK
+        spares = [] if names.exact or names.titled or requested else selector.spares(scored, choices)
         hits = self._hits.hits(
             choices,
+            spares,
             kind,
+            query,
             [] if is_bare_name else wanted,
-            budget,
             may_be_whole=not is_second_best,
             room=room or tuning.REPLY_CHARS,
-        )
+        )[:max_results]
         result = _result(hits, query, terms, names)
         return replace(
             result,

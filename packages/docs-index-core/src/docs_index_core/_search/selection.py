@@ -26,8 +26,8 @@ class Choice(NamedTuple):
     score: float
     best_phrase: float = 0.0
     """The ranker's signal."""
-    is_spare: bool = False
-    """Whether it is too unlikely to be shown, unless one of its passages answers the query."""
+    lead: float = 0.0
+    """Its ranker's score, less the best one's."""
 
 
 def makes_sense(ranked: list[Ranked], query: Query, terms: Terms) -> bool:
@@ -81,6 +81,18 @@ class Selector:
                 break
         return [*chosen.values(), *reserved.values()][: self._limit]
 
+    def spares(self, scored: Scored, chosen: list[Choice]) -> list[Choice]:
+        """Those that are too unlikely to be shown, unless one of their passages answers the query."""
+        ids = {each.entry.id for each in chosen}
+        best = scored[: tuning.SPARE_RESULTS] if len(chosen) < self._limit else []
+        offered = (
+            self._choice(*each, scored)
+            for each in best
+            if each[1] >= tuning.SPARE_SCORE and each[0].entry not in ids
+        )
+        by_place = {_place(each): each for each in chosen}
+        return [each for each in self._fitting(offered) if by_place.setdefault(_place(each), each) is each]
+
     def _examples_of(self, named: Choice, scored: Scored) -> list[Choice]:
         """The named entry's own code, and then code that uses the name."""
         member = named.anchor.removeprefix("module-").rpartition(".")[2]
@@ -89,7 +101,7 @@ class Selector:
             text = self._store.body(choice.entry).with_context
             return any(member in text[block.start : block.end] for block in code_blocks(text))
 
-        others = filter(uses_name, (self._choice(*each) for each in scored))
+        others = filter(uses_name, (self._choice(*each, scored) for each in scored))
         chosen = {_place(choice): choice for choice in others}
         own = [named] if self._fits(named) else []
         return [*own, *(choice for place, choice in chosen.items() if place != _place(named))][: self._limit]
@@ -104,17 +116,15 @@ class Selector:
         for each, chance in scored:
             is_likely = _is_namesake(each, chance) if is_answered else chance >= bar
             if is_likely or each.entry in required or self._limit > tuning.USUAL_RESULTS:
-                yield self._choice(each, chance * (ceiling / 2 if first else 1))
-            elif chance >= tuning.SPARE_SCORE and not first:
-                yield self._choice(each, chance)._replace(is_spare=True)
+                yield self._choice(each, chance * (ceiling / 2 if first else 1), scored)
 
-    def _choice(self, ranked: Ranked, score: float) -> Choice:
+    def _choice(self, ranked: Ranked, score: float, scored: Scored) -> Choice:
         entry = self._store.entry(ranked.entry)
         anchor = ranked.anchor or entry.anchor
         # Another release may match better, but the one asked for is shown if it has the entry.
         if ranked.signals.other_release:
             entry = self._locator.counterpart(entry, anchor, self._release) or entry
-        return Choice(entry, anchor, score, ranked.signals.best_phrase)
+        return Choice(entry, anchor, score, ranked.signals.best_phrase, ranked.score - scored[0][0].score)
 
     def _fitting(self, choices: Iterable[Choice]) -> Iterator[Choice]:
         for choice in choices:

@@ -100,8 +100,8 @@ MIN_SCORE, BAR_POWER = 0.3, 1.5
 """The bar for a hit is the first number, times this power of the best hit's score: doubt lowers it."""
 ERROR_DISCOUNT = 0.1
 """A factor in the bar after an exception, since another entry may tell its cause."""
-SPARE_SCORE = 0.05
-"""A hit under the bar, but above this, is still shown if one of its passages answers the query."""
+SPARE_RESULTS, SPARE_SCORE = 8, 0.02
+"""Among so many, a hit under the bar but above this score is still shown if one of its passages answers."""
 SAME_NAME, SAME_PHRASE, MIN_NAMESAKE_SCORE = 0.7, 0.9, 0.03
 """Beside an exact answer, other hits must match the query this well by name or phrase, and score this."""
 CAUSE_COVERAGE, CAUSE_PHRASE = 0.7, 0.35
@@ -126,39 +126,50 @@ WHOLE_SCORE, SURE_SCORE = 0.25, 0.7
 """A first hit is given whole from the first score on, and may fill the reply from the second."""
 WEAK_SCORE = 0.45
 """A hit below this shows no signature, unless it shows a passage."""
-ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM, CODE_BLOCK = 2.2, 0.2, 0.9, 0.4
-"""The worth of a word that starts a list item or row, that the title has too, as a synonym, and in code."""
-ENTRY_SCORE_POWER, CLOSE_PHRASE_DISCOUNT = 0.5, 0.4
-"""An entry's weight is this power of its score. It is less if one of its phrases is the query, since the
-entry itself is then the answer, and no detail of it."""
-SHARE_POWER, LENGTH_POWER, SHORT_BLOCK = 1.5, 0.4, 150
-"""A block's worth is a power of its share of the query, since words say more together than apart. Past a
-short block's size it falls with a power of the length: a long block costs more, and holds words by chance."""
-MIN_ENTRY_WEIGHT, MIN_BLOCK_VALUE = 0.1, 0.03
-"""A block's value is its worth, times its entry's weight."""
+ITEM_LABEL, TITLE_WORD, PASSAGE_SYNONYM = 2.2, 0.2, 0.9
+"""The worth of a word that starts a list item or row, that the title has too, and as a synonym."""
 MAX_EXAMPLE_CHARS = 300
 """A block that ends in a colon brings the next with it, up to this size."""
+
+
+class BlockSignals(NamedTuple):
+    """What tells the odds that a block is the one that answers."""
+
+    lead: float
+    """Its entry's score, less the best entry's."""
+    share: float
+    """How much of the query it holds."""
+    detail: float
+    """The same, with less for the words that the title has too."""
+    coverage: float
+    """How much of the query it holds together with its title and its page's name."""
+    named: float
+    """How much of the query is its page's or its object's name."""
+    first: float
+    unasked_note: float
+    """Whether it is a version note, though the query is about no change."""
+
+
+BLOCK_WEIGHTS = BlockSignals(
+    lead=0.53, share=-3.62, detail=6.51, coverage=5.3, named=4.38, first=-1.14, unasked_note=-3.81
+)
+"""From benchmarks/fit_ranker.py."""
 
 
 class Budget(NamedTuple):
     """How freely a reply spends its room on passages."""
 
-    chars_per_word: int
-    """The room, for each word of the query."""
-    share_of_best: float
-    """What a block must be worth beside the best one."""
-    lower_hit: float
-    """A factor in the weight of every entry but the first."""
-    unnamed_entry: float
-    """A factor in the weight of an entry whose name and page are not in the query."""
+    bar: float
+    """The chance to answer that a block needs for each of its characters."""
+    whole_share: float
+    """The most of the room that a first hit may take, if it is given whole."""
     lower_whole: int
     """Up to this size, a likely entry after the first is given whole."""
 
 
-FOR_FACT = Budget(chars_per_word=600, share_of_best=0.2, lower_hit=0.8, unnamed_entry=0.5, lower_whole=500)
-FOR_TASK = Budget(chars_per_word=250, share_of_best=0.45, lower_hit=0.45, unnamed_entry=0.3, lower_whole=0)
+FOR_FACT = Budget(bar=2e-5, whole_share=0.6, lower_whole=500)
+FOR_TASK = Budget(bar=12e-5, whole_share=1, lower_whole=0)
 """Whoever asks what does a task needs the hits' names more than their details."""
-
 
 # Ranking and showing the excerpts of prose
 

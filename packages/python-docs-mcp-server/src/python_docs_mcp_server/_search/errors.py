@@ -15,9 +15,11 @@ from .clues import Clues
 from .names import GUESS_SECONDS, full_names, read_name
 from .package_docs import search_package
 
-_MAX_CAUSES = 2
+_MAX_CAUSES, _MAX_ENTRIES = 2, 4
 _SNIPPET_CHARS, _RELATED_CHARS, _GUIDES_CHARS = 500, 1200, 1500
 _RELATED_SCORE = 0.6
+_MESSAGE_SHARE, _MIN_WORDS = 0.6, 5
+"""A hit that repeats so much of the message is about it."""
 _WORD = re.compile(r"\w+")
 _NAME = re.compile(r"\w+(?=[(`=])|(?<=\.)\w+")
 """As a cause's text writes the names that it is about."""
@@ -56,11 +58,11 @@ def answer_error(
     found = (
         [shortened(each, _SNIPPET_CHARS) for answer in answers for each in answer.found]
         if lacking
-        else _related(answers[0], causes)
+        else _related(answers[0], error, causes)
     )
     if first := _in_pythons_docs(session, question, causes[0], found):
         found = [SourcedHit(first), *(each for each in found if each.hit.anchor != first.anchor)]
-    found = [*found[:_MAX_CAUSES], *_in_guides(session, question, error, causes)]
+    found = [*found[:_MAX_ENTRIES], *_in_guides(session, question, error, causes)]
     found = {(each.hit.slug, each.hit.anchor): each for each in found}.values()
     opening = "More than one package could raise this. " if len({each.package for each in causes}) > 1 else ""
     note = opening + " Or: ".join(each.text for each in causes)
@@ -136,15 +138,21 @@ def _causes(changes: list[_Cause], lacking: list[_Cause]) -> list[_Cause]:
     return [*causes, *(each for each in lacking if each.package not in explained)][:_MAX_CAUSES]
 
 
-def _related(searched: Answer, causes: list[_Cause]) -> list[SourcedHit]:
+def _related(searched: Answer, error: PastedError, causes: list[_Cause]) -> list[SourcedHit]:
     """What search makes of an error's class, and of the user's own names in it, would only distract."""
     names = {name for each in causes for name in _NAME.findall(each.text)}
-    return [
-        shortened(each, _RELATED_CHARS)
-        for each in searched.found
-        if _last(each.hit.anchor) in names
-        or (each.hit.score >= _RELATED_SCORE and not each.hit.anchor.endswith(("Error", "Warning")))
-    ]
+    message = set(_WORD.findall(error.text.rpartition(": ")[2].lower()))
+
+    def is_related(hit: Hit) -> bool:
+        is_sure = hit.score >= _RELATED_SCORE and not hit.anchor.endswith(("Error", "Warning"))
+        repeated = message.intersection(_WORD.findall(hit.snippet.lower()))
+        return (
+            is_sure
+            or _last(hit.anchor) in names
+            or len(repeated) >= max(_MESSAGE_SHARE * len(message), _MIN_WORDS)
+        )
+
+    return [shortened(each, _RELATED_CHARS) for each in searched.found if is_related(each.hit)]
 
 
 def _in_guides(
