@@ -12,11 +12,12 @@ ADVICE = "Cart.pay is deprecated. Use `card`."
         "'%s.pay is deprecated. Use `%s`.' % (self.__class__.__name__, NEW), FutureWarning",
         "TEXT, DeprecationWarning",
         "WARNING",
+        f"{ADVICE!r}, FutureWarning, stacklevel=LEVEL",
     ],
 )
 def test_a_warnings_words_are_worked_out(packages, argument):
     source = f"""
-        from .deprecated import TEXT, WARNING
+        from .deprecated import LEVEL, TEXT, WARNING
         NEW = 'card'
         class Cart:
             def pay(self):

@@ -173,6 +173,8 @@ def advice_from(positional: Sequence[str], named: Mapping[str, str]) -> str:
     texts = [*positional, *(text for key, text in named.items() if key not in ("name", "obj_type"))]
     replacement = next((named[key] for key in named if re.match("alternative|replace|instead|new", key)), "")
     prose = [text for text in texts if " " in text.strip(f"{GAP} ") and text != replacement]
+    # Beside words of its own, an imported constant is more likely a version or a stack level.
+    prose = [text for text in prose if not IMPORTED_TEXT.fullmatch(text)] or prose[:1]
     if replacement.strip(GAP):
         is_sentence = replacement[0].isupper() and " " in replacement
         prose.append(replacement if is_sentence else f"Use {replacement} instead.")
