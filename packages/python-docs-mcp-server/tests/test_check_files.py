@@ -124,6 +124,19 @@ def test_an_own_module_or_a_backport_is_not_the_removed_one(files, call):
     assert call("check_code", code=code).data == {"findings": [], "checked_for": "3.13"}
 
 
+def test_an_installed_backport_is_checked_as_a_package():
+    site = ".venv/lib/python3.13/site-packages"
+    write(
+        {
+            "pyproject.toml": "[project]\ndependencies = ['pyasyncore']",
+            ".venv/pyvenv.cfg": "home = bin\nversion = 3.13.1",
+            f"{site}/asyncore.py": "def loop(): ...",
+            f"{site}/pyasyncore-1.0.dist-info/RECORD": "asyncore.py,,",
+        }
+    )
+    assert errors("a.py", "import asyncore\nasyncore.loop()\nasyncore.gone()") == [(None, 3, "asyncore.gone")]
+
+
 def test_a_folder_without_init_does_not_hide_a_standard_module():
     write({"json/convert.py": ""})
     assert errors("a.py", "import json\njson.parse") == [(None, 2, "json.parse")]

@@ -163,6 +163,6 @@ class _ProvidedModules:
                 return False
             backports = python_backports()
             if any(name in backports.get(each.name, ()) for each in self.project.dependencies):
-                return True
+                return not (self.packages and self.packages.package(name))  # An installed one is read.
         is_installed = self.packages and self.packages.package(name)
         return not is_installed and self.project.has_namespace_package(name)

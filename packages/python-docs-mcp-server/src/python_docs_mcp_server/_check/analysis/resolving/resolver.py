@@ -103,8 +103,10 @@ class Resolver:
         found = self._flow.stdlib.lookup(module)
         if found is None or found.symbol.kind != "module":
             return False
-        # A package may have taken a name that Python 2 once had.
-        return not (found.is_python2 and self.packages and self.packages.top_level_module(module))
+        # A package may supply a module that some Python lacks, or have taken a name that Python 2 once had.
+        return not (
+            (found.is_python2 or found.absent) and self.packages and self.packages.top_level_module(module)
+        )
 
     @property
     def has_star_imports(self) -> bool:
