@@ -37,7 +37,7 @@ def install(site, write):
             data = (into / file).read_bytes()
             digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
             rows.append(f"{file},sha256={digest},{len(data)}\n")
-        (into / info / "RECORD").write_text("".join(rows))
+        (into / info / "RECORD").write_text("".join(rows), encoding="utf-8")
         return into / info
 
     return install
