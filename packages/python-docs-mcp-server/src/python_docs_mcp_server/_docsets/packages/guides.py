@@ -140,9 +140,10 @@ class Guides:
         if not record.problem and self._docsets.cache.packages.find(self._file_name):
             # The user's package index may have changed.
             return occasion is Occasion.NAMED and self._is_a_strangers
-        if occasion is Occasion.LOOK_UP:
-            has_fitting_added = self._added and not self._added.note
-            return not has_fitting_added and time.time() > record.retry_at
+        if occasion is Occasion.LOOK_UP and self._added and not self._added.note:
+            return False
+        if occasion is Occasion.LOOK_UP or (occasion is Occasion.NOTES and record.is_sdist_empty):
+            return time.time() > record.retry_at
         return record.tried_at < max(self._docsets.cache.opened_at, time.time() - _RETRY_SECONDS_WHEN_ASKED)
 
     def _refusal(self, occasion: Occasion) -> str | None:
