@@ -3,7 +3,7 @@
 import json
 import math
 from bisect import bisect_left
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from heapq import nlargest
 from operator import mul
@@ -20,7 +20,10 @@ from docs_index_core._storage.database import Database
 _BY_TEXT, _OF_A_TOPIC = 40, 6
 """How many excerpts are candidates for their words, and for each topic whose labels fit."""
 _LEAD_SHARE = 0.4
-_MAX_POSTINGS = 5000
+"""What a sure lead counts in picking candidates, beside the whole query."""
+_PAGE_SATURATION, _USUAL_PAGE = 0.6, 20
+"""BM25's parameters for a page, whose length is in excerpts."""
+_MAX_POSTINGS = 3500
 """The candidates are picked by the rarest words that together are in about this many excerpts."""
 
 
@@ -55,7 +58,6 @@ class _Word(NamedTuple):
     share: float
     """Of the query."""
     postings: Postings
-    synonyms: list[Postings]
 
 
 class ExcerptRanker:
@@ -67,42 +69,39 @@ class ExcerptRanker:
         self, query: Query, terms: Terms, topics: list[int], leads: Mapping[str, float], release: int
     ) -> list[RankedExcerpt]:
         """The best first. `topics` are those whose labels fit best, and `leads` are by stem."""
-        words, lead_words = self._words(terms, leads)
-        excerpts = self._fetch(_best_by_text([*lead_words, *words.values()]), topics, release)
+        postings = self._postings([*(term.stem for term in terms.known), *leads])
+        words = [_Word(term.rarity / terms.total, postings[term.stem]) for term in terms.known]
+        names = [_Word(chance * _LEAD_SHARE, postings[stem]) for stem, chance in leads.items()]
+        excerpts = self._fetch(_best_by_text([*names, *words]), topics, release)
+        ids = [each.id for each in excerpts]
+        in_text, in_names = _weighted_scores(words, ids), _weighted_scores(names, ids)
         labels = match_labels(sorted({each.topic for each in excerpts}), terms)
 
         @cache
-        def scores(start: int, stop: int) -> list[float]:
-            """Each word's summed scores in a range of excerpts."""
-            return [_total(word.postings, start, stop) for word in words.values()]
+        def coverage(topic: int, start: int, stop: int) -> float:
+            held = zip(words, (term.word in labels[topic].words for term in terms.known), strict=True)
+            return sum(
+                word.share for word, is_label in held if is_label or _total(word.postings, start, stop)
+            )
 
         @cache
-        def bm25(start: int, stop: int, saturation: float, usual_count: int) -> float:
-            damping = saturation * (1 + (stop - start) / usual_count)
-            return sum(map(mul, shares, (each / (each + damping) for each in scores(start, stop))))
+        def page_score(start: int, stop: int) -> float:
+            damping = _PAGE_SATURATION * (1 + (stop - start) / _USUAL_PAGE)
+            totals = ((word.share, _total(word.postings, start, stop)) for word in words)
+            return sum(share * total / (total + damping) for share, total in totals)
 
-        shares = [word.share for word in words.values()]
         ranked: list[RankedExcerpt] = []
         for each in excerpts:
-            own, in_entry = scores(each.id, each.id + 1), scores(each.entry_start, each.entry_stop)
-            label = labels[each.topic]
-            best, second = label.best_phrases(terms, each.phrase_weights)
-            held = [bool(score) or word in label.words for word, score in zip(words, in_entry, strict=True)]
-            lacked = (word for word, is_held in zip(words.values(), held, strict=True) if not is_held)
+            best, second = labels[each.topic].best_phrases(terms, each.phrase_weights)
             is_note, is_change = bool(each.changed_in), each.changed_in is not None
             signals = ExcerptSignals(
-                text=sum(map(mul, shares, own)),
-                entry=bm25(each.entry_start, each.entry_stop, *tuning.ENTRY_BM25),
-                page=bm25(each.page_start, each.page_stop, *tuning.PAGE_BM25),
-                coverage=sum(map(mul, shares, held)),
-                synonyms=sum(word.share for word in lacked if _has_synonym(word, each)),
-                labels=label.score,
+                text=sum(in_text[each.id]),
+                page=page_score(each.page_start, each.page_stop),
+                coverage=coverage(each.topic, each.entry_start, each.entry_stop),
+                labels=labels[each.topic].score,
                 best_phrase=best,
                 second_phrase=second,
-                lead=max(
-                    (word.share * _total(word.postings, each.id, each.id + 1) for word in lead_words),
-                    default=0,
-                ),
+                lead=max(in_names[each.id], default=0.0),
                 phrases=math.log(len(each.phrase_weights) or 1),
                 prior=self._priors[each.topic],
                 code=each.has_code and not query.is_about_fact,
@@ -117,26 +116,12 @@ class ExcerptRanker:
             ranked.append(RankedExcerpt(sum(map(mul, tuning.EXCERPT_WEIGHTS, signals)), each, signals))
         return sorted(ranked, key=lambda each: (-each.score, each.excerpt.id))
 
-    def _words(self, terms: Terms, leads: Mapping[str, float]) -> tuple[dict[str, _Word], list[_Word]]:
-        stems = [stem for term in terms.known for stem in (term.stem, *term.synonym_stems)] + list(leads)
-        rows = self._database.query(
-            "SELECT * FROM excerpt_postings WHERE stem IN (SELECT value FROM json_each(?))",
-            [json.dumps(stems)],
-        )
-        postings = {stem: Postings(unpack("I", ids), scores) for stem, ids, scores in rows}
-        words = {
-            term.word: _Word(
-                term.rarity / terms.total,
-                postings.get(term.stem, Postings()),
-                [postings[stem] for stem in term.synonym_stems if stem in postings],
-            )
-            for term in terms.known
+    def _postings(self, stems: list[str]) -> dict[str, Postings]:
+        sql = "SELECT * FROM excerpt_postings WHERE stem IN (SELECT value FROM json_each(?))"
+        rows = self._database.query(sql, [json.dumps(stems)])
+        return dict.fromkeys(stems, Postings()) | {
+            stem: Postings(unpack("I", ids), scores) for stem, ids, scores in rows
         }
-        return words, [
-            _Word(chance * _LEAD_SHARE, postings[stem], [])
-            for stem, chance in leads.items()
-            if stem in postings
-        ]
 
     def _fetch(self, ids: list[int], topics: list[int], release: int) -> list[Excerpt]:
         rows = self._database.query(
@@ -152,10 +137,10 @@ class ExcerptRanker:
         return [Excerpt(*row) for row in rows]
 
 
-def _best_by_text(words: Collection[_Word]) -> list[int]:
+def _best_by_text(words: list[_Word]) -> list[int]:
     scores: dict[int, float] = {}
     seen = 0
-    for share, postings, _ in words:
+    for share, postings in words:
         if seen and seen + len(postings.ids) > _MAX_POSTINGS:
             break
         seen += len(postings.ids)
@@ -169,5 +154,10 @@ def _total(postings: Postings, start: int, stop: int) -> float:
     return sum(postings.scores[first : bisect_left(postings.ids, stop, first)]) / MAX_SCORE
 
 
-def _has_synonym(word: _Word, excerpt: Excerpt) -> bool:
-    return any(_total(each, excerpt.id, excerpt.id + 1) for each in word.synonyms)
+def _weighted_scores(words: list[_Word], ids: list[int]) -> dict[int, list[float]]:
+    """For each of these excerpts, the score of each word that it holds."""
+    found: dict[int, list[float]] = {id_: [] for id_ in ids}
+    for share, postings in words:
+        for id_, score in postings.scores_of(ids):
+            found[id_].append(share * score / MAX_SCORE)
+    return found

@@ -179,12 +179,9 @@ class ExcerptSignals(NamedTuple):
 
     text: float
     """BM25 over its words and the headings above it."""
-    entry: float
-    """BM25 over its whole entry."""
     page: float
+    """BM25 over its whole page."""
     coverage: float
-    synonyms: float
-    """The share of the query that its entry lacks, and that it has a synonym for."""
     labels: float
     best_phrase: float
     second_phrase: float
@@ -208,29 +205,25 @@ class ExcerptSignals(NamedTuple):
 
 
 EXCERPT_WEIGHTS = ExcerptSignals(
-    text=6.92,
-    entry=1.60,
-    page=1.88,
-    coverage=3.88,
-    synonyms=1.48,
-    labels=3.14,
-    best_phrase=1.15,
-    second_phrase=2.03,
-    lead=12.79,
-    phrases=0.72,
-    prior=0.43,
-    code=1.57,
-    size=1.02,
-    position=-0.65,
-    asked_change=3.47,
-    unasked_change=-1.12,
-    note=-0.91,
+    text=7.29,
+    page=2.13,
+    coverage=4.23,
+    labels=3.02,
+    best_phrase=1.40,
+    second_phrase=1.76,
+    lead=12.72,
+    phrases=0.89,
+    prior=0.42,
+    code=1.56,
+    size=1.04,
+    position=-0.67,
+    asked_change=3.62,
+    unasked_change=-0.97,
+    note=-0.87,
     age=-0.69,
-    named_release=1.70,
+    named_release=2.27,
 )
 """From benchmarks/fit_guides.py."""
-ENTRY_BM25, PAGE_BM25 = (0.3, 2), (0.6, 20)
-"""The saturation, and the usual number of excerpts."""
 PROSE_CHARS = 2550
 """The usual room for the hits from prose."""
 MAX_EXCERPT_SCORE = 0.95

@@ -4,7 +4,7 @@ import json
 import zlib
 
 APPLICATION_ID = int.from_bytes(b"DIDX", "big")
-FORMAT = 2
+FORMAT = 3
 """The layout that this release writes. It is recorded in `settings`, from format 2 on."""
 COMPATIBLE_FORMAT = 1
 """Stored as `user_version`: a program that knows this format can read the file, and an older one refuses it.

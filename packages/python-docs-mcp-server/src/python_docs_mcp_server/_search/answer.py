@@ -17,6 +17,8 @@ class Question(NamedTuple):
     max_results: int
     python: str | None
     """The version of Python that the call named."""
+    room: int | None = None
+    """The characters that one index's hits may take, if not the usual."""
 
 
 class SourcedHit(NamedTuple):

@@ -151,7 +151,8 @@ class _ClueReader:
         if not is_plain:
             (clues.named if has_it else clues.absent).append(name if has_it or "-" not in lower else lower)
         elif has_it:
-            clues.hinted[name] = clues.hinted.get(name) or bool(_AS_A_TOOL.search(before))
+            is_tool = bool(_AS_A_TOOL.search(before)) or word[0].istitle()
+            clues.hinted[name] = clues.hinted.get(name) or is_tool
         elif not word.start() and self._packages.declared(name):
             clues.absent.append(name)
 

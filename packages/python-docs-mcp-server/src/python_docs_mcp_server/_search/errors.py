@@ -167,7 +167,9 @@ def _in_guides(
             # The rest of the message is Python's wording, which the guides do not repeat.
             text = f"{' '.join(lacking)} {cause.place} removed" if any(lacking) else question.text
             clues = Clues(text, named=[cause.package])
-            answer = search_package(session, guides, question, clues, {}, _GUIDES_CHARS // len(causes))
+            answer = search_package(
+                session, guides, question._replace(room=_GUIDES_CHARS // len(causes)), clues, {}
+            )
             yield from (each for each in answer.found if names.intersection(_WORD.findall(each.hit.snippet)))
 
 

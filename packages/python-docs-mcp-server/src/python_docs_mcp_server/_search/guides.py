@@ -9,6 +9,7 @@ from .answer import Answer, Question, SourcedHit, shortened
 
 _ROOM, _HIT_CHARS = 2430, 170
 """The characters of a reply of five hits, and what a hit takes beside its snippet."""
+_API_ROOM = 1400
 _BRIEF_CHARS, _LEADING_CHARS = 250, 1000
 _MAX_LEADS = 3
 _SHOWN_SHARE = 0.5
@@ -16,6 +17,11 @@ _SHOWN_SHARE = 0.5
 _SURE_SCORE = 0.6
 _MAX_TERSE_WORDS = 6
 """So short a query is likelier a search for a name than a question for the guides."""
+
+
+def beside_guides(question: Question) -> Question:
+    """For the API, whose hits will get little room."""
+    return question._replace(room=_API_ROOM * max(question.max_results, 5) // 5)
 
 
 def with_guides(

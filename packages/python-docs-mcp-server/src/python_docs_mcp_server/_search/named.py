@@ -10,6 +10,7 @@ from python_docs_mcp_server._session import Session
 
 from .answer import Answer, Question, merged
 from .clues import Clues
+from .guides import beside_guides
 from .names import MAX_NAMES, read_name, sole_name
 from .package_docs import docsets_of, indexes_of, search_package, with_its_guides
 from .python_docs import search_python
@@ -25,12 +26,14 @@ def search_named(session: Session, question: Question, clues: Clues) -> Answer:
     docsets = [each for name in clues.named for each in _meant_by(session, name, clues.text)]
     sources, not_ready_note = indexes_of(session, [*docsets, *map(session.packages.find, packages)], math.inf)
     notes += _about_other_releases(session, clues)
-    answers = [search_package(session, each, question, clues, entry_names) for each in sources]
+    # Of several packages, a question is usually about the one that it names first.
+    first = next(iter(docsets), None)
+    asked = beside_guides(question) if first and len(first.indexes) > 1 else question
+    answers = [search_package(session, each, asked, clues, entry_names) for each in sources]
     if clues.names_python:
         answers.append(search_python(session, question))
     answer = merged(answers or [Answer()], question.max_results)
-    # Of several packages, a question is usually about the one that it names first.
-    answer = with_its_guides(session, answer, next(iter(docsets), None), question, clues)
+    answer = with_its_guides(session, answer, first, question, clues)
     if sources and not answer.found:
         searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
         notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")

@@ -43,7 +43,6 @@ def search_package(
     question: Question,
     clues: Clues,
     entry_names: dict[str, str],
-    room: int | None = None,
     leads: dict[str, float] | None = None,
 ) -> Answer:
     """Drops the package's name from the query, since it does not tell its entries apart."""
@@ -58,7 +57,7 @@ def search_package(
         kind=question.kind,
         max_results=question.max_results,
         on_topic=bool(clues.named or own),
-        room=room,
+        room=question.room,
         leads=leads,
     )
     hits = (replace(hit, slug=f"{source.slug_prefix}{hit.slug}") for hit in result.hits)
@@ -74,10 +73,12 @@ def with_its_guides(
     session: Session, answer: Answer, docset: "PackageDocset | None", question: Question, clues: Clues
 ) -> Answer:
     """Adds to an answer from a package's API."""
+
+    def search(guides: DocsIndex, room: int, leads: dict[str, float]) -> Answer:
+        return search_package(session, guides, question._replace(room=room), clues, clues.dotted, leads)
+
     for guides in docset.indexes[1:] if docset else ():
-        return with_guides(
-            answer, question, partial(search_package, session, guides, question, clues, clues.dotted)
-        )
+        return with_guides(answer, question, partial(search, guides))
     return answer
 
 

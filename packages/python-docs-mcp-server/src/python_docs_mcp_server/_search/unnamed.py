@@ -39,8 +39,11 @@ def _with_likely_packages(session: Session, question: Question, clues: Clues, py
     chances = guessing.chances(likely, [answer.score for answer in answers[1:]])
     weighted = (answer.weighted(chance) for answer, chance in zip(answers, chances, strict=True))
     answer = merged(weighted, question.max_results)
-    if answer.found and (package := answer.found[0].package):
-        answer = with_its_guides(session, answer, packages.find(package), question, clues)
+    best = answer.found[0].package if answer.found else None
+    tools = (each for each, is_tool in hinted.items() if is_tool)
+    answer = with_its_guides(
+        session, answer, packages.find(best) if best else next(tools, None), question, clues
+    )
     return answer.with_notes(not_ready_note)
 
 

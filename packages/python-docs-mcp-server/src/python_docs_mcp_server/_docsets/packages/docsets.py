@@ -108,7 +108,7 @@ class PackageDocsets:
     @property
     def added(self) -> list[PackageDocset]:
         """Those whose guides the user added."""
-        return list(filter(None, map(self.find, self._added_keys)))
+        return [docset for key in self._added_keys if (docset := self._docset(self.distribution(key), key))]
 
     def entry(self, name: str) -> PackageEntry:
         """Any dotted name's entry, with no wait for an index. Raises NotFoundError."""
