@@ -44,10 +44,13 @@ class HitWriter:
             )
         budget = tuning.FOR_FACT if query.is_about_fact else tuning.FOR_TASK
         usual = choices[: tuning.USUAL_RESULTS]
-        room -= tuning.HIT_CHARS * len(usual)
+        is_tight = room <= tuning.TIGHT_CHARS
+        room -= tuning.HIT_CHARS * (1 if is_tight else len(usual))
         wholes = self._wholes(usual, budget, room) if may_be_whole else {}
         room -= sum(map(len, wholes.values()))
-        texts = {each: self._split(each.entry) for each in [*usual, *spares] if wanted}
+        texts = {
+            each: self._split(each.entry) for each in (usual[:1] if is_tight else [*usual, *spares]) if wanted
+        }
         offers = [
             Offer(
                 text,

@@ -122,6 +122,8 @@ COMPARED_SHARE = 0.4
 
 REPLY_CHARS, HIT_CHARS = 3750, 220
 """The room in a reply of up to five hits, and what each hit takes of it before any passage."""
+TIGHT_CHARS = 1500
+"""In so little room, only the first hit gets passages."""
 WHOLE_SCORE, SURE_SCORE = 0.25, 0.7
 """A first hit is given whole from the first score on, and may fill the reply from the second."""
 WEAK_SCORE = 0.45

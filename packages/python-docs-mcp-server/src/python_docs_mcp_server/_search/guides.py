@@ -9,12 +9,14 @@ from .answer import Answer, Question, SourcedHit, shortened
 
 _ROOM, _HIT_CHARS = 2430, 170
 """The characters of a reply of five hits, and what a hit takes beside its snippet."""
-_API_ROOM = 1400
-_BRIEF_CHARS, _LEADING_CHARS = 250, 1000
+_API_ROOM = 1100
+_BRIEF_CHARS, _LEADING_CHARS = 250, 900
 _MAX_LEADS = 3
-_SHOWN_SHARE = 0.5
-"""An entry must score this share of the best excerpt."""
-_SURE_SCORE = 0.6
+_SHOWN_SHARE, _FIRST_SHARE = 0.5, 0.7
+"""What an entry must score beside the best excerpt, to be shown and to come first."""
+_MIN_SCORE, _LIKELY_SCORE, _SURE_SCORE = 0.15, 0.5, 0.6
+_KEPT_EXCERPTS = 3
+"""Entries never crowd out this many of the guides' hits."""
 _MAX_TERSE_WORDS = 6
 """So short a query is likelier a search for a name than a question for the guides."""
 
@@ -37,7 +39,7 @@ def with_guides(
     if not guides.found:
         return api
     api_is_first = _api_is_first(api, guides, question)
-    bar = _SURE_SCORE if is_about_change(question.text) else guides.score * _SHOWN_SHARE
+    bar = _SURE_SCORE if is_about_change(question.text) else max(guides.score * _SHOWN_SHARE, _MIN_SCORE)
     excerpts = {each.hit.anchor: each for each in guides.found}
     entries: list[SourcedHit] = []
     for entry in api.found:
@@ -46,8 +48,9 @@ def with_guides(
         if described := excerpts.pop(entry.hit.anchor, None):
             entries.append(_scored(described, max(entry.hit.score, described.hit.score)))
         elif is_first or entry.hit.score >= bar:
-            is_likeliest = is_first and api.score > guides.score
+            is_likeliest = is_first and api.score > max(guides.score, _LIKELY_SCORE)
             entries.append(shortened(entry, _LEADING_CHARS if is_likeliest else _BRIEF_CHARS))
+    del entries[max(question.max_results - min(len(excerpts), _KEPT_EXCERPTS), 1) :]
     found = sorted([*entries[api_is_first:], *excerpts.values()], key=lambda each: -each.hit.score)
     if api_is_first:
         found = [entries[0], *(_scored(each, min(each.hit.score, entries[0].hit.score)) for each in found)]
@@ -65,7 +68,7 @@ def _api_is_first(api: Answer, guides: Answer, question: Question) -> bool:
     if not api.found or guides.score == 1 > api.score or is_about_change(question.text):
         return False
     is_terse = len(question.text.split()) <= _MAX_TERSE_WORDS
-    return is_terse or api.score >= min(_SURE_SCORE, guides.score)
+    return is_terse or api.score >= min(_SURE_SCORE, guides.score * _FIRST_SHARE)
 
 
 def _scored(found: SourcedHit, score: float) -> SourcedHit:

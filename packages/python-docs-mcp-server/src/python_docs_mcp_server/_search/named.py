@@ -26,14 +26,14 @@ def search_named(session: Session, question: Question, clues: Clues) -> Answer:
     docsets = [each for name in clues.named for each in _meant_by(session, name, clues.text)]
     sources, not_ready_note = indexes_of(session, [*docsets, *map(session.packages.find, packages)], math.inf)
     notes += _about_other_releases(session, clues)
-    # Of several packages, a question is usually about the one that it names first.
-    first = next(iter(docsets), None)
-    asked = beside_guides(question) if first and len(first.indexes) > 1 else question
+    asked = beside_guides(question) if any(each.indexes[1:] for each in docsets) else question
     answers = [search_package(session, each, asked, clues, entry_names) for each in sources]
     if clues.names_python:
         answers.append(search_python(session, question))
     answer = merged(answers or [Answer()], question.max_results)
-    answer = with_its_guides(session, answer, first, question, clues)
+    best = answer.found[0].package if answer.found else None
+    likeliest = min(docsets, key=lambda each: each.name != best, default=None)
+    answer = with_its_guides(session, answer, likeliest, question, clues)
     if sources and not answer.found:
         searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
         notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")
