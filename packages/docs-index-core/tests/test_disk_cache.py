@@ -37,7 +37,7 @@ def test_it_stays_within_its_limit_though_each_run_writes_little(tmp_path):
     assert DiskCache(tmp_path, 1).get(999)
 
 
-def test_writers_at_once_leave_a_whole_value(tmp_path):
+def test_writers_at_once_give_a_whole_value_or_none(tmp_path):
     def write_and_read(number):
         cache = DiskCache(tmp_path, 1)
         cache.put("a", [number] * 10_000)

@@ -2,7 +2,6 @@
 
 import marshal
 import os
-import threading
 import time
 import zlib
 from collections.abc import Iterable
@@ -45,14 +44,11 @@ class DiskCache:
         name, path = self._place(key)
         body = marshal.dumps(value)
         checksum = _checksum(name, body)
-        draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
         with suppress(OSError):
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
-            try:
-                draft.write_bytes(checksum + body)
-                draft.replace(path)
-            except OSError:
-                draft.unlink()
+            # Writing over a file makes some file systems flush it. A half-written one fails its checksum.
+            path.unlink(missing_ok=True)
+            path.write_bytes(checksum + body)
             # No process knows how much the others wrote, so the checksum decides by lot when to look.
             if int.from_bytes(checksum) % (self._max_bytes // _TRIMS_PER_FILLING) < len(body) + _BLOCK_BYTES:
                 self._trim()
