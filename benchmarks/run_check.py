@@ -178,6 +178,7 @@ def a_whole_project(cache_home: Path, folder: Path) -> Iterator[Row]:
 
 def against_vermin(path: Path, target: str, cache_home: Path, variables: dict[str, str]) -> Row:
     def ours(_: int) -> float:
+        # vermin keeps nothing between runs.
         shutil.rmtree(cache_home / "mcp-python-docs/readings", ignore_errors=True)
         return milliseconds([*OURS, "check", "--target", target, path], environment(cache_home) | variables)
 
