@@ -1,6 +1,7 @@
 """Runs background work. Each job is a process, so that it neither slows the server nor ends with it."""
 
 import gc
+import io
 import json
 import pkgutil
 import sys
@@ -30,6 +31,8 @@ def start_process(task: str, arguments: dict[str, object], **streams: Any) -> "P
 def main() -> None:
     """A task returns nothing, or the reason why it failed."""
     task, arguments = sys.argv[1:]
+    if isinstance(sys.stderr, io.TextIOWrapper):  # Windows would write the reason in a code page.
+        sys.stderr.reconfigure(encoding="utf-8", errors="replace")
     # Builds make millions of objects and few cycles. A task that lives long collects them itself.
     gc.disable()
     failure = pkgutil.resolve_name(f"{__package__}.{task}")(**json.loads(arguments))
