@@ -8,6 +8,7 @@ import marshal
 import re
 import shutil
 import tomllib
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -259,6 +260,12 @@ def test_a_finding_names_the_release_the_fix_and_the_entry(checker, packages, co
     assert packages.read(finding.slug)
 
 
+@pytest.mark.parametrize("name", ["unmerge", "not_merge"])
+def test_an_opposite_is_not_suggested(checker, name):
+    (finding,) = checker.check(f"import shop\nshop.Cart().{name}()", ALL).findings
+    assert finding.replacement is None
+
+
 def test_an_own_module_hides_a_package(checker):
     assert not checker.check("from shop import Basket", ALL, own_modules={"shop"}).findings
 
@@ -361,3 +368,21 @@ def test_any_mix_of_values_gets_findings_inside_the_code(checker, statements):
     check_main(checker, f"#: main\nfrom other import a, b\na().add, b().add, a.b\n#: other\n{code}")
     for finding in checker.check(code, ALL, is_snippet=True).findings:
         assert 1 <= finding.line <= code.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import typing; typing.List[int], typing.Hashable",
+        "import ast; ast.Index",
+        "import inspect; inspect.getcallargs(lambda: 0)",
+        "import tempfile; tempfile.mktemp()",
+        "import zipfile; zipfile.BadZipfile",
+        "import fileinput; fileinput.hook_encoded('utf-8')",
+        "import shutil, tempfile; shutil.rmtree(tempfile.mkdtemp(), onerror=print)",
+    ],
+)
+def test_what_is_passed_as_style_really_draws_no_warning(checker, code):
+    with warnings.catch_warnings(action="error"):
+        exec(code, {})
+    assert not checker.check(code, ALL).findings

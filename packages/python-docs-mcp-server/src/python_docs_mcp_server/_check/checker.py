@@ -113,7 +113,11 @@ class Checker:
             if not any(each.explains(use.name, finding.severity) for each in matches_on[use.position[0]]):
                 finding = upgrade.advised(use, finding) if upgrade else finding
                 findings.append(finding.at(*parsed.position(*use.position)))
-        findings += (match.finding.at(*parsed.position(*position_of(match.node))) for match in matches)
+        errors = {_place_and_name(each) for each in findings if each.severity == "error"}
+        matched = (match.finding.at(*parsed.position(*position_of(match.node))) for match in matches)
+        findings += (
+            each for each in matched if each.severity == "error" or _place_and_name(each) not in errors
+        )
         findings += upgrade.further(findings, parsed.position, accepted_lines) if upgrade else ()
         findings.sort(key=lambda finding: (finding.line, finding.column))
         needed = filter(None, [judge.min_version, *(match.min_version for match in matches)])
@@ -153,6 +157,11 @@ class Checker:
                     use.excuse = "The project may add it with setattr()."
             if finding:
                 yield use, softened(finding, use)
+
+
+def _place_and_name(finding: Finding) -> tuple[int, str]:
+    """A rule's "may fail" adds nothing to an error about the same name."""
+    return finding.line, finding.symbol.rpartition(".")[2]
 
 
 def _by_line(matches: list[Match]) -> defaultdict[int, list[Match]]:

@@ -20,7 +20,7 @@ from .records.stdlib import Stdlib
 from .records.uses import Failure, SyntaxUse, Use, position_of
 from .records.values import UNKNOWN_VARIABLE, Value, Variable
 from .records.versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
-from .scopes import Branch, Scope, attribute_assignments, volatile_names
+from .scopes import Branch, Scope, attribute_assignments, sets_any_attribute, volatile_names
 
 _PYTHON2_TEST = re.compile(r"\bPY[23]K?\b|version_info(\[0\]|\.major)")
 _NOTHING = frozenset[str]()
@@ -181,6 +181,10 @@ class Flow:
     @cached_property
     def attribute_assignments(self) -> Counter[str]:
         return attribute_assignments(self.parsed.text)
+
+    @cached_property
+    def sets_any_attribute(self) -> bool:
+        return sets_any_attribute(self.parsed.text)
 
     @cached_property
     def supports_python2(self) -> bool:

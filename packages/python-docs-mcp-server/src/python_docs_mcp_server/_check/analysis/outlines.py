@@ -141,6 +141,8 @@ class _Provisions:
         for decorator in node.decorator_list:
             if isinstance(decorator, ast.Call):
                 self._call(decorator, lineage)
+            elif last_name(decorator).startswith("register_"):
+                self.assigned[node.name].add("")
         self.read(node.body, lineage)
 
     def _targets(self, targets: list[ast.expr], lineage: tuple[str, ...]) -> None:

@@ -1,5 +1,6 @@
 """Findings about installed packages."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,6 +18,8 @@ from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted
 
 _SHORTEST_STEM = 4
 _MAX_NEAR = 3
+_NEGATIONS = ("n", "no", "not", "non", "un", "in", "de", "dis")
+_OPPOSITES = (("get", "set"), ("max", "min"), ("decode", "encode"), ("to", "from"))
 
 
 class PackageJudge:
@@ -99,7 +102,21 @@ def _near(name: str, names: Sequence[str]) -> list[str]:
         for each in spelt_like(name, names, 0.8 if len(name) >= _SHORTEST_STEM else 1)
         if not name.endswith(f"_{each}")
     ]
-    return list(dict.fromkeys([*alike, *related]))[:_MAX_NEAR]
+    return [each for each in dict.fromkeys([*alike, *related]) if not _is_opposite(name, each)][:_MAX_NEAR]
+
+
+def _is_opposite(name: str, other: str) -> bool:
+    """Whether what tells two names apart changes the meaning: `NINF` and `inf`, `int8` and `int16`."""
+    first, second = ([*filter(None, re.split(r"(\d+)|_", each.lower()))] for each in (name, other))
+    differing = sorted(set(first) ^ set(second), key=lambda word: (len(word), word))
+    match differing:
+        case [word]:
+            return word in ("no", "not", "non")
+        case [short, long]:
+            is_negated = long.endswith(short) and long.removesuffix(short) in _NEGATIONS
+            return is_negated or (short + long).isdigit() or (short, long) in _OPPOSITES
+        case _:
+            return False
 
 
 def _is_related(name: str, other: str) -> bool:

@@ -224,7 +224,10 @@ def join(first: Value, second: Value) -> Value:
         case Condition(), _ if first == second:
             return first
         case (Condition(), _) | (_, Condition()):
-            return UNKNOWN_GUARD
+            # It may be either test, so its branches are reached only where neither rules one out.
+            tests = [each for each in (first, second) if isinstance(each, Condition)]
+            unaffected = tests[0].true & tests[0].false & tests[-1].true & tests[-1].false
+            return Condition(unaffected, unaffected)
         # Code that uses a value has ruled out None.
         case (Flag(None), StdlibValue() | PackageValue() as other) | (
             StdlibValue() | PackageValue() as other,

@@ -24,7 +24,6 @@ from ..records.uses import (
 )
 from ..records.values import MAX_NAME, PackageValue, StdlibValue, UserValue, Value
 from ..records.versions import ALL_VERSIONS, NO_VERSIONS
-from ..scopes import sets_any_attribute
 from . import proof
 from .overloads import chosen_result
 from .stdlib_resolver import StdlibResolver
@@ -100,7 +99,7 @@ class PackageResolver:
             if found is None and not present:
                 return None
         if not present:
-            if is_called and lacking and owner.of.is_plain and not sets_any_attribute(self._flow.parsed.text):
+            if is_called and lacking and owner.of.is_plain and not self._flow.sets_any_attribute:
                 self._missing_from_subclass(node, owner, lacking)
             return None
         # Where two bases differ in it, only Python's full order of classes would tell which counts.

@@ -148,6 +148,11 @@ class Resolver:
                     return value
         return None
 
+    def by_usual_name(self, name: str) -> Value:
+        """What `helpers.np` or `self.pd` most likely is."""
+        module = self._flow.aliases.get(name)
+        return self.packages.top_level_module(module, is_guessed=True) if module and self.packages else None
+
     def member(
         self, node: ast.AST, owner: Value, name: str, failure: Failure, *, is_called: bool = False
     ) -> Value:

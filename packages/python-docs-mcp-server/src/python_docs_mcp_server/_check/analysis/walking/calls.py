@@ -4,7 +4,15 @@ import ast
 
 from .. import guards
 from ..flow import Flow
-from ..records.values import PackageValue, StdlibValue, SystemInfo, UserFunction, UserValue, Value
+from ..records.values import (
+    PackageValue,
+    StdlibValue,
+    SystemInfo,
+    UserFunction,
+    UserValue,
+    Value,
+    is_instance,
+)
 from ..records.versions import NO_VERSIONS
 from ..resolving.resolver import Resolver
 from ..resolving.stdlib_resolver import iterable_of
@@ -40,7 +48,9 @@ class Calls:
         """Checks a call whose parts have been evaluated. `name` is the last part of what is called."""
         flow = self._flow
         if isinstance(node.func, ast.Attribute):
-            flow.notify_member("call", node, flow.seen.values.get(node.func.value), name, member=function)
+            owner = flow.seen.values.get(node.func.value)
+            if not _is_given_its_receiver(owner, name, arguments):
+                flow.notify_member("call", node, owner, name, member=function)
         elif function:
             flow.notify("call", node, function)
         # `register_dataframe_accessor("geo")` gives a package's class a member.
@@ -52,6 +62,10 @@ class Calls:
             flow.seen.provided.add(f".{member}")
         if name in _SPECIAL and (known := self._special(node, name, function, arguments)):
             return known
+        for keyword in node.keywords:
+            # A class that is handed over, as in `response_class=Old`, is there to be called.
+            if isinstance(given := flow.seen.values.get(keyword.value), PackageValue):
+                self._resolver.warn_of_call(keyword.value, given)
         call = node
         if isinstance(function, UserFunction) and not function.is_imported:
             self.unpacked_keywords.note_caller(node, function)
@@ -106,7 +120,7 @@ class Calls:
                     return guards.package_version(package.version) if package else guards.ANY_PACKAGES
             case "dir" | "vars" | "signature" | "getfullargspec", [
                 StdlibValue() | PackageValue() as subject
-            ], _:
+            ], _ if not is_instance(subject):
                 return guards.ANY_VERSION if isinstance(subject, StdlibValue) else guards.ANY_PACKAGES
             case _:
                 pass
@@ -122,3 +136,12 @@ class Calls:
         if function == "enumerate":
             item = item and StdlibValue("tuple", is_instance=True, exists=NO_VERSIONS, parts=(None, item))
         return iterable_of(item, like=result if isinstance(result, StdlibValue) else None)
+
+
+def _is_given_its_receiver(owner: Value, method: str, arguments: list[Value]) -> bool:
+    """In `str.splitlines(text)` each argument stands one place later than the rules expect it."""
+    match owner, arguments:
+        case StdlibValue(class_, is_instance=False), [StdlibValue(first, is_instance=True), *_]:
+            return class_ == first and not method.startswith("from")  # Those are class methods.
+        case _:
+            return False
