@@ -11,7 +11,7 @@ from ..code import Code, identifier
 from .calls import argument, keyword, lacks
 from .context import earlier, function, is_under_main_guard, parent, references
 from .registry import Nodes, field, step, test
-from .values import receiver, value
+from .values import entry, items, receiver, value
 
 _NODE_FIELD = re.compile(r"(\w+)([?*]*) (\w+)")
 _POSITION_FIELDS = ("lineno", "col_offset", "end_lineno", "end_col_offset")
@@ -60,10 +60,34 @@ def is_ragged(code: Code, node: ast.AST) -> bool:
 
 
 @test
+def is_reversed_box(code: Code, node: ast.AST) -> bool:
+    """It is `x0, y0, x1, y1`, or two such points, and the second is left of or above the first."""
+    parts = (part for corner in items(code, node) for part in items(code, corner) or [corner])
+    match [code.describe(part).literal for part in parts]:
+        case [int(left), int(top), int(right), int(bottom)]:
+            return right < left or bottom < top
+        case _:
+            return False
+
+
+@test
 def is_omitted_by_a_call(code: Code, node: ast.AST) -> bool:
     """It is a field of a class, and the file calls that class without it."""
     calls = (code.parent(name) for class_ in parent(code, node) for name in references(code, class_))
     return any(isinstance(call, ast.Call) and lacks(code, call, 0, identifier(node)) for call in calls)
+
+
+@step
+def given_values(code: Code, node: ast.AST) -> Nodes:
+    """What the file passes for a field: as a keyword to its class, or in a dict to a method of the class."""
+    found: list[ast.AST] = []
+    for name in (name for class_ in parent(code, node) for name in references(code, class_)):
+        outer = code.parent(name) or name
+        found += keyword(code, outer, identifier(node))
+        if isinstance(outer, ast.Attribute):
+            for data in argument(code, code.parent(outer) or outer, 0):
+                found += entry(code, data, identifier(node))
+    return found
 
 
 @step
