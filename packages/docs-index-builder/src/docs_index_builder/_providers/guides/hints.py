@@ -1,8 +1,10 @@
 """What steers a search of a project's guides."""
 
 import re
+import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from docs_index_builder._providers.base import common_hints
 from docs_index_builder._providers.guides.vocabulary import vocabulary
@@ -11,11 +13,6 @@ from docs_index_core.history import WhatsNewHeading
 
 _ABOUT_UPGRADING = re.compile(r"(?<![a-z])(?:migrati(?:on|ng)(?!s)|upgrad|deprecat|backwards?.compat)", re.I)
 """In a page's name. The plural is about databases."""
-_QUESTION_WORDS = """
-    after again another anymore avoid between cannot difference different every fails gives got happens
-    inside instead keep longer now own several still stop stopped thinks together too under whole
-    """.split()  # noqa: SIM905
-"""People ask in these words, and the passages that answer seldom have them."""
 _ASIDE = re.compile(r"(?:^|/)(?:examples|galler(?:y|ies)|internals|dev|devel|developers?|README)(?:/|$)")
 _ASIDE_PRIOR, _DEFINITION_PRIOR, _OPTION_PRIOR = -1.0, -0.5, 1.0
 
@@ -29,10 +26,11 @@ def guide_hints(docs: Docs, notes: Sequence[WhatsNewHeading]) -> Hints:
             if _ABOUT_UPGRADING.search(page.slug):
                 changes[place] = ""
     changes |= {f"{each.place.slug}#{each.place.anchor}": each.release for each in notes}
-    common = common_hints()
+    common, own = common_hints(), tomllib.loads(Path(__file__).with_name("hints.toml").read_text("utf-8"))
     return replace(
         common,
-        filler_words=[*common.filler_words, *_QUESTION_WORDS],
+        filler_words=[*common.filler_words, *own["filler_words"]],
+        equivalents=[*common.equivalents, *own["equivalents"]],
         is_prose=True,
         changes=changes,
         priors=priors,
