@@ -6,6 +6,7 @@ import io
 import json
 import random
 import shutil
+import tarfile
 import threading
 import zipfile
 from contextlib import closing
@@ -67,14 +68,26 @@ class PackageServer(ThreadingHTTPServer):
     def handle_error(self, *_):
         """uv hangs up on a wheel once it has the metadata."""
 
+    def publish_notes(self, name, version, files):
+        content = io.BytesIO()
+        with tarfile.open(fileobj=content, mode="w:gz") as archive:
+            for path, text in files.items():
+                member = tarfile.TarInfo(f"{name}-{version}/{path}")
+                member.size = len(text.encode())
+                archive.addfile(member, io.BytesIO(text.encode()))
+        self._list(name, f"{name}-{version}.tar.gz", content.getvalue())
+
     def publish(self, name, version, files=None, *, requires=(), tag="py3-none-any", python=""):
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as wheel:
             for path, text in files_of(name, version, files or {f"{name}.py": ""}, requires, python).items():
                 wheel.writestr(path, text)
         filename = f"{name}-{version}-{tag}.whl" if tag else f"{name}-{version}.tar.gz"
-        self.files[f"/files/{filename}"] = content.getvalue()
-        href = f"/files/{filename}#sha256={hashlib.sha256(content.getvalue()).hexdigest()}"
+        self._list(name, filename, content.getvalue(), python)
+
+    def _list(self, name, filename, content, python=""):
+        self.files[f"/files/{filename}"] = content
+        href = f"/files/{filename}#sha256={hashlib.sha256(content).hexdigest()}"
         self.links.setdefault(name, []).append(
             f'<a href="{href}" data-requires-python="{python}">{filename}</a>'
         )
@@ -352,6 +365,40 @@ def test_a_preview_reports_what_the_change_brings_and_what_to_write(ask):
         ("money", 0),
     ]
     assert "money 1.0 -> 2.0: no findings" in reply.text
+
+
+CHANGELOG = """# Changelog
+
+## 2.0
+
+- Removed `shop.old_helper`.
+- Removed `other.total`; use `other.sum` instead.
+
+## 1.5
+
+- Deprecated `old_helper()`. Use `shop.sums.total` instead.
+"""
+
+
+def test_release_notes_give_the_release_the_advice_and_the_place(ask, index):
+    sources = {"shop/__init__.py": NEW, "shop/sums.py": "def total(cart): ..."}
+    index.publish_notes("shop", "2.0", {"CHANGELOG.md": CHANGELOG, **sources})
+    reply = ask("check_code", code="from shop import old_helper, total", packages="shop==2.0")
+    helper, total = reply.data["findings"]
+    assert "went in 2.0" in helper["message"] and "Use `shop.sums.total`" in helper["replacement"]
+    assert (
+        "Deprecated"
+        in ask("get_docs", slug=helper["slug"], anchor=helper["anchor"], package="shop==2.0").text
+    )
+    assert "other.sum" not in total["replacement"]
+    assert ask("compare_versions", symbol="shop.old_helper", v1="1.0", v2="2.0").data["removed_in"] == "2.0"
+
+
+def test_a_plain_check_says_once_how_to_name_a_release(index):
+    with closing(Service(is_serving=True)) as service:
+        tool, client = TOOLS["check_code"].read({"code": "import shop\nshop.Cart().extend([])"}).run, Client()
+        first, second = (service.call(tool, client, Waiter(print)).text for _ in range(2))
+    assert 'packages="shop@latest"' in first and "packages=" not in second
 
 
 def test_a_preview_needs_no_environment_and_hides_no_syntax_error(ask):

@@ -4,10 +4,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from docs_index_builder._api.comparing.sides import UpgradeSide as UpgradeSide
     from docs_index_builder._api.comparing.summary import api_changes as api_changes
     from docs_index_builder._api.comparing.summary import member_changes as member_changes
     from docs_index_builder._api.comparing.upgrade import ApiUpgrade as ApiUpgrade
-    from docs_index_builder._api.comparing.upgrade import UpgradeSide as UpgradeSide
     from docs_index_builder._api.packages import InstalledPackages as InstalledPackages
     from docs_index_builder._api.reading import PackageEntry as PackageEntry
     from docs_index_builder._build import IndexBuild as IndexBuild
@@ -56,7 +56,7 @@ _MODULES = {
     "PackageEntry": "_api.reading",
     "SourceError": "_errors",
     "UnreadableError": "_distributions.files",
-    "UpgradeSide": "_api.comparing.upgrade",
+    "UpgradeSide": "_api.comparing.sides",
     "api_changes": "_api.comparing.summary",
     "build_index": "_build",
     "clone_docs": "_fetch.git",

@@ -3,6 +3,7 @@
 `docs_index_builder.InstalledPackages` answers from the packages' source. None always means "unknown".
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -17,6 +18,7 @@ __all__ = [
     "Deprecation",
     "Instance",
     "Items",
+    "KeywordFate",
     "Missing",
     "ObjectKind",
     "Package",
@@ -228,6 +230,10 @@ class ParameterChange:
         return f"{self.name}={self.new} (was {self.old})" if self.old else f"{self.name} {self.kind}"
 
 
+KeywordFate = Literal["kept", "refused", "doubtful"]
+"""Of a keyword that a function took before. A doubtful one is in no signature now, but may not fail."""
+
+
 @dataclass(frozen=True, slots=True)
 class Advice:
     """What a package says of a change. Each part is empty if unknown."""
@@ -237,6 +243,15 @@ class Advice:
     """The one that made the change."""
     slug: str = ""
     anchor: str = ""
+
+    @staticmethod
+    def tells(text: str) -> bool:
+        """Whether a text seems to name what to write instead."""
+        return bool(
+            re.search(
+                r"(?i)\b(?:use|instead|in favou?r|renamed|replace[ds]?|moved to|switch to)\b|->|→", text
+            )
+        )
 
 
 class Upgrade(Protocol):
@@ -254,9 +269,9 @@ class Upgrade(Protocol):
         self, callee: ApiObject, receiver: ApiObject | Instance | None
     ) -> Sequence[ParameterChange]: ...
 
-    def is_mentioned(self, found: ApiObject, name: str, *, nearby: bool = False) -> bool:
-        """Whether any code of its package could still handle a name; with `nearby`, any in its module."""
-        ...
+    def fate_of_keyword(
+        self, callee: ApiObject, receiver: ApiObject | Instance | None, name: str
+    ) -> KeywordFate: ...
 
     def has_member(self, module: str, name: str) -> bool:
         """Whether any class of a top-level module may have this member."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 
 from docs_index_core import Version
-from docs_index_core.api import Advice, ApiObject, Missing, ParameterChange, Upgrade
+from docs_index_core.api import ApiObject, Instance, Missing, ParameterChange, Upgrade
 
 from .analysis import Observations, position_of
 from .analysis.records.arguments import Mismatch, bind_arguments, is_unpacking
@@ -16,6 +16,7 @@ from .analysis.records.uses import MissingFromPackage, Position, RefusedByPackag
 from .analysis.records.values import PackageValue
 from .analysis.records.versions import ASSUMPTIONS, VersionSet
 from .findings import Finding
+from .rules import load_rules
 from .verdicts import Provided
 from .verdicts.wording import quoted
 
@@ -76,6 +77,9 @@ class UpgradeJudge:
         while pending:
             if (node := pending.pop()) not in self._seen.guards or self._runs(self._seen.guards[node]):
                 yield from self._dotted_text(node) if isinstance(node, ast.Constant) else ()
+                yield from (
+                    self._uncalled(node) if isinstance(node, ast.Attribute) and node not in called else ()
+                )
                 pending += ast.iter_child_nodes(node)
 
     def _runs(self, guard: Guard) -> bool:
@@ -120,43 +124,47 @@ class UpgradeJudge:
         return self._with_advice(finding, missing.owner, missing.name, is_parameter=False)
 
     def _call(self, node: ast.Call, function: PackageValue) -> Iterator[tuple[Position, Finding]]:
-        if not isinstance(callee := function.target, ApiObject):
+        callee, receiver = function.target, function.receiver
+        if not isinstance(callee, ApiObject) or not (call := self._upgrade.after.call(callee, receiver)):
             return
-        changes = self._upgrade.parameter_changes(callee, function.receiver)
-        if not changes or not (call := self._upgrade.after.call(callee, function.receiver)):
-            return
-        bound = bind_arguments(call.signatures[0], node)
-        keywords = {each.arg: each for each in node.keywords}
-        for change in changes:
-            name, finding = change.name, None
-            if change.kind == "removed" and name in keywords:
-                takes_any = any(each.kind == "**kwargs" for one in call.signatures for each in one.parameters)
-                finding = self._removed_keyword(callee, name, takes_any=takes_any)
-            elif isinstance(bound, Mismatch):
-                continue
-            elif change.kind == "default" and name not in bound and not is_unpacking(node):
-                what = f"defaults to {name}={change.new}, not {change.old},"
+        for keyword in node.keywords:
+            if (
+                keyword.arg
+                and (fate := self._upgrade.fate_of_keyword(callee, receiver, keyword.arg)) != "kept"
+            ):
                 finding = self._finding(
-                    callee, name, what, f"Pass {name}={change.old} to keep the behaviour."
+                    callee, keyword.arg, f"no longer has the parameter {keyword.arg}", None
                 )
-            elif change.kind == "displaced" and change.new in bound and change.new not in keywords:
-                what = f"takes this argument as {change.new}, not {name},"
-                yield (
-                    position_of(bound[change.new]),
-                    self._finding(callee, name, what, "Pass it as a keyword."),
-                )
-                return
-            if finding:
-                yield position_of(keywords.get(name, node.func)), finding
+                finding = replace(finding, severity="error") if fate == "refused" else finding
+                yield position_of(keyword), self._with_advice(finding, callee, keyword.arg, is_parameter=True)
+        changes = self._upgrade.parameter_changes(callee, receiver)
+        if not changes or isinstance(bound := bind_arguments(call.signatures[0], node), Mismatch):
+            return
+        for change in (each for each in changes if each.kind == "default" and not is_unpacking(node)):
+            if (name := change.name) not in bound and not _has_rule(callee, name):
+                what = f"defaults to {name}={change.new}, not {change.old},"
+                remedy = f"Pass {name}={change.old} to keep the behaviour."
+                yield position_of(node.func), self._finding(callee, name, what, remedy)
+        for change in (each for each in changes if each.kind == "displaced"):
+            # An argument that is named like the new parameter was written for the new release.
+            if (argument := bound.get(change.new)) in node.args and ast.unparse(argument) != change.new:
+                what = f"takes this argument as {change.new}, not {change.name},"
+                yield position_of(argument), self._finding(callee, change.name, what, "Pass it as a keyword.")
+            if argument in node.args:
+                break
 
-    def _removed_keyword(self, callee: ApiObject, name: str, *, takes_any: bool) -> Finding | None:
-        """Where `**kwargs` or a decorator could take it, it is gone only if no code there knows its name."""
-        advice = self._upgrade.advice(callee, name, True) if takes_any else None
-        if self._upgrade.is_mentioned(callee, name, nearby=not takes_any) and not (advice and advice.text):
-            return None
-        finding = self._finding(callee, name, f"no longer has the parameter {name}", None)
-        finding = finding if takes_any else replace(finding, severity="error")
-        return self._with_advice(finding, callee, name, is_parameter=True)
+    def _uncalled(self, node: ast.Attribute) -> Iterator[tuple[Position, Finding]]:
+        """For a property that has become a method."""
+        value = self._seen.values.get(node)
+        if isinstance(value, PackageValue) and isinstance(value.receiver, Instance):
+            now = value.definition
+            if now.kind == "method" and (was := self._upgrade.counterpart(now)) and was.kind == "property":
+                name = self._upgrade.after.public_name(now)
+                message = f"{name} is a method in {_release(now)}, and a property in {was.package.version}."
+                yield (
+                    position_of(node),
+                    Finding(0, 0, name, "warning", message, f"Write {node.attr}().", name),
+                )
 
     def _finding(self, callee: ApiObject, parameter: str, what: str, remedy: str | None) -> Finding:
         name = self._upgrade.after.public_name(callee)
@@ -169,18 +177,24 @@ class UpgradeJudge:
             return finding
         advice = self._upgrade.advice(subject, name, is_parameter)
         is_older = Version(subject.package.version) < Version(old.package.version)
+        if advice.release:
+            when = f" It {'came' if is_older else 'went'} in {advice.release}."
+        else:
+            when = "" if old.package.version in advice.text else f" {old.package.version} has it."
         finding = replace(
-            finding,
-            message=f"{finding.message} {_when(advice, old, is_older=is_older)}",
-            replacement=quoted(advice.text) or finding.replacement,
+            finding, message=finding.message + when, replacement=quoted(advice.text) or finding.replacement
         )
         return replace(finding, slug=advice.slug, anchor=advice.anchor or None) if advice.slug else finding
 
 
-def _when(advice: Advice, old: ApiObject, *, is_older: bool) -> str:
-    if not advice.release:
-        return f"{old.package.version} has it."
-    return f"It {'came' if is_older else 'went'} in {advice.release}."
+def _has_rule(callee: ApiObject, parameter: str) -> bool:
+    """A rule for a changed default knows which calls it matters to."""
+    ending = f".{callee.name.rpartition('.')[2]}"
+    return any(
+        f"{parameter}=" in rule.fix and any(subject.endswith(ending) for subject in rule.on.get("call", ()))
+        for rule in load_rules()
+        if rule.package == callee.name.partition(".")[0]
+    )
 
 
 def _release(found: ApiObject) -> str:

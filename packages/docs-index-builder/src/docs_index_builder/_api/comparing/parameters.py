@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from docs_index_core.api import Call, Parameter, ParameterChange
 
 _BY_POSITION = ("positional-only", "positional")
+_PLAIN = re.compile(r"None|True|False|-?[\d.]+|(['\"])[^'\"]*\1")
 _PLACEHOLDER = re.compile(r"warn|deprecat|default|unset|^auto$|^$", re.IGNORECASE)
 """A default such as "warn" stands for whatever the function then chooses."""
 
 
-def parameter_changes(old: Call, new: Call) -> Iterator[ParameterChange]:
+def changes(old: Call, new: Call) -> Iterator[ParameterChange]:
     before, after = _named(old), _named(new)
     for name in (name for name in after if name not in before):
         yield ParameterChange("added", name)
@@ -34,6 +35,16 @@ def parameter_changes(old: Call, new: Call) -> Iterator[ParameterChange]:
             # With neither known to the other release, it has only been renamed.
             if name != successor and (name in after or successor in before):
                 yield ParameterChange("displaced", name, new=successor)
+
+
+def taken_by(call: Call) -> set[str]:
+    """The keywords that it names, or takes with a warning."""
+    return {*_named(call), *(each.name for each in call.deprecated_arguments)}
+
+
+def is_plain(default: str) -> bool:
+    """Whether a caller could write it, and it stands for nothing else."""
+    return bool(_PLAIN.fullmatch(default)) and not _PLACEHOLDER.search(default.strip("'\""))
 
 
 def _named(call: Call) -> dict[str, Parameter]:

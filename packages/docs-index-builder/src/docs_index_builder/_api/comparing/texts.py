@@ -41,6 +41,18 @@ def spells(text: str, name: str) -> bool:
     )
 
 
+def looks_up(text: str, keyword: str) -> bool:
+    """Whether code takes a keyword out of a dictionary of them."""
+    return keyword in text and bool(
+        re.search(rf"""\b(?:kw|opt)\w*\.(?:pop|get)\(\s*["']{keyword}["']""", text)
+    )
+
+
+def takes(text: str, keyword: str) -> bool:
+    """Whether code has a keyword as a string, or as what may be a parameter."""
+    return bool(re.search(rf"""["']{keyword}["']|(?:\n +|\(|, ){keyword}[:=,)]""", text))
+
+
 def modules_with(distribution: Distribution, name: str) -> Iterator[tuple[str, str]]:
     """Each module whose text has the name anywhere, with that text."""
     texts = ((module, module_text(distribution, module)) for module in distribution.files.modules)

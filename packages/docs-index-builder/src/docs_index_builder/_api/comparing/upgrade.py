@@ -2,21 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-from docs_index_builder._api.packages import InstalledPackages
-from docs_index_builder._distributions.distribution import Distribution
-from docs_index_builder._text import one_line
-from docs_index_core import NotFoundError, Version
-from docs_index_core.api import Advice, ApiObject, Instance, Missing, Packages, ParameterChange
-from docs_index_core.history import VersionNote
+from docs_index_core import Version
+from docs_index_core.api import Advice, ApiObject, Instance, KeywordFate, Missing, Packages, ParameterChange
 
-from . import texts
-from .parameters import parameter_changes
+from . import advice, parameters, texts
+from .sides import UpgradeSide, module_of
 
 Owner = ApiObject | Instance
 ReleaseNotes = Callable[[ApiObject, str, bool], Advice | None]
@@ -25,15 +20,6 @@ ReleaseNotes = Callable[[ApiObject, str, bool], Advice | None]
 _NO_SUCH_NAME = "no_package_has_this_name"
 _BINDS_ANY_NAME = re.compile(r"\b(?:[gs]etattr|globals|vars|exec|import_module)\(|import \*")
 _MAX_CANDIDATES = 20
-
-
-class UpgradeSide(NamedTuple):
-    source: InstalledPackages
-    packages: Packages
-    """`source` itself, or something that remembers its answers."""
-
-    def distribution(self, found: ApiObject) -> Distribution | None:
-        return self.source.environment.distribution(found.package.name)
 
 
 class ApiUpgrade:
@@ -52,15 +38,24 @@ class ApiUpgrade:
         self._notes = notes
         self._member_names = cache(lambda distribution: texts.member_names(distribution, folder))
         self._removed_members = cache(self._removed_member)
+        self._module_text = cache(UpgradeSide.module_text)
+        self._counterparts = cache(self._counterpart)
         self._advices = cache(self._advice)
 
     def counterpart(self, found: ApiObject) -> ApiObject | None:
         """What stood in its place before, unless its package stays as it is."""
-        if self.before.package(_module_of(found)) == found.package:
+        return self._counterparts(found)
+
+    def _counterpart(self, found: ApiObject) -> ApiObject | None:
+        if not self._has_changed(found):
             return None
-        old = self.before.find(found.name)
+        old = self.old.find(found.name)
         if not isinstance(old, ApiObject):
-            old = self.before.find(self.new.packages.public_name(found))
+            old = self.old.find(self.new.packages.public_name(found))
+        if isinstance(old, Missing) and found.kind == "class":
+            # A class that has moved is still known by its own name.
+            namesakes = self.old.namesakes(found, re.split(r"[.:]", found.path)[-1])
+            old = namesakes[0] if [each.kind for each in namesakes] == ["class"] else None
         return old if isinstance(old, ApiObject) else None
 
     def former_member(self, owner: Owner, name: str) -> ApiObject | None:
@@ -74,56 +69,77 @@ class ApiUpgrade:
             return replace(missing, completeness="complete", is_removed=True)
         return missing
 
+    def may_be_supplied(self, missing: Missing, owner: Owner) -> bool:
+        """Whether the rest of the package could set it, or a subclass have it. This spares parsing it all."""
+        name, is_inexact = missing.name, isinstance(owner, Instance) and not owner.is_exact
+        if is_inexact and self.has_member(module_of(missing.owner).partition(".")[0], name):
+            return True
+        # Modules are often filled from tables of names. For a class, a string alone says too little.
+        setter = "" if missing.owner.kind == "module" else r"setattr\([^)]*"
+        sets = re.compile(rf"""(?<!self)\.{name} = |{setter}["']{name}["']""")
+        return any(map(sets.search, self.new.texts_with(missing.owner, name).values()))
+
     def _settles_doubt(self, missing: Missing, owner: Owner, old: ApiObject) -> bool:
         """A name often leaves a module's text for a `__getattr__` or for compiled code, and still works."""
         if missing.completeness == "getattr" and old.kind == "method":
             return True
-        distribution, module = self.new.distribution(missing.owner), _module_of(missing.owner)
+        distribution, module = self.new.distribution(missing.owner), module_of(missing.owner)
         if not distribution or texts.is_compiled(distribution, module):
             return False
-        text = texts.module_text(distribution, module)
+        text = self._module_text(self.new, missing.owner)
         if (texts.spells if missing.owner.kind == "class" else texts.mentions)(text, missing.name):
             return False
         if missing.completeness == "getattr":
             return True
         # An open class may have a base that we cannot read, whose member the old one only overrode.
-        if missing.owner.kind == "class" and (
-            old.kind == "attribute" or old.package.name != distribution.name
-        ):
+        is_own = old.package.name == distribution.name and not texts.is_compiled(distribution, module_of(old))
+        may_be_inherited = old.kind == "attribute" or missing.name.startswith("__") or not is_own
+        if missing.owner.kind == "class" and may_be_inherited:
             return False
         old_owner = self._former(owner)
-        was = old_owner and self.before.member(old_owner, _NO_SUCH_NAME)
+        was = old_owner and self.before.member(old_owner, _NO_SUCH_NAME, is_thorough=False)
         # Whatever may serve unknown names did not serve this one before.
         if isinstance(was, Missing) and was.completeness == "open":
             return True
-        return not _BINDS_ANY_NAME.search(text) and not self.is_mentioned(missing.owner, missing.name)
+        everywhere = self.new.texts_with(missing.owner, missing.name).values()
+        return not _BINDS_ANY_NAME.search(text) and not any(
+            texts.mentions(each, missing.name) for each in everywhere
+        )
 
-    def is_mentioned(self, found: ApiObject, name: str, *, nearby: bool = False) -> bool:
-        if not (distribution := self.new.distribution(found)):
-            return True
-        if nearby:
-            return texts.mentions(texts.module_text(distribution, _module_of(found)), name)
-        return any(texts.mentions(text, name) for _, text in texts.modules_with(distribution, name))
+    def fate_of_keyword(self, callee: ApiObject, receiver: Owner | None, name: str) -> KeywordFate:
+        old, call = self.counterpart(callee), self.new.packages.call(callee, receiver)
+        if not old or not call or name in parameters.taken_by(call):
+            return "kept"
+        was = self.before.call(old, Instance(old) if isinstance(receiver, Instance) else None)
+        was_named = bool(was and name in parameters.taken_by(was))
+        takes_any = any(each.kind == "**kwargs" for one in call.signatures for each in one.parameters)
+        text = self._module_text(self.new, callee)
+        if texts.spells(text, name):  # A decorator or the body may still look for it.
+            return "kept"
+        if was_named and not takes_any:
+            return "doubtful" if texts.mentions(text, name) else "refused"
+        if not (was_named or texts.looks_up(self._module_text(self.old, old), name)):
+            return "kept"
+        # What `**kwargs` takes is often passed on to another function of the package.
+        was_deprecated = was and any(each.name == name for each in was.deprecated_arguments)
+        is_handled = any(texts.takes(each, name) for each in self.new.texts_with(callee, name).values())
+        return "doubtful" if was_deprecated or not is_handled else "kept"
 
     def parameter_changes(self, callee: ApiObject, receiver: Owner | None) -> Sequence[ParameterChange]:
         if not (old := self.counterpart(callee)):
             return ()
         old_receiver = Instance(old) if isinstance(receiver, Instance) else None
         was, now = self.before.call(old, old_receiver), self.new.packages.call(callee, receiver)
-        changes = list(parameter_changes(was, now)) if was and now else []
+        changes = list(parameters.changes(was, now)) if was and now else []
         return [self._by_docstring(callee, old, each) for each in changes]
 
     def _by_docstring(self, callee: ApiObject, old: ApiObject, change: ParameterChange) -> ParameterChange:
         """Where the two defaults' texts leave it open, the package may say that the meaning changed."""
-        if change.kind != "default's text":
+        if change.kind != "default's text" or not all(map(parameters.is_plain, (change.old, change.new))):
             return change
-        notes = version_notes(self.new, callee, since=old.package.version)
-        said = (each for each in notes if each.kind == "changed" and _is_about(each, change.name))
-        return (
-            replace(change, kind="default")
-            if any("default" in each.text.lower() for each in said)
-            else change
-        )
+        notes = self.new.version_notes(callee, change.name, since=old.package.version)
+        is_said = any(each.kind == "changed" and "default" in each.text.lower() for each in notes)
+        return replace(change, kind="default") if is_said else change
 
     def has_member(self, module: str, name: str) -> bool:
         return any(name in self._member_names(each) for each in self.new.source.environment.sharing(module))
@@ -144,67 +160,38 @@ class ApiUpgrade:
             return None
         found: list[Missing] = []
         for class_name in list(texts.classes_with(having[0], name))[:_MAX_CANDIDATES]:
-            old = self.before.find(class_name)
+            old = self.old.find(class_name)
             public = self.before.public_name(old) if isinstance(old, ApiObject) else "._"
-            if "._" not in public and isinstance(new := self.new.packages.find(public), ApiObject):
-                missing = self.after.member(Instance(new, is_exact=True), name)
+            if "._" not in public and isinstance(new := self.new.find(public), ApiObject):
+                missing = self.after.member(Instance(new, is_exact=True), name, is_thorough=False)
                 found += [missing] if isinstance(missing, Missing) and self.former_member(new, name) else []
         return min(found, key=lambda each: each.owner.name.count("."), default=None)
 
     def _advice(self, subject: ApiObject, name: str, is_parameter: bool) -> Advice:
-        said = self._of_parameter(subject, name) if is_parameter else self._of_member(subject, name)
-        noted = self._notes(subject, name, is_parameter) or Advice()
-        return Advice(said.text or noted.text, said.release or noted.release, noted.slug, noted.anchor)
-
-    def _of_member(self, owner: ApiObject, name: str) -> Advice:
-        old = self.former_member(Instance(owner, is_exact=True) if owner.kind == "class" else owner, name)
-        if old and old.deprecation and old.deprecation.advice:
-            return Advice(f"{old.package.version} says: {old.deprecation.advice}")
-        moved = old and owner.kind == "module" and self._new_home(owner, old, name)
-        return Advice(f"{moved} has the same name; it may have moved there.") if moved else Advice()
-
-    def _new_home(self, owner: ApiObject, old: ApiObject, name: str) -> str | None:
-        distribution = self.new.distribution(owner)
-        defines = re.compile(rf"\n(?:(?:async def|def|class) {name}\b|{name}(?::.+)? = )")
-        modules = (
-            [each for each, text in texts.modules_with(distribution, name) if defines.search(text)]
-            if distribution
-            else []
-        )
-        found = (
-            self.new.packages.find(f"{each}.{name}") for each in [_module_of(old), *modules][:_MAX_CANDIDATES]
-        )
-        same = (each for each in found if isinstance(each, ApiObject) and each.kind == old.kind)
-        homes = (self.new.packages.public_name(each) for each in same if not each.deprecation)
-        return min((each for each in homes if "._" not in each), key=len, default=None)
-
-    def _of_parameter(self, callee: ApiObject, name: str) -> Advice:
-        if not (old := self.counterpart(callee)):
+        owner = Instance(subject, is_exact=True) if subject.kind == "class" else subject
+        if not (was := self.counterpart(subject) if is_parameter else self.former_member(owner, name)):
             return Advice()
-        for note in version_notes(self.new, callee, since=old.package.version):
-            if _is_about(note, name):
-                return Advice(one_line(note.text), note.version)
-        call = self.before.call(old)
-        said = (
-            [each.deprecation.advice for each in call.deprecated_arguments if each.name == name]
-            if call
-            else []
-        )
-        said += (
-            each.text
-            for each in version_notes(self.old, old)
-            if each.kind == "deprecated" and _is_about(each, name)
-        )
-        return (
-            Advice(f"{old.package.version} says: {one_line(text)}")
-            if (text := next(filter(None, said), ""))
-            else Advice()
-        )
+        if Version(subject.package.version) < Version(was.package.version):
+            said = list(
+                advice.of_addition(self.old, was, name if is_parameter else "", subject.package.version)
+            )
+        elif is_parameter:
+            said = list(advice.of_parameter(self.old, self.new, was, subject, name))
+        else:
+            said = list(advice.of_member(self.new, was, subject))
+        noted = self._notes(subject, name, is_parameter) or Advice()
+        # "It is deprecated" is less use than what tells the replacement.
+        text = max((each.text for each in (*said, noted)), key=lambda each: (Advice.tells(each), bool(each)))
+        release = next(filter(None, (each.release for each in (*said, noted))), "")
+        return Advice(text, release, noted.slug, noted.anchor)
 
     def _former(self, owner: Owner) -> Owner | None:
         if isinstance(owner, Instance):
             return (old := self.counterpart(owner.of)) and Instance(old, owner.is_exact)
         return self.counterpart(owner)
+
+    def _has_changed(self, found: ApiObject) -> bool:
+        return self.before.package(module_of(found)) not in (None, found.package)
 
 
 class _WithProof:
@@ -218,28 +205,24 @@ class _WithProof:
         return getattr(self._packages, name)
 
     def find(self, name: str) -> ApiObject | Missing | None:
-        found = self._packages.find(name)
-        if not isinstance(found, Missing):
+        if not isinstance(found := self._upgrade.new.find(name), Missing):
             return found
         owner = Instance(found.owner, is_exact=True) if found.owner.kind == "class" else found.owner
         again = self.member(owner, found.name)
-        return again if isinstance(again, Missing) and again.is_removed else found
+        return again if isinstance(again, Missing) and again.is_removed else self._packages.find(name)
+
+    def module(self, name: str) -> ApiObject | Missing | None:
+        found = self._packages.module(name)
+        is_sure = isinstance(found, Missing) and found.completeness == "complete"
+        return (
+            self._upgrade.with_proof(found, found.owner) if isinstance(found, Missing) and is_sure else found
+        )
 
     def member(self, owner: Owner, name: str, *, is_thorough: bool = True) -> ApiObject | Missing | None:
-        found = self._packages.member(owner, name, is_thorough=is_thorough)
+        if not isinstance(found := self._packages.member(owner, name, is_thorough=False), Missing):
+            return found
+        found = self._upgrade.with_proof(found, owner)
+        if not is_thorough or (found.is_removed and not self._upgrade.may_be_supplied(found, owner)):
+            return found
+        found = self._packages.member(owner, name)
         return self._upgrade.with_proof(found, owner) if isinstance(found, Missing) else found
-
-
-def version_notes(side: UpgradeSide, found: ApiObject, since: str = "") -> list[VersionNote]:
-    """Those in its docstring, of the releases after `since`."""
-    with suppress(NotFoundError):
-        return [each for each in side.source.read(found.name).notes if Version(each.version) > Version(since)]
-    return []
-
-
-def _is_about(note: VersionNote, name: str) -> bool:
-    return bool(re.search(rf"\b{re.escape(name)}\b", note.text))
-
-
-def _module_of(found: ApiObject) -> str:
-    return found.path.partition(":")[0]

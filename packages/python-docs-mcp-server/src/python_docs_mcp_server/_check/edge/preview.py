@@ -192,7 +192,8 @@ def _swept(
     ranges: dict[str, str] = {}
     # What is always needed comes first. Groups need not be installed together, so only the first counts.
     for each in project.dependencies:
-        if each.applies_to(python):
+        # A group's tool with no range claims no minimum, and its first release would only give noise.
+        if each.applies_to(python) and (sweep == "upgrade" or each.specifier or not each.group):
             ranges.setdefault(each.name, str(each.specifier))
     if not ranges and sweep == "upgrade":
         ranges = {each.distribution.key: "" for each in installed.direct if each.distribution}

@@ -12,6 +12,7 @@ from docs_index_core.api import Advice, ApiObject
 from docs_index_core.history import WhatsNewKind, kind_of_change
 from python_docs_mcp_server._errors import UserError
 
+from ..docset import DocsIndex
 from ..packages.docsets import PackageDocsets
 from ..packages.release_notes import release_notes
 
@@ -21,10 +22,9 @@ _BETWEEN_ITEMS = re.compile(r"\n\s*\n|\n\s*[-*+] |\n(?=\|)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _NAMES_AN_OBJECT = re.compile(r"`(?:[A-Z]|\w+[.(])")
 _IS_REMOVED = re.compile(r"\b(?:is|are|was|were|been)(?: now)? removed\b")
+_MARKER = re.compile(r"^\s*(?:#+|[-*+]) ")
+_MIGRATION = re.compile(r"migrat|upgrad|porting|deprecat")
 _SENTENCE_END = re.compile(r"(?<=[^.]\.)\s+(?=[A-Z`])")
-_ADVISES = re.compile(
-    r"\b(?:use|instead|in favou?r|renamed|replace[ds]?|moved to|switch to)\b|->|→", re.IGNORECASE
-)
 
 
 class Mention(NamedTuple):
@@ -40,65 +40,87 @@ class Notes:
 
     def __init__(self, old: PackageDocsets, new: PackageDocsets) -> None:
         self._old, self._new = old, new
+        self._guides = cache(self._find_guides)
         self._sections = cache(self._read_sections)
 
     def mentions(self, subject: ApiObject, word: str = "", is_parameter: bool = False) -> Iterator[Mention]:
         """The items that name an object, or a member or parameter of it, oldest first."""
-        *_, owner, name = ["", *subject.name.split("."), *filter(None, [word])]
-        named = re.compile(rf"`[^`\s]*\b{name}\b|\w\.{name}\b|\b{name}[(=]")
-
-        def is_about(text: str) -> bool:
-            """A parameter, or a plain word such as `append`, may be another object's."""
-            if is_parameter and owner not in text:
-                return f"`{name}` argument" in text and not _NAMES_AN_OBJECT.search(text)
-            return bool(named.search(text)) and (owner in text or not (name.islower() and name.isalpha()))
-
-        for section in self._sections(subject.package.name):
-            for item in _BETWEEN_ITEMS.split(section.text) if name in section.text else ():
-                text = " ".join(_LINK.sub(r"\1", item).lstrip("#-*+ ").split())
-                if not item.startswith("```") and is_about(text):
-                    kind = "removal" if _IS_REMOVED.search(text) else kind_of_change(text)
-                    yield section._replace(kind=section.kind if kind == "other" else kind, text=text)
+        return _items_about(self._sections(subject.package.name), subject, word, is_parameter)
 
     def advice(self, subject: ApiObject, word: str, is_parameter: bool) -> Advice | None:
         """A removal's advice is often in the earlier note that deprecated the name."""
         found = list(self.mentions(subject, word, is_parameter))
-        removal = next((each for each in reversed(found) if each.kind == "removal"), None)
+        removal = next((each for each in found if each.kind == "removal"), None)
         telling = [
             each
             for each in found
             if each.kind in ("removal", "deprecation") or "renamed" in each.text.lower()
         ]
-        advising = next((each for each in reversed(telling) if _ADVISES.search(each.text)), None)
+        advising = next((each for each in reversed(telling) if Advice.tells(each.text)), None)
+        if not advising:
+            guided = _items_about(self._from_guides(subject.package.name, word), subject, word, is_parameter)
+            advising = next((each for each in guided if Advice.tells(each.text)), None)
         if not (source := advising or removal):
             return None
         text = ""
         if advising:
             sentences = _SENTENCE_END.split(advising.text)
             first = next(number for number, each in enumerate(sentences) if word in each)
-            text = f"The notes of {advising.release}: {' '.join(sentences[first:])}"
+            text = " ".join(sentences[first:])
         return Advice(text, removal.release if removal else "", source.slug, source.anchor)
 
-    def _read_sections(self, package: str) -> list[Mention]:
-        old, new = (side.distribution(package) for side in (self._old, self._new))
+    def _from_guides(self, package: str, word: str) -> list[Mention]:
+        """A guide to migrating often says more than the notes do."""
+        guides = self._guides(package)
+        hits = guides.index.search(f"{word} removed renamed", guides.version).hits if guides else ()
+        prefix = guides.slug_prefix if guides else ""
+        found = (hit for hit in hits if _MIGRATION.search(hit.slug))
+        return [Mention("", "deprecation", hit.snippet, prefix + hit.slug, hit.anchor) for hit in found]
+
+    def _find_guides(self, package: str) -> DocsIndex | None:
+        """None for a step back, of which the older release's notes can say nothing."""
+        old, new = self._old.distribution(package), self._new.find(package)
         if not (old and new) or Version(new.version) <= Version(old.version):
-            return []
+            return None
+        if (at_hand := new.guides.index) and not at_hand.note:
+            return at_hand
         with suppress(UserError):
-            at_hand = (docset := self._new.find(package)) and docset.guides.index
-            guides = (
-                at_hand
-                if at_hand and not at_hand.note
-                else release_notes(
-                    self._new,
-                    new.name,
-                    new.version,
-                    _WAIT_SECONDS if self._new.cache.is_serving else math.inf,
-                )
-            )
-            return [
-                Mention(release, each.kind, each.text, guides.slug_prefix + each.slug, each.anchor)
-                for release in guides.index.whats_new_releases()
-                if Version(old.version) < Version(release) <= Version(new.version)
-                for each in guides.index.whats_new(release).sections
-            ]
-        return []
+            seconds = _WAIT_SECONDS if self._new.cache.is_serving else math.inf
+            return release_notes(self._new, new.name, new.version, seconds)
+        return None
+
+    def _read_sections(self, package: str) -> list[Mention]:
+        old, new = self._old.distribution(package), self._new.distribution(package)
+        if not (old and new and (guides := self._guides(package))):
+            return []
+        return [
+            Mention(release, each.kind, each.text, guides.slug_prefix + each.slug, each.anchor)
+            for release in guides.index.whats_new_releases()
+            if Version(old.version) < Version(release) <= Version(new.version)
+            for each in guides.index.whats_new(release).sections
+        ]
+
+
+def _items_about(
+    sections: list[Mention], subject: ApiObject, word: str, is_parameter: bool
+) -> Iterator[Mention]:
+    *_, owner, name = ["", *subject.name.split("."), *filter(None, [word])]
+    is_plain_word = name.islower() and name.isalpha()
+    # After another name it is that one's, unless that may be a base class or an alias such as `np`.
+    holder = r"\w+" if subject.kind == "class" and not is_plain_word else rf"\b(?:{owner}|[a-z]{{2,3}})"
+    named = re.compile(rf"`{name}\b|{holder}\.{name}\b|(?<![\w.]){name}[(=]")
+
+    def is_about(text: str) -> bool:
+        """A parameter, or a plain word such as `append`, may be another object's."""
+        if is_parameter and owner not in text:
+            return bool(
+                re.search(rf"`{name}` (?:argument|parameter|keyword|option)", text)
+            ) and not _NAMES_AN_OBJECT.search(text)
+        return bool(named.search(text)) and (owner in text or not is_plain_word)
+
+    for section in sections:
+        for item in _BETWEEN_ITEMS.split(section.text) if name in section.text else ():
+            text = " ".join(_LINK.sub(r"\1", _MARKER.sub("", item)).split())
+            if not item.startswith("```") and is_about(text):
+                kind = "removal" if _IS_REMOVED.search(text) else kind_of_change(text)
+                yield section._replace(kind=section.kind if kind == "other" else kind, text=text)
