@@ -2,6 +2,9 @@
 
 The ranker is fitted on the `TUNING` sets, and the `HELD_OUT` ones are only ever scored. `unanswerable` is
 about other projects: it teaches the score to be low when no hit is right.
+
+The `guides` sets are about packages' guides. `guides-held-out` has only packages with no vocabulary, and
+`guides-tuning` has as many questions about those again.
 """
 
 import json

@@ -1,11 +1,13 @@
 """What goes into a search, and what comes out."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from docs_index_core import SKIPPED, Hit, SearchKind, SearchResult, truncate
 
+_EXAMPLE = re.compile(r"^```(?:python|pycon)\n(?:(?!```).*\n)+```$", re.MULTILINE)
 _MAX_UNKNOWN_WORDS = 5
 _MIN_SHARE_OF_BEST = 0.15
 """Beside the best source's hits, another's must score this share of the first."""
@@ -70,11 +72,17 @@ def merged(answers: Iterable[Answer], limit: int) -> Answer:
 
 
 def shortened(found: SourcedHit, max_chars: int) -> SourcedHit:
-    """With its snippet cut between blocks."""
-    piece = truncate(found.hit.snippet, max_chars)
-    if piece.next_start is None:
+    """With its snippet cut between blocks. Its first example stays, if that takes at most half the room."""
+    text = found.hit.snippet
+    if len(text) <= max_chars:
         return found
-    snippet = f"{piece.text.strip().removesuffix(SKIPPED).rstrip()}\n\n{SKIPPED}"
+    example = _EXAMPLE.search(text)
+    is_lost = example and example.end() > max_chars and len(example[0]) <= max_chars / 2
+    kept = [example[0], SKIPPED] if example and is_lost else []
+    start = truncate(
+        text[: example.start()] if example and kept else text, max_chars - len("".join(kept))
+    ).text
+    snippet = "\n\n".join([start.strip().removesuffix(SKIPPED).rstrip(), SKIPPED, *kept])
     return found._replace(hit=replace(found.hit, snippet=snippet, complete=False))
 
 

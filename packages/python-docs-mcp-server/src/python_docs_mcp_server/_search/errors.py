@@ -47,27 +47,15 @@ def answer_error(
     causes = _causes(_known_changes(session, error), lacking)
     if not causes:
         return search()
-    # A near name is no answer where a known change gives another, nor is a class to what it lacks.
-    owners = {_last(each.owner) for each in error.missing}
-    places = [
-        each.place
-        for each in causes
-        if each.package and _last(each.place) in set(_WORD.findall(each.text)) - owners
-    ]
-    answers = [read_name(session, place) for place in places] if lacking else [search()]
-    found = (
-        [shortened(each, _SNIPPET_CHARS) for answer in answers for each in answer.found]
-        if lacking
-        else _related(answers[0], error, causes)
-    )
+    entries = _entries_of(session, error, causes) if lacking else _related(search(), error, causes)
+    found = list(entries.found)
     if first := _in_pythons_docs(session, question, causes[0], found):
         found = [SourcedHit(first), *(each for each in found if each.hit.anchor != first.anchor)]
-    found = [*found[:_MAX_ENTRIES], *_in_guides(session, question, error, causes)]
-    found = {(each.hit.slug, each.hit.anchor): each for each in found}.values()
+    excerpts = _in_guides(session, question, error, causes)
+    by_place = {(each.hit.slug, each.hit.anchor): each for each in [*found[:_MAX_ENTRIES], *excerpts]}
     opening = "More than one package could raise this. " if len({each.package for each in causes}) > 1 else ""
     note = opening + " Or: ".join(each.text for each in causes)
-    caveats = tuple(text for answer in answers for text in answer.caveats)
-    return Answer(tuple(found)[: question.max_results], (note,), caveats)
+    return Answer(tuple(by_place.values())[: question.max_results], (note,), entries.caveats)
 
 
 def _wrong_environment(session: Session, error: PastedError) -> str | None:
@@ -138,7 +126,16 @@ def _causes(changes: list[_Cause], lacking: list[_Cause]) -> list[_Cause]:
     return [*causes, *(each for each in lacking if each.package not in explained)][:_MAX_CAUSES]
 
 
-def _related(searched: Answer, error: PastedError, causes: list[_Cause]) -> list[SourcedHit]:
+def _entries_of(session: Session, error: PastedError, causes: list[_Cause]) -> Answer:
+    """A near name is no answer where a known change gives another, nor is a class to what it lacks."""
+    owners = {_last(each.owner) for each in error.missing}
+    spoken_of = (each for each in causes if _last(each.place) in set(_WORD.findall(each.text)) - owners)
+    answers = [read_name(session, each.place) for each in spoken_of if each.package]
+    found = (shortened(each, _SNIPPET_CHARS) for answer in answers for each in answer.found)
+    return Answer(tuple(found), caveats=tuple(text for answer in answers for text in answer.caveats))
+
+
+def _related(searched: Answer, error: PastedError, causes: list[_Cause]) -> Answer:
     """What search makes of an error's class, and of the user's own names in it, would only distract."""
     names = {name for each in causes for name in _NAME.findall(each.text)}
     message = set(_WORD.findall(error.text.rpartition(": ")[2].lower()))
@@ -152,7 +149,8 @@ def _related(searched: Answer, error: PastedError, causes: list[_Cause]) -> list
             or len(repeated) >= max(_MESSAGE_SHARE * len(message), _MIN_WORDS)
         )
 
-    return [shortened(each, _RELATED_CHARS) for each in searched.found if is_related(each.hit)]
+    found = (shortened(each, _RELATED_CHARS) for each in searched.found if is_related(each.hit))
+    return replace(searched, found=tuple(found))
 
 
 def _in_guides(

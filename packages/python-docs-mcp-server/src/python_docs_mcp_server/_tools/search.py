@@ -1,11 +1,10 @@
 """The search_docs tool."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
-from docs_index_core import SKIPPED, Hit, SearchKind, truncate
-from python_docs_mcp_server._search import Question, SourcedHit, search
+from docs_index_core import Hit, SearchKind
+from python_docs_mcp_server._search import Question, SourcedHit, search, shortened
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, joined, present
 
@@ -81,6 +80,4 @@ def _shortened(found: list[SourcedHit]) -> list[SourcedHit]:
     if not long or (long[-1].kind == "example" and len(found) > 1):
         return found[:-1]
     lowest = long[-1]
-    kept = truncate(lowest.snippet, len(lowest.snippet) * 3 // 4).text.strip()
-    cut = replace(lowest, snippet=f"{kept.removesuffix(SKIPPED).rstrip()}\n\n{SKIPPED}", complete=False)
-    return [each._replace(hit=cut) if each.hit is lowest else each for each in found]
+    return [shortened(each, len(lowest.snippet) * 3 // 4) if each.hit is lowest else each for each in found]
