@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from docs_index_core import Version
 from docs_index_core.api import Advice, ApiObject, Instance, KeywordFate, Missing, Packages, ParameterChange
@@ -20,10 +20,28 @@ ReleaseNotes = Callable[[ApiObject, str, bool], Advice | None]
 _NO_SUCH_NAME = "no_package_has_this_name"
 _BINDS_ANY_NAME = re.compile(r"\b(?:[gs]etattr|globals|vars|exec|import_module)\(|import \*")
 _MAX_CANDIDATES = 20
+_MAX_ANSWERS = 10_000
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _remembered(method: Method) -> Method:
+    @wraps(method)
+    def ask(self: "ApiUpgrade", *arguments: object) -> object:
+        try:
+            return self._answers[method, arguments]
+        except KeyError:
+            answer = self._answers[method, arguments] = method(self, *arguments)
+            return answer
+
+    return cast(Method, ask)
 
 
 class ApiUpgrade:
-    """Implements `docs_index_core.api.Upgrade`. `folder` keeps what is slow to find out about this pair."""
+    """Implements `docs_index_core.api.Upgrade`.
+
+    What is slow to find out about this pair is kept in `folder` and `answers`, for the next one to use.
+    """
 
     def __init__(
         self,
@@ -31,22 +49,21 @@ class ApiUpgrade:
         new: UpgradeSide,
         folder: Path | None = None,
         notes: ReleaseNotes = lambda *_: None,
+        answers: dict[object, Any] | None = None,
     ) -> None:
         self.old, self.new = old, new
         self.before = old.packages
         self.after = cast(Packages, _WithProof(self))
         self._notes = notes
+        self._answers = {} if answers is None else answers
+        if len(self._answers) > _MAX_ANSWERS:
+            self._answers.clear()
         self._member_names = cache(lambda distribution: texts.member_names(distribution, folder))
-        self._removed_members = cache(self._removed_member)
         self._module_text = cache(UpgradeSide.module_text)
-        self._counterparts = cache(self._counterpart)
-        self._advices = cache(self._advice)
 
+    @_remembered
     def counterpart(self, found: ApiObject) -> ApiObject | None:
         """What stood in its place before, unless its package stays as it is."""
-        return self._counterparts(found)
-
-    def _counterpart(self, found: ApiObject) -> ApiObject | None:
         if not self._has_changed(found):
             return None
         old = self.old.find(found.name)
@@ -69,6 +86,7 @@ class ApiUpgrade:
             return replace(missing, completeness="complete", is_removed=True)
         return missing
 
+    @_remembered
     def may_be_supplied(self, missing: Missing, owner: Owner) -> bool:
         """Whether the rest of the package could set it, or a subclass have it. This spares parsing it all."""
         name, is_inexact = missing.name, isinstance(owner, Instance) and not owner.is_exact
@@ -79,6 +97,7 @@ class ApiUpgrade:
         sets = re.compile(rf"""(?<!self)\.{name} = |{setter}["']{name}["']""")
         return any(map(sets.search, self.new.texts_with(missing.owner, name).values()))
 
+    @_remembered
     def _settles_doubt(self, missing: Missing, owner: Owner, old: ApiObject) -> bool:
         """A name often leaves a module's text for a `__getattr__` or for compiled code, and still works."""
         if missing.completeness == "getattr" and old.kind == "method":
@@ -106,6 +125,7 @@ class ApiUpgrade:
             texts.mentions(each, missing.name) for each in everywhere
         )
 
+    @_remembered
     def fate_of_keyword(self, callee: ApiObject, receiver: Owner | None, name: str) -> KeywordFate:
         old, call = self.counterpart(callee), self.new.packages.call(callee, receiver)
         if not old or not call or name in parameters.taken_by(call):
@@ -125,6 +145,7 @@ class ApiUpgrade:
         is_handled = any(texts.takes(each, name) for each in self.new.texts_with(callee, name).values())
         return "doubtful" if was_deprecated or not is_handled else "kept"
 
+    @_remembered
     def parameter_changes(self, callee: ApiObject, receiver: Owner | None) -> Sequence[ParameterChange]:
         if not (old := self.counterpart(callee)):
             return ()
@@ -141,16 +162,12 @@ class ApiUpgrade:
         is_said = any(each.kind == "changed" and "default" in each.text.lower() for each in notes)
         return replace(change, kind="default") if is_said else change
 
+    @_remembered
     def has_member(self, module: str, name: str) -> bool:
         return any(name in self._member_names(each) for each in self.new.source.environment.sharing(module))
 
+    @_remembered
     def removed_member(self, module: str, name: str) -> Missing | None:
-        return self._removed_members(module, name)
-
-    def advice(self, subject: ApiObject, name: str, is_parameter: bool) -> Advice:
-        return self._advices(subject, name, is_parameter)
-
-    def _removed_member(self, module: str, name: str) -> Missing | None:
         if self.before.package(module) == self.new.packages.package(module):
             return None
         having = [
@@ -167,23 +184,28 @@ class ApiUpgrade:
                 found += [missing] if isinstance(missing, Missing) and self.former_member(new, name) else []
         return min(found, key=lambda each: each.owner.name.count("."), default=None)
 
-    def _advice(self, subject: ApiObject, name: str, is_parameter: bool) -> Advice:
-        owner = Instance(subject, is_exact=True) if subject.kind == "class" else subject
-        if not (was := self.counterpart(subject) if is_parameter else self.former_member(owner, name)):
-            return Advice()
-        if Version(subject.package.version) < Version(was.package.version):
-            said = list(
-                advice.of_addition(self.old, was, name if is_parameter else "", subject.package.version)
-            )
-        elif is_parameter:
-            said = list(advice.of_parameter(self.old, self.new, was, subject, name))
-        else:
-            said = list(advice.of_member(self.new, was, subject))
-        noted = self._notes(subject, name, is_parameter) or Advice()
+    def advice(self, subject: ApiObject, name: str, is_parameter: bool) -> Advice:
+        said = self._from_source(subject, name, is_parameter)
+        # Notes that were not there may have come since, so only what they said is kept.
+        key = ("notes", subject, name, is_parameter)
+        if noted := self._answers.get(key) or self._notes(subject, name, is_parameter):
+            self._answers[key] = noted
+        noted = noted or Advice()
         # "It is deprecated" is less use than what tells the replacement.
         text = max((each.text for each in (*said, noted)), key=lambda each: (Advice.tells(each), bool(each)))
         release = next(filter(None, (each.release for each in (*said, noted))), "")
         return Advice(text, release, noted.slug, noted.anchor)
+
+    @_remembered
+    def _from_source(self, subject: ApiObject, name: str, is_parameter: bool) -> list[Advice]:
+        owner = Instance(subject, is_exact=True) if subject.kind == "class" else subject
+        if not (was := self.counterpart(subject) if is_parameter else self.former_member(owner, name)):
+            return []
+        if Version(version := subject.package.version) < Version(was.package.version):
+            return list(advice.of_addition(self.old, was, name if is_parameter else "", version))
+        if is_parameter:
+            return list(advice.of_parameter(self.old, self.new, was, subject, name))
+        return list(advice.of_member(self.new, was, subject))
 
     def _former(self, owner: Owner) -> Owner | None:
         if isinstance(owner, Instance):

@@ -99,6 +99,7 @@ class Resolver:
             for name, value in os.environ.items()
             if not name.startswith("UV_") or name.startswith(_NETWORK_VARIABLES)
         }
+        variables.setdefault("UV_NATIVE_TLS", "1")  # Our own requests trust the system's certificates too.
         lines = ["[project]", 'name = "the-request"', 'version = "0"']
         lines += [f"dependencies = {json.dumps([str(each) for each in wanted])}", "[tool.uv.workspace]"]
         if indexes := self._indexes:

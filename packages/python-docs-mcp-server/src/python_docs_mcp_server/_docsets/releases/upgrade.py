@@ -2,6 +2,8 @@
 
 import json
 from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from docs_index_builder import ApiUpgrade, Environment, InstalledPackages, UpgradeSide, api_changes
 from docs_index_core.api import Packages
@@ -10,6 +12,9 @@ from python_docs_mcp_server._errors import PendingError, UserError
 from ..packages.docsets import PackageDocsets
 from .notes import Notes
 from .overlay import digest, write_json
+
+_answers: WeakKeyDictionary[InstalledPackages, dict[Path, dict[object, Any]]] = WeakKeyDictionary()
+"""For as long as an overlay is open, by the environment that it is compared with."""
 
 
 def upgrade_between(
@@ -22,7 +27,8 @@ def upgrade_between(
     assert old.api and new.api
     before, after = remembering or (old.api, new.api)
     sides = UpgradeSide(old.api, before), UpgradeSide(new.api, after)
-    return ApiUpgrade(*sides, new.api.environment.folder, notes.advice)
+    answers = _answers.setdefault(new.api, {}).setdefault(old.api.environment.folder, {})
+    return ApiUpgrade(*sides, new.api.environment.folder, notes.advice, answers)
 
 
 def package_changes(old: PackageDocsets, new: PackageDocsets, key: str) -> list[list[str]]:
