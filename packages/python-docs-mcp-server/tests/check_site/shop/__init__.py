@@ -10,6 +10,9 @@ VERSION = __version__
 __all__ = ["Cart", "Receipt", "Shelf", "Table", "checkout", "load", "open_till", "total"]
 
 
+last_cart = Cart()
+
+
 def checkout(cart, /, currency, *, tip=0) -> Receipt: ...
 
 

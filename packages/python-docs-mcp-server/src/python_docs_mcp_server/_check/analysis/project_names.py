@@ -21,6 +21,7 @@ class OutlinedNames:
         self._libraries = libraries
         self._values: dict[tuple[ProjectFile, str], Value] = {}
         self._read_by: defaultdict[ProjectFile | None, set[ProjectFile]] = defaultdict(set)
+        self._star_imports: dict[ProjectFile, list[ProjectFile]] = {}
         self.room = _MAX_NESTING
 
     def value(self, file: ProjectFile, name: str, asking: Options) -> Value:
@@ -46,9 +47,33 @@ class OutlinedNames:
             waiting += new
         return frozenset(found)
 
+    def _definer(self, file: ProjectFile, name: str, asking: Options) -> ProjectFile | None:
+        """`file` if it defines the name, or else the file from which its star imports bring it."""
+        waiting, searched = [file], set[ProjectFile]()
+        while waiting:
+            if (each := waiting.pop()) not in searched:
+                if name in each.outline.definitions:
+                    return each
+                searched.add(each)
+                waiting += self._starred(each, asking)
+        return None
+
+    def _starred(self, file: ProjectFile, asking: Options) -> list[ProjectFile]:
+        if file not in self._star_imports:
+            found = self._star_imports[file] = list[ProjectFile]()
+            for statement in file.outline.definitions.get("*", ()):
+                spelt = statement.split()[1]
+                module = spelt.lstrip(".")
+                is_own = module != spelt or module.partition(".")[0] in asking.own_modules
+                if is_own and (source := file.imported(module, len(spelt) - len(module))):
+                    found.append(source)
+            self._read_by[file].update(found)
+        return self._star_imports[file]
+
     def _work_out(self, file: ProjectFile, name: str, asking: Options) -> Value:
-        definitions = file.outline.definitions
-        if not (texts := definitions.get(name, definitions.get("*"))):
+        if (definer := self._definer(file, name, asking)) != file:
+            return self.value(definer, name, asking) if definer else None
+        if not (texts := file.outline.definitions.get(name)):
             return None
         options = replace(
             asking, is_snippet=False, is_notebook=False, records_all=False, file=file, is_outline=True

@@ -42,4 +42,5 @@ def _suppliers(owner: PackageValue) -> Suppliers:
         return Suppliers.PATCH if owner.target.kind == "module" else Suppliers.ANY_ASSIGNMENT
     if owner.is_declared:
         return Suppliers.ANY_CLASS
-    return Suppliers.ANY_ASSIGNMENT if owner.target.is_exact else Suppliers.SUBCLASSES
+    # A package's own object may be replaced by one of a subclass, as settings and plug-ins are.
+    return Suppliers.ANY_ASSIGNMENT if owner.target.is_exact and not owner.is_shared else Suppliers.SUBCLASSES
