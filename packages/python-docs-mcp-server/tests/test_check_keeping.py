@@ -200,6 +200,16 @@ def test_a_change_to_what_a_file_uses_of_its_project_shows(check, change, expect
     assert check() == check("b.py") == expected
 
 
+def test_a_change_to_what_a_mixin_is_mixed_with_shows(check):
+    mixed = "import bank\nfrom mixin import Kind\nclass Ours(Kind, {}): ..."
+    write(distribution("bank", {"bank.py": "class Loan:\n    def pay(self): ...\ndef loan() -> Loan: ..."}))
+    write({"mixin.py": "class Kind:\n    def pay(self, part): ...", "mixed.py": mixed.format("dict")})
+    write({"b.py": "import bank\nbank.loan().pay(1)"})
+    assert check() == check() == ["bank.Loan.pay()"]
+    write({"mixed.py": mixed.format("bank.Loan")})
+    assert check() == check("b.py") == []
+
+
 def test_an_edit_to_what_no_other_file_uses_costs_that_file(check, work):
     write(LIBRARY)
     check()

@@ -242,7 +242,7 @@ def test_a_url_in_a_dependency_is_never_fetched(ask, index, elsewhere, release):
     elsewhere.publish("far", "1.0")
     index.publish("linked", "1.0", requires=[f"far @ {elsewhere.url}/files/far-1.0-py3-none-any.whl"])
     index.publish("indirect", "1.0", requires=["linked"])
-    with pytest.raises(UserError, match="URL"):
+    with pytest.raises(UserError, match="never fetched"):
         ask("get_docs", slug="anything", package=release)
     assert elsewhere.requests == []
 
@@ -392,6 +392,23 @@ def test_release_notes_give_the_release_the_advice_and_the_place(ask, index):
     )
     assert "other.sum" not in total["replacement"]
     assert ask("compare_versions", symbol="shop.old_helper", v1="1.0", v2="2.0").data["removed_in"] == "2.0"
+
+
+def test_a_finding_gains_its_advice_once_the_notes_can_be_had(index, capsys, monkeypatch):
+    monkeypatch.setattr("docs_index_core.disk_cache._SETTLING_NANOSECONDS", 0)
+    Path("app.py").write_text("from shop import old_helper")
+    assert "went in" not in check(capsys, "--with", "shop==2.0")[1]
+    sources = {"shop/__init__.py": NEW, "shop/sums.py": "def total(cart): ..."}
+    index.publish_notes("shop", "2.0", {"CHANGELOG.md": CHANGELOG, **sources})
+    assert "went in 2.0" in check(capsys, "--with", "shop==2.0")[1]
+
+
+def test_an_installed_version_is_the_same_however_it_is_spelt(index, capsys):
+    for path, text in files_of("tax", "2024.01", {"tax.py": ""}).items():
+        (file := Path(".venv/lib/python3.13/site-packages", path)).parent.mkdir(exist_ok=True)
+        file.write_text(text)
+    Path("app.py").write_text("import tax")
+    assert "No release differs" in check(capsys, "--with", "tax==2024.1")[1]
 
 
 def test_a_plain_check_says_once_how_to_name_a_release(index):

@@ -34,8 +34,9 @@ class _Kept(NamedTuple):
 
 
 class KeptReports:
-    def __init__(self, disk_cache: DiskCache) -> None:
+    def __init__(self, disk_cache: DiskCache, may_keep: Callable[[Report], bool]) -> None:
         self._disk_cache = disk_cache
+        self._may_keep = may_keep
         self.misses = 0
 
     def fetch(
@@ -53,7 +54,8 @@ class KeptReports:
         if row and (kept := _Kept(*row)).source == summed and kept.holds(answers, imports):
             return from_plain(kept.report, findings)
         self.misses += 1
-        report = check()
+        if not self._may_keep(report := check()):
+            return report
         used = cast(frozenset[SourceFile], report.depends_on)
         names = [(each.path, name) for each in used for name in each.names_read]
         kept = _Kept(

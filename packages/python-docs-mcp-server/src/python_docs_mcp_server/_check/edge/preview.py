@@ -23,6 +23,7 @@ from .source_files import Kind
 
 if TYPE_CHECKING:
     from python_docs_mcp_server._docsets.packages.docsets import PackageDocsets
+    from python_docs_mcp_server._docsets.releases.notes import Notes
 
 Sweep = Literal["upgrade", "lowest"]
 """Every direct dependency, at its newest release or at the oldest that the project allows."""
@@ -115,6 +116,7 @@ class PreviewChecker(ProjectChecker):
         self._plain = ProjectChecker(session, is_batch=is_batch)
         self._installed: dict[Path | None, Project] = {}
         """The project as it is, by the environment that takes the place of its own."""
+        self._notes: list[Notes] = []
 
     @property
     def recipe(self) -> Recipe:
@@ -160,7 +162,12 @@ class PreviewChecker(ProjectChecker):
         from python_docs_mcp_server._docsets.releases.upgrade import upgrade_between
 
         old, new = self.session.packages_of(installed), self.session.packages_of(project)
-        return upgrade_between(old, new, Notes(old, new), (before, after))
+        self._notes.append(notes := Notes(old, new))
+        return upgrade_between(old, new, notes, (before, after))
+
+    def _may_keep(self, report: Report) -> bool:
+        """Release notes that could not be had may add advice the next time."""
+        return not (report.findings and any(each.are_lacking for each in self._notes))
 
     def _with_package(self, finding: Finding, project: Project) -> Finding:
         packages = self._packages(project)

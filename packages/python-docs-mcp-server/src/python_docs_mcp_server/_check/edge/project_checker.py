@@ -41,7 +41,7 @@ class ProjectChecker:
         self._requested_targets = requested_targets(self.history, self.requested) if self.requested else None
         # A server has its reader at hand, and that is quicker for a file or two.
         self._keeps_answers = is_batch or not session.cache.is_serving
-        self.kept_reports = KeptReports(session.cache.readings) if is_batch else None
+        self.kept_reports = KeptReports(session.cache.readings, self._may_keep) if is_batch else None
         self._environments: dict[Path | None, Packages | None] = {}
         self._checkers: dict[object, Checker] = {}
         self._imports: dict[object, Imports] = {}
@@ -123,6 +123,9 @@ class ProjectChecker:
     def _upgrade(self, project: Project) -> Upgrade | None:
         """The step that led to the project's packages. Only a preview has one."""
         return None
+
+    def _may_keep(self, report: Report) -> bool:
+        return True
 
     def _imports_of(self, project: Project) -> Imports:
         key = (*project.source_folders, project.root, project.environment, project.script_requirements)

@@ -78,7 +78,7 @@ class Imports:
 
     def provisions(self, word: str) -> list[object]:
         outlines = map(self.outlines.of, self.providers(word))
-        return [(each.assigned.get(word), each.members.get(word)) for each in outlines]
+        return [(each.assigned.get(word), each.members.get(word), each.heirs.get(word)) for each in outlines]
 
     def _find(self, start: str, module: str) -> str | None:
         """In Python's order: a package, a module, and only then a folder with no `__init__.py`."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_version
 from packaging.version import Version
 
 import pypi_meta
@@ -177,7 +178,8 @@ class _Fetch:
         return self._wheels.distribution(key, version)
 
     def _is_installed(self, key: str, version: Version) -> bool:
-        return key in self._installed and self._installed[key].version == str(version)
+        copy = self._installed.get(key)
+        return copy is not None and canonicalize_version(copy.version) == canonicalize_version(version)
 
     def _held_back(self, pins: dict[str, Version]) -> list[str]:
         held: list[str] = []

@@ -40,6 +40,8 @@ class Notes:
 
     def __init__(self, old: PackageDocsets, new: PackageDocsets) -> None:
         self._old, self._new = old, new
+        self.are_lacking = False
+        """Whether some were needed and could not be had."""
         self._guides = cache(self._find_guides)
         self._sections = cache(self._read_sections)
 
@@ -87,6 +89,7 @@ class Notes:
         with suppress(UserError):
             seconds = _WAIT_SECONDS if self._new.cache.is_serving else math.inf
             return release_notes(self._new, new.name, new.version, seconds)
+        self.are_lacking = True
         return None
 
     def _read_sections(self, package: str) -> list[Mention]:

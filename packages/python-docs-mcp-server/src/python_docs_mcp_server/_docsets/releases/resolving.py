@@ -145,5 +145,6 @@ def _explanation(output: str) -> str:
     text = re.sub(
         r"^No solution found when resolving dependencies:?(?: cause:)?", "The releases conflict.", text
     )
+    text = re.sub(r" URL dependencies must be.*", " A URL is never fetched.", text)
     text = text.replace("the-request depends on", "you asked for")
     return re.sub(r"//[^/\s]*@", "//", text)[:_MAX_EXPLANATION]
