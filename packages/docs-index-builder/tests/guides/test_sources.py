@@ -48,6 +48,11 @@ def test_a_file_as_windows_saves_it_reads_the_same(pages):
     assert pages({"docs/a.rst": saved})["a"][0].text == "# Paying\n\nHand over the voucher."
 
 
+def test_a_suffix_in_capitals_and_spaces_after_front_matter_change_nothing(pages):
+    (entry,) = pages({"docs/a.MD": "--- \ntitle: Paying \n--- \nHand it over."})["a"]
+    assert entry.text == "# Paying\n\nHand it over."
+
+
 @pytest.mark.parametrize(
     ("name", "files", "expected"),
     [

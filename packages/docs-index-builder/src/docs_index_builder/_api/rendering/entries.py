@@ -25,14 +25,14 @@ from docs_index_builder._api.summaries.records import Trait
 from docs_index_builder._api.summaries.source import parse_expression
 from docs_index_builder._markup.blocks import docstring_blocks, docstring_markdown
 from docs_index_builder._markup.sections import label, led_by, named_item
+from docs_index_builder._markup.summary import summary_of
 from docs_index_builder._text import clean, code, one_line, shortened
 from docs_index_core.api import Deprecation, Signature
-from docs_index_core.history import NoteKind, VersionNote, sentences
+from docs_index_core.history import NoteKind, VersionNote
 
 _COMPILED = "Only a stub declares it. Any docstring is in compiled code, which is not read."
 _MAX_OVERLOADS = 12
 _MAX_VALUE = 160
-_MAX_SUMMARY = 200
 _NOTE = re.compile(
     r"^ *(Added in|Changed in|Deprecated since|Removed in) version (\d[\w.]*\w|\d).*", re.MULTILINE
 )
@@ -42,9 +42,6 @@ _NOTE_KINDS: dict[str, NoteKind] = {
     "Deprecated": "deprecated",
     "Removed": "removed",
 }
-_NOT_PROSE = re.compile(
-    r"```|- |\||#|\*\*[\w ]+:\*\*|[<!\[]|[\w.]+\(.*\)(?: -> .*)?$|(?:Added|Changed) in version"
-)
 
 
 class Text(NamedTuple):
@@ -206,12 +203,6 @@ def why_unread(module: Node | None) -> str:
     if module is None:
         return "which this package does not define"
     return "which is compiled and has no stub" if module.module.is_compiled else "which is made at run time"
-
-
-def summary_of(markdown: str) -> str:
-    """The first sentence of the first paragraph of prose."""
-    paragraph = next((each for each in markdown.split("\n\n", 4)[:4] if not _NOT_PROSE.match(each)), "")
-    return shortened(sentences(paragraph[: 4 * _MAX_SUMMARY])[0], _MAX_SUMMARY)
 
 
 def version_notes(markdown: str) -> tuple[VersionNote, ...]:

@@ -23,7 +23,7 @@ from docs_index_builder._markup.guides.rst import role_text, rst_blocks
 from docs_index_builder._markup.inline import MARKUP, html_lines
 from docs_index_builder._text import clean, code
 
-_FRONT_MATTER = re.compile(r"\A---\n((?:.*\n){1,100}?)---\n")
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n((?:.*\n){1,100}?)---[ \t]*\n")
 _TITLE = re.compile(r"""^title: *["']?([^"'\n]+)""", re.MULTILINE)
 # Matches: !!! note "Title"    === "Tab"    /// tip | Title    :::{note} Title    ::: package.Class
 _CONTAINER = re.compile(r"(!!!|\?\?\?\+?|===\+?(?= +\")|/{3,}|:{3,}) *\{?([\w.:-]*)\}?[ |]*(.*)")
@@ -52,7 +52,7 @@ _INLINE = re.compile(
 
 def markdown_blocks(document: Document, text: str) -> list[str]:
     if front := _FRONT_MATTER.match(text):
-        document.title = document.title or "".join(_TITLE.findall(front[1])[:1])
+        document.title = document.title or "".join(_TITLE.findall(front[1])[:1]).strip()
     return _Reader(document).blocks(text[front.end() if front else 0 :].split("\n"))
 
 

@@ -81,7 +81,9 @@ class GuideSource:
     def docs_folder(self) -> str | None:
         """None for a project that has at most a README and a changelog."""
         folders = {
-            posixpath.dirname(name) for name in self._names if name.endswith((*_PAGE_SUFFIXES, ".txt"))
+            posixpath.dirname(name)
+            for name in self._names
+            if name.lower().endswith((*_PAGE_SUFFIXES, ".txt"))
         }
         tops = {folder.partition("/")[0].lower(): folder.partition("/")[0] for folder in sorted(folders)}
         top = next((tops[name] for name in _LAYOUT["docs_folders"] if name in tops), "")
@@ -133,9 +135,9 @@ class GuideSource:
         if name.endswith(".py"):
             head = (is_in_gallery or is_in_docs) and GALLERY_HEAD.match(self._text(name))
             return bool(head and self._has_gallery and _RST_TITLE.search(head[1]))
-        if name.endswith(".txt"):
+        if name.lower().endswith(".txt"):
             return is_in_docs and bool(_RST_TITLE.search(self._text(name)))
-        return name.endswith(_PAGE_SUFFIXES) and (is_in_docs or is_in_gallery or "/" not in name)
+        return name.lower().endswith(_PAGE_SUFFIXES) and (is_in_docs or is_in_gallery or "/" not in name)
 
     @cached_property
     def _has_gallery(self) -> bool:
