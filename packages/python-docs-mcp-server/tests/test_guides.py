@@ -126,7 +126,9 @@ def test_a_search_in_a_public_package_gets_its_guides_at_the_first_call(package_
     assert package_index.requests == ["/simple/tenacity/", address]
 
     monkeypatch.setenv("PYTHON_DOCS_OFFLINE", "1")
-    assert "Double the pause" in ask("get_docs", slug="tenacity/waiting").text
+    page = ask("get_docs", slug="tenacity/waiting")
+    assert page.text.startswith("tenacity 1.0 (guides, from tenacity-1.0.tar.gz).\n\n# Waiting")
+    assert page.data["url"] == ""
     setting = ask("get_docs", slug="tenacity.settings.PATIENCE").text
     assert "= 3" in setting
     assert "failures are endured" in setting
@@ -235,6 +237,31 @@ def test_guides_can_be_carried_to_a_machine_with_no_network(package_index, ask, 
     assert "Double the pause" in ask("get_docs", slug="tenacity/waiting").text
 
 
+def changelog(text):
+    return {"CHANGELOG.md": f"# Changes\n\n## 1.0\n\n- {text}\n"}
+
+
+def test_notes_are_asked_for_by_a_packages_name_and_by_nothing_else(package_index, ask):
+    address = publish(package_index, "acme", docs=changelog("Added anvils."))
+    with pytest.raises(UserError, match="URLs, paths"):
+        ask("whatsnew_for_version", version="1.0", package="https://me:secret@example.test/acme")
+    assert "anvils" in ask("whatsnew_for_version", version="1.0", package="acme@latest").text
+    assert set(package_index.requests) == {"/simple/acme/", address}
+    package_index.shutdown()
+    package_index.server_close()
+    assert "anvils" in ask("whatsnew_for_version", version="latest", package="acme").text
+
+
+def test_the_notes_of_the_users_own_guides_are_not_a_strangers(package_index, ask, capsys):
+    publish(package_index, "handbook", "9.0", changelog("A stranger's."))
+    Path("handbook").mkdir()
+    Path("handbook/CHANGELOG.md").write_text(changelog("Our own.")["CHANGELOG.md"])
+    assert main(["build-index", "--add", "--from", "handbook"]) == 0
+    assert capsys.readouterr().err.count("Unpacking") == 1
+    assert "Our own" in ask("whatsnew_for_version", version="latest", package="handbook").text
+    assert package_index.requests == []
+
+
 def test_damaged_guides_fail_only_the_calls_that_need_them(ask):
     install("tenacity")
     for key in ("handbook", "tenacity"):
@@ -308,6 +335,15 @@ def test_a_repository_is_read_at_the_tag_without_credentials(package_index, forg
     assert f"from {forge.url} at v1.0." in capsys.readouterr().out
     assert set(forge.requests) == {None}
     assert "Double the pause" in ask("get_docs", slug="tenacity/waiting").text
+
+
+def test_a_changelog_that_came_first_does_not_keep_the_repository_away(package_index, forge, ask, capsys):
+    for name in ("acme", "tenacity"):
+        install(name)
+        publish(package_index, name, docs=changelog("Removed `wait`."))
+    assert "looks in its repository" in ask("search_docs", query="try again", package="tenacity").data["note"]
+    assert main(["guides", "acme", "tenacity"]) == 0
+    assert f"from {forge.url} at v1.0." in capsys.readouterr().out
 
 
 def test_without_the_tag_the_changelog_stands_in(package_index, forge, capsys):

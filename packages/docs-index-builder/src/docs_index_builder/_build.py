@@ -68,15 +68,20 @@ class IndexBuild:
     """A context manager that holds the sole right to replace one index, and a scratch folder beside it.
 
     Pages are parsed in spawned processes, so a script needs the usual `if __name__ == "__main__":` guard.
+    What `unpacked_by`, a build that is still open, has unpacked is not unpacked again.
     """
 
-    def __init__(self, output: str | os.PathLike[str], report: Report | None = None) -> None:
+    def __init__(
+        self, output: str | os.PathLike[str], report: Report | None = None, *, unpacked_by: Self | None = None
+    ) -> None:
         self._output = Path(output).absolute()
         self._report = report or (lambda _: None)
         self._scratch = self._output.parent / f".{self._output.name}.scratch"
         self._lock = FileLock(self._output.parent / f".{self._output.name}.lock")
         self._cleanup = ExitStack()
-        self._inventories: dict[DocsSource, Future[Inventory | Docs]] = {}
+        self._inventories: dict[DocsSource, Future[Inventory | Docs]] = (
+            unpacked_by._inventories if unpacked_by else {}
+        )
 
     def __enter__(self) -> Self:
         if self._output.is_dir():

@@ -77,7 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
                 say(f"The index that was there is not this release's, and is kept as {build.set_aside}")
             for name, given in guides.items():
                 path = cache.added_guides_path(name)
-                with IndexBuild(path, say) as builder:
+                with IndexBuild(path, say, unpacked_by=build.builder) as builder:
                     built_at = timestamp(time.time())
                     releases = builder.write(
                         given.sources, docs=given.docs, add=arguments.add, built_at=built_at

@@ -37,8 +37,8 @@ def run(arguments: argparse.Namespace) -> int:
                 "No installed dependency was found. Run this in a project that has an environment."
             )
         for docset, following in zip(docsets, [*docsets[1:], None], strict=True):
-            if following:  # Two at a time.
-                following.guides.download(Occasion.DEPENDENCIES, 0)
+            if following and occasion is Occasion.DEPENDENCIES:  # Two at a time.
+                following.guides.download(occasion, 0)
             docset.guides.download(occasion)
             terminal.write_markdown(_outcome(docset, occasion))
             if arguments.export and (guides := docset.guides.index):
@@ -50,7 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _outcome(docset: PackageDocset, occasion: Occasion) -> str:
     parts = [f"{docset.name} {docset.version}:"]
     if guides := docset.guides.index:
-        parts += [f"{guides.index.counts(guides.version)['pages']} pages, from {guides.source}.", guides.note]
+        pages = guides.index.counts(guides.version)["pages"]
+        parts += [f"{pages} page{'s' * (pages != 1)}, from {guides.source}.", guides.note]
     return " ".join(filter(None, [*parts, docset.guides.shortfall(occasion)]))
 
 

@@ -50,7 +50,7 @@ def get_docs(
         **present(next_start_index=passage.next_start_index, note=note),
     }
     origin = reading.package and f"{reading.package} {passage.version} ({reading.origin})."
-    parts = [note, joined(origin, f"Source: {passage.url}"), passage.content.strip("\n")]
+    parts = [note, joined(origin, passage.url and f"Source: {passage.url}"), passage.content.strip("\n")]
     if passage.truncated:
         end = passage.next_start_index
         parts.append(f"[Cut at {end} of {passage.char_count} characters; go on with start_index={end}]")

@@ -114,6 +114,10 @@ def _package_notes(
         raise UserError(
             "version and since are the package's own, such as 2.3 or 2.3.1. version may be latest."
         )
+    if not session.packages.find(package):
+        from python_docs_mcp_server._docsets.releases.naming import named_release  # Late: it is slow to load.
+
+        package = named_release(package).name
     docs = release_notes(
         session.packages, package, version, _WAIT_SECONDS if session.cache.is_serving else math.inf
     )

@@ -29,9 +29,9 @@ def read_guides(guides: DocsIndex, request: Request) -> Reading:
         raise NotFoundError(str(error).partition(" Nearest: ")[0], near) from error
     links = _LINK_TO_PAGE.search(passage.content) and f"To follow a link, put {prefix} before it."
     note = " ".join(filter(None, [guides.note, links]))
-    return Reading(
-        replace(passage, slug=prefix + passage.slug), guides.package, f"guides, from {guides.source}", note
-    )
+    # Without the address where the guides are published, it only names an HTML file that may never have been.
+    passage = replace(passage, slug=prefix + passage.slug, url=passage.url if "://" in passage.url else "")
+    return Reading(passage, guides.package, f"guides, from {guides.source}", note)
 
 
 def joined_with_guides(

@@ -80,14 +80,14 @@ class Guides:
         is_due, is_named = self._is_due(occasion), occasion is Occasion.NAMED
         if not (is_due or is_named) or self._refusal(occasion):
             return None
-        may_clone = is_named or self._docsets.package_index.indexes.is_pypi
-        repository = known_packages().repositories.get(self._key) if may_clone else None
-        if is_due and (progress := self._run(repository, seconds)):
-            return progress
-        if is_named and not (repository or self._has_manual or self._is_a_strangers):
-            forges = (_FORGE.match(url) for url in self._links.values())
-            return next((self._run(forge[0], seconds) for forge in forges if forge), None)
-        return None
+        repository = known_packages().repositories.get(self._key)
+        if not is_named:
+            return self._run(repository if self._docsets.package_index.indexes.is_pypi else None, seconds)
+        if not repository:
+            if is_due and (progress := self._run(None, seconds)):
+                return progress
+            repository = None if self._is_a_strangers else self._declared_repository
+        return self._run(repository, seconds) if repository and not self._has_manual else None
 
     def shortfall(self, occasion: Occasion) -> str | None:
         """Why there are no guides, or only a README and a changelog, and where the docs are published."""
@@ -197,6 +197,10 @@ class Guides:
 
     def _record(self) -> GuideRecord:
         return GuideRecord.load(self._docsets.cache.packages.folder / self._file_name)
+
+    @property
+    def _declared_repository(self) -> str | None:
+        return next((found[0] for url in self._links.values() if (found := _FORGE.match(url))), None)
 
     @property
     def _links(self) -> dict[str, str]:
