@@ -7,7 +7,7 @@ from itertools import islice
 
 from docs_index_core.syntax import Function, RefusedError, dotted, last_name, parse, statements, string
 
-from .records.project import Outline
+from .records.project import ALL_NAMES, Outline
 from .scopes import names_bound_in, sets_any_attribute, volatile_names
 
 _MAX_BASES = 50
@@ -39,18 +39,19 @@ def may_provide(source: bytes, word: str) -> bool:
     return is_defined or re.search(as_target, source, re.MULTILINE) is not None
 
 
-def _definitions(tree: ast.Module, text: str) -> dict[str, tuple[str, ...]]:
-    lines, volatile = text.split("\n"), volatile_names(text)
+def _definitions(tree: ast.Module, source: str) -> dict[str, tuple[str, ...]]:
+    lines, volatile = source.split("\n"), volatile_names(source)
     definitions: defaultdict[str, list[str]] = defaultdict(list)
     for statement in tree.body:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             for alias in statement.names:
                 definitions[alias.asname or alias.name.partition(".")[0]].append(_import(statement, alias))
             continue
-        kept = _cut_down(statement, lines[statement.lineno - 1 : statement.end_lineno])
+        text = _cut_down(statement, lines[statement.lineno - 1 : statement.end_lineno])
         for name in dict.fromkeys(names_bound_in([statement])):
-            definitions[name].append(kept or f"{name} = ...")
-    return {name: () if name in volatile else tuple(texts) for name, texts in definitions.items()}
+            definitions[name].append(text or f"{name} = ...")
+    kept = {name: () if name in volatile else tuple(texts) for name, texts in definitions.items()}
+    return kept | {ALL_NAMES: tuple(sorted(kept))}
 
 
 def _import(statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> str:

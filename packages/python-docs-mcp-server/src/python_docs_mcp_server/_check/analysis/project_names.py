@@ -7,7 +7,7 @@ from dataclasses import replace
 from docs_index_core.syntax import RefusedError, parse
 
 from .flow import Libraries, Options
-from .records.project import ProjectFile
+from .records.project import ALL_NAMES, ProjectFile
 from .records.values import Flag, Value, shared
 from .walking.statements import value_after
 
@@ -21,7 +21,7 @@ class OutlinedNames:
         self._libraries = libraries
         self._values: dict[tuple[ProjectFile, str], Value] = {}
         self._read_by: defaultdict[ProjectFile | None, set[ProjectFile]] = defaultdict(set)
-        self._star_imports: dict[ProjectFile, list[ProjectFile]] = {}
+        self._star_imports: dict[ProjectFile, dict[str, ProjectFile]] = {}
         self.room = _MAX_NESTING
 
     def value(self, file: ProjectFile, name: str, asking: Options) -> Value:
@@ -47,31 +47,23 @@ class OutlinedNames:
             waiting += new
         return frozenset(found)
 
-    def _definer(self, file: ProjectFile, name: str, asking: Options) -> ProjectFile | None:
-        """`file` if it defines the name, or else the file from which its star imports bring it."""
-        waiting, searched = [file], set[ProjectFile]()
-        while waiting:
-            if (each := waiting.pop()) not in searched:
-                if name in each.outline.definitions:
-                    return each
-                searched.add(each)
-                waiting += self._starred(each, asking)
-        return None
-
-    def _starred(self, file: ProjectFile, asking: Options) -> list[ProjectFile]:
+    def _starred(self, file: ProjectFile, asking: Options) -> dict[str, ProjectFile]:
+        """For each name that a file's star imports bring from the project, the file that defines it."""
         if file not in self._star_imports:
-            found = self._star_imports[file] = list[ProjectFile]()
+            definers = self._star_imports[file] = {}
             for statement in file.outline.definitions.get("*", ()):
                 spelt = statement.split()[1]
                 module = spelt.lstrip(".")
                 is_own = module != spelt or module.partition(".")[0] in asking.own_modules
                 if is_own and (source := file.imported(module, len(spelt) - len(module))):
-                    found.append(source)
-            self._read_by[file].update(found)
+                    self._read_by[file].add(source)
+                    definers |= self._starred(source, asking)
+                    definers |= dict.fromkeys(source.outline.definitions.get(ALL_NAMES, ()), source)
         return self._star_imports[file]
 
     def _work_out(self, file: ProjectFile, name: str, asking: Options) -> Value:
-        if (definer := self._definer(file, name, asking)) != file:
+        if name not in file.outline.definitions:
+            definer = self._starred(file, asking).get(name)
             return self.value(definer, name, asking) if definer else None
         if not (texts := file.outline.definitions.get(name)):
             return None

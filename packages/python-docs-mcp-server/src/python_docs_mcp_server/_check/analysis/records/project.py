@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
+ALL_NAMES = "(names)"
+"""The key of `Outline.definitions` that lists the others, since what is read from it is noted key by key."""
+
 
 class Outline(NamedTuple):
     """What one file means for the others. It holds only what `marshal` can store."""
