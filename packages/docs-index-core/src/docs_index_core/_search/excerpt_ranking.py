@@ -90,6 +90,12 @@ class ExcerptRanker:
             totals = ((word.share, _total(word.postings, start, stop)) for word in words)
             return sum(share * total / (total + damping) for share, total in totals)
 
+        # The example in a note on a change is as likely the old way as the new.
+        is_task = not (query.is_about_fact or query.is_about_change)
+        code_words = [
+            word for word, term in zip(words, terms.known, strict=True) if term.word in query.code_words
+        ]
+        in_code_words = _weighted_scores(code_words, ids)
         ranked: list[RankedExcerpt] = []
         for each in excerpts:
             best, second = labels[each.topic].best_phrases(terms, each.phrase_weights)
@@ -98,13 +104,14 @@ class ExcerptRanker:
                 text=sum(in_text[each.id]),
                 page=page_score(each.page_start, each.page_stop),
                 coverage=coverage(each.topic, each.entry_start, each.entry_stop),
+                code_coverage=len(in_code_words[each.id]) / (len(code_words) or 1),
                 labels=labels[each.topic].score,
                 best_phrase=best,
                 second_phrase=second,
                 lead=max(in_names[each.id], default=0.0),
                 phrases=math.log(len(each.phrase_weights) or 1),
                 prior=self._priors[each.topic],
-                code=each.has_code and not query.is_about_fact,
+                code=each.has_code and is_task,
                 size=math.log(each.size),
                 position=math.log1p(each.id - each.entry_start),
                 asked_change=is_change and query.is_about_change,

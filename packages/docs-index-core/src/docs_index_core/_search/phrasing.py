@@ -15,9 +15,9 @@ _ABOUT_FACT = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_CHANGE = re.compile(
-    r"""\b(?: changed | changes\ in | changelog | release\ notes | new\ in | what.?s\ new | added
+    r"""\b(?: (?<!\bI\ )changed | changes\ in | changelog | release\ notes | new\ in | what.?s\ new | added
     | removed | deprecat | replace[dm] | renamed | upgrad | migrat\w+\ (?:from|to) | since
-    | no\ longer | any\ ?more | gone | stopped | now\b
+    | no\ longer | any\ ?more | gone | moved | broke\b | stopped | now\b | FutureWarning
     | (?:which|what)\ (?:\w+\ )?(?:version|release) | when\ (?:did|was) | v\d
     | cannot\ import | unexpected\ keyword | no\ attribute | no\ module\ named )""",
     re.IGNORECASE | re.VERBOSE,

@@ -184,6 +184,7 @@ class ExcerptSignals(NamedTuple):
     page: float
     """BM25 over its whole page."""
     coverage: float
+    code_coverage: float
     labels: float
     best_phrase: float
     second_phrase: float
@@ -207,25 +208,26 @@ class ExcerptSignals(NamedTuple):
 
 
 EXCERPT_WEIGHTS = ExcerptSignals(
-    text=7.06,
-    page=2.57,
-    coverage=4.21,
-    labels=2.43,
-    best_phrase=1.49,
-    second_phrase=1.87,
-    lead=14.80,
-    phrases=0.91,
-    prior=0.55,
-    code=1.54,
-    size=1.00,
-    position=-0.75,
-    asked_change=3.70,
-    unasked_change=-0.92,
-    note=-0.93,
-    age=-0.69,
-    named_release=2.23,
+    text=6.84,
+    page=2.61,
+    coverage=3.82,
+    code_coverage=1.63,
+    labels=2.87,
+    best_phrase=1.45,
+    second_phrase=1.94,
+    lead=14.51,
+    phrases=0.88,
+    prior=0.59,
+    code=1.77,
+    size=1.06,
+    position=-0.80,
+    asked_change=2.86,
+    unasked_change=-1.16,
+    note=-1.06,
+    age=-0.60,
+    named_release=1.45,
 )
-"""From benchmarks/fit_guides.py."""
+"""Fitted as benchmarks/fit_guides.py does, on guides both with their vocabulary and without."""
 PROSE_CHARS = 2550
 """The usual room for the hits from prose."""
 MAX_EXCERPT_SCORE = 0.95

@@ -7,7 +7,7 @@ from docs_index_core import Hit, is_about_change
 
 from .answer import Answer, Question, SourcedHit, shortened
 
-_ROOM, _HIT_CHARS = 2430, 170
+_ROOM, _HIT_CHARS = 2390, 170
 """The characters of a reply of five hits, and what a hit takes beside its snippet."""
 _API_ROOM = 1100
 _BRIEF_CHARS, _LEADING_CHARS = 250, 900
@@ -34,7 +34,7 @@ def with_guides(
     The entries' names also lead to the excerpts that speak of them.
     """
     leads = leads_of([each.hit for each in api.found])
-    kept = _BRIEF_CHARS + _HIT_CHARS if api.score >= _SURE_SCORE else 0
+    kept = min(len(api.found[0].hit.snippet), _BRIEF_CHARS) + _HIT_CHARS if api.score >= _SURE_SCORE else 0
     guides = search_guides(_ROOM * max(question.max_results, 5) // 5 - kept, leads)
     if not guides.found:
         return api
