@@ -13,6 +13,8 @@ _WARNS = re.compile(r"(?i)deprecat|^warn|_warn(ing)?$|renam\w+_param|delete_para
 _OF_A_CHANGE = re.compile(
     r"(?i)deprecat|Future\w*Warning|Removed\w*Warning|Pandas\w+Warning|Legacy\w*Warning"
 )
+_SHARED_WARNING = re.compile(r"deprecated import ([A-Z_]{4,})\n")
+"""A warning that is kept as a constant, in a module of all the package's deprecations."""
 _MAY_WARN = re.compile(r"(?i)deprecat|warn")
 _NOT_THE_PACKAGE = {"tests", "conftest", "_vendor", "externals"}
 
@@ -43,19 +45,25 @@ class Place:
 
 def list_places(site_packages: Path, package: str) -> list[Place]:
     places: dict[str, Place] = {}
-    for path in sorted((site_packages / package).rglob("*.py")):
+    folders = (site_packages / package, site_packages / f"_{package}")
+    for path in sorted(path for folder in folders for path in folder.rglob("*.py")):
         parts = path.relative_to(site_packages).with_suffix("").parts
         if _NOT_THE_PACKAGE.isdisjoint(parts) and _MAY_WARN.search(
             source := path.read_text(encoding="utf-8")
         ):
             module = ".".join(parts).removesuffix(".__init__")
-            for name, warning in _warnings(ast.parse(source), ""):
+            shared = _SHARED_WARNING.findall(source)
+            for name, call in _warnings(ast.parse(source), ""):
+                warning = ast.unparse(call)
+                is_plain = last_name(call).lstrip("_").startswith("warn")
+                if is_plain and not _OF_A_CHANGE.search(warning) and not any(map(warning.count, shared)):
+                    continue
                 place = Place(module, name, [])
                 places.setdefault(place.key, place).warnings.append(warning)
     return list(places.values())
 
 
-def _warnings(scope: ast.Module | Definition, name: str) -> Iterator[tuple[str, str]]:
+def _warnings(scope: ast.Module | Definition, name: str) -> Iterator[tuple[str, ast.AST]]:
     """A function's inner definitions count as part of it."""
     candidates: list[ast.AST] = list(getattr(scope, "decorator_list", ()))
     for statement in statements(
@@ -65,8 +73,4 @@ def _warnings(scope: ast.Module | Definition, name: str) -> Iterator[tuple[str, 
             yield from _warnings(statement, f"{name}.{statement.name}".lstrip("."))
         elif isinstance(call := getattr(statement, "value", None), ast.Call):
             candidates.append(call)
-    for node in candidates:
-        if _WARNS.search(called := last_name(node)):
-            source = ast.unparse(node)
-            if not called.lstrip("_").startswith("warn") or _OF_A_CHANGE.search(source):
-                yield name, source
+    yield from ((name, node) for node in candidates if _WARNS.search(last_name(node)))

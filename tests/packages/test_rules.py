@@ -38,7 +38,7 @@ def old(old_packages):
 def preview(current_packages):
     """Of an upgrade that crosses every change."""
     checker = Checker(python_history(), current_packages)
-    earliest = SimpleNamespace(package=lambda module: Package(module, "0"))
+    earliest = SimpleNamespace(package=lambda module: Package(module, "0.0.0"))
     checker._rules = Rules(python_history(), current_packages, earliest)
     return checker
 
@@ -99,6 +99,7 @@ def test_a_silent_change_is_reported_only_by_an_upgrade_that_crosses_it(old_pack
         ('pd.DataFrame().fillna(method="ffill")', ["error"]),
         ("pd.concat([], copy=False)", ["warning"]),
         ('def fill(table):\n    table.fillna(method="ffill")', ["warning"]),
+        ('import dask\ndef fill(table):\n    table.fillna(method="ffill")', []),
         ("import polars\npolars.DataFrame().pivot('a', index='b')", []),
         ('from unittest.mock import Mock\nMock().table.fillna(method="ffill")', []),
         ('def fill(table):\n    if hasattr(table, "applymap"):\n        table.applymap(str)', []),

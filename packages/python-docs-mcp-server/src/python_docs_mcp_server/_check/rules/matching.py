@@ -96,9 +96,10 @@ class Rules:
         """Each rule that holds at the event, what its condition found, and whether that is sure."""
         node, suppositions = code.event.node, None
         for rule in self._candidates(code, targets):
+            if any(map(code.mentions, rule.rivals)) and not _is_proven(rule, code):
+                continue
             if found := _holds(rule.when, code, node):
-                needs_proof = rule.proof and code.event.subject.startswith(".")
-                yield rule, found, not needs_proof or bool(_holds(rule.proof, code, node))
+                yield rule, found, _is_proven(rule, code)
             elif found := _holds(rule.may, code, node) or self._holds_across(rule, code):
                 yield rule, found, False
             elif rule.when:
@@ -175,6 +176,11 @@ def _concerned(topic: Topic, action: str, subject: str, versions: tuple[str, ...
         (rule for rule in topic.rules if (subject or "*") in rule.on.get(action, ())) if versions else ()
     )
     return [rule for rule in watching if concerns(rule, versions)]
+
+
+def _is_proven(rule: Rule, code: Code) -> bool:
+    needs_proof = rule.proof and code.event.subject.startswith(".")
+    return not needs_proof or bool(_holds(rule.proof, code, code.event.node))
 
 
 def _holds(condition: str, code: Code, node: ast.AST) -> Sequence[ast.AST]:

@@ -8,9 +8,10 @@ from docs_index_core.api import Packages
 from docs_index_core.syntax import Function, last_name, parameters, string
 
 from .code import Code
-from .matchers.definitions import member
+from .matchers.definitions import has_unseen_base, member
 from .matchers.values import receiver, sources
 
+_OWN_NAMES = ("self", "cls", "super")
 _PATCHERS = ("patch", "object", "setattr")
 _PATCHING_FIXTURES = ("mocker", "monkeypatch")
 
@@ -20,13 +21,15 @@ def is_foreign(code: Code, modules: Container[str], packages: Packages | None) -
     for owner in receiver(code, code.event.node):
         known = code.describe(owner)
         if known.definition:
-            return bool(member(code, owner, code.event.subject.lstrip(".")))
+            # A mixin's `self` may have any base.
+            stands_alone = not (known.bases or has_unseen_base(code, owner) or last_name(owner) in _OWN_NAMES)
+            return stands_alone or bool(member(code, owner, code.event.subject.lstrip(".")))
         if known.class_name:
-            return known.class_name.partition(".")[0] not in modules
+            return known.class_name.partition(".")[0].lstrip("_") not in modules
         for source in map(code.describe, sources(code, owner)):
             if (source.class_name or source.name or "").startswith("unittest.mock."):
                 return True
-        module = (known.name or "").partition(".")[0]
+        module = (known.name or "").partition(".")[0].lstrip("_")
         return module not in modules and (
             module in sys.stdlib_module_names or _is_installed(module, packages)
         )

@@ -34,6 +34,8 @@ class Rule:
     """Tried only in a preview of an upgrade that crosses the change."""
     proof: str = ""
     """Where a member is watched by its name alone, `when` is sure only if this holds too."""
+    rivals: Sequence[str] = ()
+    """Libraries with members of the same names. In a file that mentions one, nothing counts without proof."""
     points_at_match: bool = False
     """Whether a finding stands at what the condition found, wherever that is."""
     fails: str = ""

@@ -2,11 +2,15 @@
 
 import ast
 
+from docs_index_core.syntax import last_name
+
 from ..code import Code
 from .calls import argument, keyword, lacks
 from .context import uses
 from .registry import Nodes, step
-from .values import entries, index, items, made_by, sources
+from .values import entries, index, items, made_by, sources, value
+
+_ROW_SELECTORS = (ast.Compare, ast.BinOp, ast.Constant)
 
 Columns = list[tuple[str, ast.AST]]
 """Each cell with its column's name."""
@@ -22,7 +26,7 @@ def cells(code: Code, node: ast.AST, *keeping: str) -> Nodes:
                 columns = _spelled_out(code, stage) if lacks(code, stage, "dtype", "columns") else []
             case ast.Subscript() if names := _names(code, index(code, stage)[-1:]):
                 columns = [(name, cell) for name, cell in columns if name in names]
-            case ast.Subscript() if not isinstance(code.origin(stage.slice), ast.Compare | ast.BinOp):
+            case ast.Subscript() if not isinstance(code.origin(stage.slice), _ROW_SELECTORS):
                 columns = []
             case ast.Call(ast.Attribute(attr="groupby" | "set_index" | "drop")):
                 names = _names(code, argument(code, stage, 0, "by", "keys", "columns"))
@@ -31,27 +35,41 @@ def cells(code: Code, node: ast.AST, *keeping: str) -> Nodes:
                 columns = []
             case _:
                 pass
+        if isinstance(stage, ast.Call):
+            columns = _as_changed(code, stage, columns)
     return [cell for _, cell in columns]
 
 
 def _spelled_out(code: Code, call: ast.Call) -> Columns:
-    """Without the columns that the code replaces or takes out later."""
     columns: Columns = []
     for data in argument(code, call, 0, "data"):
-        columns += [(name, cell) for name, column in entries(code, data) for cell in items(code, column)]
+        columns += [(name, cell) for name, column in entries(code, data) for cell in _parts(code, column)]
         columns += [pair for row in items(code, data) for pair in entries(code, row) or [("", row)]]
-    changed: set[str] = set()
-    for outer in map(code.parent, uses(code, call)):
+    return columns
+
+
+def _as_changed(code: Code, table: ast.AST, columns: Columns) -> Columns:
+    """After what the lines before the event's assign to the table's columns, or take out."""
+    for use in uses(code, table):
+        outer = code.parent(use)
+        if not isinstance(outer, ast.expr) or outer.lineno >= getattr(code.event.node, "lineno", 0):
+            continue
         if isinstance(outer, ast.Subscript) and not isinstance(outer.ctx, ast.Load):
-            changed |= _names(code, index(code, outer))
-        elif isinstance(outer, ast.Attribute):
-            caller = code.parent(outer) or outer
-            if outer.attr == "pop" or keyword(code, caller, "inplace"):
-                return []
-    return [(name, cell) for name, cell in columns if name not in changed]
+            names = _names(code, index(code, outer))
+            assigned = [cell for column in value(code, outer) for cell in _parts(code, column)]
+            columns = [(name, cell) for name, cell in columns if name not in names]
+            columns += [(name, cell) for name in names for cell in assigned]
+        elif last_name(outer) == "pop" or keyword(code, code.parent(outer) or outer, "inplace"):
+            return []
+    return columns
+
+
+def _parts(code: Code, column: ast.AST) -> Nodes:
+    """A column that is no list stands for all its cells."""
+    return items(code, column) or [column]
 
 
 def _names(code: Code, keys: Nodes) -> set[str]:
     """The strings among them, or in their lists."""
-    literals = (code.describe(each).literal for key in keys for each in items(code, key) or [key])
+    literals = (code.describe(each).literal for key in keys for each in _parts(code, key))
     return {literal for literal in literals if isinstance(literal, str)}
