@@ -175,9 +175,12 @@ class PreviewChecker(ProjectChecker):
         return replace(finding, package=package_key(found.name if found else finding.package or ""))
 
 
-def _identity(finding: Finding) -> tuple[int, str, str]:
-    """The start of a name may differ between releases, since objects move."""
-    return finding.line, finding.symbol.rpartition(".")[2], finding.severity
+def _identity(finding: Finding) -> tuple[int, str, str, bool]:
+    """The start of a name may differ between releases, since objects move.
+
+    A warning that code may fail is news, even where there was a warning of deprecation before.
+    """
+    return finding.line, finding.symbol.rpartition(".")[2], finding.severity, "deprecated" in finding.message
 
 
 def _is_wanted(requirement: Requirement, installed: "PackageDocsets", python: str) -> bool:
