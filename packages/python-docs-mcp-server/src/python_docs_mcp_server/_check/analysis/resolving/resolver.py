@@ -25,6 +25,8 @@ from ..records.values import (
 from .package_resolver import PackageResolver
 from .stdlib_resolver import StdlibResolver, lenient
 
+# Only a snippet comes with the whole table of aliases, which takes long to load.
+_USUAL_NAMES = {"np": "numpy", "pd": "pandas"}
 _ENTER_THEIR_ARGUMENT = ("contextlib.closing", "contextlib.aclosing", "contextlib.nullcontext")
 # What a test reads from something that it has patched, often by a name in a string.
 _MOCK_MEMBERS = frozenset({
@@ -150,7 +152,7 @@ class Resolver:
 
     def by_usual_name(self, name: str) -> Value:
         """What `helpers.np` or `self.pd` most likely is."""
-        module = self._flow.aliases.get(name)
+        module = self._flow.aliases.get(name) or _USUAL_NAMES.get(name)
         return self.packages.top_level_module(module, is_guessed=True) if module and self.packages else None
 
     def member(

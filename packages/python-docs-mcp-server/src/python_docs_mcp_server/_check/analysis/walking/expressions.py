@@ -25,6 +25,7 @@ from ..records.values import (
     PackageValue,
     StdlibValue,
     SystemInfo,
+    UnknownImport,
     Value,
     is_instance,
     join,
@@ -204,8 +205,8 @@ class Expressions:
         if flow.options.records_all and _is_of_unknown_class(owner):
             flow.seen.unknown_members.append((node, flow.guard))
         value = owner and self._resolver.member(node, owner, node.attr, "AttributeError", is_called=is_called)
-        if owner is None and node.attr in flow.aliases:
-            value = self._resolver.by_usual_name(node.attr)
+        if owner is None or isinstance(owner, UnknownImport):
+            value = self._resolver.by_usual_name(node.attr) or value
         flow.notify_member("read", node, owner, node.attr, member=value)
         return value
 
