@@ -136,3 +136,9 @@ def test_a_lock_file_settles_where_a_package_is_from(tmp_path, name, public, pri
         (origins.is_from_pypi(each), origins.is_from_elsewhere(each)) for each in ("public", "private", "x")
     ]
     assert answers == [(True, False), (False, True), (False, True)]
+
+
+def test_an_address_that_is_no_text_is_a_bad_setting(home, tmp_path):
+    write(tmp_path, {"Pipfile": "[[source]]\nurl = 5"})
+    with pytest.raises(pypi_meta.InvalidSettingError, match="must be an http"):
+        configured_indexes(project=tmp_path)

@@ -81,10 +81,10 @@ def project_settings(folder: Path) -> tuple[list[Setting], dict[str, str]]:
             priority = source.get("priority", "primary")
             is_default = priority in ("primary", "default")
             settings.append(
-                Setting(str(source["url"]), is_default, source.get("name", ""), priority == "explicit")
+                Setting(str(source["url"]), is_default, str(source.get("name", "")), priority == "explicit")
             )
     pipenv_sources = tables(read_toml(folder / "Pipfile").get("source"))
-    settings += [Setting(os.path.expandvars(each.get("url", "")), True) for each in pipenv_sources[:1]]
+    settings += [Setting(os.path.expandvars(str(each.get("url", ""))), True) for each in pipenv_sources[:1]]
     for text in requirements_texts(folder):
         for option, url in _INDEX_OPTION.findall(text):
             settings.append(Setting(os.path.expandvars(url), is_default=option != "--extra-index-url"))
