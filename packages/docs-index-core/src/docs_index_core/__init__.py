@@ -21,7 +21,7 @@ from docs_index_core._lazy import on_first_use
 from docs_index_core._model.docs import CHILD_MARK, Docs, Entry, EntryKind, Name, Page, Release
 from docs_index_core._model.names import bare_name, package_key
 from docs_index_core._model.symbols import Miss
-from docs_index_core._model.truncate import Piece, truncate
+from docs_index_core._model.truncate import Piece, listed, truncate
 from docs_index_core._model.version import Version
 from docs_index_core._reading.reader import Passage
 from docs_index_core._storage.revision import REVISION
@@ -91,6 +91,7 @@ __all__ = [
     "bare_name",
     "check_query",
     "is_about_change",
+    "listed",
     "package_key",
     "query_languages",
     "query_stems",

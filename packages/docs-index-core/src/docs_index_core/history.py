@@ -10,7 +10,7 @@ from docs_index_core._history.source import SymbolSource
 from docs_index_core._history.spelling import spelt_like
 from docs_index_core._lazy import on_first_use
 from docs_index_core._model.docs import NoteKind, NotePosition, VersionNote
-from docs_index_core._model.markdown import sentences, strip_markup
+from docs_index_core._model.markdown import sentences, strip_links, strip_markup
 from docs_index_core._model.symbols import (
     Change,
     HistorySettings,
@@ -65,5 +65,6 @@ __all__ = [
     "removed_in",
     "sentences",
     "spelt_like",
+    "strip_links",
     "strip_markup",
 ]

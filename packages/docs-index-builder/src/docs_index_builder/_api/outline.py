@@ -8,6 +8,7 @@ from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.nodes import Node
 from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._text import code
+from docs_index_core import listed
 
 _SHOWN_DUNDERS = ("__call__", "__getitem__")
 _MAX_LISTED = 600
@@ -61,7 +62,7 @@ def other_names(resolver: ApiResolver, node: Node, outlined: Iterable[str]) -> l
             base = code(cls.dotted if len(names) > _MAX_INHERITED else cls.name)
             title, limit = (f"Inherited from {base}", _MAX_INHERITED) if place else ("Also has", _MAX_LISTED)
             groups.append((title, names, limit))
-    return [f"{title}: {_listed(names, limit)}." for title, names, limit in groups if names]
+    return [f"{title}: {listed([*map(code, names)], limit)}." for title, names, limit in groups if names]
 
 
 def _is_variable(module: Node, name: str) -> bool:
@@ -69,8 +70,3 @@ def _is_variable(module: Node, name: str) -> bool:
     bindings = module.summary.names.get(name, ())
     is_plain = all(each.kind == "value" and not (each.doc or each.annotation) for each in bindings)
     return name.islower() and is_plain and any(not each.text or "[" in each.text for each in bindings)
-
-
-def _listed(names: list[str], limit: int) -> str:
-    more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(map(code, names[:limit])) + more

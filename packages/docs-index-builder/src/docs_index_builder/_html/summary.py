@@ -1,15 +1,13 @@
 """Finds the sentence that sums an entry up."""
 
-import re
 from itertools import takewhile
 
 from docs_index_builder._html.blocks import SIGNATURE_START, Paragraph
 from docs_index_builder._text import shortened
 from docs_index_core import CHILD_MARK
-from docs_index_core.history import sentences
+from docs_index_core.history import sentences, strip_links
 
 _MAX_SUMMARY = 200
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^\s()]*\)")
 
 
 def summarise(blocks: list[str]) -> str:
@@ -17,7 +15,7 @@ def summarise(blocks: list[str]) -> str:
     headed = bool(blocks) and blocks[0].startswith("#")
     for block in takewhile(_is_own, blocks[headed:]):
         if isinstance(block, Paragraph) and not block.startswith("**Source code"):
-            return shortened(sentences(_LINK.sub(r"\1", block[: 4 * _MAX_SUMMARY]))[0], _MAX_SUMMARY)
+            return shortened(sentences(strip_links(block[: 4 * _MAX_SUMMARY]))[0], _MAX_SUMMARY)
     return ""
 
 

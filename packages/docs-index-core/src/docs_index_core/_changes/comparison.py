@@ -12,6 +12,7 @@ from docs_index_core._history.history import History
 from docs_index_core._history.signatures import SignatureDelta
 from docs_index_core._model.names import bare_name
 from docs_index_core._model.symbols import Change, Lifespan, Parameter, Place, Replacement, Symbol
+from docs_index_core._model.truncate import listed
 from docs_index_core._model.version import Version
 from docs_index_core._storage.store import Store, StoredEntry
 
@@ -207,6 +208,5 @@ class _Pair:
 
 
 def _listed(label: str, names: tuple[str, ...]) -> str | None:
-    shown = sorted(names, key=lambda name: (name.isupper(), name.startswith("_")))[:_MAX_LISTED]
-    more = f" and {len(names) - len(shown)} more" if len(names) > len(shown) else ""
-    return f"{label}: {', '.join(shown)}{more}." if names else None
+    ordered = sorted(names, key=lambda name: (name.isupper(), name.startswith("_")))
+    return f"{label}: {listed(ordered, _MAX_LISTED)}." if names else None

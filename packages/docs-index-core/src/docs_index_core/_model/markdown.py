@@ -7,6 +7,7 @@ _MARKUP = re.compile(
     r"|\[(?P<label>[^\[\]\n]{1,300})\]\([^\s()]*\)"
     r"|(?<![\w*])(?P<stars>\*\*?)(?P<stress>[^\s*][^*\n]{0,200}?)(?P=stars)(?!\*)"
 )
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^\s()]*\)")
 _SENTENCE_BREAK = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\.\.\.) (?=[A-Z`*\[(])|(?<=\.\)) (?=[A-Z`*])"
 )
@@ -15,6 +16,11 @@ _SENTENCE_BREAK = re.compile(
 def strip_markup(markdown: str) -> str:
     """The text without code marks, emphasis and link targets."""
     return _MARKUP.sub(_words, markdown)
+
+
+def strip_links(markdown: str) -> str:
+    """The text with only the words of each link."""
+    return _LINK.sub(r"\1", markdown)
 
 
 def sentences(paragraph: str) -> list[str]:

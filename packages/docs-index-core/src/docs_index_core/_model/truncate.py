@@ -1,6 +1,7 @@
 """Cuts Markdown into pieces that lose nothing and that each close every code fence they open."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from docs_index_core._errors import InvalidArgumentError
@@ -121,3 +122,9 @@ def _last_break(text: str, floor: int, limit: int) -> int:
     while cut > floor + 1 and _FENCE_START.match(text, cut):
         cut -= 1
     return cut
+
+
+def listed(items: Sequence[str], most: int, separator: str = ", ") -> str:
+    """The first `most` items, and how many more there are."""
+    shown = separator.join(items[:most])
+    return f"{shown} and {len(items) - most} more" if len(items) > most else shown

@@ -8,7 +8,7 @@ from textwrap import shorten
 from packaging.requirements import Requirement
 
 from docs_index_builder import ApiUpgrade, member_changes
-from docs_index_core import Comparison, NotFoundError, Version, package_key
+from docs_index_core import Comparison, NotFoundError, Version, listed, package_key
 from docs_index_core.api import ApiObject, Missing
 from docs_index_core.history import Change, Place, Replacement, SignatureDelta
 from python_docs_mcp_server._docsets.packages.docsets import PackageDocsets
@@ -48,8 +48,8 @@ class Pair:
     def whole(self) -> Reply:
         changes = package_changes(self.old, self.new, self.key)
         old, new = self.versions
-        listed = {kind: [each for each in changes if each[0] == kind] for kind in _KINDS}
-        counts = ", ".join(f"{len(listed[kind]):,} {kind}" for kind in _KINDS)
+        by_kind = {kind: [each for each in changes if each[0] == kind] for kind in _KINDS}
+        counts = ", ".join(f"{len(by_kind[kind]):,} {kind}" for kind in _KINDS)
         note = joined(
             f"Of each kind, the {_MAX_OF_A_KIND} most used are listed."
             if len(changes) > _MAX_OF_A_KIND
@@ -58,7 +58,7 @@ class Pair:
             f'whatsnew_for_version(version="{new}", package="{self.key}", since="{old}");',
             f'to test code, check_code(packages="{self.key}=={new}").',
         )
-        shown = {kind: _lines(each[:_MAX_OF_A_KIND]) for kind, each in listed.items()}
+        shown = {kind: _lines(each[:_MAX_OF_A_KIND]) for kind, each in by_kind.items()}
         data = {"symbol": self.key, "package": self.key, "v1": old, "v2": new}
         data |= {"change": "changed" if changes else "unchanged", "counts": counts, **shown, "note": note}
         parts = ["\n- ".join([f"## {kind.title()}", *lines]) for kind, lines in shown.items() if lines]
@@ -143,7 +143,6 @@ def _changed(found: Comparison, upgrade: ApiUpgrade, was: ApiObject, now: ApiObj
     others = [str(each) for each in parameters if each.kind in ("default", "keyword-only")]
     members = sorted(member_changes(upgrade, was, now), key=lambda each: _KINDS.index(each.kind))
     others += (f"{each.kind} {line}" for each, line in zip(members, _lines(members), strict=True))
-    more = f" and {len(others) - _MAX_OF_A_KIND} more" if len(others) > _MAX_OF_A_KIND else ""
     advice = [(name, upgrade.advice(now, name, True).text) for name in removed[:_MAX_NOTES]]
     remedy = joined(
         now.deprecation and now.deprecation.advice, *(f"{name}: {text}" for name, text in advice if text)
@@ -159,7 +158,7 @@ def _changed(found: Comparison, upgrade: ApiUpgrade, was: ApiObject, now: ApiObj
         replacement=Replacement(remedy) if remedy else None,
         note=joined(
             "It is now deprecated." if is_deprecated else None,
-            f"Changes: {'; '.join(others[:_MAX_OF_A_KIND])}{more}." if others else None,
+            f"Changes: {listed(others, _MAX_OF_A_KIND, '; ')}." if others else None,
         ),
     )
 

@@ -11,7 +11,7 @@ from docs_index_builder._markup.guides.formats import read_blocks
 from docs_index_builder._markup.summary import summary_of
 from docs_index_builder._text import clean, one_line
 from docs_index_core import CHILD_MARK, Entry, Name, Page
-from docs_index_core.history import strip_markup
+from docs_index_core.history import strip_links, strip_markup
 
 _MOSTLY = 50
 """Per cent of a file."""
@@ -19,7 +19,6 @@ _MAX_TITLE = 300
 _MAX_ANCHOR = 120
 _MAX_NESTING = 32
 _MAX_START = 2000
-_ADDRESS = re.compile(r"\[([^\[\]]*)\]\([^\s()]*\)")
 _NOT_A_SUMMARY = re.compile(r"^(?:#|Type:|Default:|API:).*\n*", re.MULTILINE)
 _SUFFIX = re.compile(r"\.(?:md|rst|txt|html|ipynb|py)$|/$")
 
@@ -249,7 +248,7 @@ class _Links:
 
 def _summary(text: str) -> str:
     start = _NOT_A_SUMMARY.sub("", text[:_MAX_START].partition(CHILD_MARK)[0])
-    return summary_of(_ADDRESS.sub(r"\1", start))
+    return summary_of(strip_links(start))
 
 
 def _key(path: str, anchor: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from docs_index_core import Version
+from docs_index_core import Version, listed
 from python_docs_mcp_server._check import span, tally
 
 from .file_checker import FileReport
@@ -44,14 +44,10 @@ class Total:
     @property
     def not_checked_sentence(self) -> str | None:
         imports = (
-            [f"{_some(self.unknown_imports, _MAX_NAMED_IMPORTS)} (no installed package found)"]
+            [f"{listed(self.unknown_imports, _MAX_NAMED_IMPORTS)} (no installed package found)"]
             if self.unknown_imports
             else []
         )
-        tests = [f"code under {_some(self._tests, _MAX_NAMED_TESTS)}"] if self._tests else []
+        tests = [f"code under {listed(self._tests, _MAX_NAMED_TESTS)}"] if self._tests else []
         parts = [*self._left_out, *imports, *tests]
         return f"Not checked: {'; '.join(parts)}." if parts else None
-
-
-def _some(names: Sequence[str], most: int) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from docs_index_builder import Distribution, Environment, InstalledPackages, PackageEntry, SourceError
-from docs_index_core import Index, IndexFileError, NotFoundError, package_key
+from docs_index_core import Index, IndexFileError, NotFoundError, listed, package_key
 from python_docs_mcp_server._client import Waiter
 from python_docs_mcp_server._errors import PendingError, UserError
 from python_docs_mcp_server._known_packages import known_packages
@@ -279,6 +279,4 @@ class PackageDocsets:
 
 
 def _listed(docsets: Sequence[PackageDocset]) -> str:
-    names = ", ".join(each.name for each in docsets[:_MAX_NAMED])
-    more = len(docsets) - _MAX_NAMED
-    return f"{names} and {more} more" if more > 0 else names
+    return listed([each.name for each in docsets], _MAX_NAMED)

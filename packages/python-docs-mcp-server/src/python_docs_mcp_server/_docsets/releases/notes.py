@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from docs_index_core import Version
 from docs_index_core.api import Advice, ApiObject
-from docs_index_core.history import WhatsNewKind, kind_of_change
+from docs_index_core.history import WhatsNewKind, kind_of_change, strip_links
 from python_docs_mcp_server._errors import UserError
 
 from ..docset import DocsIndex
@@ -19,7 +19,6 @@ from ..packages.release_notes import release_notes
 _WAIT_SECONDS = 20
 """A server's reply is of use without the notes, so it does not wait long for them."""
 _BETWEEN_ITEMS = re.compile(r"\n\s*\n|\n\s*[-*+] |\n(?=\|)")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _NAMES_AN_OBJECT = re.compile(r"`(?:[A-Z]|\w+[.(])")
 _IS_REMOVED = re.compile(r"\b(?:is|are|was|were|been)(?: now)? removed\b")
 _MARKER = re.compile(r"^\s*(?:#+|[-*+]) ")
@@ -123,7 +122,7 @@ def _items_about(
 
     for section in sections:
         for item in _BETWEEN_ITEMS.split(section.text) if name in section.text else ():
-            text = " ".join(_LINK.sub(r"\1", _MARKER.sub("", item)).split())
+            text = " ".join(strip_links(_MARKER.sub("", item)).split())
             if not item.startswith("```") and is_about(text):
                 kind = "removal" if _IS_REMOVED.search(text) else kind_of_change(text)
                 yield section._replace(kind=section.kind if kind == "other" else kind, text=text)
