@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from packaging.requirements import Requirement
 
-from docs_index_core import package_key
+from docs_index_core import listed, package_key
 from docs_index_core.api import Upgrade
 from python_docs_mcp_server._check import Finding, ListedName, Report, Targets, tally
 from python_docs_mcp_server._docsets.releases.naming import named_release
@@ -232,5 +232,4 @@ def _swept(
 
 
 def _listed(items: Sequence[str]) -> str:
-    more = len(items) - _MAX_NAMED
-    return "; ".join(items[:_MAX_NAMED]) + (f" and {more} more" if more > 0 else "")
+    return listed(items, _MAX_NAMED, "; ")
