@@ -126,7 +126,7 @@ def test_members_import_only_each_others_public_names(name):
         if module.partition(".")[0] in MODULES
         and ("._" in module or attribute not in ("__version__", *importlib.import_module(module).__all__))
     }
-    assert private == set()
+    assert private <= {"docs_index_core.api"}  # A public module, imported whole.
 
 
 def test_the_pins_satisfy_the_manifests_and_hold_no_address():

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
         index_distribution as index_distribution,
     )
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each name is imported at its first use, so that a look-up does not pay for the libraries of a build.
 _MODULES = {

@@ -50,7 +50,7 @@ else:
         }
     )
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "CHILD_MARK",

@@ -1,3 +1,3 @@
 """The official Python docs for your project's exact version, over MCP."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
