@@ -177,6 +177,16 @@ def test_no_request_leaves_where_none_is_allowed(
     assert package_index.requests == []
 
 
+def test_a_search_at_the_terminal_never_contacts_the_projects_own_index(package_index, monkeypatch, capsys):
+    install("tenacity")
+    monkeypatch.delenv("PYTHON_DOCS_PYPI_URL")
+    address = f"http://127.0.0.1:{package_index.server_port}/simple"
+    Path("requirements.txt").write_text(f"--index-url {address}\ntenacity\n")
+    assert main(["search", "--package", "tenacity", "try again"]) == 0
+    assert "guides tenacity` gets them" in capsys.readouterr().out
+    assert package_index.requests == []
+
+
 def test_a_check_downloads_nothing(package_index, ask):
     install("tenacity")
     publish(package_index, "tenacity")

@@ -43,6 +43,14 @@ def test_only_what_helps_a_user_is_a_page(pages):
     assert sorted(found) == ["UPGRADING", "development/extending", "index", "ref/templates/tags"]
 
 
+def test_a_folder_of_docs_keeps_its_pages_for_developers(tmp_path):
+    (tmp_path / "development").mkdir()
+    for name in ("index", "development/setup"):
+        (tmp_path / f"{name}.md").write_text(f"# About {name}\n\nRead this.\n")
+    with GuideSource.open(tmp_path) as source:
+        assert sorted(page.slug for page in source.docs().pages) == ["development/setup", "index"]
+
+
 def test_a_file_as_windows_saves_it_reads_the_same(pages):
     saved = b"\xef\xbb\xbf" + PAGE.replace("\n", "\r\n").encode()
     assert pages({"docs/a.rst": saved})["a"][0].text == "# Paying\n\nHand over the voucher."

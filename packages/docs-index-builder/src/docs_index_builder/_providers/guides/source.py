@@ -26,9 +26,9 @@ ARCHIVE_LIMITS = Limits(page_bytes=Limits.total_bytes)
 """A larger file than `MAX_FILE_BYTES` is data, which is passed over and no reason to refuse the rest."""
 
 _LAYOUT = tomllib.loads(Path(__file__).with_name("layout.toml").read_text("utf-8"))
-_NEEDED, _FOREIGN, _LEFT_OUT, _LEFT_OUT_SECTIONS = (
+_NEEDED, _FOREIGN, _FOR_CONTRIBUTORS, _LEFT_OUT, _LEFT_OUT_SECTIONS = (
     re.compile(_LAYOUT[name], re.VERBOSE | re.IGNORECASE)
-    for name in ("needed", "foreign", "left_out", "left_out_sections")
+    for name in ("needed", "foreign", "for_contributors", "left_out", "left_out_sections")
 )
 _PAGE_SUFFIXES = (".rst", ".md", ".mdx", ".markdown", ".ipynb")
 _PROJECT_FILES = ("PKG-INFO", "pyproject.toml", "setup.py")
@@ -121,7 +121,8 @@ class GuideSource:
             self._names, key=lambda name: (name.startswith(inside) == ("/README" in name), name)
         ):
             slug = printable_name(posixpath.splitext(name.removeprefix(inside))[0]).replace("#", "")
-            if slug not in taken and not _LEFT_OUT.search(slug) and self._is_page(name, inside):
+            is_left_out = _LEFT_OUT.search(slug) or (inside and _FOR_CONTRIBUTORS.search(slug))
+            if slug not in taken and not is_left_out and self._is_page(name, inside):
                 if (content := hashlib.sha256(self._read(name)).digest()) not in taken:
                     slugs[name] = slug
                 taken |= {slug, content}

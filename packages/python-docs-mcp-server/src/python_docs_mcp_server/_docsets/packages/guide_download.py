@@ -98,6 +98,8 @@ class _Download:
     def _index(self, path: Path, origin: str) -> None:
         self._record.report(f"Indexing the guides of {self._key} {self._version}")
         with GuideSource.open(path, self._key, self._version) as source:
+            if path.is_dir() and source.docs_folder is None and self._record.index.exists():
+                raise NoDocsError(origin)  # It would only take the place of the changelog.
             docs = source.docs()
             labels = {"has_manual": "yes"} if source.docs_folder is not None else {}
             if path.is_file():  # A clone has only the docs, and so nothing to compare.

@@ -22,6 +22,7 @@ from .guide_record import GuideRecord
 if TYPE_CHECKING:
     from .docset import PackageDocset
     from .docsets import PackageDocsets
+    from .package_index import PackageIndex
 
 _FORGE = re.compile(
     r"https://(?:github\.com|gitlab\.com|codeberg\.org)/(?!sponsors/|orgs/)\w[\w.-]*/\w[\w.-]*"
@@ -82,12 +83,13 @@ class Guides:
             return None
         repository = known_packages().repositories.get(self._key)
         if not is_named:
-            return self._run(repository if self._docsets.package_index.indexes.is_pypi else None, seconds)
+            is_pypi = self._package_index(occasion).indexes.is_pypi
+            return self._run(occasion, repository if is_pypi else None, seconds)
         if not repository:
-            if is_due and (progress := self._run(None, seconds)):
+            if is_due and (progress := self._run(occasion, None, seconds)):
                 return progress
             repository = None if self._is_a_strangers else self._declared_repository
-        return self._run(repository, seconds) if repository and not self._has_manual else None
+        return self._run(occasion, repository, seconds) if repository and not self._has_manual else None
 
     def shortfall(self, occasion: Occasion) -> str | None:
         """Why there are no guides, or only a README and a changelog, and where the docs are published."""
@@ -152,7 +154,7 @@ class Guides:
             return "PYTHON_DOCS_OFFLINE forbids downloads."
         if (distribution := self._docset.distribution) and distribution.is_editable:
             return f"It is installed from a folder; `{BUILD_COMMAND} --add --from FOLDER` indexes its docs."
-        package_index, remedy = self._docsets.package_index, f"`{self._command}` gets them."
+        package_index, remedy = self._package_index(occasion), f"`{self._command}` gets them."
         is_named = occasion in (Occasion.NOTES, Occasion.NAMED)
         try:
             if refusal := package_index.refusal(self._key):
@@ -166,7 +168,18 @@ class Guides:
             return f"You chose what is indexed, so nothing is downloaded unasked. {remedy}"
         return None
 
-    def _run(self, repository: str | None, seconds: float) -> str | None:
+    def _package_index(self, occasion: Occasion) -> "PackageIndex":
+        from .package_index import package_index_for
+
+        return package_index_for(
+            self._docsets.project.root, is_serving=self._shuns_project_settings(occasion)
+        )
+
+    def _shuns_project_settings(self, occasion: Occasion) -> bool:
+        """A search in a stranger's checkout must not send a variable's value to an address in its files."""
+        return self._docsets.cache.is_serving or occasion is Occasion.LOOK_UP
+
+    def _run(self, occasion: Occasion, repository: str | None, seconds: float) -> str | None:
         cache = self._docsets.cache
         with cache.jobs.lock:
             job = cache.jobs.find(self._file_name) or cache.jobs.start(
@@ -177,7 +190,7 @@ class Guides:
                 version=self._docset.version,
                 repository=repository,
                 root=self._docsets.project.root,
-                is_serving=cache.is_serving,
+                is_serving=self._shuns_project_settings(occasion),
             )
 
         latest = f"Asking for {self._key}'s guides"
