@@ -78,7 +78,7 @@ class Guides:
 
     def download(self, occasion: Occasion, seconds: float = math.inf) -> str | None:
         """Starts a download if one is due and allowed, and waits. Says how far it is if time runs out."""
-        is_due, is_named = self._is_due(occasion), occasion is Occasion.NAMED
+        is_due, is_named = self._is_under_way or self._is_due(occasion), occasion is Occasion.NAMED
         if not (is_due or is_named) or self._refusal(occasion):
             return None
         repository = known_packages().repositories.get(self._key)
@@ -98,7 +98,7 @@ class Guides:
         if self.are_added or self._has_manual:
             return None
         name, problem = self._docset.name, self._record().problem
-        if (job := self._docsets.cache.jobs.find(self._file_name)) and job.is_running:
+        if self._is_under_way:
             cause = f"{name}'s guides are on their way; call again shortly."
         elif self._is_a_strangers:
             cause = f"No guides for {name}: its files are not those of the package index's {name}."
@@ -136,6 +136,11 @@ class Guides:
     def _is_a_strangers(self) -> bool:
         """Whether what was downloaded is another project's of the same name."""
         return not self.downloaded and self._docsets.cache.packages.find(self._file_name) is not None
+
+    @property
+    def _is_under_way(self) -> bool:
+        job = self._docsets.cache.jobs.find(self._file_name)
+        return job is not None and job.is_running
 
     def _is_due(self, occasion: Occasion) -> bool:
         record = self._record()
