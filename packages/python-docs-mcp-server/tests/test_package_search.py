@@ -250,6 +250,12 @@ def test_a_known_cause_comes_without_unrelated_hits(search):
     assert [hit for hit in reply["hits"] if hit["score"] < 0.6] == []
 
 
+def test_a_packages_known_cause_comes_without_pythons_docs(search):
+    reply = search("ValueError: Invalid frequency: 3Q. Failed to parse with error message: in json.loads")
+    assert '"QE"' in reply["note"]
+    assert [hit for hit in reply["hits"] if "package" not in hit] == []
+
+
 def test_a_file_that_does_not_parse_is_named(search):
     reply = search("mend a vase", package="broken")
     assert reply["hits"][0]["anchor"] == "broken.glue"

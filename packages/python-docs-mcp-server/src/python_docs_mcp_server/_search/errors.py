@@ -149,7 +149,9 @@ def _related(searched: Answer, error: PastedError, causes: list[_Cause]) -> Answ
             or len(repeated) >= max(_MESSAGE_SHARE * len(message), _MIN_WORDS)
         )
 
-    found = (shortened(each, _RELATED_CHARS) for each in searched.found if is_related(each.hit))
+    may_be_pythons = not all(each.package for each in causes)
+    candidates = (each for each in searched.found if each.package or may_be_pythons)
+    found = (shortened(each, _RELATED_CHARS) for each in candidates if is_related(each.hit))
     return replace(searched, found=tuple(found))
 
 
