@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -54,10 +53,9 @@ class GuideRecord:
 
     def _save(self) -> None:
         fields = {name: value for name, value in asdict(self).items() if name != "index"}
-        new_file = self.index.with_suffix(f".{os.getpid()}.new")
+        # In place: Windows refuses to replace a file while a server reads it, as one that waits does.
         with suppress(OSError):
-            new_file.write_text(json.dumps(fields), "utf-8")
-            new_file.replace(self.index.with_suffix(".json"))
+            self.index.with_suffix(".json").write_text(json.dumps(fields), "utf-8")
 
 
 def _agreement(distribution: Distribution, hashes: set[str]) -> float:
