@@ -20,6 +20,8 @@ def is_foreign(code: Code, modules: Container[str], packages: Packages | None) -
     """Whether the event's member is surely taken from something that none of these modules defines."""
     for owner in receiver(code, code.event.node):
         known = code.describe(owner)
+        if isinstance(known.definition, Function) and known.definition.decorator_list:
+            return False  # It is whatever its decorator returns.
         if known.definition:
             # A mixin's `self` may have any base.
             stands_alone = not (known.bases or has_unseen_base(code, owner) or last_name(owner) in _OWN_NAMES)
