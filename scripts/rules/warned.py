@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from docs_index_core.api import ApiObject, Packages
-from docs_index_core.syntax import Definition, last_name, statements
+from docs_index_core.syntax import Definition, last_name, parse, statements
 
 _WARNS = re.compile(r"(?i)deprecat|^warn|_warn(ing)?$|renam\w+_param|delete_param|make_keyword_only")
 _OF_A_CHANGE = re.compile(
@@ -53,7 +53,7 @@ def list_places(site_packages: Path, package: str) -> list[Place]:
         ):
             module = ".".join(parts).removesuffix(".__init__")
             shared = _SHARED_WARNING.findall(source)
-            for name, call in _warnings(ast.parse(source), ""):
+            for name, call in _warnings(parse(source).tree, ""):
                 warning = ast.unparse(call)
                 is_plain = last_name(call).lstrip("_").startswith("warn")
                 if is_plain and not _OF_A_CHANGE.search(warning) and not any(map(warning.count, shared)):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TypeVar, get_args
 
 from docs_index_core._errors import InvalidArgumentError, NotFoundError
+from docs_index_core._model.docs import own_text
 from docs_index_core._model.symbols import WhatsNewHeading, WhatsNewKind
 from docs_index_core._model.version import Version
-from docs_index_core._reading.reader import own_text
 from docs_index_core._storage.store import Store
 from docs_index_core._storage.whats_new import read_headings, releases_with_headings
 
