@@ -53,7 +53,7 @@ def list_places(site_packages: Path, package: str) -> list[Place]:
         ):
             module = ".".join(parts).removesuffix(".__init__")
             shared = _SHARED_WARNING.findall(source)
-            for name, call in _warnings(parse(source).tree, ""):
+            for name, call in _warnings(parse(source, is_snippet=False).tree, ""):
                 warning = ast.unparse(call)
                 is_plain = last_name(call).lstrip("_").startswith("warn")
                 if is_plain and not _OF_A_CHANGE.search(warning) and not any(map(warning.count, shared)):
