@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -90,7 +91,7 @@ def archives(html_docs, tmp_path_factory):
     }
 
 
-class Mirror(BaseHTTPRequestHandler):
+class Files(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         self.server.is_open.wait()
@@ -104,24 +105,39 @@ class Mirror(BaseHTTPRequestHandler):
         pass
 
 
+@pytest.fixture(scope="session")
+def serving():
+    """A context manager for a local server. By default it serves its `files`, and records its `requests`."""
+
+    @contextmanager
+    def serve(handler=Files, tls=None):
+        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+            if tls:
+                server.socket = tls.wrap_socket(server.socket, server_side=True)
+            server.files, server.requests, server.is_open = {}, [], threading.Event()
+            server.is_open.set()
+            thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+            thread.start()
+            yield server
+            server.shutdown()
+            thread.join()
+
+    return serve
+
+
 @pytest.fixture
-def mirror(home, archives, monkeypatch):
+def mirror(home, archives, monkeypatch, serving):
     if any((folder / "objects.inv").exists() for each in KNOWN_VERSIONS for folder in usual_folders(each)):
         pytest.skip("this machine has Python's docs installed, which would stand in for the mirror's")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
-        server.files, server.requests, server.is_open = dict(archives), [], threading.Event()
-        server.is_open.set()
+    with serving() as server:
+        server.files |= archives
         monkeypatch.delenv("PYTHON_DOCS_OFFLINE")
         monkeypatch.setenv("PYTHON_DOCS_MIRROR", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("NO_PROXY", "*")
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
         yield server
         server.is_open.set()
         with IndexBuild(Cache().python.path):  # Waits for any build.
             pass
-        server.shutdown()
-        thread.join()
 
 
 @pytest.fixture

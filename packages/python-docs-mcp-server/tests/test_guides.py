@@ -7,9 +7,8 @@ import shutil
 import ssl
 import subprocess
 import tarfile
-import threading
-from contextlib import closing, contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 import pytest
@@ -54,40 +53,14 @@ def install(name, version="1.0", code=CODE, line_end="\n"):
     Path(".venv/pyvenv.cfg").write_text("version = 3.13.1\n")
 
 
-class Files(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        body = self.server.files.get(self.path)
-        self.send_response(404 if body is None else 200)
-        self.send_header("Content-Length", str(len(body or b"")))
-        self.end_headers()
-        self.wfile.write(body or b"")
-
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def serving(handler, context=None):
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        if context:
-            server.socket = context.wrap_socket(server.socket, server_side=True)
-        server.files, server.requests = {}, []
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        yield server
-        server.shutdown()
-        thread.join()
-
-
 @pytest.fixture
-def package_index(indexed, monkeypatch):
+def package_index(indexed, monkeypatch, serving):
     """The user's package index. Python's docs are as a server leaves them, and not chosen by the user."""
     with Index.open(indexed) as index:
         docs = [index.export("3.13")]
     with IndexBuild(indexed) as build:
         build.write([], docs=docs, labels={"completes_itself": "yes"})
-    with serving(Files) as server:
+    with serving() as server:
         monkeypatch.delenv("PYTHON_DOCS_OFFLINE")
         monkeypatch.setenv("PYTHON_DOCS_PYPI_URL", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("NO_PROXY", "*")
@@ -286,7 +259,7 @@ def test_damaged_guides_fail_only_the_calls_that_need_them(ask):
     assert Cache().added_guides() == ["handbook", "tenacity"]
 
 
-class Forge(Files):
+class Forge(BaseHTTPRequestHandler):
     """git's own CGI program, behind HTTPS."""
 
     def do_GET(self):
@@ -308,9 +281,12 @@ class Forge(Files):
 
     do_POST = do_GET
 
+    def log_message(self, *_):
+        pass
+
 
 @pytest.fixture
-def forge(home, monkeypatch):
+def forge(home, monkeypatch, serving):
     """The address of a repository whose docs are left out of its archives, and changed after its tag."""
     if os.name == "nt":
         pytest.skip("git takes its certificates from Windows there")

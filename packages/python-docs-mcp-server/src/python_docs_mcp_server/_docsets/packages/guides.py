@@ -60,7 +60,7 @@ class Guides:
     @cached_property
     def index(self) -> DocsIndex | None:
         """Added guides for this version, or else downloaded ones, or else added ones for another."""
-        if self._added and not self._added.note:
+        if self._has_fitting_added:
             return self._added
         downloaded = self.downloaded
         return downloaded if downloaded and (self._has_manual or not self._added) else self._added
@@ -125,6 +125,11 @@ class Guides:
         return DocsIndex(name, index.versions[-1], index, f"{key}/", note)
 
     @property
+    def _has_fitting_added(self) -> bool:
+        """Whether the user added guides for this very version."""
+        return self._added is not None and not self._added.note
+
+    @property
     def _has_manual(self) -> bool:
         return self.downloaded is not None and "has_manual" in self.downloaded.index.labels
 
@@ -147,7 +152,7 @@ class Guides:
         if not record.problem and self._docsets.cache.packages.find(self._file_name):
             # The user's package index may have changed.
             return occasion is Occasion.NAMED and self._is_a_strangers
-        if occasion is Occasion.LOOK_UP and self._added and not self._added.note:
+        if occasion is Occasion.LOOK_UP and self._has_fitting_added:
             return False
         if occasion is Occasion.LOOK_UP or (occasion is Occasion.NOTES and record.is_sdist_empty):
             return time.time() > record.retry_at
