@@ -10,6 +10,7 @@ from docs_index_core.syntax import UNKNOWN
 from .flow import Libraries, Options
 from .outlines import may_provide, outline_of, provisions
 from .project_names import OutlinedNames
+from .records.arguments import given_to
 from .records.events import ANY_SUBJECT, Action, Event, Watchlist
 from .records.observations import Observations, Operand
 from .records.project import Outline, ProjectFile
@@ -31,6 +32,7 @@ __all__ = [
     "ProjectFile",
     "Stdlib",
     "Watchlist",
+    "given_to",
     "may_provide",
     "observe",
     "outline_of",

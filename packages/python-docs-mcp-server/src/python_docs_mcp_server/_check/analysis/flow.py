@@ -114,6 +114,10 @@ class Flow:
         """The names that `hasattr` has asked about on a value of unknown class."""
         self.handed_on: set[str] = set()
         """The variables that have been an argument of some call."""
+        self.tried_calls: set[ast.Call] = set()
+        """The calls of the code's own functions that stand where a failure is expected."""
+        self.returned_origins: dict[ast.AST, ast.expr] = {}
+        """For a function that gives a package's object: the expression that made it."""
         self.volatile = volatile_names(parsed.text)
 
     def narrow(self, versions: VersionSet) -> None:

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from docs_index_core.syntax import Function, parameters
 
+from ..analysis import given_to
 from .code import Code, identifier
 
 _MAX_VALUES = 20
@@ -70,17 +71,8 @@ def _passed(code: Code, name: str, function: ast.AST) -> list[ast.expr]:
     if not calls or not isinstance(function, Function):
         return []
     defaults = [default for parameter, default in parameters(function) if parameter.arg == name and default]
-    names = [
-        each.arg
-        for each in (*function.args.posonlyargs, *function.args.args)
-        if each.arg not in ("self", "cls")
-    ]
-    passed: list[ast.expr] = []
-    for call in calls:
-        leading = takewhile(lambda argument: not isinstance(argument, ast.Starred), call.args)
-        given = [argument for each, argument in zip(names, leading, strict=False) if each == name]
-        passed += given or [keyword.value for keyword in call.keywords if keyword.arg == name] or defaults
-    return passed
+    given = (given_to(function, call) for call in calls)
+    return [value for each in given for value in ([each[name]] if name in each else defaults)]
 
 
 def _is_changed_or_tested(code: Code, name: str, scope: ast.AST) -> bool:

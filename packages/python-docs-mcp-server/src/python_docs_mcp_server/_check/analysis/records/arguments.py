@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from docs_index_core.api import ApiParameter, Signature
+from docs_index_core.syntax import Function
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,14 @@ def bind_arguments(signature: Signature, call: ast.Call) -> dict[str, ast.expr] 
         if parameter.default is None and parameter.name not in bound and not _may_be_given(parameter, call):
             return Mismatch("missing", parameter.name)
     return bound
+
+
+def given_to(function: Function, call: ast.Call) -> dict[str, ast.expr]:
+    """The arguments in a call of one of the code's own functions, by parameter."""
+    by_position = (*function.args.posonlyargs, *function.args.args)
+    names = [each.arg for each in by_position if each.arg not in ("self", "cls")]
+    given = dict(zip(names, _before_unpacking(call.args), strict=False))
+    return given | {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
 
 
 def is_unpacking(call: ast.Call) -> bool:

@@ -68,7 +68,7 @@ class Observations:
     """What the code binds: `name`, `.attribute`, `module.attribute`, and a subclass's `.method()`."""
     values: dict[ast.AST, Value] = field(default_factory=dict[ast.AST, Value])
     origins: dict[ast.AST, ast.expr] = field(default_factory=dict[ast.AST, ast.expr])
-    """For a variable that is read: the expression that made its value."""
+    """For a variable that is read, or a helper's call: the expression that made its value."""
     guards: dict[ast.AST, Guard] = field(default_factory=dict[ast.AST, Guard])
     """For each statement, and each part of an expression that a test decides on."""
     passed_over: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))

@@ -17,7 +17,7 @@ Failure = Literal[
     "ModuleNotFoundError", "ImportError", "AttributeError", "NameError", "TypeError", "LookupError", "Warning"
 ]
 """What Python raises."""
-ONLY_DECLARED = "The value may be of another class than is declared."
+ONLY_DECLARED = "The value may be of another class."
 Position = tuple[int, int]
 """A line and a byte offset, as `ast` gives them."""
 

@@ -67,11 +67,14 @@ class Calls:
             if isinstance(given := flow.seen.values.get(keyword.value), PackageValue):
                 self._resolver.warn_of_call(keyword.value, given)
         call = node
-        if isinstance(function, UserFunction) and not function.is_imported:
-            self.unpacked_keywords.note_caller(node, function)
+        own = _own_function(function)
+        if own:
+            self.unpacked_keywords.note_caller(node, own)
         elif function and node.keywords:
             call = self.unpacked_keywords.spelt_out(node, function)
         result = function and self._resolver.call(call, function)
+        if own and own.node in flow.returned_origins:
+            flow.seen.origins[node] = flow.returned_origins[own.node]
         if function and node.keywords:
             self.unpacked_keywords.check_optional(call, function)
         if isinstance(function, SystemInfo):
@@ -136,6 +139,14 @@ class Calls:
         if function == "enumerate":
             item = item and StdlibValue("tuple", is_instance=True, exists=NO_VERSIONS, parts=(None, item))
         return iterable_of(item, like=result if isinstance(result, StdlibValue) else None)
+
+
+def _own_function(callee: Value) -> UserFunction | None:
+    """The function of this file that gets a call's arguments."""
+    if isinstance(callee, UserValue) and not callee.is_instance and callee.of.is_plain:
+        constructor = callee.own_member("__init__")
+        callee = constructor and constructor.value
+    return callee if isinstance(callee, UserFunction) and not callee.is_imported else None
 
 
 def _is_given_its_receiver(owner: Value, method: str, arguments: list[Value]) -> bool:

@@ -32,6 +32,7 @@ from ..resolving.resolver import Resolver
 from ..resolving.stdlib_resolver import iterable_of
 from ..scopes import Scope
 from .annotations import Annotations
+from .callers import Callers
 from .expressions import Expressions
 
 _MAX_CALL_DEPTH = 20
@@ -63,6 +64,7 @@ class Definitions:
         self._expressions = expressions
         self._run_block = run_block
         self._annotations = Annotations(flow, resolver, expressions)
+        self._callers = Callers(flow)
         self._postponed: deque[_Postponed] = deque()
         self._results: dict[Function, Value] = {}
         """For each function whose body has been read, what it returns."""
@@ -151,13 +153,27 @@ class Definitions:
         """Reads the functions' bodies, once the module's own code has been read."""
         flow = self._flow
         module_names = set(flow.scope.settled)
-        while self._postponed:
-            self._read(self._postponed.popleft())
+        self._read_postponed()
         # A function that is only ever named under a guard shares that guard.
         for name, found in self._found_in:
             for each in found:
                 each.reachable &= flow.mentions.get(name, ALL_VERSIONS)
         self._annotations.report_unbound(module_names | self._class_names)
+
+    def _read_postponed(self) -> None:
+        """Callers mostly stand below what they call, so the last function or class that waits goes first."""
+        waiting: dict[UserClass | Function, list[_Postponed]] = {}
+        while self._postponed or waiting:
+            if not self._postponed:
+                for body in waiting.popitem()[1]:
+                    self._read(body)
+                continue
+            body = self._postponed.popleft()
+            called_as = body.owner.node if body.owner and body.node.name == "__init__" else body.node
+            if body.owner in waiting or self._callers.are_awaited(body.node, called_as.name):
+                waiting.setdefault(body.owner or body.node, []).append(body)
+            else:
+                self._read(body)
 
     def _result(self, body: _Postponed) -> Value:
         """What all of a function's `return` statements agree on, or else what its annotation says."""
@@ -187,7 +203,8 @@ class Definitions:
         uses, events = len(seen.uses), len(seen.events)
         with flow.inside(scope, (*body.parents, node)), flow.at(body.reachable, ()):
             for name, value in values.items():
-                flow.bind(name, value)
+                passed = self._callers.passed(node, name)
+                flow.bind(name, value or passed.value, passed.origin)
             self._run_block(node.body)
         seen.needs_compiler |= is_async and scope.yields and bool(scope.returned)
         if not node.decorator_list and not node.name.endswith("__"):
@@ -196,6 +213,10 @@ class Definitions:
         is_guard = len(scope.returned) == 1 and isinstance(result, Condition)
         if is_guard or isinstance(result, StdlibValue | PackageValue | UserValue):
             self._results[node] = shared(result)
+        # A method may be overridden, so only a function's result has one origin.
+        has_one_origin = isinstance(result, PackageValue) and len(scope.returned) == 1 and not body.owner
+        if has_one_origin and isinstance(last := node.body[-1], ast.Return) and last.value:
+            flow.returned_origins[node] = seen.origins.get(last.value, last.value)
 
     def _parameters(self, body: _Postponed) -> dict[str, Value]:
         arguments = body.node.args

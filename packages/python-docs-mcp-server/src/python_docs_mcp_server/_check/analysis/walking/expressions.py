@@ -26,6 +26,8 @@ from ..records.values import (
     StdlibValue,
     SystemInfo,
     UnknownImport,
+    UserFunction,
+    UserValue,
     Value,
     is_instance,
     join,
@@ -223,14 +225,15 @@ class Expressions:
         if node.args and type(node.args[-1]) is ast.Lambda and "raises" in name.lower():
             self.evaluate_items(node.args[:-1])
             return self.evaluate_in(NO_VERSIONS, node.args[-1])
-        arguments = [self._argument(argument) for argument in node.args]
+        is_own = isinstance(function, UserFunction | UserValue)
+        arguments = [self._argument(argument, is_followed=is_own) for argument in node.args]
         if node.keywords:
             self.evaluate_keywords(node.keywords)
         self._flow.unused = None if is_used else node
         return self.calls.result(node, name, function, arguments)
 
-    def _argument(self, node: ast.expr) -> Value:
-        self._flow.unused = node
+    def _argument(self, node: ast.expr, *, is_followed: bool = False) -> Value:
+        self._flow.unused = None if is_followed else node
         if type(node) is ast.Name:
             self._flow.handed_on.add(node.id)
         return self._unpacked(node) if type(node) is ast.Starred else self.evaluate(node)

@@ -58,6 +58,8 @@ class UnpackedKeywords:
 
     def note_caller(self, call: ast.Call, function: UserFunction) -> None:
         self._flow.seen.calls[function.node].append(call)
+        if self._flow.try_blocks:
+            self._flow.tried_calls.add(call)
         if call.keywords and function.node.args.kwarg and not function.node.decorator_list:
             self._callers[function.node].append(self._site(call, function))
 

@@ -6,7 +6,7 @@ from docs_index_core.syntax import last_name
 
 from ..code import Code
 from .calls import argument, keyword, lacks
-from .context import uses
+from .context import scope, uses
 from .registry import Nodes, step
 from .values import entries, index, items, made_by, sources, value
 
@@ -50,17 +50,26 @@ def _spelled_out(code: Code, call: ast.Call) -> Columns:
 
 def _as_changed(code: Code, table: ast.AST, columns: Columns) -> Columns:
     """After what the lines before the event's assign to the table's columns, or take out."""
+    event = code.event.node
     for use in uses(code, table):
         outer = code.parent(use)
-        if not isinstance(outer, ast.expr) or outer.lineno >= getattr(code.event.node, "lineno", 0):
+        if not isinstance(outer, ast.expr):
             continue
-        if isinstance(outer, ast.Subscript) and not isinstance(outer.ctx, ast.Load):
-            names = _names(code, index(code, outer))
-            assigned = [cell for column in value(code, outer) for cell in _parts(code, column)]
-            columns = [(name, cell) for name, cell in columns if name not in names]
-            columns += [(name, cell) for name in names for cell in assigned]
-        elif last_name(outer) == "pop" or keyword(code, code.parent(outer) or outer, "inplace"):
+        is_stored = isinstance(outer, ast.Subscript) and not isinstance(outer.ctx, ast.Load)
+        if not (
+            is_stored or last_name(outer) == "pop" or keyword(code, code.parent(outer) or outer, "inplace")
+        ):
+            continue
+        is_later = outer.lineno >= getattr(event, "lineno", 0)
+        if is_later and scope(code, use) == scope(code, event):
+            continue
+        # The lines of different functions do not run in the order in which they stand.
+        if not is_stored or is_later or scope(code, use) not in (scope(code, event), scope(code, table)):
             return []
+        names = _names(code, index(code, outer))
+        assigned = [cell for column in value(code, outer) for cell in _parts(code, column)]
+        columns = [(name, cell) for name, cell in columns if name not in names]
+        columns += [(name, cell) for name in names for cell in assigned]
     return columns
 
 
