@@ -10,6 +10,14 @@ IMPORTS = "import asyncio, datetime, enum, random, re, sqlite3, sys, http.cookie
 COLOR = "class Color(str, enum.Enum):\n    RED = 'red'\n"
 COOKIES = "def add(name):\n    jar = http.cookies.SimpleCookie()\n"
 
+MODES = "MODES = {'text': 'rU', 'binary': 'rb'}\n"
+READER = """class Reader:
+    def __init__(self, mode):
+        self.mode = mode
+    def read(self):
+        return open(path, self.mode)
+"""
+
 
 @pytest.fixture(scope="module")
 def check():
@@ -48,6 +56,12 @@ def test_code_that_surely_fails_is_an_error(check, code):
         "def pick(pool):\n    return random.sample(pool, 1)\npick({1, 2})",
         "def read(path, mode='rU'):\n    return open(path, mode)\nread('a')",
         "[re.compile(each) for each in ('a', '^(?i)b')]",
+        "def read(path, mode='rU'):\n    return open(path, mode)",
+        "def read(path, mode=None):\n    return open(path, mode or 'rU')",
+        "def read(mode):\n    return open(path, mode)\ndef load(mode):\n    read(mode)\nload('rU')",
+        MODES + "def read(kind):\n    mode = MODES[kind]\n    return open(path, mode)",
+        MODES + "open(path, MODES.get('text'))",
+        READER + "Reader('rU')",
         "random.randrange(size / 2)",
         "def main():\n    asyncio.get_event_loop().run_forever()",
         "try:\n    random.sample({1}, 1)\nexcept Exception:\n    pass",
@@ -66,6 +80,9 @@ def test_code_that_may_go_wrong_is_a_warning(check, code):
     "code",
     [
         "random.sample(pool, 1)",
+        MODES + "open(path, MODES['binary'])",
+        READER + "Reader('r')",
+        "def read(mode='rU'):\n    if mode != 'rU':\n        open(path, mode)",
         "def sample(pool, size): ...\nsample({1}, 1)",
         "def pick(pool):\n    pool = sorted(pool)\n    return random.sample(pool, 1)\npick({1})",
         "if sys.version_info < (3, 11):\n    random.sample({1}, 1)",

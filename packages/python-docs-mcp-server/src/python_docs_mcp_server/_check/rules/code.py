@@ -52,10 +52,10 @@ class Code:
         node = self.origin(node)
         return self._seen.text(node) if isinstance(node, ast.expr) else None
 
-    def supposing(self, variable: ast.Name, value: ast.expr) -> "Code":
-        """The same code, as if a variable had this value."""
+    def supposing(self, node: ast.expr, value: ast.expr) -> "Code":
+        """The same code, as if an expression had this value."""
         supposed = copy(self)
-        supposed._supplied = {variable: value}
+        supposed._supplied = {node: value}
         return supposed
 
     def calls_of(self, function: ast.AST) -> list[ast.Call]:
@@ -141,3 +141,9 @@ def identifier(node: ast.AST) -> str:
             return identifier(target)
         case _:
             return ""
+
+
+def field(node: ast.AST, name: str) -> list[ast.AST]:
+    """The nodes in a field, whether it holds one, many or none."""
+    held = getattr(node, name, None)
+    return [each for each in (held if isinstance(held, list) else [held]) if isinstance(each, ast.AST)]

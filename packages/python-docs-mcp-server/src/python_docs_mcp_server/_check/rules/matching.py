@@ -17,7 +17,7 @@ from .code import Code
 from .conditions import compile_condition
 from .owners import is_foreign, is_of_a_package, is_patched, may_be_patched
 from .rule import Rule, Topic, includes, topics
-from .variables import values_given_to, variables_in
+from .variables import inputs_of, values_given_to
 from .wording import concerns, verdict_on
 
 _WHOLE_STATEMENTS = ("class", "try", "annotation")
@@ -102,10 +102,10 @@ class Rules:
                 yield rule, found, _is_proven(rule, code)
             elif found := _holds(rule.may, code, node) or self._holds_across(rule, code):
                 yield rule, found, False
-            elif rule.when:
+            else:
                 suppositions = _suppositions(code) if suppositions is None else suppositions
                 # Whatever supplies a value may be under a guard of its own, so this is never sure.
-                if any(_holds(rule.when, each, node) for each in suppositions):
+                if any(self._may_hold(rule, each) for each in suppositions):
                     yield rule, [node], False
 
     def _candidates(self, code: Code, targets: Targets) -> Iterator[Rule]:
@@ -130,6 +130,12 @@ class Rules:
         if topic.package:
             return not is_foreign(code, topic.mentions, self._packages)
         return not is_of_a_package(code, self._packages)
+
+    def _may_hold(self, rule: Rule, code: Code) -> bool:
+        conditions = (rule.when, rule.may) if rule.package else (rule.when,)
+        return bool(
+            any(_holds(each, code, code.event.node) for each in conditions) or self._holds_across(rule, code)
+        )
 
     def _holds_across(self, rule: Rule, code: Code) -> Sequence[ast.AST]:
         before = self._upgraded_from.package(rule.package) if rule.across and self._upgraded_from else None
@@ -188,12 +194,12 @@ def _holds(condition: str, code: Code, node: ast.AST) -> Sequence[ast.AST]:
 
 
 def _suppositions(code: Code) -> list[Code]:
-    """The code as it would be with each value that the event's variables are given."""
+    """The code as it would be with each value that the event's inputs may have."""
     if code.event.action not in ("call", "read", "operator") or code.event.subject == "isinstance":
         return []
     scope = code.event.parents[-1] if code.event.parents else code.tree
-    variables = variables_in(code.event.node)
-    return [code.supposing(each, value) for each in variables for value in values_given_to(code, each, scope)]
+    inputs = inputs_of(code.event.node)
+    return [code.supposing(each, value) for each in inputs for value in values_given_to(code, each, scope)]
 
 
 def _places_of(event: Event, found: Sequence[ast.AST]) -> list[ast.AST]:

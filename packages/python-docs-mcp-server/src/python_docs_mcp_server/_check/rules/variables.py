@@ -1,36 +1,78 @@
-"""The values that a parameter or a loop's variable is given, which the analysis does not follow."""
+"""The values that an expression may have, where the analysis knows no single one."""
 
 import ast
+from collections.abc import Sequence
 from itertools import takewhile
 
-from docs_index_core.syntax import Function, parameters
+from docs_index_core.syntax import UNKNOWN, Function, parameters
 
 from ..analysis import given_to
-from .code import Code, identifier
+from .code import Code, field, identifier
 
 _MAX_VALUES = 20
+_MAX_STEPS = 3
 
 
-def variables_in(node: ast.AST) -> list[ast.Name]:
-    """Those that are a call's receiver or arguments, or the operands of another expression."""
+def inputs_of(node: ast.AST) -> list[ast.expr]:
+    """A call's receiver and arguments, or the operands of another expression."""
     if isinstance(node, ast.Call):
         parts = [*node.args, *(keyword.value for keyword in node.keywords), getattr(node.func, "value", None)]
     else:
         parts = ast.iter_child_nodes(node) if isinstance(node, ast.expr) else ()
-    return [part for part in parts if isinstance(part, ast.Name)]
+    return [part for part in parts if isinstance(part, ast.expr) and not isinstance(part, ast.Constant)]
 
 
-def values_given_to(code: Code, variable: ast.Name, scope: ast.AST) -> list[ast.expr]:
-    """Those of which something is known. `scope` is the function or module that the variable is read in."""
-    if code.origin(variable) is not variable:
-        return []
-    given = _passed(code, variable.id, scope) or _looped_over(code, variable)
-    known = [
-        each
-        for each in given[:_MAX_VALUES]
-        if code.origin(each) is not each or not isinstance(each, ast.Name)
+def values_given_to(code: Code, node: ast.expr, scope: ast.AST, steps: int = _MAX_STEPS) -> list[ast.expr]:
+    """Those of which something is known. `scope` is the function or module that `node` is read in."""
+    known: list[ast.expr] = []
+    for value, around in _alternatives(code, code.origin(node), scope)[:_MAX_VALUES] if steps else ():
+        is_known = code.origin(value) is not value or not isinstance(value, ast.Name)
+        known += values_given_to(code, value, around, steps - 1) or ([value] if is_known else [])
+    is_in_doubt = known and _is_changed_or_tested(code, node, scope)
+    return [] if is_in_doubt else known[:_MAX_VALUES]
+
+
+def _alternatives(code: Code, node: ast.AST, scope: ast.AST) -> list[tuple[ast.expr, ast.AST]]:
+    """Each with the scope that it stands in."""
+    match node:
+        case ast.Name(name) if passed := _passed(code, name, scope):
+            return [(each, scope_of(code, each)) for each in passed]
+        case ast.Name():
+            return [(each, scope) for each in _looped_over(code, node)]
+        case ast.Attribute(ast.Name("self"), name):
+            return _assigned_by_constructor(code, node, name)
+        case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
+            return [(each, scope) for each in _held_under(code, table, key)]
+        case ast.BoolOp(ast.Or(), [*_, fallback]):
+            return [(fallback, scope)]
+        case _:
+            return []
+
+
+def scope_of(code: Code, node: ast.AST) -> ast.AST:
+    return next(iter(code.definitions_around(node)), code.tree)
+
+
+def _assigned_by_constructor(code: Code, node: ast.AST, name: str) -> list[tuple[ast.expr, ast.AST]]:
+    classes = [each for each in code.definitions_around(node) if isinstance(each, ast.ClassDef)][:1]
+    constructors = (each for class_ in classes for each in class_.body if identifier(each) == "__init__")
+    return [
+        (statement.value, constructor)
+        for constructor in constructors
+        for statement in getattr(constructor, "body", ())
+        if isinstance(statement, ast.Assign)
+        and isinstance(statement.targets[0], ast.Attribute)
+        and identifier(statement) == name
     ]
-    return [] if known and _is_changed_or_tested(code, variable.id, scope) else known
+
+
+def _held_under(code: Code, table: ast.expr, key: ast.expr) -> list[ast.expr]:
+    """The values of a dict that is spelled out, but for those under another constant."""
+    display, wanted = code.origin(table), code.describe(key).literal
+    if not isinstance(display, ast.Dict):
+        return []
+    entries = zip(display.keys[:_MAX_VALUES], display.values, strict=False)
+    return [held for each, held in entries if each and wanted in (UNKNOWN, code.describe(each).literal)]
 
 
 def loop_that_binds(code: Code, variable: ast.Name) -> ast.For | ast.comprehension | None:
@@ -66,22 +108,30 @@ def _looped_over(code: Code, variable: ast.Name) -> list[ast.expr]:
 
 
 def _passed(code: Code, name: str, function: ast.AST) -> list[ast.expr]:
-    """What the file's own calls pass for a parameter, or its default where they pass nothing."""
+    """What the file's own calls pass for a parameter, or else its default."""
     calls = code.calls_of(function)[:_MAX_VALUES]
-    if not calls or not isinstance(function, Function):
+    if not isinstance(function, Function):
         return []
     defaults = [default for parameter, default in parameters(function) if parameter.arg == name and default]
-    given = (given_to(function, call) for call in calls)
+    given = [given_to(function, call) for call in calls] or [{}]
     return [value for each in given for value in ([each[name]] if name in each else defaults)]
 
 
-def _is_changed_or_tested(code: Code, name: str, scope: ast.AST) -> bool:
+def _is_changed_or_tested(code: Code, node: ast.AST, scope: ast.AST) -> bool:
     """Code that tests a variable, as for None or for its class, keeps some values from going further."""
-    key = _is_changed_or_tested, scope
-    if key not in code.remembered:
-        statements = code.descendants(scope)
-        parts = [each.test for each in statements if isinstance(each, ast.If | ast.IfExp)]
-        parts += (target for each in statements if isinstance(each, ast.Assign) for target in each.targets)
-        names = {each.id: each for part in parts for each in ast.walk(part) if isinstance(each, ast.Name)}
-        code.remembered[key] = list(names.values())
-    return name in map(identifier, code.remembered[key])
+    doubtful = _names_in(code, scope, "test")
+    # A variable with an origin holds just what was last assigned to it.
+    if code.origin(node) is node:
+        doubtful = [*doubtful, *_names_in(code, scope, "targets")]
+    return any(type(each) is type(node) and identifier(each) == identifier(node) for each in doubtful)
+
+
+def _names_in(code: Code, scope: ast.AST, field_name: str) -> Sequence[ast.AST]:
+    """One of each name and attribute that stands in this field of any node in the scope."""
+    if (field_name, scope) not in code.remembered:
+        parts = (part for outer in code.descendants(scope) for part in field(outer, field_name))
+        named = (each for part in parts for each in ast.walk(part) if identifier(each))
+        code.remembered[field_name, scope] = list(
+            {(type(each), identifier(each)): each for each in named}.values()
+        )
+    return code.remembered[field_name, scope]

@@ -5,9 +5,9 @@ from itertools import chain, pairwise, takewhile
 
 from docs_index_core.syntax import Function
 
-from ..code import CATCH_ALL, Code, identifier
+from ..code import CATCH_ALL, Code, field, identifier
 from .calls import is_argument
-from .registry import Nodes, field, step, test
+from .registry import Nodes, step, test
 from .values import syntax
 
 _MAX_NEIGHBOURS = 50

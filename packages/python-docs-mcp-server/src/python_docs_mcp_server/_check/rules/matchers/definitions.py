@@ -7,7 +7,7 @@ from docs_index_core.syntax import is_generator as has_yield
 from docs_index_core.syntax import parameters as parameters_of
 
 from ..code import Code, identifier
-from ..variables import loop_that_binds, values_given_to
+from ..variables import loop_that_binds, scope_of, values_given_to
 from .registry import Nodes, step, test
 from .values import is_among, is_unknown, made_by, names
 
@@ -124,6 +124,5 @@ def enum(code: Code, node: ast.AST) -> Nodes:
 def _enum_of_variable(code: Code, variable: ast.Name) -> Nodes:
     if (loop := loop_that_binds(code, variable)) and is_enum(code, loop.iter):
         return definition(code, loop.iter)
-    scope = next(iter(code.definitions_around(variable)), code.tree)
-    given = values_given_to(code, variable, scope)
+    given = values_given_to(code, variable, scope_of(code, variable))
     return [class_ for each in given if isinstance(each, ast.Attribute) for class_ in enum(code, each)]

@@ -7,10 +7,10 @@ from typing import Literal
 
 from docs_index_core.syntax import Definition
 
-from ..code import Code, identifier
+from ..code import Code, field, identifier
 from .calls import argument, keyword, lacks
 from .context import earlier, function, is_under_main_guard, parent, references
-from .registry import Nodes, field, step, test
+from .registry import Nodes, step, test
 from .values import entry, items, receiver, value
 
 _NODE_FIELD = re.compile(r"(\w+)([?*]*) (\w+)")

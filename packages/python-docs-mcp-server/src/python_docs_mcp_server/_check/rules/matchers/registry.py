@@ -23,9 +23,3 @@ def test(function: _Test) -> _Test:
     """Keeps the nodes of which it is true."""
     TESTS[function.__name__] = function
     return function
-
-
-def field(node: ast.AST, name: str) -> list[ast.AST]:
-    """The nodes in a field, whether it holds one, many or none."""
-    held = getattr(node, name, None)
-    return [each for each in (held if isinstance(held, list) else [held]) if isinstance(each, ast.AST)]

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from docs_index_core.syntax import UNKNOWN, Function, parameters
 
-from ..code import Code, identifier
-from .registry import Nodes, field, step, test
+from ..code import Code, field, identifier
+from .registry import Nodes, step, test
 
 _NUMBERS = {"float", "complex", "decimal.Decimal", "fractions.Fraction"}
 _MAX_SOURCES = 50
