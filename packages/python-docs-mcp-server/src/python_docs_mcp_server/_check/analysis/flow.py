@@ -17,7 +17,7 @@ from .records.events import ANY_SUBJECT, Action, Event, Guard, Parent, Watchlist
 from .records.observations import Observations
 from .records.project import ProjectFile
 from .records.stdlib import Stdlib
-from .records.uses import Failure, SyntaxUse, Use, position_of
+from .records.uses import Failure, PackageProblem, SyntaxUse, Use, position_of
 from .records.values import UNKNOWN_VARIABLE, Value, Variable
 from .records.versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
 from .scopes import Branch, Scope, attribute_assignments, sets_any_attribute, volatile_names
@@ -199,6 +199,18 @@ class Flow:
             if block.expects(failure):
                 return block
         return None
+
+    def use(self, node: ast.AST, name: str, problem: PackageProblem) -> Use:
+        return Use(position_of(node), name, problem, self.reachable)
+
+    def record_in_package(self, use: Use, failure: Failure) -> None:
+        """A package has one release, so a use fails on every Python or on none."""
+        if not use.is_as_installed:
+            return
+        is_warning = failure == "Warning"
+        if not is_warning and (block := self.block_expecting(failure)):
+            block.fails_in_package = True
+        self.record(use, failure, NO_VERSIONS if is_warning else ALL_VERSIONS)
 
     def record(self, use: Use, failure: Failure, fails_on: VersionSet) -> None:
         """Keeps a use, unless the code expects its failure. Then nothing follows it where it fails."""

@@ -2,30 +2,24 @@
 
 import ast
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
-from docs_index_core.api import ApiObject, Call, Instance, Missing, Packages, Signature
+from docs_index_core.api import ApiObject, Instance, Missing, Packages
 from docs_index_core.history import spelt_like
 
 from .. import guards
 from ..flow import Flow
-from ..records.arguments import Mismatch, bind_arguments
 from ..records.observations import PackageCall
 from ..records.uses import (
     DeprecatedInPackage,
     Failure,
     MissingFromPackage,
-    PackageProblem,
-    RefusedByPackage,
-    Suppliers,
-    Use,
-    position_of,
 )
 from ..records.values import MAX_NAME, PackageValue, StdlibValue, UserValue, Value
-from ..records.versions import ALL_VERSIONS, NO_VERSIONS
+from ..records.versions import NO_VERSIONS
 from . import proof
 from .overloads import chosen_result
+from .package_arguments import PackageArguments
 from .stdlib_resolver import StdlibResolver
 
 _MIN_MEMBERS_OF_DECLARED = 10
@@ -40,6 +34,7 @@ class PackageResolver:
         self._flow = flow
         self._stdlib = stdlib
         self.packages = packages
+        self.arguments = PackageArguments(flow, packages)
         self._imported: dict[str, ApiObject] = {}
 
     def module(self, node: ast.AST, name: str) -> Value:
@@ -125,9 +120,7 @@ class PackageResolver:
         is_held = found.kind in ("property", "attribute")
         name = found.name.rpartition(".")[2]
         if found.deprecation and (is_held or found.kind == "module" or found.deprecation.when == "accessed"):
-            self._report(
-                self._use(node, found.name, DeprecatedInPackage(found, found.deprecation)), "Warning"
-            )
+            self._warn(node, DeprecatedInPackage(found, found.deprecation))
             found = replace(found, deprecation=None)
         if owner is None:
             return PackageValue(found)
@@ -143,6 +136,9 @@ class PackageResolver:
         value.is_declared |= bool(is_placeholder) and not held.is_exact
         instance = self._instance(held, value)
         return replace(instance, is_shared=True) if isinstance(instance, PackageValue) else instance
+
+    def _warn(self, node: ast.AST, problem: DeprecatedInPackage) -> None:
+        self._flow.record_in_package(self._flow.use(node, problem.found.name, problem), "Warning")
 
     def _missing(
         self,
@@ -164,10 +160,12 @@ class PackageResolver:
             return
         if self._is_mere_mark(owner) or self._is_extended(owner, again):
             return
-        use = self._use(node, f"{again.owner.name}.{again.name}", MissingFromPackage(again, owner.target))
+        use = self._flow.use(
+            node, f"{again.owner.name}.{again.name}", MissingFromPackage(again, owner.target)
+        )
         proof.note_doubts(use, owner, again.name, is_called=is_called)
         use.excuse = "" if proof.is_settled(again) else excuse or use.excuse
-        self._report(use, failure)
+        self._flow.record_in_package(use, failure)
 
     def _missing_from_subclass(
         self, node: ast.AST, owner: UserValue, lacking: list[tuple[PackageValue, Missing]]
@@ -186,9 +184,6 @@ class PackageResolver:
         excuse = "" if owner.is_exact or owner.is_super else "A subclass outside the project may define it."
         return self._missing(node, *lacking[-1], "AttributeError", is_called=True, excuse=excuse)
 
-    def check_inherited_constructor(self, node: ast.Call, base: ApiObject) -> None:
-        self._arguments(node, PackageValue(base))
-
     def call(self, node: ast.Call, function: PackageValue) -> Value:
         """Checks the arguments of a call, and gives its result."""
         if isinstance(function.target, Instance):
@@ -200,7 +195,7 @@ class PackageResolver:
         self.warn_of_call(node.func, function)
         if self._flow.options.records_all:
             self._flow.seen.package_calls.append(PackageCall(node, function, self._flow.guard))
-        self._arguments(node, function)
+        self.arguments.check(node, function)
         # Finding out what a function returns can take reading many more modules.
         is_needed = callee.kind == "class" or node is not self._flow.unused
         result = self.result(node, function) if is_needed else None
@@ -230,9 +225,7 @@ class PackageResolver:
         """For a call, and for a use as a decorator or a base class."""
         callee = function.target
         if isinstance(callee, ApiObject) and callee.deprecation:
-            self._report(
-                self._use(node, callee.name, DeprecatedInPackage(callee, callee.deprecation)), "Warning"
-            )
+            self._warn(node, DeprecatedInPackage(callee, callee.deprecation))
 
     def result(
         self, node: ast.Call | None, function: PackageValue, *, awaited: bool = False, entered: bool = False
@@ -309,96 +302,6 @@ class PackageResolver:
             if name.endswith(class_name) and name != class_name
         )
 
-    def _arguments(self, node: ast.Call, function: PackageValue) -> None:
-        callee = function.definition
-        if not (call := self.packages.call(callee, function.receiver)):
-            return
-        given, mismatches = _bind_to_first_fitting(call.signatures, node)
-        given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
-        unless = (f".{callee.name.rpartition('.')[2]}",)
-        old_names = [each for each in call.deprecated_arguments if each.name in given]
-        for argument in old_names:
-            if not self._is_default(given[argument.name], argument.name, call):
-                problem = DeprecatedInPackage(callee, argument.deprecation, argument.name)
-                self._report(
-                    self._use(_keyword(node, argument.name), callee.name, problem, unless), "Warning"
-                )
-        # A decorator that takes an old keyword passes it on under a name that we do not know.
-        is_renamed = any(each.name not in _parameter_names(call) for each in old_names)
-        if removed := next((each for each in call.removed_arguments if each.name in given), None):
-            mismatch = Mismatch("unknown keyword", removed.name)
-            self._refuse(
-                node, function, RefusedByPackage(callee, Signature(()), mismatch, removed.deprecation.advice)
-            )
-        elif mismatches and call.is_certain and not is_renamed and self._is_surely_refused(node, function):
-            place = _most_telling(mismatches)
-            self._refuse(node, function, RefusedByPackage(callee, call.signatures[place], mismatches[place]))
-
-    def _is_surely_refused(self, node: ast.Call, function: PackageValue) -> bool:
-        # `yaml.load(file)` is right if `yaml` is not the module, but some object of that name.
-        if function.is_guessed or not self._flow.reachable:
-            return False
-        call = self.packages.call(function.definition, function.receiver, is_thorough=True)
-        return bool(call and call.is_certain and _bind_to_first_fitting(call.signatures, node)[1])
-
-    def _refuse(self, node: ast.Call, function: PackageValue, problem: RefusedByPackage) -> None:
-        name = problem.callee.name
-        use = self._use(_keyword(node, problem.mismatch.parameter), name, problem)
-        receiver = replace(function, target=function.receiver or function.target)
-        proof.note_doubts(use, receiver, name.rpartition(".")[2], is_called=True)
-        # Many classes have a method of that name, and only a subclass's can stand in for it.
-        use.suppliers = min(use.suppliers, Suppliers.SUBCLASSES)
-        self._report(use, "TypeError")
-
-    def _is_default(self, argument: ast.expr, name: str, call: Call) -> bool:
-        """A function cannot tell its default from no argument, so it does not warn of it."""
-        defaults = {
-            each.default
-            for signature in call.signatures
-            for each in signature.parameters
-            if each.name == name
-        }
-        return repr(self._flow.seen.literal(argument)) in defaults
-
-    def _use(self, node: ast.AST, name: str, problem: PackageProblem, unless: tuple[str, ...] = ()) -> Use:
-        return Use(position_of(node), name, problem, self._flow.reachable, unless=unless)
-
-    def _report(self, use: Use, failure: Failure) -> None:
-        flow = self._flow
-        if not use.is_as_installed:
-            return
-        is_warning = failure == "Warning"
-        if not is_warning and (block := flow.block_expecting(failure)):
-            block.fails_in_package = True
-        flow.record(use, failure, NO_VERSIONS if is_warning else ALL_VERSIONS)
-
-
-def _bind_to_first_fitting(
-    signatures: Sequence[Signature], call: ast.Call
-) -> tuple[dict[str, ast.expr], list[Mismatch]]:
-    """The arguments by parameter if a signature fits, and else why each does not."""
-    mismatches: list[Mismatch] = []
-    for signature in signatures:
-        bound = bind_arguments(signature, call)
-        if not isinstance(bound, Mismatch):
-            return bound, []
-        mismatches.append(bound)
-    return {}, mismatches
-
 
 def _chooses_class(call: ast.Call) -> bool:
     return any(keyword.arg and _CLASS_KEYWORD.search(keyword.arg) for keyword in call.keywords)
-
-
-def _parameter_names(call: Call) -> set[str]:
-    return {each.name for signature in call.signatures for each in signature.parameters}
-
-
-def _keyword(call: ast.Call, name: str) -> ast.AST:
-    """The keyword of that name, or else what is called."""
-    return next((keyword for keyword in call.keywords if keyword.arg == name), call.func)
-
-
-def _most_telling(mismatches: Sequence[Mismatch]) -> int:
-    """Which overload's complaint to give: the last of those that most of them make."""
-    return max(reversed(range(len(mismatches))), key=lambda place: mismatches.count(mismatches[place]))

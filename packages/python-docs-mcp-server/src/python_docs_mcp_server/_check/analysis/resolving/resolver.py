@@ -237,7 +237,7 @@ class Resolver:
         match class_.of.foreign_bases:
             case [PackageValue(ApiObject(kind="class") as base)] if self.packages and class_.is_exact:
                 if class_.of.is_plain and not class_.of.defines("__init__"):
-                    self.packages.check_inherited_constructor(node, base)
+                    self.packages.arguments.check(node, PackageValue(base))
             case _:
                 pass
 
