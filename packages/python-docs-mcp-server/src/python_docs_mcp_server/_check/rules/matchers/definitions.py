@@ -41,7 +41,7 @@ def decorated(code: Code, node: ast.AST) -> Nodes:
     ]
 
 
-def _lineage(code: Code, node: ast.AST) -> list[ast.ClassDef]:
+def lineage(code: Code, node: ast.AST) -> list[ast.ClassDef]:
     """A class, or that of an instance, and its ancestors in the code."""
     found = [each for each in definition(code, node) if isinstance(each, ast.ClassDef)]
     for class_ in found:
@@ -58,20 +58,20 @@ def _unsubscripted(base: ast.expr) -> ast.expr:
 @step
 def member(code: Code, node: ast.AST, *wanted: str) -> Nodes:
     """The statements that define these names in a class, or in its ancestors in the code."""
-    return [each for class_ in _lineage(code, node) for each in class_.body if identifier(each) in wanted]
+    return [each for class_ in lineage(code, node) for each in class_.body if identifier(each) in wanted]
 
 
 @test
 def has_unseen_base(code: Code, node: ast.AST) -> bool:
     """A class has an ancestor that is neither in the file nor a library's, and so may have any member."""
-    all_bases = (_unsubscripted(base) for class_ in _lineage(code, node) for base in class_.bases)
+    all_bases = (_unsubscripted(base) for class_ in lineage(code, node) for base in class_.bases)
     return code.describe(node).has_unseen_base or any(is_unknown(code, base) for base in all_bases)
 
 
 @test
 def inherits(code: Code, node: ast.AST, *patterns: str) -> bool:
     """A class, or an ancestor in the code, has one of these as a base."""
-    all_bases = (_unsubscripted(base) for class_ in _lineage(code, node) for base in class_.bases)
+    all_bases = (_unsubscripted(base) for class_ in lineage(code, node) for base in class_.bases)
     return any(is_among(code.describe(base).name, patterns) for base in all_bases)
 
 

@@ -9,9 +9,9 @@ from docs_index_core.syntax import Definition
 
 from ..code import Code, field, identifier
 from .calls import argument, keyword, lacks
-from .context import earlier, function, is_under_main_guard, parent, references
+from .context import earlier, function, is_under_main_guard
 from .registry import Nodes, step, test
-from .values import entry, items, receiver, value
+from .values import items, receiver, value
 
 _NODE_FIELD = re.compile(r"(\w+)([?*]*) (\w+)")
 _POSITION_FIELDS = ("lineno", "col_offset", "end_lineno", "end_col_offset")
@@ -68,26 +68,6 @@ def is_reversed_box(code: Code, node: ast.AST) -> bool:
             return right < left or bottom < top
         case _:
             return False
-
-
-@test
-def is_omitted_by_a_call(code: Code, node: ast.AST) -> bool:
-    """It is a field of a class, and the file calls that class without it."""
-    calls = (code.parent(name) for class_ in parent(code, node) for name in references(code, class_))
-    return any(isinstance(call, ast.Call) and lacks(code, call, 0, identifier(node)) for call in calls)
-
-
-@step
-def given_values(code: Code, node: ast.AST) -> Nodes:
-    """What the file passes for a field: as a keyword to its class, or in a dict to a method of the class."""
-    found: list[ast.AST] = []
-    for name in (name for class_ in parent(code, node) for name in references(code, class_)):
-        outer = code.parent(name) or name
-        found += keyword(code, outer, identifier(node))
-        if isinstance(outer, ast.Attribute):
-            for data in argument(code, code.parent(outer) or outer, 0):
-                found += entry(code, data, identifier(node))
-    return found
 
 
 @step
