@@ -13,7 +13,7 @@ from python_docs_mcp_server._mcp.tools import TOOLS
 ROOT = Path(__file__).parents[1]
 PAGES = [
     page
-    for pattern in ("*.md", "docs/*.md", ".github/*.md", "packages/*/*.md")
+    for pattern in ("*.md", "docs/**/*.md", ".github/*.md", "packages/*/*.md")
     for page in ROOT.glob(pattern)
 ]
 ARGUMENTS = ["--from", "/path/to/clone", "python-docs-mcp-server"]

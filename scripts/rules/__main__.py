@@ -1,4 +1,4 @@
-"""Keeps the checker's rules true. docs/rules.md says how to add one.
+"""Keeps the checker's rules true. docs/contributing/rules.md says how to add one.
 
     python scripts/rules update [TOPIC]... [--python PYTHON]... [--environments FOLDER]
     python scripts/rules notes python INDEX

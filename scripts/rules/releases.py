@@ -24,7 +24,7 @@ class Release:
 
 @dataclass(frozen=True, slots=True)
 class Package:
-    """A file of `packages/`. docs/rules.md describes it."""
+    """A file of `packages/`. docs/contributing/rules.md describes it."""
 
     releases: list[Release]
     """Oldest first."""

@@ -1,4 +1,4 @@
-"""A change of behaviour, as a row of data. docs/rules.md describes the fields."""
+"""A change of behaviour, as a row of data. docs/contributing/rules.md describes the fields."""
 
 import json
 from collections.abc import Mapping, Sequence
