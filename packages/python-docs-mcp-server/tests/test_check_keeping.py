@@ -82,12 +82,12 @@ def test_only_the_edited_file_is_checked_again_and_no_package_is_opened(check, w
     assert work == {"checked": 1}
 
 
-def test_a_new_question_parses_no_package_again(check, work):
+def test_a_new_question_parses_only_the_module_that_it_is_about(check, work):
     check("a.py")
     work.clear()
     write({"a.py": "import shop\nshop.refund"})
     assert check("a.py") == ["shop.refund"]
-    assert work == {"checked": 1, "readers": 1}
+    assert work == {"checked": 1, "readers": 1, "parsed": 1}
 
 
 @pytest.mark.parametrize(

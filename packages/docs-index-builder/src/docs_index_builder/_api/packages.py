@@ -50,7 +50,7 @@ class InstalledPackages:
     """Implements `docs_index_core.api.Packages` by reading source. Threads may share it.
 
     `index_path` says where a distribution's index is, if it has one. That makes answers quicker, and so
-    does `disk_cache`, which keeps what is read from the distributions that have none.
+    does `disk_cache`, which keeps the attributes that each distribution adds to others.
     `refresh` drops what has been read once that takes about `max_memory` bytes.
     """
 

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -81,6 +82,17 @@ class Files:
             raise UnreadableError(
                 f"cannot be read ({getattr(error, 'strerror', 'a loop of links')})"
             ) from error
+
+    def source(self, module: str) -> bytes:
+        """A module's files and those that they may include, to be searched. Line breaks surround each."""
+        names = [name for name in self.modules.get(module, ()) if name.endswith(SOURCE_SUFFIXES)]
+        for folder in [name.rpartition("/")[0] for name in names if name.endswith(".pyx")]:
+            names += (name for name in self.names if name.endswith(".pxi") and name.startswith(folder))
+        texts = [b""]
+        for name in names:
+            with suppress(UnreadableError):
+                texts.append(self.read(name))
+        return b"\n".join([*texts, b""]).replace(b"\r\n", b"\n")
 
     def _is_in_own_folder(self, name: str) -> bool:
         folder = name.rpartition("/")[0]

@@ -12,7 +12,7 @@ from docs_index_builder._api.facts.decorators import (
     kind_of,
 )
 from docs_index_builder._api.facts.deprecations import argument_deprecations, removed_arguments
-from docs_index_builder._api.facts.overview import overview, subclasses
+from docs_index_builder._api.facts.overview import is_assigned, subclasses
 from docs_index_builder._api.facts.signatures import (
     constructors,
     field_signature,
@@ -46,12 +46,13 @@ def call_of(resolver: ApiResolver, node: Node, *, on_instance: bool) -> Call | N
 
 def with_replacements(resolver: ApiResolver, callee: Node, call: Call, receiver: Node | None) -> Call:
     """Allows for what may run in the callee's place. `receiver` is a class that subclasses may stand for."""
-    facts = overview(resolver, callee.module.distribution)
-    assigned = facts.assigned if callee.owner else facts.assigned_to_modules
-    heirs = subclasses(resolver, receiver) if receiver else []
     is_stand_in = receiver and (receiver.is_ambiguous or is_interface(resolver, receiver))
-    is_replaced = callee.name in assigned and callee.name != "__init__"
-    if is_replaced or heirs is None or is_stand_in:
+    if is_stand_in or (
+        callee.name != "__init__"
+        and is_assigned(resolver, callee.module.distribution, callee.name, to_module=not callee.owner)
+    ):
+        return replace(call, is_certain=False)
+    if (heirs := subclasses(resolver, receiver) if receiver else []) is None:
         return replace(call, is_certain=False)
     members = (resolver.member(each, callee.name) for each in heirs)
     overrides = {each.path: each for each in members if isinstance(each, Node) and each.path != callee.path}

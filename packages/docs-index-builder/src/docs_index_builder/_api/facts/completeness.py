@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from docs_index_builder._api.facts.decorators import keeps_class
 from docs_index_builder._api.facts.extensions import patched_onto
-from docs_index_builder._api.facts.overview import overview, subclasses
+from docs_index_builder._api.facts.overview import is_assigned, is_patched, subclasses
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.resolving.hooks import outcome
 from docs_index_builder._api.resolving.memo import remembered
@@ -131,8 +131,9 @@ def _module_doubts(resolver: ApiResolver, module: Node, name: str, is_thorough: 
         yield "a file of that name is there"
     if not is_thorough:
         return
-    facts = overview(resolver, module.module.distribution)
-    if name in facts.assigned_to_modules or module.path in facts.patched:
+    if is_assigned(resolver, module.module.distribution, name, to_module=True) or is_patched(
+        resolver, module
+    ):
         yield f"other code of the package sets attributes of {module.path}"
     if other := patched_onto(resolver, module.module.distribution, name).get(module.name):
         yield f"{other} sets it"
@@ -141,7 +142,7 @@ def _module_doubts(resolver: ApiResolver, module: Node, name: str, is_thorough: 
 def _submodule_doubts(resolver: ApiResolver, parent: Node, name: str) -> Iterator[str]:
     parts = parent.path.split(".")
     names = [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
-    ancestors = filter(None, map(resolver.module, names))
+    ancestors = list(filter(None, map(resolver.module, names)))
     for each in ancestors:
         if each.module.problem or any(one.traits & Trait.EDITS_MODULES for one in each.module.summaries):
             yield each.module.problem or f"{each.path} reaches into the import system"
@@ -149,8 +150,9 @@ def _submodule_doubts(resolver: ApiResolver, parent: Node, name: str) -> Iterato
         yield f"{parent.path} has no Python source"
     if _is_on_disk(parent, name):
         yield "a file of that name is there"
-    if patched := set(names).intersection(overview(resolver, parent.module.distribution).patched):
-        yield f"other code of the package fills {min(patched)}"
+    yield from (
+        f"other code of the package fills {each.path}" for each in ancestors if is_patched(resolver, each)
+    )
 
 
 @remembered(in_loop="modules import * from each other")
@@ -257,11 +259,11 @@ def _patching_doubts(resolver: ApiResolver, cls: Node, name: str, is_instance: b
     """Those that the rest of its package shows, and the packages that extend that."""
     lineage = resolver.lineage(cls)
     for each in _unvouched(resolver, cls):
-        if each.path in overview(resolver, each.module.distribution).patched:
+        if is_patched(resolver, each):
             yield f"other code of the package sets attributes of {each.path}"
     classes = {"", *(each.name for each in lineage)}
     for distribution in dict.fromkeys(each.module.distribution for each in lineage):
-        if name in overview(resolver, distribution).assigned:
+        if is_assigned(resolver, distribution, name, to_module=False):
             yield f"code of {distribution.name} sets an attribute of that name"
         for target, other in patched_onto(resolver, distribution, name).items():
             if target in classes:

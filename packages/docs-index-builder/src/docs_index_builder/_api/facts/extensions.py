@@ -42,9 +42,7 @@ def _kept_additions(modules: Modules, distribution: Distribution) -> dict[str, s
     if len(files) > _MAX_FILES:
         return {}
     modules.watch(distribution)
-    return modules.kept(
-        ("additions", distribution.fingerprint()), partial(_additions, distribution, files), dict, dict
-    )
+    return modules.kept(("additions", distribution.fingerprint()), partial(_additions, distribution, files))
 
 
 def _additions(distribution: Distribution, files: list[str]) -> dict[str, set[str]]:

@@ -1,17 +1,32 @@
-"""The facts that take reading a whole distribution. Its index holds them, or else the disk cache."""
+"""The facts that any module of a distribution can add to.
+
+Its index holds them all. Without one, a search of its text picks the modules that can bear on the question,
+and only those are parsed. So these patterns may match too much, but never too little.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from docs_index_builder._api.knowledge import knowledge
-from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.resolving.memo import remembered
+from docs_index_builder._api.resolving.nodes import Node, first_node
 from docs_index_builder._api.resolving.resolver import ApiResolver
-from docs_index_builder._api.summaries.records import Trait
+from docs_index_builder._api.summaries.records import Binding, Trait
 from docs_index_builder._distributions.distribution import Distribution
 
 _MAX_SUBCLASSES = 400
+_MAX_SPELLINGS = 30
 _TESTS = re.compile(r"\.(?:tests|test_(?!util|helper|client)\w+|conftest|__main__)$")
+_SETS = (r"""{0}(?:(?<=["']{0})["']|(?<=[. ]{0})(?: *=(?!=)|\(\s*self\b)|(?<=\.{0})(?:[:,)\]]| in ))""",)
+_INHERITS = (r"class \w+[(\[](?:(?!\): *[\n#.p])(?s:.)){{0,2000}}?\b{0}\b",)
+_PATCHES = (
+    r"""{0}(?:\.__dict__|["']\])""",
+    r"(?:setattr|setattr__|vars)\(\s*[\w.]*\b{0}\b",
+    r"\n {{0,8}}+[\w.]++\((?:[^\n]*|[^)]*)\b{0}\s*[,)]",  # It is handed to a function as the module runs.
+)
+_RENAMES = (r"{0} as (\w+)", r"\n(?: {{4}}(?=_?[A-Z]))?(\w++)(?:: [\w.]++)? = [\w.]*\b{0}[\[\s]")
 
 
 class Overview(NamedTuple):
@@ -26,76 +41,133 @@ class Overview(NamedTuple):
     """Each file that could not be read, with the reason."""
 
 
-NO_OVERVIEW = Overview({}, [], [], [], {})
-
-
 def overview(resolver: ApiResolver, distribution: Distribution) -> Overview:
-    def compute() -> Overview:
-        if stored := resolver.modules.stored(distribution, "overview"):
-            return Overview(*stored)
-        key = ("overview", distribution.fingerprint())
-        return resolver.modules.kept(key, lambda: _survey(resolver, distribution), tuple, Overview._make)
+    """Of all its modules."""
+    return _stored(resolver, distribution) or _survey(resolver, own_modules(resolver, distribution))
 
-    return resolver.memo.answer(("overview", distribution.key), compute, NO_OVERVIEW)
+
+def is_assigned(resolver: ApiResolver, distribution: Distribution, name: str, *, to_module: bool) -> bool:
+    """Whether its code sets an attribute of that name on an object other than `self`, or on a module."""
+    if stored := _stored(resolver, distribution):
+        return name in (stored.assigned_to_modules if to_module else stored.assigned)
+    modules = _matching(resolver, distribution, _SETS, [name])
+    summaries = (each for module in modules for each in module.module.summaries)
+    return any(name in (each.assigned_to_modules if to_module else each.assigned) for each in summaries)
+
+
+@remembered(in_loop=False)
+def is_patched(resolver: ApiResolver, owner: Node) -> bool:
+    """Whether code of its distribution gives a class or module computed names."""
+    distribution = owner.module.distribution
+    if stored := _stored(resolver, distribution):
+        return owner.path in stored.patched
+    modules = _matching(resolver, distribution, _PATCHES, _spellings(resolver, owner))
+    modules += _listed(resolver, [owner.module.name])
+    return any(each.path == owner.path for module in modules for each in _patched(resolver, module))
 
 
 def subclasses(resolver: ApiResolver, cls: Node) -> list[Node] | None:
     """All those in the class's own distribution. None if they are too many, or one cannot be read."""
-    direct = overview(resolver, cls.module.distribution).subclasses
-    paths = list(direct.get(cls.path, ()))
-    for path in paths:
-        paths += [each for each in direct.get(path, ()) if each not in paths]
-        if len(paths) > _MAX_SUBCLASSES:
-            return None
-    found = [each for each in map(resolver.find, paths) if isinstance(each, Node) and each.kind == "class"]
-    return found if len(found) == len(paths) else None
+    found = {cls.path: cls}
+    for parent in (waiting := [cls]):
+        for path in _direct_subclasses(resolver, parent):
+            if path not in found:
+                if len(found) > _MAX_SUBCLASSES or not (heir := first_node([resolver.find(path)], "class")):
+                    return None
+                found[path] = heir
+                waiting.append(heir)
+    return waiting[1:]
 
 
 def own_modules(resolver: ApiResolver, distribution: Distribution) -> list[Node]:
     """Without tests, scripts, and copies of other packages."""
+    return _listed(resolver, sorted(distribution.files.modules))
+
+
+def _listed(resolver: ApiResolver, names: Iterable[str]) -> list[Node]:
     unlisted = knowledge().unlisted_folders
-    names = sorted(
-        name
-        for name in distribution.files.modules
-        if not _TESTS.search(name) and unlisted.isdisjoint(name.split(".")[1:])
+    kept = (name for name in names if not _TESTS.search(name) and unlisted.isdisjoint(name.split(".")[1:]))
+    return list(filter(None, map(resolver.module, kept)))
+
+
+def _stored(resolver: ApiResolver, distribution: Distribution) -> Overview | None:
+    def load() -> Overview | None:
+        return (row := resolver.modules.stored(distribution, "overview")) and Overview(*row)
+
+    return resolver.memo.answer(("overview", distribution.key), load, None)
+
+
+def _matching(
+    resolver: ApiResolver, distribution: Distribution, patterns: Iterable[str], words: Iterable[str]
+) -> list[Node]:
+    """The modules that match one of the patterns, with one of the words filled in."""
+    found = (each for word in words for each in resolver.modules.search(distribution, word, patterns))
+    return _listed(resolver, sorted({module for module, _ in found}))
+
+
+@remembered(in_loop=[])
+def _spellings(resolver: ApiResolver, node: Node) -> list[str]:
+    """Its own name, and those that imports and assignments give it."""
+    words = [node.name]
+    for word in islice(words, _MAX_SPELLINGS):
+        found = resolver.modules.search(node.module.distribution, word, _RENAMES)
+        words += sorted({match[1].decode() for _, match in found}.difference(words))
+    return words
+
+
+@remembered(in_loop=[])
+def _direct_subclasses(resolver: ApiResolver, cls: Node) -> list[str]:
+    distribution = cls.module.distribution
+    if stored := _stored(resolver, distribution):
+        return stored.subclasses.get(cls.path, [])
+    modules = _matching(resolver, distribution, _INHERITS, words := _spellings(resolver, cls))
+    heirs = (
+        each for module in modules for each in _classes(module) if any(map(each.binding.text.count, words))
     )
-    return [module for module in map(resolver.module, names) if module]
+    return [heir.path for heir in heirs if cls.path in _base_paths(resolver, heir)]
 
 
-def _survey(resolver: ApiResolver, distribution: Distribution) -> Overview:
+def _survey(resolver: ApiResolver, modules: list[Node]) -> Overview:
+    summaries = [each for module in modules for each in module.module.summaries]
     subclasses: dict[str, list[str]] = {}
-    assigned: set[str] = set()
-    assigned_to_modules: set[str] = set()
-    patched: set[str] = set()
-    problems: dict[str, str] = {}
-    for module in own_modules(resolver, distribution):
-        for summary in module.module.summaries:
-            if summary.problem:
-                problems[summary.file] = summary.problem
-            assigned.update(summary.assigned)
-            assigned_to_modules.update(summary.assigned_to_modules)
-            classes = [
-                Node(module.module, summary, name, binding)
-                for name, bindings in summary.names.items()
-                for binding in bindings
-                if binding.kind == "class"
-            ]
-            patched.update(each.path for each in _patched(resolver, Node(module.module, summary), classes))
-            for cls in classes:
-                for base in resolver.bases(cls):
-                    if isinstance(base, Node):
-                        subclasses.setdefault(base.path, []).append(cls.path)
-    return Overview(subclasses, sorted(assigned), sorted(assigned_to_modules), sorted(patched), problems)
+    for cls in (each for module in modules for each in _classes(module)):
+        for base in _base_paths(resolver, cls):
+            subclasses.setdefault(base, []).append(cls.path)
+    return Overview(
+        subclasses,
+        sorted({name for each in summaries for name in each.assigned}),
+        sorted({name for each in summaries for name in each.assigned_to_modules}),
+        sorted({each.path for module in modules for each in _patched(resolver, module)}),
+        {each.file: each.problem for each in summaries if each.problem},
+    )
 
 
-def _patched(resolver: ApiResolver, at: Node, classes: list[Node]) -> Iterator[Node]:
+def _classes(module: Node) -> list[Node]:
+    """Without their members."""
+    return [
+        Node(module.module, summary, name, Binding("class", line, header))
+        for summary in module.module.summaries
+        for name, line, header in summary.classes
+    ]
+
+
+def _base_paths(resolver: ApiResolver, cls: Node) -> list[str]:
+    return [base.path for base in resolver.bases(cls) if isinstance(base, Node)]
+
+
+def _patched(resolver: ApiResolver, module: Node) -> Iterator[Node]:
+    for summary in module.module.summaries:
+        yield from _patched_in_file(resolver, Node(module.module, summary))
+
+
+def _patched_in_file(resolver: ApiResolver, at: Node) -> Iterator[Node]:
     names = list(at.summary.patched)
     for callee, *arguments in at.summary.calls:
         function = resolver.named(callee, at) if set(arguments) - {"__name__"} else None
         if isinstance(function, Node) and function.summary.traits & Trait.SETS_ATTRIBUTES:
             names += arguments
     if "*" in names:
-        yield from classes
+        yield from (each for each in _classes(at) if each.summary is at.summary)
     if _is_shell_for_importer(resolver, at):
         yield at
     found = (resolver.find(name) if ":" in name else resolver.named(name, at) for name in names)

@@ -49,11 +49,6 @@ class Memo:
             self.memory += 400 + (len(answer) if isinstance(answer, str) else 0)
         return answer
 
-    def forget(self, *, but: str) -> None:
-        """Keeps only the answers to the questions that start with `but`."""
-        self._answers = {question: each for question, each in self._answers.items() if question[0] == but}
-        self.memory = 0
-
 
 def remembered(*, in_loop: object) -> Callable[[F], F]:
     """For a function of a resolver, a node and perhaps a name. The resolver's memo keeps its results."""

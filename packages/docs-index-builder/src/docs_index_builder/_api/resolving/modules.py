@@ -1,15 +1,14 @@
 """Gives each module's summaries, from its distribution's index if there is one, else from its files."""
 
-import hashlib
+import re
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from docs_index_builder._api.summaries.records import Summary
-from docs_index_builder._api.summaries.storage import summary_as_row, summary_from_row, unpack
+from docs_index_builder._api.summaries.storage import summary_from_row, unpack
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
 from docs_index_builder._distributions.files import BINARY_SUFFIXES, SOURCE_SUFFIXES, UnreadableError
@@ -51,7 +50,10 @@ class Module:
 
 
 class Modules:
-    """What no index holds comes from `parsed`, if that is given, so that two users parse a file only once."""
+    """What no index holds comes from `parsed`, if that is given, so that two users parse a file only once.
+
+    `is_whole` is for a user who will ask about every function.
+    """
 
     def __init__(
         self,
@@ -61,7 +63,9 @@ class Modules:
         *,
         disk_cache: DiskCache | None = None,
         watch: Watch | None = None,
+        is_whole: bool = False,
     ) -> None:
+        self._is_whole = is_whole
         self._disk_cache = disk_cache
         self.watch = watch.add if watch else lambda _: None
         """To be called with each distribution whose files an answer rests on."""
@@ -73,6 +77,7 @@ class Modules:
         weakref.finalize(self, self._indexes.clear)
         self._paths: dict[Distribution, Path | None] = {}
         self._loaded: dict[str, Module | None] = {}
+        self._texts: dict[Distribution, dict[str, bytes]] = {}
         self.memory = 0.0
         """An estimate of the bytes that the loaded summaries take."""
 
@@ -89,6 +94,22 @@ class Modules:
         """The last parts of the names of its submodules."""
         sharing = self.environment.sharing(package.partition(".")[0])
         return sorted({name for each in sharing for name in each.files.submodules.get(package, ())})
+
+    def search(
+        self, distribution: Distribution, word: str, patterns: Iterable[str]
+    ) -> Iterator[tuple[str, re.Match[bytes]]]:
+        """Each match in its source, with the module. In the patterns, `{0}` stands for the word."""
+        if distribution not in self._texts:
+            self.watch(distribution)
+            self._texts[distribution] = {
+                name: distribution.files.source(name) for name in distribution.files.modules
+            }
+            self.memory += sum(map(len, self._texts[distribution].values()))
+        wanted = word.encode()
+        having = [(module, text) for module, text in self._texts[distribution].items() if wanted in text]
+        for pattern in patterns if having else ():
+            find = re.compile(pattern.format(re.escape(word)).encode()).finditer
+            yield from ((module, match) for module, text in having for match in find(text))
 
     def index(self, distribution: Distribution) -> Index | None:
         if distribution not in self._paths:
@@ -111,15 +132,13 @@ class Modules:
         self.memory += size * _MEMORY_PER_JSON_BYTE
         return value
 
-    def kept(
-        self, key: object, make: Callable[[], T], as_row: Callable[[T], Any], from_row: Callable[[Any], T]
-    ) -> T:
+    def kept(self, key: object, make: Callable[[], T]) -> T:
         """What `make` gives, or gave under this key in an earlier run."""
-        if self._disk_cache and (row := self._disk_cache.get(key)) is not None:
-            return from_row(row)
+        if self._disk_cache and (kept := self._disk_cache.get(key)) is not None:
+            return kept
         made = make()
         if self._disk_cache:
-            self._disk_cache.put(key, as_row(made))
+            self._disk_cache.put(key, made)
         return made
 
     def has_new_indexes(self) -> bool:
@@ -131,6 +150,7 @@ class Modules:
 
     def forget(self) -> None:
         self._loaded.clear()
+        self._texts.clear()
         self.memory = 0
 
     def close(self) -> None:
@@ -163,6 +183,10 @@ class Modules:
         return Module(name, distribution, summaries, is_package, is_compiled, entries, shortcuts)
 
     def _summarise(self, module: str, distribution: Distribution, file: str) -> list[Summary]:
+        # Imported late: most runs parse no file.
+        from docs_index_builder._api.summaries.cython import included_files
+        from docs_index_builder._api.summaries.module import summarise
+
         summaries: list[Summary] = []
         files = [file]
         for each in files:
@@ -172,19 +196,8 @@ class Modules:
                 summaries.append(Summary(module, each, str(error)))
                 continue
             self.memory += len(data) * _MEMORY_PER_SOURCE_BYTE
-            key = ("summary", module, each, hashlib.sha256(data).hexdigest())
-            as_row = partial(summary_as_row, with_docs=True)
-            summaries.append(self.kept(key, partial(_summary, module, each, data), as_row, summary_from_row))
+            summaries.append(summarise(module, each, data, is_whole=self._is_whole))
             if each.endswith((".pyx", ".pxi")):
-                from docs_index_builder._api.summaries.cython import included_files
-
                 included = (f"{file.rpartition('/')[0]}/{name}" for name in included_files(data))
                 files += [name for name in included if name in distribution.files.names and name not in files]
         return summaries
-
-
-def _summary(module: str, file: str, data: bytes) -> Summary:
-    # Imported late: most runs parse no file.
-    from docs_index_builder._api.summaries.module import summarise
-
-    return summarise(module, file, data)

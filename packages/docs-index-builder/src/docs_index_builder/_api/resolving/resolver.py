@@ -48,8 +48,8 @@ class ApiResolver:
         return self.modules.memory + self.memo.memory
 
     def forget(self) -> None:
-        """Frees the summaries and all that points into them. Overviews are small, and dear to make."""
-        self.memo.forget(but="overview")
+        """Frees the summaries and all that points into them."""
+        self.memo = Memo()
         self.modules.forget()
 
     def module(self, name: str) -> Node | None:

@@ -6,12 +6,10 @@ Some compiled packages ship their `.pyx` files, and their docstrings are nowhere
 import re
 from collections.abc import Iterator
 
-_STRING = (
-    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\\n]++|\\.)*+"|'''
-    r"""'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?:[^'\\\n]++|\\.)*+'"""
-)
-_TOKEN = re.compile(rf"{_STRING}|#[^\n]*|\\\n|[()\[\]{{}}\n,]", re.DOTALL)
-_DOCSTRING = re.compile(rf"[rRuU]?(?:{_STRING})", re.DOTALL)
+from docs_index_builder._api.summaries.skeleton import STRING
+
+_TOKEN = re.compile(rf"{STRING}|#[^\n]*|\\\n|[()\[\]{{}}\n,]", re.DOTALL)
+_DOCSTRING = re.compile(rf"[rRuU]?(?:{STRING})", re.DOTALL)
 _CLASS = re.compile(r"(?:cdef +(?:public +|api +|final +)*)?class +(\w+) *(\([\w., ]*\))?")
 _FUNCTION = re.compile(r"(?:async +)?(?:def|cpdef)\b[^(=]{0,200}?(\w+) *\(")
 _PROPERTY = re.compile(r"property +(\w+) *:")

@@ -3,24 +3,25 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import decode_source
 
 from docs_index_builder._api.knowledge import knowledge
 from docs_index_builder._api.summaries import conditions, cython, stubs
-from docs_index_builder._api.summaries.definitions import FunctionReader, assignments
+from docs_index_builder._api.summaries.definitions import assignments
+from docs_index_builder._api.summaries.drafts import Drafts
 from docs_index_builder._api.summaries.name_making import NameMaking
 from docs_index_builder._api.summaries.namespaces import NamespaceWriter
 from docs_index_builder._api.summaries.records import Binding, Summary, Trait, Warned
-from docs_index_builder._api.summaries.source import SourceFile, imports, parse_expression
+from docs_index_builder._api.summaries.skeleton import skeleton
+from docs_index_builder._api.summaries.source import Lines, SourceFile, imports, parse_expression
 from docs_index_builder._api.summaries.warned import (
-    OWN_CLASS,
     advice_from,
     imported_text,
     warned_in_body,
     warned_in_docstring,
 )
 from docs_index_core.syntax import (
-    GAP,
     Function,
     RefusedError,
     blocks,
@@ -40,15 +41,24 @@ _UPDATES = {
 """A change to a list, set or dictionary is recorded as a new value made from the old."""
 
 
-def summarise(module: str, file: str, data: bytes) -> Summary:
-    """A file that cannot be parsed gives a summary that says so."""
+def summarise(module: str, file: str, data: bytes, *, is_whole: bool = False) -> Summary:
+    """A file that cannot be parsed gives a summary that says so.
+
+    Unless `is_whole`, a function is parsed when it is first asked for, and an error in it spoils only that.
+    """
     try:
         text = decode_source(data)
         if file.endswith((".pyx", ".pxi")):
             text = cython.as_python(text)
         elif file.endswith(".pyi"):
             text = stubs.without_type_parameters(text)
-        return _ModuleReader(Summary(module, file), SourceFile(text)).read()
+        if not is_whole:
+            with suppress(SyntaxError):
+                return _ModuleReader(
+                    Summary(module, file), SourceFile(skeleton(text)), Lines(text + "\n")
+                ).read()
+        source = SourceFile(text)
+        return _ModuleReader(Summary(module, file), source, source).read()
     except SyntaxError as error:
         return Summary(module, file, f"does not parse (line {error.lineno or 1}: {error.msg})")
     except (UnicodeError, LookupError):
@@ -58,12 +68,13 @@ def summarise(module: str, file: str, data: bytes) -> Summary:
 
 
 class _ModuleReader:
-    def __init__(self, empty: Summary, source: SourceFile) -> None:
+    def __init__(self, empty: Summary, source: SourceFile, whole: Lines) -> None:
+        """`source` is `whole`, or its skeleton."""
         self._empty = empty
         self._source = source
-        self._name_making = NameMaking(source)
-        self._functions = FunctionReader(source, empty.module, empty.package)
-        self._top = NamespaceWriter(is_class=False)
+        self._name_making = NameMaking(whole)
+        self._drafts = Drafts(whole, empty.module, empty.package)
+        self._top = NamespaceWriter()
         self._stars: list[str] = []
         self._star_blocks: set[int] = set()
         self._deleted: dict[str, int] = {}
@@ -77,11 +88,11 @@ class _ModuleReader:
         body = self._source.tree.body
         self._read_block(body, self._top)
         self._top.blocks = [-1]  # A function may never be called.
-        for name, line in [*self._functions.globals.items(), *self._walruses()]:
+        for name, line in [*self._drafts.globals.items(), *self._walruses()]:
             self._top.bind(name, Binding("value", line, ""))
         names = self._top.names
         doc = string(body[0]) if body else ""
-        assigned = self._functions.assigned | self._name_making.assigned()
+        self._drafts.assigned |= self._name_making.assigned()
         chooses_stars = Trait.CHOOSES_STARS if len(self._star_blocks) > 1 else Trait.NONE
         return self._empty._replace(
             traits=self._name_making.module_traits(names) | chooses_stars,
@@ -90,16 +101,19 @@ class _ModuleReader:
                 name for name, line in self._deleted.items() if name in names and names[name][-1].line < line
             ],
             calls=self._calls + [[name] for name in sorted(self._decorators) if name],
-            patched=self._name_making.patched(names, self._functions.imported),
-            assigned=sorted({name for _, name in assigned}),
-            assigned_to_modules=sorted({name for target, name in assigned if self._may_be_module(target)}),
+            patched=self._name_making.patched(names, self._drafts.imported),
+            assigned=self._drafts.assigned_names(self._top, to_modules=False),
+            assigned_to_modules=self._drafts.assigned_names(self._top, to_modules=True),
             warned=[
-                *warned_in_body(body, self._functions.constants),
+                *warned_in_body(body, self._drafts.constants),
                 *warned_in_docstring(doc, self._empty.module.rpartition(".")[2]),
             ],
             doc=doc,
             attached_docs=self._attached_docs,
-            names=names,
+            names=self._drafts.finished(names),
+            classes=[
+                (name, each.line, each.text) for name in names for each in names[name] if each.kind == "class"
+            ],
         )
 
     def _walruses(self) -> Iterator[tuple[str, int]]:
@@ -108,12 +122,6 @@ class _ModuleReader:
             parts = (each for each in ast.iter_child_nodes(statement) if not isinstance(each, ast.stmt))
             found = (node for part in parts for node in ast.walk(part) if isinstance(node, ast.NamedExpr))
             yield from ((each.target.id, each.lineno) for each in found)
-
-    def _may_be_module(self, target: str) -> bool:
-        first = target.partition(".")[0]
-        binding = self._top.last(first)
-        is_imported = first in self._functions.imported or (binding is not None and binding.kind == "import")
-        return not target or is_imported or "mod" in target
 
     def _read_block(self, body: list[ast.stmt], namespace: NamespaceWriter) -> None:
         for place, statement in enumerate(body):
@@ -159,28 +167,21 @@ class _ModuleReader:
 
     def _read_function(self, function: Function, namespace: NamespaceWriter) -> None:
         traits = self._name_making.function_traits(function) | self._typing_only
-        binding = self._functions.read(function, namespace.fields)
+        applied = [self._source.text(each) for each in function.decorator_list]
+        draft = self._drafts.of_function(function, namespace, traits, applied)
         decorators = set(map(last_name, function.decorator_list))
         # `@name.setter` and its like add to what the name holds already.
         extends = any(dotted(each).startswith(f"{function.name}.") for each in function.decorator_list)
         if extends and function.name in namespace.names:
             return
-        binding = binding._replace(traits=binding.traits | traits)
-        namespace.bind_function(function.name, binding, is_overload="overload" in decorators)
+        namespace.bind_function(function.name, draft, is_overload="overload" in decorators)
 
     def _read_class(self, node: ast.ClassDef) -> Binding:
-        source, namespace = self._source, NamespaceWriter(is_class=True)
+        source, namespace = self._source, NamespaceWriter(node.name)
         outer, self._class_prefix = self._class_prefix, f"{self._class_prefix}{node.name}."
-        self._functions.constants[OWN_CLASS] = node.name
+        self._drafts.class_bodies[node.lineno] = namespace
         self._read_block(node.body, namespace)
         self._class_prefix = outer
-        self._functions.constants[OWN_CLASS] = outer.rstrip(".").rpartition(".")[2] or GAP
-        for name, bindings in (namespace.fields or {}).items():
-            alternatives = [each._replace(traits=Trait.ALTERNATIVE) for each in bindings]
-            namespace.names.setdefault(name, []).extend(alternatives)
-        for slots in namespace.names.get("__slots__", ())[-1:]:
-            for name in re.findall(r"""["'](\w+)["']""", slots.text):
-                namespace.names.setdefault(name, [Binding("instance", slots.line, "")])
         doc = string(node.body[0])
         return Binding(
             "class",
@@ -190,7 +191,6 @@ class _ModuleReader:
             decorators=[source.text(each) for each in node.decorator_list],
             warned=list(warned_in_docstring(doc, node.name)),
             doc=doc,
-            members=namespace.names,
         )
 
     def _read_import(self, statement: ast.Import | ast.ImportFrom, namespace: NamespaceWriter) -> None:
@@ -202,7 +202,7 @@ class _ModuleReader:
                 self._star_blocks.update(namespace.blocks[-1:] if not self._typing_only else ())
                 continue
             if name.isupper():
-                self._functions.constants[name] = imported_text(target)
+                self._drafts.constants[name] = imported_text(target)
             traits = self._typing_only | (Trait.RE_EXPORTED if alias.asname == alias.name else 0)
             namespace.bind(name, Binding("import", statement.lineno, target.removesuffix(":"), traits))
 
@@ -224,7 +224,7 @@ class _ModuleReader:
             match target:
                 case ast.Name(name):
                     if namespace is self._top and string(value):
-                        self._functions.constants[name] = string(value)
+                        self._drafts.constants[name] = string(value)
                     is_constant = namespace is self._top and name.isupper() and name[0] != "_"
                     namespace.bind(
                         name, binding._replace(doc=doc or source.comment_doc(statement, is_constant))
@@ -232,10 +232,10 @@ class _ModuleReader:
                 case ast.Attribute(owner, "__doc__"):
                     self._attached_docs[self._class_prefix + dotted(owner).removesuffix(".__func__")] = text
                 case ast.Attribute(owner, name):
-                    self._functions.assigned.add((dotted(owner), name))
+                    self._drafts.assigned.add((dotted(owner), name))
                     known = self._top.last(dotted(owner))
-                    if known and known.kind == "class" and isinstance(known.members, dict):
-                        known.members[name] = [*known.members.get(name, ()), binding]
+                    if known and known.kind == "class":
+                        self._drafts.class_bodies[known.line].attached.append((name, binding))
                 case ast.Subscript(ast.Name(name), ast.Constant(0)) if name not in namespace.names:
                     namespace.bind(name, binding)  # As the parser respells `type Name[T] = ...`.
                 case ast.Subscript(ast.Name(name), key):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from docs_index_builder._api.summaries.dynamic import DynamicWrite, DynamicWrites
 from docs_index_builder._api.summaries.records import Namespace, Trait
-from docs_index_builder._api.summaries.source import SourceFile
+from docs_index_builder._api.summaries.source import Lines
 from docs_index_core.syntax import Function
 
 _COPYING_METHODS = re.compile(r"__(?:set|del|get)(?:attr|state|item)?__|.*(?:copy|clone).*|__finalize__")
@@ -21,7 +21,7 @@ _OWN = ("self", "cls", "type(self)", "self.__class__")
 class NameMaking:
     """It must be shown a class's methods before the class, and all classes before the module."""
 
-    def __init__(self, source: SourceFile) -> None:
+    def __init__(self, source: Lines) -> None:
         self._source = source
         self._writes = DynamicWrites(source.data)
         self._function_of: dict[DynamicWrite, str] = {}
@@ -39,7 +39,7 @@ class NameMaking:
 
     def class_traits(self, cls: ast.ClassDef) -> int:
         hooks = (each for each in cls.body if isinstance(each, Function) and each.name == "__init_subclass__")
-        is_handed_on = any(_HANDS_ON_CLASS.search(self._source.text(each)) for each in hooks)
+        is_handed_on = any(_HANDS_ON_CLASS.search(self._source.lines_of(each)) for each in hooks)
         traits = Trait.MAKES_NAMES if is_handed_on else Trait.NONE
         for write in self._writes_in(cls):
             self._in_class.add(write)
@@ -94,4 +94,4 @@ class NameMaking:
         return write not in self._function_of and write not in self._in_class
 
     def _writes_in(self, definition: ast.stmt) -> list[DynamicWrite]:
-        return self._writes.between(self._source.start(definition), self._source.end(definition))
+        return self._writes.between(*self._source.span(definition))

@@ -6,10 +6,14 @@ _MAX_OVERLOADS = 500
 
 
 class NamespaceWriter:
-    def __init__(self, *, is_class: bool) -> None:
+    def __init__(self, owner: str = "") -> None:
+        self.owner = owner
+        """The name of the class, if it is one's."""
         self.names: dict[str, list[Binding]] = {}
-        self.fields: dict[str, list[Binding]] | None = {} if is_class else None
-        """What a class's methods assign to its instances."""
+        self.functions: list[Binding] = []
+        """Also those that no name holds, such as a property's setter."""
+        self.attached: list[tuple[str, Binding]] = []
+        """What statements after a class assign to it."""
         self.blocks: list[int] = []
         """The first lines of the conditional blocks that are being read, outermost first."""
         self._blocks_of: dict[str, list[int]] = {}

@@ -1,7 +1,7 @@
 """What is kept of a source file. An index stores the fields by position, so add new ones at the end."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 
 class Trait:
@@ -80,6 +80,29 @@ class Binding(NamedTuple):
 Namespace = Mapping[str, Sequence[Binding]]
 
 
+class LazyNamespace(Namespace):
+    """Most names are never asked for, so each stays a draft until it is."""
+
+    def __init__(self, drafts: Mapping[str, Any], finish: Callable[[Any], Sequence[Binding]]) -> None:
+        self._drafts = drafts
+        self._finish = finish
+        self._finished: dict[str, Sequence[Binding]] = {}
+
+    def __getitem__(self, name: str) -> Sequence[Binding]:
+        if name not in self._finished:
+            self._finished[name] = self._finish(self._drafts[name])
+        return self._finished[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._drafts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._drafts)
+
+    def __len__(self) -> int:
+        return len(self._drafts)
+
+
 class Summary(NamedTuple):
     module: str
     file: str
@@ -94,14 +117,16 @@ class Summary(NamedTuple):
     patched: Sequence[str] = ()
     """The names on which it sets computed attributes; `*` stands for any of its classes, and
     `module:` for a module that it takes from `sys.modules`."""
-    assigned: Sequence[str] = ()
+    assigned: Iterable[str] = ()
     """The attributes that it sets on objects other than `self`."""
-    assigned_to_modules: Sequence[str] = ()
+    assigned_to_modules: Iterable[str] = ()
     warned: Sequence[Warned] = ()
     doc: str = ""
     attached_docs: Mapping[str, str] = {}
     """Docstrings that statements give to objects: each dotted name with an expression."""
     names: Mapping[str, Sequence[Binding]] = {}
+    classes: Sequence[tuple[str, int, str]] = ()
+    """The name, line and header of each class among `names`, which cost no reading of its methods."""
 
     @property
     def is_stub(self) -> bool:

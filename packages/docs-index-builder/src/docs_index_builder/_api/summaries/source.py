@@ -13,14 +13,27 @@ _SENTENCES = re.compile(r"(?!Copyright|Licensed|This file)[A-Z][a-z]*,? [^\n]*\b
 _UNKNOWN = ast.Constant(...)
 
 
-class SourceFile:
+class Lines:
+    """A text as bytes, which is what positions in a tree count."""
+
+    def __init__(self, text: str) -> None:
+        self.data = text.encode()
+        self.line_starts = [0, 0, *accumulate(map(len, self.data.splitlines(keepends=True)))]
+
+    def span(self, node: ast.stmt) -> tuple[int, int]:
+        """Of the whole lines that it is on."""
+        return self.line_starts[node.lineno], self.line_starts[(node.end_lineno or node.lineno) + 1]
+
+    def lines_of(self, node: ast.stmt) -> str:
+        return self.data[slice(*self.span(node))].decode()
+
+
+class SourceFile(Lines):
     def __init__(self, text: str) -> None:
         """Raises SyntaxError or RefusedError."""
         parsed = parse(text, is_snippet=False)
+        super().__init__(parsed.text)
         self.tree = parsed.tree
-        self.data = parsed.text.encode()
-        """Positions in the tree count bytes."""
-        self.line_starts = [0, 0, *accumulate(map(len, self.data.splitlines(keepends=True)))]
 
     def start(self, node: ast.stmt | ast.expr) -> int:
         return self.line_starts[node.lineno] + node.col_offset

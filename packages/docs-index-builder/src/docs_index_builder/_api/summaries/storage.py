@@ -1,15 +1,15 @@
-"""Summaries as an index and the disk cache store them: each record is a JSON list of its fields.
+"""Summaries as an index stores them: each record is a JSON list of its fields.
 
-An index leaves out the docstrings, since it has them already, in its entries.
+The docstrings are left out, since the index has them already, in its entries.
 """
 
 import json
 import zlib
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from docs_index_builder._api.summaries.records import Binding, Namespace, Summary, Warned
+from docs_index_builder._api.summaries.records import Binding, LazyNamespace, Namespace, Summary, Warned
 
 _REQUIRED_FIELDS = len(Binding._fields) - len(Binding._field_defaults)
 _MAX_PLAIN_TEXT = 2000
@@ -29,25 +29,28 @@ def unpack(data: bytes) -> tuple[Any, int]:
     return json.loads(text), len(text)
 
 
-def summary_as_row(summary: Summary, *, with_docs: bool = False) -> list[Any]:
-    stored = summary if with_docs else summary._replace(doc="", attached_docs={})
-    return json.loads(_to_json(stored._replace(names=_namespace_as_texts(summary.names, with_docs))))
+def summary_as_row(summary: Summary) -> Summary:
+    return summary._replace(
+        assigned=list(summary.assigned),
+        assigned_to_modules=list(summary.assigned_to_modules),
+        doc="",
+        attached_docs={},
+        names=_namespace_as_texts(summary.names),
+    )
 
 
 def summary_from_row(row: list[Any]) -> Summary:
     stored = Summary(*row)
     return stored._replace(
-        warned=[Warned(*each) for each in stored.warned], names=_StoredNamespace(stored.names)
+        warned=[Warned(*each) for each in stored.warned], names=LazyNamespace(stored.names, _bindings)
     )
 
 
-def _binding_as_row(binding: Binding, with_docs: bool) -> list[Any]:
+def _binding_as_row(binding: Binding) -> list[Any]:
     if binding.overloads or binding.members:
-        overloads = [_binding_as_row(each, with_docs) for each in binding.overloads]
-        binding = binding._replace(
-            overloads=overloads, members=_namespace_as_texts(binding.members, with_docs)
-        )
-    row = list(binding if with_docs else binding._replace(doc=""))
+        overloads = list(map(_binding_as_row, binding.overloads))
+        binding = binding._replace(overloads=overloads, members=_namespace_as_texts(binding.members))
+    row = list(binding._replace(doc=""))
     # Every default is empty, so empty fields at the end need not be stored.
     while len(row) > _REQUIRED_FIELDS and not row[-1]:
         row.pop()
@@ -61,16 +64,13 @@ def _binding_from_row(row: Sequence[Any]) -> Binding:
     return stored._replace(
         warned=[Warned(*each) for each in stored.warned],
         overloads=list(map(_binding_from_row, stored.overloads)),
-        members=_StoredNamespace(stored.members),
+        members=LazyNamespace(stored.members, _bindings),
     )
 
 
-def _namespace_as_texts(namespace: Namespace, with_docs: bool) -> dict[str, str]:
+def _namespace_as_texts(namespace: Namespace) -> dict[str, str]:
     """Each name's bindings as JSON, compressed if long: a stub's classes can run to a megabyte."""
-    texts = {
-        name: _to_json([_binding_as_row(each, with_docs) for each in bindings])
-        for name, bindings in namespace.items()
-    }
+    texts = {name: _to_json(list(map(_binding_as_row, each))) for name, each in namespace.items()}
     return {
         name: text if len(text) <= _MAX_PLAIN_TEXT else b2a_base64(_compress(text), newline=False).decode()
         for name, text in texts.items()
@@ -81,24 +81,6 @@ def _compress(text: str) -> bytes:
     return zlib.compress(text.encode(), 2, wbits=13)
 
 
-class _StoredNamespace(Namespace):
-    """Most names are never asked for, so each stays text until it is."""
-
-    def __init__(self, texts: Any) -> None:
-        self._bindings: dict[str, str | list[Binding]] = texts
-
-    def __getitem__(self, name: str) -> Sequence[Binding]:
-        held = self._bindings[name]
-        if isinstance(held, str):
-            rows = json.loads(held if held.startswith("[") else zlib.decompress(a2b_base64(held)))
-            held = self._bindings[name] = list(map(_binding_from_row, rows))
-        return held
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._bindings
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._bindings)
-
-    def __len__(self) -> int:
-        return len(self._bindings)
+def _bindings(text: str) -> list[Binding]:
+    rows = json.loads(text if text.startswith("[") else zlib.decompress(a2b_base64(text)))
+    return list(map(_binding_from_row, rows))

@@ -68,7 +68,7 @@ def imported_text(path: str) -> str:
 
 
 def warned_in_body(
-    body: list[ast.stmt], constants: dict[str, str], function: Function | None = None
+    body: list[ast.stmt], constants: Mapping[str, str], function: Function | None = None
 ) -> Iterator[Warned]:
     """The warnings that every run of a body draws, and those that passing one argument draws."""
     texts = _Messages(constants)

@@ -43,7 +43,7 @@ def index_distribution(
 class InstalledProvider(Provider):
     def __init__(self, environment: Environment, distribution: Distribution) -> None:
         self._distribution = distribution
-        self._resolver = make_resolver(Modules(environment))
+        self._resolver = make_resolver(Modules(environment, is_whole=True))
         self._writer = EntryWriter(self._resolver)
         self._catalog = Catalog(self._resolver, distribution)
         self._places: dict[str, tuple[str, str, str, str, int]] = {}
