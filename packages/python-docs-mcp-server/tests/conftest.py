@@ -95,11 +95,12 @@ class Files(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         self.server.is_open.wait()
-        body = self.server.files.get(self.path)
-        self.send_response(404 if body is None else 200)
-        self.send_header("Content-Length", str(len(body or b"")))
+        content = self.server.files.get(self.path, 404)
+        status, body = (content, b"") if isinstance(content, int) else (200, content)
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body or b"")
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass
@@ -107,7 +108,10 @@ class Files(BaseHTTPRequestHandler):
 
 @pytest.fixture(scope="session")
 def serving():
-    """A context manager for a local server. By default it serves its `files`, and records its `requests`."""
+    """A context manager for a local server. By default it serves its `files`, and records its `requests`.
+
+    A number among the files is a status to answer with.
+    """
 
     @contextmanager
     def serve(handler=Files, tls=None):

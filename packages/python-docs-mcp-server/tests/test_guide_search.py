@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docs_index_core import SKIPPED, Hit
-from python_docs_mcp_server._search import Answer, Question, SourcedHit, shortened
-from python_docs_mcp_server._search.guides import with_guides
+from python_docs_mcp_server._search import Answer, Question, shortened
+from python_docs_mcp_server._search.guides import leads_of, shared
 
 EXAMPLE = "```python\nkiln.fire(pots)\n```"
 QUESTION = "how can I make my pots hard enough to hold water"
@@ -14,7 +14,7 @@ QUESTION = "how can I make my pots hard enough to hold water"
 
 def answer(**scores):
     hits = (Hit("page", name, name, "section", "1", score, name) for name, score in scores.items())
-    return Answer(tuple(SourcedHit(hit, "kiln") for hit in hits))
+    return Answer(tuple(hits))
 
 
 @pytest.mark.parametrize(
@@ -32,20 +32,18 @@ def answer(**scores):
     ],
 )
 def test_an_entry_is_shown_if_it_is_about_as_likely_as_the_guides(query, api, guides, anchors):
-    given_leads = []
+    found = shared(answer(**api), answer(**guides), Question(query, "auto", 5, None)).found
+    assert [hit.anchor for hit in found] == anchors.split()
 
-    def search_guides(room, leads):
-        given_leads.append(leads)
-        return answer(**guides)
 
-    found = with_guides(answer(**api), Question(query, "auto", 5, None), search_guides).found
-    assert [each.hit.anchor for each in found] == anchors.split()
-    assert given_leads == [dict(list(api.items())[:3])]
+def test_the_first_entries_lead_the_search_of_the_guides():
+    hits = answer(**{"kiln.fire": 0.6, "kiln.Kiln.fire": 0.3, "kiln.cool": 0.2, "kiln.glaze": 0.1}).found
+    assert leads_of(hits) == {"fire": 0.6, "cool": 0.2}
 
 
 @given(st.integers(0, 30), st.integers(0, 30), st.integers(100, 600))
 def test_a_cut_snippet_keeps_its_example(before, after, room):
     text = "\n\n".join(["Start.", *["Some words about it."] * before, EXAMPLE, *["More words."] * after])
-    cut = shortened(SourcedHit(Hit("page", "a", "a", "symbol", "1", 1, text, complete=True)), room).hit
+    cut = shortened(Hit("page", "a", "a", "symbol", "1", 1, text, complete=True), room)
     assert cut.snippet.startswith("Start.") and EXAMPLE in cut.snippet
     assert cut.snippet == text if cut.complete else len(cut.snippet) <= room + 4 * len(SKIPPED)

@@ -7,6 +7,7 @@ import shutil
 import ssl
 import subprocess
 import tarfile
+import time
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -19,7 +20,8 @@ from docs_index_core import Index
 from python_docs_mcp_server.__main__ import main
 from python_docs_mcp_server._client import Client, Waiter
 from python_docs_mcp_server._docsets import Cache
-from python_docs_mcp_server._docsets.packages import guides
+from python_docs_mcp_server._docsets.packages import guide_request
+from python_docs_mcp_server._docsets.packages.guide_record import GuideRecord
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._mcp.tools import TOOLS
@@ -77,7 +79,8 @@ def publish(server, name, version="1.0", docs=DOCS):
             tar.addfile(member, io.BytesIO(text.encode()))
     address, data = f"/files/{name}-{version}.tar.gz", archive.getvalue()
     link = f'<a href="{address}#sha256={hashlib.sha256(data).hexdigest()}">file</a>'
-    server.files |= {address: data, f"/simple/{name}/": link.encode()}
+    page = server.files.get(f"/simple/{name}/", b"") + link.encode()
+    server.files |= {address: data, f"/simple/{name}/": page}
     return address
 
 
@@ -245,6 +248,31 @@ def test_the_notes_of_the_users_own_guides_are_not_a_strangers(package_index, as
     assert package_index.requests == []
 
 
+def publish_later_release(server):
+    publish(server, "acme", "9.0", {"CHANGELOG.md": "# Changes\n\n## 9.0\n\n- Added anvils.\n"})
+
+
+@pytest.mark.parametrize("has_same_version", [True, False])
+@pytest.mark.parametrize("version", ["latest", "9.0"])
+def test_a_private_package_gets_no_later_notes_of_its_namesake(package_index, ask, has_same_version, version):
+    install("acme", code={"__init__.py": "OURS = True"})
+    if has_same_version:
+        publish(package_index, "acme", docs=changelog("A stranger's."))
+    publish_later_release(package_index)
+    with pytest.raises(UserError, match='package="acme@latest"'):
+        ask("whatsnew_for_version", version=version, package="acme")
+    assert "anvils" in ask("whatsnew_for_version", version=version, package="acme@latest").text
+    with pytest.raises(UserError, match="No guides for acme"):
+        ask("whatsnew_for_version", version=version, package="acme")
+
+
+def test_a_package_with_the_indexes_files_gets_its_later_notes(package_index, ask):
+    install("acme")
+    publish(package_index, "acme", docs=changelog("The first."))
+    publish_later_release(package_index)
+    assert "anvils" in ask("whatsnew_for_version", version="latest", package="acme").text
+
+
 def test_damaged_guides_fail_only_the_calls_that_need_them(ask):
     install("tenacity")
     for key in ("handbook", "tenacity"):
@@ -337,6 +365,8 @@ def test_without_the_tag_the_changelog_stands_in(package_index, forge, capsys):
     publish(package_index, "tenacity", "2.0", {"CHANGELOG.md": "# Changes\n\n## 2.0\n\n- Removed `wait`.\n"})
     assert main(["guides", "tenacity"]) == 0
     assert f"README and changelog are here. {forge.url} has no tag for 2.0." in capsys.readouterr().out
+    record = GuideRecord.load(Cache().folder / "packages/tenacity.guides-2.0.db")
+    assert record.retry_at > time.time() + 7 * 24 * 3600
 
 
 @pytest.mark.parametrize(
@@ -351,5 +381,5 @@ def test_without_the_tag_the_changelog_stands_in(package_index, forge, capsys):
     ],
 )
 def test_only_a_well_known_forge_is_taken_from_a_packages_links(declared, cloned):
-    found = guides._FORGE.match(declared)
+    found = guide_request._FORGE.match(declared)
     assert (found and found[0]) == cloned

@@ -1,9 +1,7 @@
 """lookup_package_docs, against a package index on this machine."""
 
 import json
-import threading
 from functools import partial
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
 import pytest
@@ -21,37 +19,24 @@ PACKAGES = {
 }
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        name = self.path.split("/")[2]
-        self.server.asked.append(name)
-        self.send_response(200 if name in PACKAGES else {"busy": 429, "broken": 500}.get(name, 404))
-        self.end_headers()
-        if name in PACKAGES:
-            self.wfile.write(
-                json.dumps({"info": {"name": name, "version": "1.0", **PACKAGES[name]}}).encode()
-            )
-
-    def log_request(self, *_):
-        """Keep the tests' output quiet."""
-
-
 @pytest.fixture
-def pypi(home, monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
+def pypi(home, monkeypatch, serving):
+    with serving() as server:
+        for name, fields in PACKAGES.items():
+            info = {"name": name, "version": "1.0", **fields}
+            server.files[f"/pypi/{name}/json"] = json.dumps({"info": info}).encode()
+        server.files |= {"/pypi/busy/json": 429, "/pypi/broken/json": 500}
+        server.url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("PYTHON_DOCS_PYPI_URL", server.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("PYTHON_DOCS_OFFLINE")
-        threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def test_a_package_needs_one_request_and_no_index(call, indexed, pypi):
     indexed.unlink()
     data, text = call("lookup_package_docs", package="Demo[socks]>=2")
-    assert pypi.asked == ["demo"]
+    assert pypi.requests == ["/pypi/demo/json"]
     assert data == {
         "package": "demo",
         "version": "1.0",
@@ -82,14 +67,14 @@ def test_a_package_needs_one_request_and_no_index(call, indexed, pypi):
 def test_a_standard_library_name_points_to_search_docs(call, indexed, pypi, name):
     indexed.unlink()
     data, text = call("lookup_package_docs", package=name)
-    assert (pypi.asked, data["sources"], data["note"]) == ([], [], text)
+    assert (pypi.requests, data["sources"], data["note"]) == ([], [], text)
     assert f'search_docs(query="{name}")' in text
 
 
 @pytest.mark.parametrize("name", ["annotationlib", "compression.zstd", "binhex"])
 def test_the_index_knows_modules_that_this_python_may_lack(call, pypi, name):
     assert f'search_docs(query="{name}")' in call("lookup_package_docs", package=name).text
-    assert pypi.asked == []
+    assert pypi.requests == []
 
 
 @pytest.mark.parametrize("name", ["typing_extensions", "setuptools", "zip"])
@@ -110,7 +95,7 @@ def test_offline_forbids_the_request_but_not_the_note(call, pypi, monkeypatch):
     with pytest.raises(UserError, match="PYTHON_DOCS_OFFLINE"):
         call("lookup_package_docs", package="demo")
     assert "search_docs" in call("lookup_package_docs", package="json").text
-    assert pypi.asked == []
+    assert pypi.requests == []
 
 
 @pytest.mark.parametrize(

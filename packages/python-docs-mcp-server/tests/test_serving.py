@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -11,8 +10,6 @@ from docs_index_builder import build_index
 from docs_index_core import IndexFileError, query_languages
 from python_docs_mcp_server._client import CancelledError, Waiter
 from python_docs_mcp_server._docsets.index_file import IndexFile
-from python_docs_mcp_server._docsets.python import result_cache
-from python_docs_mcp_server._docsets.python.result_cache import ResultCache
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._mcp.tools import TOOLS
 from python_docs_mcp_server._session import Session
@@ -143,8 +140,7 @@ def test_a_read_only_cache_folder_serves(call, indexed):
 
 def test_results_persist_until_the_index_changes(call, indexed):
     def count():
-        with closing(sqlite3.connect(indexed.with_name("retrieved-docs-cache.sqlite3"))) as connection:
-            return connection.execute("SELECT count(*) FROM results").fetchone()[0]
+        return len(list(indexed.with_name("results").iterdir()))
 
     assert call("get_docs", slug="json") == call("get_docs", slug="json", version="3.13.1")
     assert count() == 1
@@ -153,47 +149,8 @@ def test_results_persist_until_the_index_changes(call, indexed):
     assert count() == 2
 
 
-@pytest.fixture
-def cache(tmp_path):
-    with closing(ResultCache(tmp_path / "cache.db")) as opened:
-        opened.fetch((1,), lambda: {"value": "stored"})
-        yield opened
-
-
-def fetch(cache, key=1):
-    return cache.fetch((key,), lambda: {"value": "computed"})["value"]
-
-
-def test_the_cache_is_bounded(cache, monkeypatch):
-    monkeypatch.setattr(result_cache, "MAX_RESULTS", 3)
-    assert [fetch(cache, key) for key in (2, 3, 1, 4, 1)] == [
-        "computed",
-        "computed",
-        "stored",
-        "computed",
-        "computed",
-    ]
-
-
-def test_a_locked_cache_is_passed_over(cache, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "cache.db", isolation_level=None)) as other:
-        other.execute("BEGIN EXCLUSIVE")
-        assert fetch(cache) == "computed"
-    assert fetch(cache) == "stored"
-
-
-@pytest.mark.parametrize(
-    "spoil",
-    [lambda data: b"junk" * 999, lambda data: data[:5000], lambda data: data.replace(b"stored", b"forged")],
-)
-def test_a_corrupt_cache_is_never_believed_and_mends_itself(cache, tmp_path, spoil):
-    cache.close()
-    (tmp_path / "cache.db").write_bytes(spoil((tmp_path / "cache.db").read_bytes()))
-    assert fetch(cache) == "computed"
-    assert cache.fetch((1,), dict) == {"value": "computed"}
-
-
-def test_a_cache_that_cannot_be_written_is_passed_over(tmp_path):
-    (tmp_path / "folder").mkdir()
-    for path in (tmp_path / "folder", tmp_path / "absent" / "cache.db"):
-        assert fetch(ResultCache(path)) == "computed"
+def test_a_damaged_result_is_never_believed(call, indexed):
+    reply = call("get_docs", slug="json")
+    (file,) = indexed.with_name("results").iterdir()
+    file.write_bytes(file.read_bytes().replace(b"json", b"yaml"))
+    assert call("get_docs", slug="json") == reply

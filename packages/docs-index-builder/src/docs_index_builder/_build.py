@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from dataclasses import astuple, replace
@@ -99,8 +99,6 @@ class IndexBuild:
             shutil.rmtree(self._scratch, ignore_errors=True)
             self._scratch.mkdir(exist_ok=True)
             cleanup.callback(shutil.rmtree, self._scratch, ignore_errors=True)
-            self._pool = start_pool()
-            cleanup.callback(self._pool.shutdown, cancel_futures=True)
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -224,6 +222,12 @@ class IndexBuild:
             raise BuildError(
                 f"Cannot add to this index. {error} Build without --add to replace it."
             ) from error
+
+    @cached_property
+    def _pool(self) -> ProcessPoolExecutor:
+        pool = start_pool()
+        self._cleanup.callback(pool.shutdown, cancel_futures=True)
+        return pool
 
     @cached_property
     def _prebuilt(self) -> PrebuiltDocs:

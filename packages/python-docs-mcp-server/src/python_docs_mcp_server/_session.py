@@ -147,12 +147,13 @@ class Session:
 
     def guides_note(self, package: str) -> str | None:
         """For a search that found a package's docs: has its guides fetched, and says if they are lacking."""
-        from python_docs_mcp_server._docsets.packages.guides import Occasion
+        from python_docs_mcp_server._docsets.packages.guide_request import GuideRequest
 
         if not (docset := self.packages.find(package)):
             return None
-        docset.guides.download(Occasion.LOOK_UP, 0)
-        shortfall = docset.guides.shortfall(Occasion.LOOK_UP)
+        request = GuideRequest(docset)
+        request.download(0)
+        shortfall = request.shortfall()
         return shortfall and self.recurring_note(shortfall, "")
 
     def symbol(self, name: str) -> "Symbol | None":

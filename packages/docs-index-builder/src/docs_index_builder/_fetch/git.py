@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from docs_index_builder._errors import SourceError
+from docs_index_builder._errors import NoDocsError, SourceError
 from docs_index_builder._fetch.offline import is_offline
 from docs_index_builder._fetch.process import run
 from docs_index_core import package_key
@@ -40,6 +40,7 @@ def clone_docs(url: str, project: str, version: str, folder: Path) -> tuple[Path
     """Puts the text of a release's docs below the empty `folder`, and returns their place and the tag.
 
     Only HTTPS is spoken, and no credentials are sent. A tag's archive would not do: some leave the docs out.
+    Raises NoDocsError if the version has no tag.
     """
     if is_offline() or not shutil.which("git"):
         raise SourceError(f"Cloning {url} needs git on PATH, and PYTHON_DOCS_OFFLINE unset.")
@@ -56,7 +57,7 @@ def clone_docs(url: str, project: str, version: str, folder: Path) -> tuple[Path
 
     tags = re.findall(r"refs/tags/(\S+)", anonymous_git("ls-remote", "--tags", "--refs", "--", url))
     if not (tag := _tag_of(project, version, tags)):
-        raise SourceError(f"{url} has no tag for {version}.")
+        raise NoDocsError(f"{url} has no tag for {version}.")
     shallow = ("--depth=1", "--filter=blob:none", "--no-checkout", "--template=", f"--branch={tag}")
     anonymous_git("clone", "--quiet", *shallow, "--", url, "tree")
     anonymous_git("sparse-checkout", "set", "--no-cone", *_DOCS_PATTERNS, cwd=folder / "tree")

@@ -31,6 +31,8 @@ class Hit:
     """One line, for an entry that is not plainly available in every version."""
     life: Lifespan | None = None
     """Which versions have it, if it is a symbol."""
+    package: str | None = None
+    """Whose docs it is from, for a caller that merges the hits of several indexes to set."""
 
 
 @dataclass(frozen=True, slots=True)

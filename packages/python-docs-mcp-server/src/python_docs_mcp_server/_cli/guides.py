@@ -7,7 +7,7 @@ from pathlib import Path
 from python_docs_mcp_server._cli import terminal
 from python_docs_mcp_server._client import Waiter
 from python_docs_mcp_server._docsets.packages.docset import PackageDocset
-from python_docs_mcp_server._docsets.packages.guides import Occasion
+from python_docs_mcp_server._docsets.packages.guide_request import GuideRequest, Occasion
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 
@@ -38,8 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
             )
         for docset, following in zip(docsets, [*docsets[1:], None], strict=True):
             if following and occasion is Occasion.DEPENDENCIES:  # Two at a time.
-                following.guides.download(occasion, 0)
-            docset.guides.download(occasion)
+                GuideRequest(following, occasion).download(0)
+            GuideRequest(docset, occasion).download()
             terminal.write_markdown(_outcome(docset, occasion))
             if arguments.export and (guides := docset.guides.index):
                 _export(guides.index.path, arguments.export)
@@ -52,7 +52,7 @@ def _outcome(docset: PackageDocset, occasion: Occasion) -> str:
     if guides := docset.guides.index:
         pages = guides.index.counts(guides.version)["pages"]
         parts += [f"{pages} page{'s' * (pages != 1)}, from {guides.source}.", guides.note]
-    return " ".join(filter(None, [*parts, docset.guides.shortfall(occasion)]))
+    return " ".join(filter(None, [*parts, GuideRequest(docset, occasion).shortfall()]))
 
 
 def _export(index: Path, folder: Path) -> None:

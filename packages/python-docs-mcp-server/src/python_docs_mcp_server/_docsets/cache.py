@@ -8,16 +8,18 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from docs_index_core.disk_cache import DiskCache
+from python_docs_mcp_server import __version__
 from python_docs_mcp_server._settings import cache_dir
 
 from .index_file import IndexFiles
 from .jobs import Jobs
 from .python.index import PythonIndex
-from .python.result_cache import ResultCache
 from .readings import open_readings
 
 if TYPE_CHECKING:
     from .packages.store import PackageStore
+
+_MAX_RESULT_BYTES = 16 << 20
 
 
 class Cache:
@@ -27,7 +29,7 @@ class Cache:
         self.opened_at = time.time()
         self.jobs = Jobs()
         self.python = PythonIndex(self.folder / "index.db", self.jobs, is_serving=is_serving)
-        self.results = ResultCache(self.folder / "retrieved-docs-cache.sqlite3")
+        self.results = DiskCache(self.folder / "results", __version__, _MAX_RESULT_BYTES)
         self.files = IndexFiles()
         """Every other index that is open."""
         self._packages: PackageStore | None = None
@@ -61,4 +63,3 @@ class Cache:
             self._packages.close()
         self.python.close()
         self.files.close()
-        self.results.close()

@@ -1,6 +1,5 @@
 """What the tools know of any docs, wherever their files come from."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -58,19 +57,3 @@ class DocsIndex:
     @property
     def source(self) -> str:
         return next(each.source for each in self.index.releases if each.version == self.version)
-
-
-class Docset(ABC):
-    """A project at a version, as one call sees it."""
-
-    name: str
-    version: str
-
-    @property
-    @abstractmethod
-    def indexes(self) -> list[DocsIndex]:
-        """Those that are ready."""
-
-    @abstractmethod
-    def read(self, request: Request) -> Reading:
-        """Raises NotFoundError, with the nearest names."""

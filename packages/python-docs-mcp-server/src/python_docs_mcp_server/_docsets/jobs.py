@@ -1,14 +1,18 @@
 """Runs background work. Each job is a process, so that it neither slows the server nor ends with it."""
 
 import gc
-import io
 import json
+import math
+import os
 import pkgutil
 import sys
 import threading
 import time
 from collections.abc import Hashable, Iterable
-from typing import IO, TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from python_docs_mcp_server._client import Waiter
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -31,31 +35,39 @@ def start_process(task: str, arguments: dict[str, object], **streams: Any) -> "P
 def main() -> None:
     """A task returns nothing, or the reason why it failed."""
     task, arguments = sys.argv[1:]
-    if isinstance(sys.stderr, io.TextIOWrapper):  # Windows would write the reason in a code page.
-        sys.stderr.reconfigure(encoding="utf-8", errors="replace")
     # Builds make millions of objects and few cycles. A task that lives long collects them itself.
     gc.disable()
-    failure = pkgutil.resolve_name(f"{__package__}.{task}")(**json.loads(arguments))
-    sys.exit(" ".join(failure.split()) if failure else 0)
+    if failure := pkgutil.resolve_name(f"{__package__}.{task}")(**json.loads(arguments)):
+        report(failure)
+        sys.exit(1)
+
+
+def report(progress: str) -> None:
+    """In a task, tells its `Job` how far it is. The task goes on if that has gone with its server."""
+    with suppress(OSError):
+        os.write(sys.stderr.fileno(), f"{' '.join(progress.split())}\n".encode(errors="replace"))
 
 
 class Job:
     def __init__(self, task: str, arguments: dict[str, object]) -> None:
-        import tempfile
+        from subprocess import PIPE
 
         self.started_at = time.time()
+        self.progress = ""
+        """The last line of its standard error."""
         self.error_line = ""
-        """The last line of its standard error, once it has ended."""
-        self.has_failed = False
+        """Why it failed, once it has."""
         self._ended_at: float | None = None
         try:
-            # A file and not a pipe: the job goes on writing when the server has gone.
-            errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed by _follow)
-            process = start_process(task, arguments, stderr=errors)
+            process = start_process(task, arguments, stderr=PIPE)
         except OSError as error:
-            self._end(f"Its process did not start: {error}.", has_failed=True)
+            self.error_line, self._ended_at = f"Its process did not start: {error}.", time.monotonic()
         else:
-            threading.Thread(target=self._follow, args=(process, errors), daemon=True).start()
+            threading.Thread(target=self._follow, args=(process,), daemon=True).start()
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.error_line)
 
     @property
     def is_running(self) -> bool:
@@ -68,15 +80,16 @@ class Job:
             return False
         return not self.has_failed or time.monotonic() - self._ended_at > _RETRY_SECONDS
 
-    def _follow(self, process: "Popen[bytes]", errors: IO[bytes]) -> None:
-        with errors:
-            code = process.wait()
-            errors.seek(0)
-            last_line = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        self._end(last_line if code > 0 and last_line else "It was stopped.", has_failed=code != 0)
+    def wait(self, waiter: Waiter, first_words: str, seconds: float = math.inf) -> str | None:
+        """Says how far it is if time runs out. `first_words` stand for that until it reports."""
+        return waiter.wait(lambda: (self.progress or first_words) if self.is_running else None, seconds)
 
-    def _end(self, error_line: str, *, has_failed: bool) -> None:
-        self.error_line, self.has_failed = error_line, has_failed
+    def _follow(self, process: "Popen[bytes]") -> None:
+        with process:
+            for line in process.stderr or ():
+                self.progress = line.decode(errors="replace").strip() or self.progress
+        if code := process.returncode:
+            self.error_line = self.progress if code > 0 and self.progress else "It was stopped."
         self._ended_at = time.monotonic()
 
 

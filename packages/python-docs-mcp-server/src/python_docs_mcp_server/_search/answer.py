@@ -23,17 +23,11 @@ class Question(NamedTuple):
     """The characters that one index's hits may take, if not the usual."""
 
 
-class SourcedHit(NamedTuple):
-    hit: Hit
-    package: str | None = None
-    """None for Python's own docs."""
-
-
 @dataclass(frozen=True)
 class Answer:
     """What one source of docs gives, or several together."""
 
-    found: tuple[SourcedHit, ...] = ()
+    found: tuple[Hit, ...] = ()
     notes: tuple[str, ...] = ()
     """About the query. When sources are merged, only the best one's count."""
     caveats: tuple[str, ...] = ()
@@ -43,18 +37,15 @@ class Answer:
 
     @property
     def score(self) -> float:
-        return self.found[0].hit.score if self.found else 0.0
+        return self.found[0].score if self.found else 0.0
 
     def has_name(self, ending: str) -> bool:
         """Whether a hit's dotted name ends with these parts."""
-        return any(f".{each.hit.title}".endswith(f".{ending}") for each in self.found)
+        return any(f".{each.title}".endswith(f".{ending}") for each in self.found)
 
     def weighted(self, chance: float) -> "Answer":
         """With scores that allow for the chance that the query is about this source."""
-        found = (
-            each._replace(hit=replace(each.hit, score=round(each.hit.score * chance, 2)))
-            for each in self.found
-        )
+        found = (replace(hit, score=round(hit.score * chance, 2)) for hit in self.found)
         return replace(self, found=tuple(found))
 
     def with_notes(self, *notes: str | None) -> "Answer":
@@ -65,17 +56,17 @@ def merged(answers: Iterable[Answer], limit: int) -> Answer:
     """The best hits of all. On a tie, the earlier answer wins."""
     best, *others = sorted(answers, key=lambda answer: -answer.score)
     bar = best.score * _MIN_SHARE_OF_BEST
-    found = [*best.found, *(each for answer in others for each in answer.found if each.hit.score >= bar)]
-    found = sorted(found, key=lambda each: -each.hit.score)[:limit] if others else found
+    found = [*best.found, *(each for answer in others for each in answer.found if each.score >= bar)]
+    found = sorted(found, key=lambda each: -each.score)[:limit] if others else found
     shown = [best, *(answer for answer in others if any(each in found for each in answer.found))]
     return Answer(tuple(found), best.notes, tuple(text for answer in shown for text in answer.caveats))
 
 
-def shortened(found: SourcedHit, max_chars: int) -> SourcedHit:
+def shortened(hit: Hit, max_chars: int) -> Hit:
     """With its snippet cut between blocks. Its first example stays, if that takes at most half the room."""
-    text = found.hit.snippet
+    text = hit.snippet
     if len(text) <= max_chars:
-        return found
+        return hit
     example = _EXAMPLE.search(text)
     is_lost = example and example.end() > max_chars and len(example[0]) <= max_chars / 2
     kept = [example[0], SKIPPED] if example and is_lost else []
@@ -83,7 +74,7 @@ def shortened(found: SourcedHit, max_chars: int) -> SourcedHit:
         text[: example.start()] if example and kept else text, max_chars - len("".join(kept))
     ).text
     snippet = "\n\n".join([start.strip().removesuffix(SKIPPED).rstrip(), SKIPPED, *kept])
-    return found._replace(hit=replace(found.hit, snippet=snippet, complete=False))
+    return replace(hit, snippet=snippet, complete=False)
 
 
 def reading_notes(result: SearchResult) -> list[str]:

@@ -10,7 +10,7 @@ from docs_index_core import Hit, Index, NotFoundError
 from python_docs_mcp_server._pasted_errors import PastedError, without_callers
 from python_docs_mcp_server._session import Session
 
-from .answer import Answer, Question, SourcedHit, shortened
+from .answer import Answer, Question, shortened
 from .clues import Clues
 from .names import GUESS_SECONDS, full_names, read_name
 from .package_docs import search_package
@@ -50,9 +50,9 @@ def answer_error(
     entries = _entries_of(session, error, causes) if lacking else _related(search(), error, causes)
     found = list(entries.found)
     if first := _in_pythons_docs(session, question, causes[0], found):
-        found = [SourcedHit(first), *(each for each in found if each.hit.anchor != first.anchor)]
+        found = [first, *(each for each in found if each.anchor != first.anchor)]
     excerpts = _in_guides(session, question, error, causes)
-    by_place = {(each.hit.slug, each.hit.anchor): each for each in [*found[:_MAX_ENTRIES], *excerpts]}
+    by_place = {(each.slug, each.anchor): each for each in [*found[:_MAX_ENTRIES], *excerpts]}
     opening = "More than one package could raise this. " if len({each.package for each in causes}) > 1 else ""
     note = opening + " Or: ".join(each.text for each in causes)
     return Answer(tuple(by_place.values())[: question.max_results], (note,), entries.caveats)
@@ -151,37 +151,35 @@ def _related(searched: Answer, error: PastedError, causes: list[_Cause]) -> Answ
 
     may_be_pythons = not all(each.package for each in causes)
     candidates = (each for each in searched.found if each.package or may_be_pythons)
-    found = (shortened(each, _RELATED_CHARS) for each in candidates if is_related(each.hit))
+    found = (shortened(each, _RELATED_CHARS) for each in candidates if is_related(each))
     return replace(searched, found=tuple(found))
 
 
 def _in_guides(
     session: Session, question: Question, error: PastedError, causes: list[_Cause]
-) -> Iterator[SourcedHit]:
+) -> Iterator[Hit]:
     """The excerpts of release notes and guides that speak of what is missing, or else of the cause."""
     lacking = [_last(each.name) for each in error.missing] + [each.detail for each in error.misuses]
     for cause in causes:
         docset = session.packages.find(cause.package) if cause.package else None
         names = set(filter(None, lacking)) or set(_NAME.findall(cause.text))
-        for guides in docset.indexes[1:] if docset else ():
+        if docset and docset.api_index and (guides := docset.guides.index):
             # The rest of the message is Python's wording, which the guides do not repeat.
             text = f"{' '.join(lacking)} {cause.place} removed" if any(lacking) else question.text
             clues = Clues(text, named=[cause.package])
             answer = search_package(
                 session, guides, question._replace(room=_GUIDES_CHARS // len(causes)), clues, {}
             )
-            yield from (each for each in answer.found if names.intersection(_WORD.findall(each.hit.snippet)))
+            yield from (each for each in answer.found if names.intersection(_WORD.findall(each.snippet)))
 
 
-def _in_pythons_docs(
-    session: Session, question: Question, cause: _Cause, found: list[SourcedHit]
-) -> Hit | None:
+def _in_pythons_docs(session: Session, question: Question, cause: _Cause, found: list[Hit]) -> Hit | None:
     if cause.package or not cause.place or not (index := session.index_if_any):
         return None
     if not (hit := _hit(index, cause.place, session.python(question.python).version)):
         return None
     # Where search found the entry too, its snippet has the passage that the error is about.
-    same = (each.hit for each in found if (each.hit.slug, each.hit.anchor) == (hit.slug, hit.anchor))
+    same = (each for each in found if (each.slug, each.anchor) == (hit.slug, hit.anchor))
     return replace(max([hit, *same], key=lambda each: len(each.snippet)), score=hit.score)
 
 

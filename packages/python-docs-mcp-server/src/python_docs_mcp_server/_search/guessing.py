@@ -67,7 +67,7 @@ def leaves_no_doubt(python: Answer, query: str) -> bool:
     if python.score < _NAMED_MODULE_SCORE:
         return False
     # People write "dataclass" for dataclasses.
-    module = python.found[0].hit.slug.rpartition("/")[2].removesuffix("es").removesuffix("s")
+    module = python.found[0].slug.rpartition("/")[2].removesuffix("es").removesuffix("s")
     names_module = re.search(rf"\b{re.escape(module)}(?:e?s)?\b", query)
     return python.score >= _SURE_SCORE or bool(names_module or _ERROR.search(query))
 

@@ -1,11 +1,18 @@
 """Shares a reply between the hits from a package's API and those from its guides."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from docs_index_core import Hit, is_about_change
+from python_docs_mcp_server._session import Session
 
-from .answer import Answer, Question, SourcedHit, shortened
+from .answer import Answer, Question, shortened
+from .clues import Clues
+from .package_docs import search_package
+
+if TYPE_CHECKING:
+    from python_docs_mcp_server._docsets.packages.docset import PackageDocset
 
 _ROOM, _HIT_CHARS = 2390, 170
 """The characters of a reply of five hits, and what a hit takes beside its snippet."""
@@ -27,33 +34,37 @@ def beside_guides(question: Question) -> Question:
 
 
 def with_guides(
-    api: Answer, question: Question, search_guides: Callable[[int, dict[str, float]], Answer]
+    session: Session, api: Answer, docset: "PackageDocset | None", question: Question, clues: Clues
 ) -> Answer:
-    """The guides' excerpts, and those of the API's entries that are about as likely.
+    """Adds to an answer from a package's API. Its entries' names lead to the excerpts that speak of them."""
+    if not (docset and docset.api_index and (source := docset.guides.index)):
+        return api
+    kept = min(len(api.found[0].snippet), _BRIEF_CHARS) + _HIT_CHARS if api.score >= _SURE_SCORE else 0
+    asked = question._replace(room=_ROOM * max(question.max_results, 5) // 5 - kept)
+    guides = search_package(session, source, asked, clues, clues.dotted, leads_of(api.found))
+    return shared(api, guides, question)
 
-    The entries' names also lead to the excerpts that speak of them.
-    """
-    leads = leads_of([each.hit for each in api.found])
-    kept = min(len(api.found[0].hit.snippet), _BRIEF_CHARS) + _HIT_CHARS if api.score >= _SURE_SCORE else 0
-    guides = search_guides(_ROOM * max(question.max_results, 5) // 5 - kept, leads)
+
+def shared(api: Answer, guides: Answer, question: Question) -> Answer:
+    """The guides' excerpts, and those of the API's entries that are about as likely."""
     if not guides.found:
         return api
     api_is_first = _api_is_first(api, guides, question)
     bar = _SURE_SCORE if is_about_change(question.text) else max(guides.score * _SHOWN_SHARE, _MIN_SCORE)
-    excerpts = {each.hit.anchor: each for each in guides.found}
-    entries: list[SourcedHit] = []
+    excerpts = {each.anchor: each for each in guides.found}
+    entries: list[Hit] = []
     for entry in api.found:
         is_first = api_is_first and not entries
         # Guides that describe the API by hand say more of an object than its docstring does.
-        if described := excerpts.pop(entry.hit.anchor, None):
-            entries.append(_scored(described, max(entry.hit.score, described.hit.score)))
-        elif is_first or entry.hit.score >= bar:
+        if described := excerpts.pop(entry.anchor, None):
+            entries.append(replace(described, score=max(entry.score, described.score)))
+        elif is_first or entry.score >= bar:
             is_likeliest = is_first and api.score > max(guides.score, _LIKELY_SCORE)
             entries.append(shortened(entry, _LEADING_CHARS if is_likeliest else _BRIEF_CHARS))
     del entries[max(question.max_results - min(len(excerpts), _KEPT_EXCERPTS), 1) :]
-    found = sorted([*entries[api_is_first:], *excerpts.values()], key=lambda each: -each.hit.score)
+    found = sorted([*entries[api_is_first:], *excerpts.values()], key=lambda each: -each.score)
     if api_is_first:
-        found = [entries[0], *(_scored(each, min(each.hit.score, entries[0].hit.score)) for each in found)]
+        found = [entries[0], *(replace(each, score=min(each.score, entries[0].score)) for each in found)]
     # A word that only one of them lacks did play a part.
     notes = tuple(each for each in api.notes if each in guides.notes)
     return Answer(tuple(found[: question.max_results]), notes, (*api.caveats, *guides.caveats))
@@ -69,7 +80,3 @@ def _api_is_first(api: Answer, guides: Answer, question: Question) -> bool:
         return False
     is_terse = len(question.text.split()) <= _MAX_TERSE_WORDS
     return is_terse or api.score >= min(_SURE_SCORE, guides.score * _FIRST_SHARE)
-
-
-def _scored(found: SourcedHit, score: float) -> SourcedHit:
-    return found._replace(hit=replace(found.hit, score=score))

@@ -10,9 +10,9 @@ from python_docs_mcp_server._session import Session
 
 from .answer import Answer, Question, merged
 from .clues import Clues
-from .guides import beside_guides
+from .guides import beside_guides, with_guides
 from .names import MAX_NAMES, read_name, sole_name
-from .package_docs import docsets_of, indexes_of, search_package, with_its_guides
+from .package_docs import docsets_of, indexes_of, search_package
 from .python_docs import search_python
 
 if TYPE_CHECKING:
@@ -26,14 +26,16 @@ def search_named(session: Session, question: Question, clues: Clues) -> Answer:
     docsets = [each for name in clues.named for each in _meant_by(session, name, clues.text)]
     sources, not_ready_note = indexes_of(session, [*docsets, *map(session.packages.find, packages)], math.inf)
     notes += _about_other_releases(session, clues)
-    asked = beside_guides(question) if any(each.indexes[1:] for each in docsets) else question
+    asked = (
+        beside_guides(question) if any(each.api_index and each.guides.index for each in docsets) else question
+    )
     answers = [search_package(session, each, asked, clues, entry_names) for each in sources]
     if clues.names_python:
         answers.append(search_python(session, question))
     answer = merged(answers or [Answer()], question.max_results)
     best = answer.found[0].package if answer.found else None
     likeliest = min(docsets, key=lambda each: each.name != best, default=None)
-    answer = with_its_guides(session, answer, likeliest, question, clues)
+    answer = with_guides(session, answer, likeliest, question, clues)
     if sources and not answer.found:
         searched = " or ".join(dict.fromkeys(f"{each.package} {each.version}" for each in sources))
         notes.append(f"Nothing in {searched} matches. Try other words, or get_docs with the package's name.")

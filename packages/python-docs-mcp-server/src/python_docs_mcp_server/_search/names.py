@@ -5,7 +5,7 @@ import re
 from docs_index_core import Hit, NotFoundError
 from python_docs_mcp_server._session import Session
 
-from .answer import Answer, SourcedHit, shortened
+from .answer import Answer, shortened
 from .package_docs import caveats
 
 GUESS_SECONDS = 20
@@ -38,11 +38,9 @@ def read_name(session: Session, name: str) -> Answer:
         score=1.0,
         snippet=entry.text,
         complete=True,
+        package=entry.package.name,
     )
-    return Answer(
-        (shortened(SourcedHit(hit, entry.package.name), _MAX_ENTRY_CHARS),),
-        caveats=caveats(session, entry.package.name),
-    )
+    return Answer((shortened(hit, _MAX_ENTRY_CHARS),), caveats=caveats(session, entry.package.name))
 
 
 def full_names(session: Session, ending: str, seconds: float) -> list[str]:

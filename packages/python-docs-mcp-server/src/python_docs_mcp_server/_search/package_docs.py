@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from python_docs_mcp_server._docsets import DocsIndex
 from python_docs_mcp_server._session import Session
 
-from .answer import Answer, Question, SourcedHit, reading_notes
+from .answer import Answer, Question, reading_notes
 from .clues import Clues
-from .guides import with_guides
 
 if TYPE_CHECKING:
     from python_docs_mcp_server._docsets.packages.docset import PackageDocset
@@ -24,7 +22,7 @@ def indexes_of(
 ) -> tuple[list[DocsIndex], str | None]:
     """The index of each one's API, or else of its guides, and a note that names those that are not ready."""
     ready, not_ready_note = session.packages.prepare(list(dict.fromkeys(filter(None, docsets))), seconds)
-    return [index for each in ready for index in each.indexes[:1]], not_ready_note
+    return [index for each in ready if (index := each.api_index or each.guides.index)], not_ready_note
 
 
 def docsets_of(session: Session, name: str) -> list["PackageDocset"]:
@@ -60,26 +58,9 @@ def search_package(
         room=question.room,
         leads=leads,
     )
-    hits = (replace(hit, slug=f"{source.slug_prefix}{hit.slug}") for hit in result.hits)
+    hits = (replace(hit, slug=source.slug_prefix + hit.slug, package=source.package) for hit in result.hits)
     about_source = () if source.slug_prefix else caveats(session, source.package)
-    return Answer(
-        tuple(SourcedHit(hit, source.package) for hit in hits),
-        tuple(reading_notes(result)),
-        (*filter(None, [source.note]), *about_source),
-    )
-
-
-def with_its_guides(
-    session: Session, answer: Answer, docset: "PackageDocset | None", question: Question, clues: Clues
-) -> Answer:
-    """Adds to an answer from a package's API."""
-
-    def search(guides: DocsIndex, room: int, leads: dict[str, float]) -> Answer:
-        return search_package(session, guides, question._replace(room=room), clues, clues.dotted, leads)
-
-    for guides in docset.indexes[1:] if docset else ():
-        return with_guides(answer, question, partial(search, guides))
-    return answer
+    return Answer(tuple(hits), tuple(reading_notes(result)), (*filter(None, [source.note]), *about_source))
 
 
 def caveats(session: Session, package: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from docs_index_core.history import Lifespan
 from python_docs_mcp_server._project import Project
 from python_docs_mcp_server._session import Session
 
-from .answer import Answer, Question, SourcedHit, reading_notes
+from .answer import Answer, Question, reading_notes
 
 _OTHER_PACKAGES = "For a third-party package, call lookup_package_docs."
 
@@ -27,7 +27,7 @@ def search_python(session: Session, question: Question) -> Answer:
     if not result.hits and not result.misses:
         notes.append(_why_nothing(session.index, question, docset.version))
     return Answer(
-        tuple(SourcedHit(_with_warning(hit, session.project)) for hit in result.hits),
+        tuple(_with_warning(hit, session.project) for hit in result.hits),
         (*notes, *reading_notes(result)),
         (docset.note,) if docset.note else (),
         is_settled=any(miss.symbol for miss in result.misses),

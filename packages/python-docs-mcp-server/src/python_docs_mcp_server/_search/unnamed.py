@@ -5,8 +5,9 @@ from python_docs_mcp_server._session import Session
 from . import guessing
 from .answer import Answer, Question, merged
 from .clues import Clues
+from .guides import with_guides
 from .names import GUESS_SECONDS, MAX_NAMES, full_names, read_name, sole_name
-from .package_docs import docsets_of, indexes_of, search_package, with_its_guides
+from .package_docs import docsets_of, indexes_of, search_package
 from .python_docs import search_python
 
 _VARIABLE_CHANCE = 0.7
@@ -41,9 +42,7 @@ def _with_likely_packages(session: Session, question: Question, clues: Clues, py
     answer = merged(weighted, question.max_results)
     best = answer.found[0].package if answer.found else None
     tools = (each for each, is_tool in hinted.items() if is_tool)
-    answer = with_its_guides(
-        session, answer, packages.find(best) if best else next(tools, None), question, clues
-    )
+    answer = with_guides(session, answer, packages.find(best) if best else next(tools, None), question, clues)
     return answer.with_notes(not_ready_note)
 
 
@@ -64,5 +63,5 @@ def _read_bare_name(session: Session, question: Question, clues: Clues, python: 
     entries = (entry for each in names[:MAX_NAMES] if (entry := read_name(session, each)).found)
     if not is_of_variable:
         return next(entries, None)
-    distinct = {entry.found[0].hit.anchor: entry.weighted(_VARIABLE_CHANCE) for entry in entries}
+    distinct = {entry.found[0].anchor: entry.weighted(_VARIABLE_CHANCE) for entry in entries}
     return merged([*distinct.values(), python], question.max_results) if distinct else None

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from docs_index_core import Hit, SearchKind
-from python_docs_mcp_server._search import Question, SourcedHit, search, shortened
+from python_docs_mcp_server._search import Question, search, shortened
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, joined, present
 
@@ -39,18 +39,18 @@ def search_docs(
     return reply
 
 
-def _reply(found: list[SourcedHit], note: str) -> Reply:
-    text = "\n\n".join(filter(None, [note, *(_hit_text(*each) for each in found)]))
-    return Reply({"hits": [_hit_fields(*each) for each in found], **present(note=note)}, text)
+def _reply(found: list[Hit], note: str) -> Reply:
+    text = "\n\n".join(filter(None, [note, *(_hit_text(hit) for hit in found)]))
+    return Reply({"hits": list(map(_hit_fields, found)), **present(note=note)}, text)
 
 
-def _hit_fields(hit: Hit, package: str | None) -> dict[str, Any]:
+def _hit_fields(hit: Hit) -> dict[str, Any]:
     return {
         "slug": hit.slug,
         "anchor": hit.anchor,
         "title": hit.title,
         "kind": hit.kind,
-        **present(package=package),
+        **present(package=hit.package),
         "version": hit.version,
         "score": hit.score,
         "snippet": hit.snippet,
@@ -58,10 +58,10 @@ def _hit_fields(hit: Hit, package: str | None) -> dict[str, Any]:
     }
 
 
-def _hit_text(hit: Hit, package: str | None) -> str:
+def _hit_text(hit: Hit) -> str:
     place = f"{hit.slug}#{hit.anchor}".removesuffix("#")
     title = "" if hit.title == hit.anchor else f"{hit.title}: "
-    facts = [joined(package, hit.version), hit.status, "complete" if hit.complete else None]
+    facts = [joined(hit.package, hit.version), hit.status, "complete" if hit.complete else None]
     return f"## {title}{place} ({'; '.join(filter(None, facts))})\n{hit.snippet}"
 
 
@@ -74,10 +74,10 @@ def _size(reply: Reply) -> int:
     return len(json.dumps(result, ensure_ascii=False).encode())
 
 
-def _shortened(found: list[SourcedHit]) -> list[SourcedHit]:
+def _shortened(found: list[Hit]) -> list[Hit]:
     """Cuts the last long snippet by a quarter. If none may be cut, it drops the last hit."""
-    long = [each.hit for each in found if len(each.hit.snippet) >= _LONG_SNIPPET]
+    long = [each for each in found if len(each.snippet) >= _LONG_SNIPPET]
     if not long or (long[-1].kind == "example" and len(found) > 1):
         return found[:-1]
     lowest = long[-1]
-    return [shortened(each, len(lowest.snippet) * 3 // 4) if each.hit is lowest else each for each in found]
+    return [shortened(each, len(lowest.snippet) * 3 // 4) if each is lowest else each for each in found]

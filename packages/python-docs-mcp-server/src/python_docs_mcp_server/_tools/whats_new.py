@@ -114,13 +114,12 @@ def _package_notes(
         raise UserError(
             "version and since are the package's own, such as 2.3 or 2.3.1. version may be latest."
         )
-    if not session.packages.find(package):
+    if is_requirement := not session.packages.find(package):
         from python_docs_mcp_server._docsets.releases.naming import named_release  # Late: it is slow to load.
 
         package = named_release(package).name
-    docs = release_notes(
-        session.packages, package, version, _WAIT_SECONDS if session.cache.is_serving else math.inf
-    )
+    seconds = _WAIT_SECONDS if session.cache.is_serving else math.inf
+    docs = release_notes(session.packages, package, version, seconds, is_requirement=is_requirement)
     source = f"the docs of {docs.package} {docs.version}"
     if not (known := docs.index.whats_new_releases()):
         raise UserError(f"There are no release notes in {source}. lookup_package_docs gives its links.")
@@ -129,9 +128,8 @@ def _package_notes(
     try:
         news = docs.index.release_notes(version, since, kind, start)
     except NotFoundError as error:
-        raise UserError(
-            f"{docs.package} {docs.version}: {error} lookup_package_docs gives its links."
-        ) from error
+        remedy = docs.note or "lookup_package_docs gives its links."
+        raise UserError(f"{docs.package} {docs.version}: {error} {remedy}") from error
     ending = f", whose notes end with {known[-1]}" if Version(known[-1]) < Version(docs.version) else ""
     installed = session.packages.find(package)
     own = installed and installed.guides.index

@@ -1,59 +1,56 @@
 """A package at a version: its API, read from a distribution's files, and its guides."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docs_index_builder import Distribution, PackageEntry
-from docs_index_core import InvalidArgumentError, NotFoundError, Passage, truncate
+from docs_index_core import InvalidArgumentError, NotFoundError, Passage, package_key, truncate
 from python_docs_mcp_server._errors import UserError
 
-from ..docset import Docset, DocsIndex, Reading, Request
+from ..docset import DocsIndex, Reading, Request
 from .guide_reading import joined_with_guides, read_guides
-from .guides import GUIDES_SECONDS, Guides, Occasion
+from .guide_request import GUIDES_SECONDS, GuideRequest
+from .guides import Guides
 from .store import index_name
 
 if TYPE_CHECKING:
     from .docsets import PackageDocsets
 
 
-class PackageDocset(Docset):
-    """Without a distribution, it has only guides. `added_key` is what the user added some under."""
-
-    def __init__(
-        self,
-        docsets: "PackageDocsets",
-        name: str,
-        version: str,
-        distribution: Distribution | None,
-        added_key: str | None,
-    ) -> None:
-        self._docsets = docsets
-        self._store = docsets.cache.packages
-        self.name = name
-        self.version = version
-        self.distribution = distribution
-        self.guides = Guides(docsets, self, added_key)
+@dataclass(eq=False)
+class PackageDocset:
+    docsets: "PackageDocsets"
+    name: str
+    version: str
+    distribution: Distribution | None = None
+    """Without one, it has only guides."""
+    added_key: str | None = None
+    """What the user added guides under, if they did."""
 
     @property
-    def indexes(self) -> list[DocsIndex]:
-        return [each for each in (self.api_index, self.guides.index) if each]
+    def key(self) -> str:
+        return self.distribution.key if self.distribution else package_key(self.name)
+
+    @cached_property
+    def guides(self) -> Guides:
+        return Guides(self)
 
     @cached_property
     def index_name(self) -> str:
         """Worked out once in a call: for an editable install it takes a look at every file."""
-        assert self.distribution and self._docsets.environment
-        return index_name(self._docsets.environment, self.distribution)
+        assert self.distribution and self.docsets.environment
+        return index_name(self.docsets.environment, self.distribution)
 
     @property
     def needs_indexing(self) -> bool:
-        return self.distribution is not None and not self._store.find(self.index_name)
+        return self.distribution is not None and not self.docsets.cache.packages.find(self.index_name)
 
     @property
     def api_index(self) -> DocsIndex | None:
-        index = self.distribution and self._docsets.open_derived(self.index_name)
+        index = self.distribution and self.docsets.open_derived(self.index_name)
         return index and DocsIndex(self.name, index.versions[-1], index)
 
     def entry(self, name: str) -> PackageEntry:
@@ -71,7 +68,7 @@ class PackageDocset(Docset):
         if not self.distribution or "://" in request.slug:
             return self._read_guides(request)
         is_page = "/" in request.slug
-        self.guides.download(Occasion.LOOK_UP, GUIDES_SECONDS if is_page else 0)
+        GuideRequest(self).download(GUIDES_SECONDS if is_page else 0)
         read_files = partial(self._read_shipped_guide if is_page else self._read_name, self.distribution)
         # Guides also know names that only exist at run time.
         readers = (self._read_guides, read_files) if is_page else (read_files, self._read_guides)
@@ -81,26 +78,26 @@ class PackageDocset(Docset):
                 return reader(request)
             except NotFoundError as error:
                 errors.append(error)
-        shortfall = is_page and self.guides.shortfall(Occasion.LOOK_UP)
+        shortfall = is_page and GuideRequest(self).shortfall()
         raise NotFoundError(f"{errors[0]} {shortfall}") if shortfall else errors[0]
 
     def _entry_from_source(self, name: str) -> PackageEntry:
-        if not self.distribution or not (opened := self._docsets.opened):
-            raise NotFoundError(self._docsets.absence_note(name))
+        if not self.distribution or not (opened := self.docsets.opened):
+            raise NotFoundError(self.docsets.absence_note(name))
         if not self.needs_indexing:
             return opened.api.read(name)
         try:
-            return self._store.read_unindexed(opened, name)
+            return self.docsets.cache.packages.read_unindexed(opened, name)
         finally:
-            if self._docsets.cache.is_serving:
-                self._docsets.start_indexing([self])
+            if self.docsets.cache.is_serving:
+                self.docsets.start_indexing([self])
 
     def _read_name(self, distribution: Distribution, request: Request) -> Reading:
         name = request.slug
         if name.partition(".")[0] not in distribution.import_names and distribution.import_names:
             name = _main_module(distribution)
         if anchor := request.anchor:
-            is_whole = anchor == name or ("." in anchor and self._docsets.distribution(anchor))
+            is_whole = anchor == name or ("." in anchor and self.docsets.distribution(anchor))
             name = anchor if is_whole else f"{name}.{anchor}"
         entry = self.entry(name)
         size, package = len(entry.text), entry.package
@@ -115,7 +112,7 @@ class PackageDocset(Docset):
         return Reading(passage, package.name, "installed", distribution=distribution)
 
     def _read_shipped_guide(self, distribution: Distribution, request: Request) -> Reading:
-        note = self._docsets.prepare([self]).note
+        note = self.docsets.prepare([self]).note
         if not (source := self.api_index):
             raise UserError(note)
         passage = request.read(source.index, source.version)

@@ -21,7 +21,8 @@ from ..cache import Cache
 from ..jobs import Job
 from .docset import PackageDocset
 from .environments import OpenEnvironment
-from .guides import GUIDES_SECONDS, Occasion, unusable_guides
+from .guide_request import GUIDES_SECONDS, GuideRequest
+from .guides import unusable_guides
 from .store import Urgency
 
 if TYPE_CHECKING:
@@ -169,11 +170,11 @@ class PackageDocsets:
         named = wanted if seconds == math.inf else ()
         guides_deadline = time.monotonic() + GUIDES_SECONDS
         for each in named:
-            each.guides.download(Occasion.LOOK_UP, 0)
+            GuideRequest(each).download(0)
         if unbuilt := [each for each in wanted if each.distribution and not each.api_index]:
             notes += self._build_and_wait(unbuilt, seconds)
         for each in named:
-            each.guides.download(Occasion.LOOK_UP, guides_deadline - time.monotonic())
+            GuideRequest(each).download(guides_deadline - time.monotonic())
         return Prepared(wanted, " ".join(notes) or None)
 
     def open_derived(self, name: str) -> Index | None:

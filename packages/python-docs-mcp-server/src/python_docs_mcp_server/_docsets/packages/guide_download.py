@@ -15,15 +15,12 @@ from docs_index_builder import BuildError, GuideSource, IndexBuild, NoDocsError,
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._timestamps import timestamp
 
+from ..jobs import report
 from .guide_record import HASH_DIGITS, GuideRecord
 from .indexing import evict
 from .package_index import PackageIndex
 
 MAX_SDIST_BYTES = 250_000_000
-
-
-class _NoSourceError(Exception):
-    """Asking again will not help."""
 
 
 def download_guides(
@@ -51,19 +48,17 @@ class _Download:
     def run(self, package_index: PackageIndex, repository: str | None) -> None:
         """If a `repository` fails, the source distribution stands in with its changelog. It is read once."""
         record = self._record
-        is_cloned = repository and self._attempt("repository", partial(self._from_repository, repository))
+        is_cloned = repository and self._attempt(partial(self._from_repository, repository))
         has_read_sdist = record.index.exists() or record.is_sdist_empty
         if not is_cloned and not (repository and has_read_sdist):
-            self._attempt("source distribution", partial(self._from_sdist, package_index))
+            self._attempt(partial(self._from_sdist, package_index))
         record.end(" ".join(self._problems), may_pass=self._may_pass)
 
-    def _attempt(self, what: str, download: Callable[[Path], None]) -> bool:
+    def _attempt(self, download: Callable[[Path], None]) -> bool:
         try:
             with tempfile.TemporaryDirectory(prefix="guides-", ignore_cleanup_errors=True) as folder:
                 download(Path(folder))
-        except NoDocsError:
-            self._problems.append(f"Its {what} has no guides or release notes.")
-        except _NoSourceError as error:
+        except NoDocsError as error:  # Asking again soon will not help.
             self._problems.append(str(error))
         except (pypi_meta.PyPIMetaError, BuildError, UserError, OSError) as error:
             self._problems.append(" ".join(str(error).split())[:250].rstrip(".") + ".")
@@ -73,7 +68,7 @@ class _Download:
         return False
 
     def _from_repository(self, url: str, folder: Path) -> None:
-        self._record.report(f"Cloning the docs of {self._key} {self._version}")
+        report(f"Cloning the docs of {self._key} {self._version}")
         tree, tag = clone_docs(url, self._key, self._version, folder)
         self._index(tree, f"{url} at {tag}")
 
@@ -82,25 +77,27 @@ class _Download:
         with suppress(InvalidVersion):
             files = pypi_meta.releases(self._key, package_index.indexes).get(Version(self._version), ())
         if not (sdist := next((each for each in files if not each.is_wheel), None)):
-            raise _NoSourceError(f"The package index has no source distribution of {self._version}.")
+            raise NoDocsError(f"The package index has no source distribution of {self._version}.")
 
         def show(done: int, total: int | None) -> None:
             share = f": {done * 4 // total * 25}%" if total else ""
-            self._record.report(f"Downloading {sdist.filename}{share}")
+            report(f"Downloading {sdist.filename}{share}")
 
         pypi_meta.download(sdist, folder / sdist.filename, max_bytes=MAX_SDIST_BYTES, progress=show)
-        try:
-            self._index(folder / sdist.filename, sdist.filename)
-        except NoDocsError:
-            self._record.is_sdist_empty = True
-            raise
+        self._index(folder / sdist.filename, sdist.filename)
 
     def _index(self, path: Path, origin: str) -> None:
-        self._record.report(f"Indexing the guides of {self._key} {self._version}")
+        report(f"Indexing the guides of {self._key} {self._version}")
+        what = "repository" if path.is_dir() else "source distribution"
+        nothing = NoDocsError(f"Its {what} has no guides or release notes.")
         with GuideSource.open(path, self._key, self._version) as source:
             if path.is_dir() and source.docs_folder is None and self._record.index.exists():
-                raise NoDocsError(origin)  # It would only take the place of the changelog.
-            docs = source.docs()
+                raise nothing  # It would only take the place of the changelog.
+            try:
+                docs = source.docs()
+            except NoDocsError:
+                self._record.is_sdist_empty |= path.is_file()
+                raise nothing from None
             labels = {"has_manual": "yes"} if source.docs_folder is not None else {}
             if path.is_file():  # A clone has only the docs, and so nothing to compare.
                 hashes = {each[:HASH_DIGITS] for each in source.python_hashes.values()}

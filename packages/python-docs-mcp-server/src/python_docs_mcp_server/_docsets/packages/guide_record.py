@@ -18,7 +18,6 @@ _HOUR = 3600
 @dataclass
 class GuideRecord:
     index: Path
-    progress: str = ""
     problem: str = ""
     """Why the last download gave no guides, or not the best ones."""
     tried_at: float = 0
@@ -30,17 +29,13 @@ class GuideRecord:
     @classmethod
     def load(cls, index: Path) -> Self:
         try:
-            return cls(index, **json.loads(index.with_suffix(".json").read_bytes()))
-        except (OSError, ValueError, TypeError):
+            saved = json.loads(index.with_suffix(".json").read_bytes())
+            return cls(index, **{name: saved[name] for name in saved.keys() & cls.__annotations__})
+        except (OSError, ValueError, TypeError, AttributeError):
             return cls(index)
 
-    def report(self, progress: str) -> None:
-        if progress != self.progress:
-            self.progress = progress
-            self._save()
-
     def end(self, problem: str, *, may_pass: bool) -> None:
-        self.progress, self.problem, self.tried_at, self.fits = "", problem, time.time(), {}
+        self.problem, self.tried_at, self.fits = problem, time.time(), {}
         self.retry_at = self.tried_at + (_HOUR if may_pass else 30 * 24 * _HOUR) if problem else 0
         self._save()
 
@@ -53,7 +48,7 @@ class GuideRecord:
 
     def _save(self) -> None:
         fields = {name: value for name, value in asdict(self).items() if name != "index"}
-        # In place: Windows refuses to replace a file while a server reads it, as one that waits does.
+        # In place: Windows refuses to replace a file while a server reads it.
         with suppress(OSError):
             self.index.with_suffix(".json").write_text(json.dumps(fields), "utf-8")
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from docs_index_core import Version, package_key
@@ -10,7 +11,8 @@ from python_docs_mcp_server._errors import PendingError, UserError
 from ..docset import DocsIndex
 from .docset import PackageDocset
 from .docsets import PackageDocsets
-from .guides import Occasion, downloaded_versions
+from .guide_request import GuideRequest, Occasion
+from .guides import downloaded_versions
 
 if TYPE_CHECKING:
     import packaging.version
@@ -18,31 +20,46 @@ if TYPE_CHECKING:
     from pypi_meta import File
 
 
-def release_notes(docsets: PackageDocsets, name: str, version: str, seconds: float = math.inf) -> DocsIndex:
-    """`version` may be `2.3` or `latest`. Raises PendingError while they download, and else UserError."""
+def release_notes(
+    docsets: PackageDocsets,
+    name: str,
+    version: str,
+    seconds: float = math.inf,
+    *,
+    is_requirement: bool = False,
+) -> DocsIndex:
+    """`version` may be `2.3` or `latest`. Raises PendingError while they download, and else UserError.
+
+    `is_requirement` says that the caller means the package index's package, whatever is installed.
+    """
     docset = docsets.find(name)
-    if not docset or not (_reaches(docset.version, version) or _is_users_own(docsets, docset)):
-        name = docset.name if docset else name
-        release = _release(docsets, docset, name, version)
-        if not docset or release != docset.version:
-            docset = PackageDocset(docsets, name, release, None, None)
-    guides = docset.guides
-    if not (guides.are_added and guides.index and not guides.index.note):
-        if progress := guides.download(Occasion.NOTES, seconds):
+    # A private package may share its name with a stranger's, whose releases are not its own.
+    if docset and is_requirement and not docsets.package_index.is_public(docset.key):
+        docset = None
+    if docset and _reaches(docset.version, version):
+        return _notes_of(docset, seconds)
+    if docset and not docsets.package_index.is_public(docset.key):
+        remedy = f'For the package index\'s {docset.key}, pass package="{docset.key}@latest".'
+        own = _notes_of(docset, seconds, remedy)
+        if not docset.guides.is_verified:
+            return replace(own, note=f"{own.note or ''} {remedy}".lstrip())
+    name = docset.name if docset else name
+    release = _release(docsets, docset, name, version)
+    if not docset or release != docset.version:
+        docset = PackageDocset(docsets, name, release)
+    return _notes_of(docset, seconds)
+
+
+def _notes_of(docset: PackageDocset, seconds: float, remedy: str = "") -> DocsIndex:
+    request = GuideRequest(docset, Occasion.NOTES)
+    if not docset.guides.has_fitting_added:
+        if progress := request.download(seconds):
             raise PendingError(progress)
-        if guides.downloaded:
-            return guides.downloaded
-    if not guides.index:
-        raise UserError(guides.shortfall(Occasion.NOTES))
-    return guides.index
-
-
-def _is_users_own(docsets: PackageDocsets, docset: PackageDocset) -> bool:
-    """Guides that were added for nothing from a package index, where that name could be a stranger's."""
-    is_installed = docset.distribution and not docset.distribution.is_editable
-    return docset.guides.are_added and not (
-        is_installed or docsets.package_index.is_public(package_key(docset.name))
-    )
+        if docset.guides.downloaded:
+            return docset.guides.downloaded
+    if not docset.guides.added:
+        raise UserError(f"{request.shortfall()} {remedy}".rstrip())
+    return docset.guides.added
 
 
 def _reaches(release: str, version: str) -> bool:

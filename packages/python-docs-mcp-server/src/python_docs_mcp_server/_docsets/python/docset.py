@@ -1,30 +1,26 @@
 """One version of Python's docs."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import astuple, dataclass
 
 from docs_index_core import Passage
-from python_docs_mcp_server import __version__
+from docs_index_core.disk_cache import DiskCache
 
-from ..docset import Docset, DocsIndex, Reading, Request
+from ..docset import Reading, Request
 from ..index_file import OpenIndex
-from .result_cache import ResultCache
 
 
 @dataclass
-class PythonDocset(Docset):
+class PythonDocset:
     opened: OpenIndex
-    results: ResultCache
+    results: DiskCache
     version: str
     note: str | None = None
     """What a reply must say about the choice of this version."""
-    name: str = "Python"
-
-    @property
-    def indexes(self) -> list[DocsIndex]:
-        return [DocsIndex(self.name, self.version, self.opened.index, note=self.note)]
 
     def read(self, request: Request) -> Reading:
-        index = self.opened.index
-        key = ("passage", self.version, *request, str(index.path), self.opened.stamp, __version__)
-        fields = self.results.fetch(key, lambda: asdict(request.read(index, self.version)))
-        return Reading(Passage(**fields), note=self.note)
+        """Raises NotFoundError, with the nearest names."""
+        key = (self.opened.stamp, self.version, *request)
+        if (fields := self.results.get(key)) is None:
+            fields = astuple(request.read(self.opened.index, self.version))
+            self.results.put(key, fields)
+        return Reading(Passage(*fields), note=self.note)
