@@ -299,6 +299,15 @@ def test_a_path_that_is_not_utf_8_is_still_reported(write, repo):
     assert b"not valid TOML" in project.problems[0].encode()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="links need Developer Mode")
+def test_a_link_to_the_project_is_followed_anew(write, repo):
+    write(repo, {"a/.python-version": "3.11", "b/.python-version": "3.12"})
+    for name, version in [("a", "3.11"), ("b", "3.12")]:
+        (repo / "current").unlink(missing_ok=True)
+        (repo / "current").symlink_to(name)
+        assert detect_project(repo / "current").version == version
+
+
 def test_a_relative_folder_follows_the_working_folder(write, repo, monkeypatch):
     write(repo, {"a/.python-version": "3.11", "b/.python-version": "3.12"})
     for name, version in [("a", "3.11"), ("b", "3.12")]:

@@ -24,7 +24,10 @@ class _Stated(NamedTuple):
 
 def detect_project(folder: Path) -> Project:
     """Find the project at `folder`, from its files as they are now."""
-    folders = folders_upwards(folder)
+    try:
+        folders = folders_upwards(folder)
+    except FileNotFoundError:  # A server may outlive the checkout that it was started in.
+        return Project(problems=("The working folder was deleted. Start again in the project's folder.",))
     root = _root(folders)
     above_root = folders[folders.index(root) + 1 :] if root else []
     workspace = next((each for each in above_root if each.workspace), None)

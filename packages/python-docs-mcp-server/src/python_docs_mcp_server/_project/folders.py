@@ -73,17 +73,12 @@ def open_folder(path: Path, *, is_home: bool = False) -> Folder:
 def folders_upwards(start: Path) -> list[Folder]:
     """From `start` to the root of its repository, or to the home folder."""
     folders: list[Folder] = []
-    for path, is_home in _lineage(start.absolute(), expanded("~")):
-        folders.append(open_folder(path, is_home=is_home))
-        if is_home or folders[-1].is_repository:
+    start, home = real(start), real(expanded("~"))
+    for path in (start, *start.parents):
+        folders.append(open_folder(path, is_home=path == home))
+        if path == home or folders[-1].is_repository:
             break
     return folders
-
-
-@lru_cache(maxsize=32)
-def _lineage(folder: Path, home: Path) -> list[tuple[Path, bool]]:
-    start, real_home = real(folder), real(home)
-    return [(path, path == real_home) for path in (start, *start.parents)]
 
 
 @lru_cache(maxsize=256)
