@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -94,6 +95,22 @@ def test_a_closed_pipe_is_quiet(indexed):
     result = subprocess.run([*PROGRAM, "show", "json"], stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert (result.returncode, result.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_is_an_error_and_no_traceback(indexed):
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run([*PROGRAM, "show", "json"], stdout=full, stderr=subprocess.PIPE, check=False)
+    assert (result.returncode, result.stderr) == (1, b"error: [Errno 28] No space left on device\n")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps a working folder from being deleted")
+def test_a_look_up_in_a_deleted_folder_answers_and_says_so(indexed, home, run, monkeypatch):
+    (home / "gone").mkdir()
+    monkeypatch.chdir(home / "gone")
+    (home / "gone").rmdir()
+    code, out, _ = run("show", "json.loads")
+    assert (code, "working folder was deleted" in out) == (0, True)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")

@@ -85,7 +85,7 @@ def test_what_a_source_build_lacks_is_named_with_its_fix(doctor, indexed, monkey
     monkeypatch.setitem(sys.modules, "ensurepip", None)
     code, report = doctor()
     assert code == 0
-    assert re.match("warn .*apt install git", report["git"])
+    assert re.match("warn .*Guides from a repository.*apt install git", report["git"])
     assert re.match(r"warn .*python3\.\d+-venv", report["ensurepip"])
 
 
@@ -94,3 +94,12 @@ def test_a_bad_project_file_warns_and_a_bad_pin_fails(doctor, indexed, home, mon
     assert re.match("warn .*not valid TOML", doctor()[1]["Project"])
     monkeypatch.setenv("PYTHON_DOCS_VERSION", "newest")
     assert re.match("FAIL PYTHON_DOCS_VERSION", doctor()[1]["Project"])
+
+
+def test_the_environment_is_named(doctor, indexed, home):
+    assert re.match("warn No environment .*PYTHON_DOCS_ENV", doctor()[1]["Packages"])
+    (environment := home / "project/.venv").mkdir()
+    (environment / "pyvenv.cfg").write_text("version = 3.13.1")
+    assert doctor()[1]["Packages"] == f"ok Read from {environment.resolve()}."
+    (home / "project/requirements.txt").write_text("flask", "utf-16")
+    assert re.match("warn .*requirements.txt: not UTF-8", doctor()[1]["Packages"])

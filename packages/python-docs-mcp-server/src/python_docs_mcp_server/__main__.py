@@ -16,8 +16,8 @@ COMMANDS = {
     "guides": ("guides", "download and index the guides and release notes of installed packages"),
     "search": ("lookup", "search the docs by task, name, operator or error"),
     "show": ("lookup", "print an entry or a page"),
-    "compare": ("lookup", "say how a name changed between two versions"),
-    "whatsnew": ("lookup", "print a release's What's New"),
+    "compare": ("lookup", "say what changed between two versions of Python or a package"),
+    "whatsnew": ("lookup", "print Python's What's New, or a package's release notes"),
     "links": ("lookup", "print the documentation links that a package declares"),
     "check": ("check", "find what will not run on the target Pythons or the installed packages"),
     "hook": ("hook", "check the file that a coding agent has just edited"),
@@ -54,7 +54,7 @@ def _run(argv: list[str]) -> int:
     terminal.set_encoding()
     parser = argparse.ArgumentParser(
         prog="python-docs-mcp-server",
-        description="The official Python docs for your project's version, over MCP and at the terminal.",
+        description="Docs for your project's exact Python and packages, and a check of what will break.",
         epilog="Exit codes: 0 success; 1 nothing found, errors found, or failure; 2 wrong usage.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
@@ -77,7 +77,11 @@ def _run(argv: list[str]) -> int:
         return arguments.run(arguments)
     except (UserError, DocsIndexError) as error:
         terminal.say(f"error: {explain(error)}")
-        return 1
+    except BrokenPipeError:
+        raise
+    except OSError as error:  # Such as a full disk under redirected output.
+        terminal.say(f"error: {error}")
+    return 1
 
 
 def _matching(name: str) -> list[str]:

@@ -61,9 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.from_source and arguments.paths and not arguments.versions:
-        raise UserError(
-            "--from reads finished HTML and --from-source builds it. Give one, or add --versions."
-        )
+        raise UserError("--from reads docs and --from-source builds them. Give one, or add --versions.")
     if arguments.package and not arguments.paths:
         raise UserError("--package names the docs that --from reads. Add --from PATH.")
     started, cache = time.monotonic(), Cache()

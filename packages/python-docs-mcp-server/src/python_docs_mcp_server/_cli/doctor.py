@@ -16,6 +16,7 @@ from docs_index_core import DocsIndexError, FTS5UnavailableError, IndexMissingEr
 from python_docs_mcp_server import __version__, _settings
 from python_docs_mcp_server._cli import terminal
 from python_docs_mcp_server._errors import UserError, explain
+from python_docs_mcp_server._project import Project
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._timestamps import built_at
 from python_docs_mcp_server._tools.base import joined
@@ -24,6 +25,12 @@ _BUILD_MEGABYTES = 500
 """Room for the default versions, unpacked, and for a new index beside the old one."""
 _OLD_MONTHS = 6
 _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red"}
+_SOURCE_BUILD = "Only `build-index --from-source` needs it."
+_PROGRAMS = {
+    "git": "Guides from a repository, such as pandas', need it, and so does `build-index --from-source`.",
+    "venv": _SOURCE_BUILD,
+    "ensurepip": _SOURCE_BUILD,
+}
 
 Level = Literal["ok", "warn", "FAIL"]
 
@@ -43,11 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(_: argparse.Namespace) -> int:
     with Session() as session:
         checks = list(_checks(session))
-    paint = terminal.painter()
     for level, subject, finding in checks:
-        terminal.write(
-            f"{paint(level.ljust(4), _COLOURS[level])}  {subject:<11} {terminal.printable(finding)}"
-        )
+        mark = terminal.paint(level.ljust(4), _COLOURS[level])
+        terminal.write(f"{mark}  {subject:<11} {terminal.printable(finding)}")
     return int(any(check.level == "FAIL" for check in checks))
 
 
@@ -63,7 +68,8 @@ def _checks(session: Session) -> Iterator[Check]:
     # A sound index serves from a full or read-only disk; only the next build needs them.
     yield from _cache_folder(session.cache.folder, "warn" if index.level == "ok" else "FAIL")
     yield _project(session)
-    yield from _source_build()
+    yield _environment(session.project)
+    yield from _programs()
 
 
 def _fts5() -> Check:
@@ -165,12 +171,17 @@ def _project(session: Session) -> Check:
     return Check("warn" if project.problems else "ok", "Project", joined(found, *notes))
 
 
-def _source_build() -> Iterator[Check]:
+def _environment(project: Project) -> Check:
+    if not project.environment:
+        return Check("warn", "Packages", "No environment was found. PYTHON_DOCS_ENV names one.")
+    finding = joined(f"Read from {project.environment}.", *project.dependency_problems)
+    return Check("warn" if project.dependency_problems else "ok", "Packages", finding)
+
+
+def _programs() -> Iterator[Check]:
     problems = {problem.name: problem for problem in source_build_problems()}
-    for name in ("git", "venv", "ensurepip"):
+    for name, use in _PROGRAMS.items():
         if problem := problems.get(name):
-            yield Check(
-                "warn", name, f"{problem.what} Only `build-index --from-source` needs it. {problem.fix}"
-            )
+            yield Check("warn", name, joined(problem.what, use, problem.fix))
         else:
             yield Check("ok", name, "available")

@@ -4,12 +4,11 @@ import os
 from pathlib import Path
 
 from python_docs_mcp_server._check.edge.notebooks import CellFinding
-from python_docs_mcp_server._cli import terminal
+from python_docs_mcp_server._cli.terminal import paint, printable
 
 
 def as_line(path: str, found: CellFinding) -> str:
     cell, finding = found
-    paint = terminal.painter()
     place = _one_line(f"{path}:{f'cell {cell}:' if cell else ''}{finding.line}:{finding.column}:")
     severity = paint(f"{finding.severity}:", "bold", "red" if finding.severity == "error" else "yellow")
     reference = finding.reference and paint(_one_line(finding.reference), "dim")
@@ -35,8 +34,8 @@ def as_annotation(path: str, found: CellFinding) -> str:
 
 
 def _one_line(text: str) -> str:
-    return terminal.printable(text).replace("\n", r"\n")
+    return printable(text).replace("\n", r"\n")
 
 
 def _escaped(text: str) -> str:
-    return terminal.printable(text).replace("%", "%25").replace("\n", "%0A")
+    return printable(text).replace("%", "%25").replace("\n", "%0A")

@@ -62,8 +62,9 @@ def _show(parser: argparse.ArgumentParser) -> None:
 def _compare(parser: argparse.ArgumentParser) -> None:
     from python_docs_mcp_server._tools.compare import compare_versions
 
-    for name in ("symbol", "v1", "v2"):
-        parser.add_argument(name)
+    parser.add_argument("symbol", help="a name (pathlib.Path.walk, httpx.Client), or a package")
+    for name in ("v1", "v2"):
+        parser.add_argument(name, help="a version of Python, or of the symbol's package")
     _set_tool(parser, compare_versions, example="pathlib.Path.walk 3.11 3.14")
 
 

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _STYLES = {"bold": "1", "dim": "2", "italic": "3", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
@@ -30,13 +29,9 @@ def wants_colour() -> bool:
 
 
 def paint(text: str, *styles: str) -> str:
-    """`text` in the styles of `_STYLES`. Call it only if `wants_colour()`, and on `printable` text."""
-    return f"\x1b[{';'.join(_STYLES[style] for style in styles)}m{text}\x1b[0m"
-
-
-def painter() -> Callable[..., str]:
-    """`paint` on a colour terminal; elsewhere a function that leaves the text as it is."""
-    return paint if wants_colour() else lambda text, *_: text
+    """`text`, which must be `printable`, in the styles of `_STYLES` if the terminal wants colour."""
+    codes = ";".join(_STYLES[style] for style in styles)
+    return f"\x1b[{codes}m{text}\x1b[0m" if wants_colour() else text
 
 
 def write(text: str) -> None:
