@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from python_docs_mcp_server.__main__ import COMMANDS
+from python_docs_mcp_server.__main__ import COMMANDS, main
 from python_docs_mcp_server._mcp.tools import TOOLS
 
 ROOT = Path(__file__).parents[1]
@@ -16,6 +16,7 @@ PAGES = [
     for pattern in ("*.md", "docs/**/*.md", ".github/*.md", "packages/*/*.md")
     for page in ROOT.glob(pattern)
 ]
+OPTION = re.compile(r"--[a-z][a-z-]*")
 ARGUMENTS = ["--from", "/path/to/clone", "python-docs-mcp-server"]
 
 
@@ -30,6 +31,17 @@ def test_every_tool_parameter_and_command_is_documented():
         assert re.findall(r"(?:^|, )(\w+)", signature) == list(tool.model_fields)
     for page in ("README.md", "docs/commands.md"):
         assert [name for name in COMMANDS if f"`{name}" not in read(page)] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_manual_names_each_option_and_shows_no_other(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    options = set(OPTION.findall(capsys.readouterr().out.partition("\n\n")[0]))
+    assert options <= set(OPTION.findall(read("docs/commands.md") + read("docs/upgrading.md")))
+    manual = "".join(page.read_text("utf-8") for page in PAGES if page.name != "CHANGELOG.md")
+    examples = re.findall(rf"(?:python-docs-mcp-server |`){command} ([^`#\n]*)", manual)
+    assert set(OPTION.findall(" ".join(examples))) <= options
 
 
 def test_every_setting_is_documented():
