@@ -6,7 +6,7 @@ import re
 from ..code import Code, identifier
 from .calls import argument, keyword, lacks
 from .context import parent, references
-from .definitions import classes, lineage
+from .definitions import classes, definition, lineage
 from .registry import Nodes, step, test
 from .values import entries, entry
 
@@ -58,7 +58,8 @@ def _owners(code: Code, field: ast.AST) -> list[ast.AST]:
 
 
 def _uses_of_owners(code: Code, field: ast.AST) -> list[ast.AST]:
-    names = (name for class_ in _owners(code, field) for name in references(code, class_))
+    owners = _owners(code, field)
+    names = (name for each in owners for name in references(code, each) if each in definition(code, name))
     return [use for name in names for use in parent(code, name)]
 
 
