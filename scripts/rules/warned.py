@@ -40,7 +40,7 @@ class Place:
         if not isinstance(found, ApiObject):
             return False
         call = reader.call(found)
-        return bool(found.deprecation or (call and call.deprecated_arguments))
+        return bool(found.deprecation or (call and (call.deprecated_arguments or call.deprecated_ways)))
 
 
 def list_places(site_packages: Path, package: str) -> list[Place]:

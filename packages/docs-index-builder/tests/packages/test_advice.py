@@ -132,3 +132,70 @@ def test_docs_that_a_table_fills_in_or_a_field_describes(packages):
 def test_a_stubs_function_has_the_docs_that_the_source_attaches(packages):
     source = "def pay(): ...\npay.__doc__ = 'Pays in cash.'\npay = wrap(pay)"
     assert "Pays in cash." in packages(source, {"shop/__init__.pyi": "def pay(): ..."}).read("shop.pay").text
+
+
+@pytest.mark.parametrize(
+    ("source", "ways"),
+    [
+        ("@make_keyword_only('3.10', 'tip')\ndef pay(total, cash=1, tip=0): ...", [("tip", "by position")]),
+        (
+            "@deprecate_nonkeyword_arguments(allowed_args=['total'])\ndef pay(total, tip): ...",
+            [("tip", "by position")],
+        ),
+        (
+            "@deprecate_nonkeyword_arguments(version='2')\ndef pay(total, tip=0): ...",
+            [("tip", "by position")],
+        ),
+        ("@deprecate_nonkeyword_arguments(allowed_args=made())\ndef pay(total, tip=0): ...", []),
+        ("@_deprecate_positional_args\ndef pay(total, cash=1, *, tip=0): ...", [("tip", "by position")]),
+        (
+            "def pay(tip='warn'):\n    if tip == 'warn':\n        warn('The default value 0 will change')",
+            [("tip", "omitted")],
+        ),
+        ("def pay(tip=None):\n    tip = f()\n    if tip is None:\n        warn('It is deprecated.')", []),
+        ("def pay(tip=None):\n    if tip is None and f():\n        warn('It is deprecated.')", []),
+    ],
+)
+def test_ways_of_giving_an_argument_that_warn(packages, source, ways):
+    shop = packages(source)
+    call = shop.call(shop.find("shop.pay"))
+    assert [(each.name, each.how) for each in call.deprecated_ways] == ways
+    assert not call.deprecated_arguments
+
+
+def test_an_old_keyword_that_is_taken_in_silence_is_neither_deprecated_nor_refused(packages):
+    shop = packages("@_rename_parameter('mode', 'method')\ndef pay(method): ...")
+    call = shop.call(shop.find("shop.pay"))
+    assert not (call.deprecated_arguments or call.is_certain)
+
+
+@pytest.mark.parametrize(("bound", "result"), [("TypeVar('F')", "shop.Cart"), ("Callable[..., Any]", None)])
+def test_a_decorator_that_is_said_to_keep_the_type_keeps_the_result(packages, bound, result):
+    source = f"""
+        F = {bound}
+        def checked(*tests) -> Callable[[F], F]:
+            return make(tests)
+        class Cart: ...
+        @checked(1)
+        def cart() -> Cart: ...
+    """
+    shop = packages(source)
+    found = shop.result(shop.find("shop.cart"))
+    assert (found and found.of.name) == result
+
+
+def test_a_name_that_only_a_stub_declares_has_its_hooks_warning(packages):
+    source = """
+        def __getattr__(name):
+            if name == 'Old':
+                warnings.warn('Old is deprecated.', DeprecationWarning)
+                return 1
+            raise AttributeError(name)
+    """
+    shop = packages(source, {"shop/__init__.pyi": "class Old: ..."})
+    assert shop.find("shop.Old").deprecation.advice == "Old is deprecated."
+
+
+def test_a_package_that_re_exports_its_names_is_no_shell_for_an_importer(packages):
+    files = {"shop/loaders.py": "import sys\ndef load(name):\n    sys.modules[name] = 1"}
+    assert packages("from .loaders import load as load", files).find("shop.gone").completeness == "complete"

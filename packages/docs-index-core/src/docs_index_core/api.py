@@ -135,6 +135,7 @@ class ArgumentDeprecation:
 
     name: str
     deprecation: Deprecation
+    how: Literal["passed", "by position", "omitted"] = "passed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +149,8 @@ class Call:
     deprecated_arguments: tuple[ArgumentDeprecation, ...] = ()
     removed_arguments: tuple[ArgumentDeprecation, ...] = ()
     """Keywords that the package refuses with advice of its own, whatever its signature takes."""
+    deprecated_ways: tuple[ArgumentDeprecation, ...] = ()
+    """Arguments that stay, but that warn when they are passed by position, or omitted."""
 
 
 class Packages(Protocol):

@@ -13,6 +13,8 @@ class ArgumentRule:
     argument: list[int | str]
     replacement: list[int | str] | None = None
     since: list[int | str] | None = None
+    needs: str = ""
+    """A keyword without which it takes the old name in silence."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Knowledge:
     deprecating_decorators: frozenset[str]
     field_decorators: frozenset[str]
     argument_decorators: dict[str, ArgumentRule]
+    positional_decorators: dict[str, str]
     docstring_decorators: frozenset[str]
     delegating_calls: dict[str, str]
     documenting_calls: dict[str, str]

@@ -33,6 +33,12 @@ def total(cart, rounded=None):
         warnings.warn("rounded is deprecated; round the result.", DeprecationWarning, stacklevel=2)
 
 
+@make_keyword_only("2.0", "copies")  # noqa: F821
+def receipt(cart, copies=1, lines=None):
+    if lines is None:
+        warnings.warn("The default value of lines will change.", FutureWarning, stacklevel=2)
+
+
 def open_till():
     warnings.warn("open_till is deprecated; use checkout.", DeprecationWarning, stacklevel=2)
 

@@ -11,7 +11,11 @@ from docs_index_builder._api.facts.decorators import (
     keeps_signature,
     kind_of,
 )
-from docs_index_builder._api.facts.deprecations import argument_deprecations, removed_arguments
+from docs_index_builder._api.facts.deprecations import (
+    argument_deprecations,
+    deprecated_ways,
+    removed_arguments,
+)
 from docs_index_builder._api.facts.overview import is_assigned, subclasses
 from docs_index_builder._api.facts.signatures import (
     constructors,
@@ -65,7 +69,8 @@ def with_replacements(resolver: ApiResolver, callee: Node, call: Call, receiver:
 
 def _call(resolver: ApiResolver, function: Node, signatures: tuple[Signature, ...], is_certain: bool) -> Call:
     deprecated = argument_deprecations(resolver, function)
-    return Call(signatures, is_certain, deprecated, removed_arguments(resolver, function))
+    ways = tuple(deprecated_ways(resolver, function))
+    return Call(signatures, is_certain, deprecated, removed_arguments(resolver, function), ways)
 
 
 def _is_certain(resolver: ApiResolver, function: Node) -> bool:

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from docs_index_builder._api.knowledge import knowledge
-from docs_index_builder._api.resolving.nodes import Node
+from docs_index_builder._api.resolving.nodes import Node, first_node
 from docs_index_builder._api.resolving.resolver import ApiResolver
 from docs_index_builder._api.summaries.records import Trait
 from docs_index_builder._api.summaries.source import callee_of, parse_expression
@@ -13,6 +13,8 @@ from docs_index_core.api import ObjectKind
 from docs_index_core.syntax import dotted
 
 _NAME = re.compile(r"(?:\w+\.)*(\w*)")
+_SAME_TYPE = re.compile(r"\(\s*\w+: (\w+),?\s*\) -> \1:")
+_MAKES_SAME_TYPE = re.compile(r"-> [\w.]*Callable\[\[(\w+)\], \1\]:")
 
 
 class Decorator(NamedTuple):
@@ -55,7 +57,9 @@ def kind_of(node: Node) -> ObjectKind:
 
 def keeps_signature(resolver: ApiResolver, node: Node, decorator: Decorator) -> bool:
     known = knowledge()
-    if decorator.name in known.wrapping_decorators or decorator.name in known.argument_decorators:
+    if rule := known.argument_decorators.get(decorator.name):
+        return rule.needs in decorator.text
+    if decorator.name in known.wrapping_decorators:
         return True
     return decorator.name in known.transparent_decorators or bool(_traits(resolver, node, decorator))
 
@@ -66,7 +70,17 @@ def keeps_result(resolver: ApiResolver, node: Node, decorator: Decorator) -> boo
         return True
     if makes_property(decorator.name) or "deprecat" in decorator.name or "removed" in decorator.name:
         return True
-    return bool(_traits(resolver, node, decorator) & Trait.RETURNS_ARGUMENT)
+    return bool(_traits(resolver, node, decorator) & Trait.RETURNS_ARGUMENT) or _keeps_type(
+        resolver, node, decorator
+    )
+
+
+def _keeps_type(resolver: ApiResolver, node: Node, decorator: Decorator) -> bool:
+    """Whether it is annotated as `(function: F) -> F`, or as a factory of that."""
+    found = first_node([resolver.named_in_package(decorator.callee, node)], "function")
+    same = found and (_MAKES_SAME_TYPE if decorator.call else _SAME_TYPE).search(found.binding.text)
+    variable = found and same and first_node([resolver.named(same[1], found)], "value")
+    return bool(variable and "TypeVar(" in variable.binding.text)
 
 
 def keeps_class(resolver: ApiResolver, cls: Node) -> bool:

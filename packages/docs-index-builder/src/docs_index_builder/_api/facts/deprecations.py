@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from docs_index_builder._api.facts.decorators import Decorator, decorators, kind_of
+from docs_index_builder._api.facts.signatures import signature
 from docs_index_builder._api.knowledge import ArgumentRule, knowledge
 from docs_index_builder._api.resolving.choosing import twins
 from docs_index_builder._api.resolving.constants import Constants
@@ -17,10 +18,10 @@ from docs_index_builder._api.summaries.source import parse_expression
 from docs_index_builder._api.summaries.warned import IMPORTED_TEXT, advice_from
 from docs_index_builder._text import one_line, shortened
 from docs_index_core.api import ArgumentDeprecation, Deprecation
-from docs_index_core.syntax import GAP, Constant, as_text, dotted, is_known_text
+from docs_index_core.syntax import GAP, UNKNOWN, Constant, as_text, dotted, is_known_text
 
 _DEPRECATES = re.compile(
-    r"_*deprecated?(?:_?(?:func|function|method|class|api|property|\d+))?(?:_alias)?", re.IGNORECASE
+    r"_*deprecated?(?:_?(?:func|function|method|class|cls|api|property|\d+))?(?:_alias)?", re.IGNORECASE
 )
 _CALLEE = re.compile(r"(?:\w+\.)*(\w+)\(")
 _ONLY_DIRECTLY = re.compile(r"(?:[Ii]nstantiat|[Cc]onstruct|[Cc]all)ing [^.]*directly|[Dd]irectly \w+ing")
@@ -51,8 +52,24 @@ def deprecation_of(resolver: ApiResolver, node: Node) -> Deprecation | None:
 
 def argument_deprecations(resolver: ApiResolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
     found = [each for each in function.binding.warned if each.argument]
-    found += _by_decorators(resolver, function) + _forwarded(resolver, function, _MAX_FORWARDS)
-    return _by_argument(resolver, [each for each in found if not each.is_removed])
+    for at, decorator in _with_copied_decorators(resolver, function):
+        if (rule := knowledge().argument_decorators.get(decorator.name)) and rule.needs in decorator.text:
+            found += _by_rule(rule, *_arguments(resolver, at, decorator))
+    found += _forwarded(resolver, function, _MAX_FORWARDS)
+    return _by_argument(resolver, [each for each in found if not (each.is_removed or each.is_omitted)])
+
+
+def deprecated_ways(resolver: ApiResolver, function: Node) -> Iterator[ArgumentDeprecation]:
+    """As `Call` has them."""
+    for each in function.binding.warned:
+        if each.is_omitted:
+            yield ArgumentDeprecation(each.argument, _joined(resolver, [each], "called"), "omitted")
+    for at, decorator in _with_copied_decorators(resolver, function):
+        if kind := knowledge().positional_decorators.get(decorator.name):
+            positional, named = _arguments(resolver, at, decorator)
+            if name := _first_by_keyword(at, kind, [*positional, *named.values()]):
+                advice = f"Write `{name}=`, and pass what follows it as keywords too."
+                yield ArgumentDeprecation(name, Deprecation(advice), "by position")
 
 
 def removed_arguments(resolver: ApiResolver, function: Node) -> tuple[ArgumentDeprecation, ...]:
@@ -80,15 +97,28 @@ def namesake(resolver: ApiResolver, function: Node) -> Node | None:
     return first_node([resolver.named_in_package(target, function)], "function") if is_front else None
 
 
-def _by_decorators(resolver: ApiResolver, function: Node, *, follows_copies: bool = True) -> list[Warned]:
-    found: list[Warned] = []
+def _with_copied_decorators(resolver: ApiResolver, function: Node) -> Iterator[tuple[Node, Decorator]]:
+    """Each with the function that it is written on. pyplot copies those of `Axes`."""
     for decorator in decorators(function):
-        if rule := knowledge().argument_decorators.get(decorator.name):
-            found += _by_rule(rule, *_arguments(resolver, function, decorator))
-        elif follows_copies and decorator.name.endswith("deprecators"):  # pyplot copies those of `Axes`.
-            source = first_node(_arguments(resolver, function, decorator)[0], "function")
-            found += _by_decorators(resolver, source, follows_copies=False) if source else []
-    return found
+        yield function, decorator
+        if decorator.name.endswith("deprecators") and (
+            source := first_node(_arguments(resolver, function, decorator)[0], "function")
+        ):
+            yield from ((source, each) for each in decorators(source))
+
+
+def _first_by_keyword(function: Node, kind: str, given: list[Constant]) -> str:
+    """The first parameter that a positional decorator wants as a keyword."""
+    parameters = signature(function.binding.text).parameters
+    if allowed := next((each for each in given if isinstance(each, list)), None):
+        chosen = parameters[len(allowed) :]
+    elif kind == "named":
+        chosen = [each for each in parameters if each.name in given]
+    elif kind == "optional" and UNKNOWN not in given:
+        chosen = [each for each in parameters if each.default]
+    else:
+        chosen = [each for each in parameters if each.kind == "keyword-only"]
+    return chosen[0].name if chosen and chosen[0].kind[0] != "*" else ""
 
 
 def _by_argument(resolver: ApiResolver, found: list[Warned]) -> tuple[ArgumentDeprecation, ...]:

@@ -179,8 +179,10 @@ def _is_shell_for_importer(resolver: ApiResolver, package: Node) -> bool:
     names = package.summary.names
     if not package.module.is_package or "__all__" in names:
         return False
-    imported = (each.text for bindings in names.values() for each in bindings if each.kind == "import")
-    own = (text for text in imported if text.startswith((f"{package.path}.", f"{package.path}:")))
+    imported = [each for bindings in names.values() for each in bindings if each.kind == "import"]
+    if any(each.traits & Trait.RE_EXPORTED for each in imported):  # As good as an `__all__`.
+        return False
+    own = (each.text for each in imported if each.text.startswith((f"{package.path}.", f"{package.path}:")))
     modules = (
         resolver.module(text.replace(":", ".")) or resolver.module(text.partition(":")[0]) for text in own
     )

@@ -208,8 +208,9 @@ class ApiResolver:
         if found is None:
             return self._served(module, name)
         # What only type checkers see defined, `__getattr__` serves at run time, perhaps with a warning.
-        bindings = module.summary.names.get(name)
-        if bindings and all(each.traits & Trait.TYPING_ONLY for each in bindings):
+        bindings = module.summary.names.get(name, ())
+        is_declared = bindings or any(name in each.names for each in module.module.summaries)
+        if is_declared and all(each.traits & Trait.TYPING_ONLY for each in bindings):
             served = self._served(module, name)
             if isinstance(served, Node) and served.deprecation and isinstance(found, Node):
                 return replace(found, deprecation=served.deprecation)

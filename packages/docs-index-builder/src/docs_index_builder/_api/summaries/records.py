@@ -54,6 +54,8 @@ class Warned(NamedTuple):
     warns: bool = True
     is_removed: bool = False
     """The body raises an error for this argument."""
+    is_omitted: bool = False
+    """It is leaving the argument out that warns, as when its default is going to change."""
 
 
 class Binding(NamedTuple):

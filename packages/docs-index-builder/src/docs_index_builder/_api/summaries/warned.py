@@ -70,7 +70,7 @@ def imported_text(path: str) -> str:
 def warned_in_body(
     body: list[ast.stmt], constants: Mapping[str, str], function: Function | None = None
 ) -> Iterator[Warned]:
-    """The warnings that every run of a body draws, and those that passing one argument draws."""
+    """The warnings that every run of a body draws, and those that passing or omitting one argument draws."""
     texts = _Messages(constants)
     arguments = ArgumentTests(function)
     for name, default in arguments.defaults.items():
@@ -81,6 +81,7 @@ def warned_in_body(
             yield Warned("", advice)
         elif isinstance(statement, ast.If):
             yield from _warned_for_argument(statement, arguments, texts)
+            yield from _warned_for_omission(statement, arguments, texts)
         for inner in statements([statement]):
             if isinstance(inner, ast.Return):
                 return
@@ -102,7 +103,7 @@ def warns_of_deprecation(call: ast.Call, message: str) -> bool:
     return bool(
         is_helper
         or _CATEGORY.search(categories)
-        or re.search(r"[Dd]eprecated|deprecations?:|will be removed", message)
+        or re.search(r"[Dd]eprecated|deprecations?:|will be removed|default value .* will change", message)
     )
 
 
@@ -135,8 +136,7 @@ def _parameter_above(before: str, indent: int) -> str:
 def _warned_for_argument(branch: ast.If, arguments: ArgumentTests, texts: _Messages) -> Iterator[Warned]:
     for outcome, body in ((True, branch.body), (False, branch.orelse)):
         if names := arguments.causes(branch.test, outcome):
-            advices = (_advice(statement, texts) for statement in body)
-            if (advice := next((each for each in advices if each is not None), None)) is not None:
+            if (advice := _first_advice(body, texts)) is not None:
                 yield from (Warned(name, advice) for name in names)
             elif REMOVAL.search(refusal := _refusal(body, texts)):
                 refused = (name for name in names if name in refusal and arguments.is_extra_keyword(name))
@@ -145,6 +145,18 @@ def _warned_for_argument(branch: ast.If, arguments: ArgumentTests, texts: _Messa
             for inner in body:
                 if isinstance(inner, ast.If):
                     yield from _warned_for_argument(inner, arguments, texts)
+
+
+def _warned_for_omission(branch: ast.If, arguments: ArgumentTests, texts: _Messages) -> Iterator[Warned]:
+    """`if bins == "warn": warn(...)`, where that is the default."""
+    names = arguments.causes(branch.test, False) if isinstance(branch.test, ast.Compare) else []
+    if names and (advice := _first_advice(branch.body, texts)):
+        yield Warned(names[0], advice, is_omitted=True)
+
+
+def _first_advice(body: list[ast.stmt], texts: _Messages) -> str | None:
+    advices = (_advice(statement, texts) for statement in body)
+    return next((each for each in advices if each is not None), None)
 
 
 def _refusal(body: list[ast.stmt], texts: _Messages) -> str:

@@ -86,7 +86,11 @@ class PackageJudge:
         name = found.name if deprecation.when == "accessed" and found.kind != "property" else entry
         symbol = f"{entry}({problem.argument}=)" if problem.argument else name
         since = f" (since {deprecation.since})" if deprecation.since else ""
-        message = f"{symbol} is deprecated in {_release(found)}{since}."
+        subject = {
+            "by position": f"Passing {problem.argument} to {entry}() by position",
+            "omitted": f"Calling {entry}() without {problem.argument}=",
+        }.get(problem.how, symbol)
+        message = f"{subject} is deprecated in {_release(found)}{since}."
         return Finding(0, 0, symbol, "warning", message, quoted(deprecation.advice) or None, entry)
 
 

@@ -58,6 +58,8 @@ class DeprecatedInPackage:
     found: ApiObject
     deprecation: Deprecation
     argument: str | None = None
+    how: str = "passed"
+    """As in `ArgumentDeprecation`."""
 
 
 PackageProblem: TypeAlias = MissingFromPackage | RefusedByPackage | DeprecatedInPackage

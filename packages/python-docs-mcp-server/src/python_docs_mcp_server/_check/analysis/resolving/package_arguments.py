@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from docs_index_core.api import Call, Packages, Signature
+from docs_index_core.api import ArgumentDeprecation, Call, Packages, Signature
 
 from ..flow import Flow
-from ..records.arguments import Mismatch, bind_arguments
+from ..records.arguments import Mismatch, bind_arguments, is_unpacking
 from ..records.uses import DeprecatedInPackage, RefusedByPackage, Suppliers
 from ..records.values import PackageValue
 from . import proof
@@ -25,12 +26,13 @@ class PackageArguments:
         given, mismatches = _bind_to_first_fitting(call.signatures, node)
         given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
         old_names = [each for each in call.deprecated_arguments if each.name in given]
-        for argument in old_names:
-            if not self._is_default(given[argument.name], argument.name, call):
-                problem = DeprecatedInPackage(callee, argument.deprecation, argument.name)
-                use = self._flow.use(_keyword(node, argument.name), callee.name, problem)
-                use.unless = (f".{callee.name.rpartition('.')[2]}",)
-                self._flow.record_in_package(use, "Warning")
+        warned = [each for each in old_names if not self._is_default(given[each.name], each.name, call)]
+        warned += (each for each in call.deprecated_ways if not old_names and _is_taken(each, call, node))
+        for argument in warned:
+            problem = DeprecatedInPackage(callee, argument.deprecation, argument.name, argument.how)
+            use = self._flow.use(_keyword(node, argument.name), callee.name, problem)
+            use.unless = (f".{callee.name.rpartition('.')[2]}",)
+            self._flow.record_in_package(use, "Warning")
         # A decorator that takes an old keyword passes it on under a name that we do not know.
         is_renamed = any(each.name not in _parameter_names(call) for each in old_names)
         if removed := next((each for each in call.removed_arguments if each.name in given), None):
@@ -80,6 +82,16 @@ def _bind_to_first_fitting(
             return bound, []
         mismatches.append(bound)
     return {}, mismatches
+
+
+def _is_taken(way: ArgumentDeprecation, call: Call, node: ast.Call) -> bool:
+    """Whether the call passes that argument by position, or omits it, whichever is deprecated."""
+    parameters = call.signatures[0].parameters
+    names = [each.name for each in takewhile(lambda each: each.kind != "*args", parameters)]
+    is_by_position = way.name in names[: len(node.args)]
+    if way.how == "by position":
+        return is_by_position and not any(isinstance(each, ast.Starred) for each in node.args)
+    return not (is_by_position or is_unpacking(node) or any(each.arg == way.name for each in node.keywords))
 
 
 def _parameter_names(call: Call) -> set[str]:
