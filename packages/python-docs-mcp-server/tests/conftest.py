@@ -94,13 +94,25 @@ def archives(html_docs, tmp_path_factory):
 class Files(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
+        self.server.authorizations.add(self.headers["Authorization"])
         self.server.is_open.wait()
         content = self.server.files.get(self.path, 404)
         status, body = (content, b"") if isinstance(content, int) else (200, content)
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
+        if self.path.endswith("/"):
+            self.send_header("Content-Type", "text/html")
         self.end_headers()
-        self.wfile.write(body)
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    def do_HEAD(self):
+        self.do_GET()
+
+    def do_CONNECT(self):
+        """As a proxy, it lets nothing through."""
+        self.server.other_hosts.append(self.path)
+        self.send_error(403)
 
     def log_message(self, *_):
         pass
@@ -119,6 +131,7 @@ def serving():
             if tls:
                 server.socket = tls.wrap_socket(server.socket, server_side=True)
             server.files, server.requests, server.is_open = {}, [], threading.Event()
+            server.authorizations, server.other_hosts = set(), []
             server.is_open.set()
             thread = threading.Thread(target=server.serve_forever, args=(0.01,))
             thread.start()

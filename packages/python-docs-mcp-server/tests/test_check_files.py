@@ -36,7 +36,7 @@ def report(name, text):
 
 def errors(name, text):
     found = report(name, text).findings
-    return [(cell, each.line, each.symbol) for cell, each in found if each.severity == "error"]
+    return [(each.cell, each.line, each.symbol) for each in found if each.severity == "error"]
 
 
 def notebook(*cells, **metadata):
@@ -154,11 +154,11 @@ def test_folders_honour_gitignore():
 
 def test_a_fault_in_the_checker_costs_one_file(monkeypatch):
     monkeypatch.setattr(ProjectChecker, "check", lambda *_: {}["key"])
-    assert "our fault: KeyError" in report("a.py", "").findings[0].finding.message
+    assert "our fault: KeyError" in report("a.py", "").findings[0].message
 
 
 def test_a_file_that_would_take_too_much_memory_is_refused():
-    assert "more than" in report("a.py", "a\n" * MAX_TOKENS).findings[0].finding.message
+    assert "more than" in report("a.py", "a\n" * MAX_TOKENS).findings[0].message
     assert not report("b.py", f"a = '{'b' * 2 * MAX_TOKENS}'").findings
 
 
@@ -186,5 +186,5 @@ def test_a_killed_worker_costs_the_file_that_it_was_reading():
     killer.start()
     reports = list(check_in_workers([Path("a.py"), Path("slow.py"), Path("a.py")], ProjectChecker, 1))
     killer.join()
-    assert [each.findings[0].finding.symbol for each in reports] == ["cgi", "file", "cgi"]
-    assert "Not checked: the process that was reading it" in reports[1].findings[0].finding.message
+    assert [each.findings[0].symbol for each in reports] == ["cgi", "file", "cgi"]
+    assert "Not checked: the process that was reading it" in reports[1].findings[0].message

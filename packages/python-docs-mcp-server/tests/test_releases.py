@@ -7,10 +7,8 @@ import json
 import random
 import shutil
 import tarfile
-import threading
 import zipfile
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -56,17 +54,14 @@ def files_of(name, version, files, requires=(), python=""):
     return files | {f"{info}/RECORD": "".join(f"{path},,\n" for path in files)}
 
 
-class PackageServer(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.files, self.links, self.requests, self.authorizations = {}, {}, [], set()
-        self.other_hosts = []
-        self.is_open = threading.Event()
-        self.is_open.set()
+class PackageServer:
+    """Fills a local server with the pages and files of a package index."""
 
-    def handle_error(self, *_):
-        """uv hangs up on a wheel once it has the metadata."""
+    def __init__(self, server):
+        self.url, self.links = f"http://127.0.0.1:{server.server_port}", {}
+        self.files, self.requests, self.is_open = server.files, server.requests, server.is_open
+        self.authorizations, self.other_hosts = server.authorizations, server.other_hosts
+        server.handle_error = lambda *_: None  # uv hangs up on a wheel once it has the metadata.
 
     def publish_notes(self, name, version, files):
         content = io.BytesIO()
@@ -94,46 +89,20 @@ class PackageServer(ThreadingHTTPServer):
         self.files[f"/simple/{name}/"] = "".join(self.links[name]).encode()
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        self.server.authorizations.add(self.headers["Authorization"])
-        self.server.is_open.wait()
-        body = self.server.files.get(self.path)
-        self.send_response(404 if body is None else 200)
-        self.send_header("Content-Type", "text/html")
-        self.send_header("Content-Length", str(len(body or b"")))
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body or b"")
-
-    def do_CONNECT(self):
-        self.server.other_hosts.append(self.path)
-        self.send_error(403)
-
-    def do_HEAD(self):
-        self.do_GET()
-
-    def log_message(self, *_):
-        pass
-
-
-def running_server():
-    with PackageServer() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
+def running_server(serving):
+    with serving() as server:
+        yield PackageServer(server)
         server.is_open.set()
-        server.shutdown()
 
 
 @pytest.fixture
-def elsewhere():
-    yield from running_server()
+def elsewhere(serving):
+    yield from running_server(serving)
 
 
 @pytest.fixture
-def server():
-    yield from running_server()
+def server(serving):
+    yield from running_server(serving)
 
 
 @pytest.fixture

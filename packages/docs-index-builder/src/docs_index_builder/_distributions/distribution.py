@@ -12,6 +12,7 @@ from email.message import Message
 from email.parser import Parser
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from docs_index_builder._distributions import editables
@@ -21,6 +22,9 @@ from docs_index_builder._revision import PACKAGE_REVISION
 from docs_index_builder._text import clean, one_line, shortened
 from docs_index_core import package_key
 from docs_index_core.api import Package
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 # It takes the following lines of the same folder along, which is far quicker than matching each.
 _TOP_LEVEL = re.compile(
@@ -77,9 +81,9 @@ class Distribution:
         unconditional = re.split(r"(?m)^\[", read_text(self._folder / "requires.txt"))[0]
         return tuple(map(one_line, unconditional.split()))
 
-    @cached_property
-    def required_keys(self) -> frozenset[str]:
-        """The `key` of each distribution that it requires with no extra, on any platform."""
+    @property
+    def parsed_requirements(self) -> "list[Requirement]":
+        """Without those that are not valid."""
         # Imported late: it is slow to load, and neither a check nor a look-up needs it.
         from packaging.requirements import InvalidRequirement, Requirement
 
@@ -87,6 +91,12 @@ class Distribution:
         for text in self.requirements:
             with suppress(InvalidRequirement, RecursionError):
                 required.append(Requirement(text))
+        return required
+
+    @cached_property
+    def required_keys(self) -> frozenset[str]:
+        """The `key` of each distribution that it requires with no extra, on any platform."""
+        required = self.parsed_requirements
         return frozenset(package_key(each.name) for each in required if "extra" not in str(each.marker))
 
     @property

@@ -1,6 +1,7 @@
 """What a check gives back."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
@@ -26,12 +27,24 @@ class Finding:
     """A version whose docs have `slug` and `anchor`, where others may not."""
     package: str | None = None
     """The name of the distribution or top-level module that it is about. A preview counts by it."""
+    path: str | None = None
+    """As it is shown, where a result is of several files."""
+    cell: int | None = None
+    """In a notebook: from 1, counting cells of every type. The line is then the cell's."""
 
     def at(self, line: int, column: int) -> "Finding":
         return replace(self, line=line, column=column)
 
     def as_json(self) -> dict[str, Any]:
         return {field: value for field, value in asdict(self).items() if value and field != "package"}
+
+    def as_line(self) -> str:
+        return f"{self.place} {self.severity}: {self.advice} {self.reference}".rstrip()
+
+    @property
+    def place(self) -> str:
+        parts = (self.path, f"cell {self.cell}" if self.cell else "", f"{self.line}:{self.column}:")
+        return ":".join(filter(None, parts))
 
     @property
     def advice(self) -> str:
@@ -60,9 +73,9 @@ class Report:
     """The words that were looked for in all of the project's files."""
 
 
-def tally(errors: int, warnings: int) -> str:
-    counts = ((errors, "error"), (warnings, "warning"))
-    return ", ".join(f"{count} {noun}{'s' * (count > 1)}" for count, noun in counts if count) or "No findings"
+def tally(findings: Iterable[Finding]) -> str:
+    counts = sorted(Counter(each.severity for each in findings).items())
+    return ", ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts) or "No findings"
 
 
 def span(versions: Sequence[str], known: Sequence[str]) -> str:

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from python_docs_mcp_server._check.edge.file_checker import FileChecker, FileReport
 from python_docs_mcp_server._check.edge.project_checker import ProjectChecker
@@ -20,9 +19,6 @@ from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import detect_project
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import present
-
-if TYPE_CHECKING:
-    from python_docs_mcp_server._check.edge.preview import Preview
 
 _STDIN = "-"
 
@@ -58,29 +54,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if not arguments.paths and sys.stdin.isatty():
         arguments.usage_error("name a file or a folder, or pipe code in")
-    reports: list[tuple[str, FileReport]] = []
+    reports: list[FileReport] = []
     names = arguments.paths or [_STDIN]
     paths = _files([name for name in names if name != _STDIN])
     is_preview = arguments.releases or arguments.with_requirements or arguments.sweep
     with Session(waiter=Waiter(terminal.say) if is_preview else None) as session:
-        preview = _preview(session, arguments, paths, has_stdin=_STDIN in names) if is_preview else None
-        if preview:  # Its reports take longer to make, and so are kept even for one file.
-            checker = preview.checker(session, arguments.target, is_batch=True)
+        if is_preview:
+            checker = _previewer(session, arguments, paths, has_stdin=_STDIN in names)
         else:
             checker = ProjectChecker(session, arguments.target, is_batch=len(paths) > 1)
-        for path, report in _check(FileChecker(checker), paths, has_stdin=_STDIN in names):
-            reports.append((path, report))
+        for report in _check(FileChecker(checker), paths, has_stdin=_STDIN in names):
+            reports.append(report)
             if report.findings and not arguments.json:
                 line = findings.as_annotation if arguments.github else findings.as_line
-                terminal.write("\n".join(line(path, each) for each in report.findings))
-        total = Total([report for _, report in reports], session.history.versions)
-    _conclude(reports, total, preview, as_json=arguments.json)
-    return int(total.errors > 0)
+                terminal.write("\n".join(map(line, report.findings)))
+        total = Total(checker, reports)
+    _conclude(total, as_json=arguments.json)
+    return int(any(each.severity == "error" for each in total.findings))
 
 
-def _preview(
+def _previewer(
     session: Session, arguments: argparse.Namespace, paths: list[Path], *, has_stdin: bool
-) -> "Preview":
+) -> ProjectChecker:
     # Imported late: a plain check should not pay for these.
     from python_docs_mcp_server._check.edge.preview import Preview
     from python_docs_mcp_server._docsets.releases.naming import named_releases, read_releases
@@ -91,16 +86,19 @@ def _preview(
         *map(detect_project, {path.parent for path in paths}),
         *([session.project] if has_stdin else []),
     ]
-    return Preview.of(session, arguments.target, projects, named, arguments.sweep)
+    preview = Preview.of(session, arguments.target, projects, named, arguments.sweep)
+    # Its reports take longer to make, and so are kept even for one file.
+    return preview.checker(session, arguments.target, is_batch=True)
 
 
-def _check(checker: FileChecker, paths: list[Path], *, has_stdin: bool) -> Iterator[tuple[str, FileReport]]:
+def _check(checker: FileChecker, paths: list[Path], *, has_stdin: bool) -> Iterator[FileReport]:
     gc.freeze()  # What the imports made is no garbage, and scanning it would take longer than a file.
     if has_stdin:
         project = checker.checker.session.project
-        piped = checker.check_stream(lambda: nullcontext(sys.stdin.buffer), project, "snippet")
-        yield "<stdin>", piped
-    yield from zip(map(str, paths), check_files(checker, paths), strict=True)
+        yield checker.check_stream(lambda: nullcontext(sys.stdin.buffer), project, "snippet").shown_as(
+            "<stdin>"
+        )
+    yield from map(FileReport.shown_as, check_files(checker, paths), map(str, paths))
 
 
 def _files(names: list[str]) -> list[Path]:
@@ -114,21 +112,16 @@ def _files(names: list[str]) -> list[Path]:
     return list(files.values())
 
 
-def _conclude(
-    reports: list[tuple[str, FileReport]], total: Total, preview: "Preview | None", *, as_json: bool
-) -> None:
-    found = (each.finding for _, report in reports for each in report.findings)
-    counts, lines = preview.counts(found) if preview else ([], [])
-    for note in (*total.notes, *(preview.notes if preview else ())):
+def _conclude(total: Total, *, as_json: bool) -> None:
+    for note in total.notes:
         terminal.say(note)
     if as_json:
-        listed = [findings.as_json(path, each) for path, report in reports for each in report.findings]
-        terminal.write_json({"findings": listed, **present(not_checked=total.not_checked, packages=counts)})
-    if not reports:
+        listed = [each.as_json() for each in total.findings]
+        terminal.write_json(
+            {"findings": listed, **present(not_checked=total.not_checked, packages=total.counts)}
+        )
+    if not total.files:
         terminal.say("No Python files to check. Hidden folders and what git ignores are left out.")
     elif not as_json:
-        terminal.say(f"{total.in_files}.")
-        if total.not_checked_sentence:
-            terminal.say(total.not_checked_sentence)
-        for line in lines:
+        for line in filter(None, (f"{total.in_files}.", total.not_checked_sentence, *total.count_lines)):
             terminal.say(line)

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from python_docs_mcp_server._check import Finding, RefusedError, listed_names
 from python_docs_mcp_server._check.edge.file_checker import FileChecker, FileReport
@@ -23,27 +22,12 @@ from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import folder_setting
 from python_docs_mcp_server._tools.base import MAX_REPLY_BYTES, Reply, joined, present, size_as_sent
 
-if TYPE_CHECKING:
-    from python_docs_mcp_server._check.edge.preview import Preview
-
 MAX_CODE_CHARS = 250_000
 """Parsing holds the interpreter's lock, and with it every other call."""
 MAX_NAMES = 1000
 MAX_FINDINGS = 100
 _SUMMARY_BYTES = 2000
 _PROGRESS_SECONDS = 1
-
-
-class _Placed(NamedTuple):
-    path: str | None
-    """Only in a folder."""
-    cell: int | None
-    finding: Finding
-
-    def as_line(self) -> str:
-        f = self.finding
-        place = filter(None, (self.path, f"cell {self.cell}" if self.cell else None, f"{f.line}:{f.column}"))
-        return joined(":".join(place), f"{f.severity}:", f.advice, f.reference)
 
 
 def check_code(
@@ -66,7 +50,7 @@ def check_code(
             "Send a part of it, or give its file as path."
         )
     project = ProjectChecker(session).project_of(session.project, code, "snippet")
-    checker, preview = _checker(session, version, packages, [project])
+    checker = _checker(session, version, packages, [project])
     choice = checker.targets(project)
 
     availability: dict[str, str] = {}
@@ -79,7 +63,7 @@ def check_code(
             report = checker.check(project, code, choice.targets, "snippet")
         except RefusedError as error:
             raise UserError(f"Not checked: {error}.") from None
-    return _reply(session, {None: FileReport.of(report, choice)}, preview, availability)
+    return _reply(checker, [FileReport.of(report, choice)], availability)
 
 
 def _checker(
@@ -89,15 +73,15 @@ def _checker(
     projects: Iterable[Project],
     *,
     is_batch: bool = False,
-) -> tuple[ProjectChecker, "Preview | None"]:
+) -> ProjectChecker:
     if not packages or not packages.strip():
-        return ProjectChecker(session, version, is_batch=is_batch), None
+        return ProjectChecker(session, version, is_batch=is_batch)
     # Imported late: a plain check should not pay for these.
     from python_docs_mcp_server._check.edge.preview import Preview
     from python_docs_mcp_server._docsets.releases.naming import named_releases
 
     preview = Preview.of(session, version, projects, named_releases(packages))
-    return preview.checker(session, version, is_batch=is_batch), preview
+    return preview.checker(session, version, is_batch=is_batch)
 
 
 def _check_path(session: Session, name: str, version: str | None, packages: str | None) -> Reply:
@@ -107,11 +91,11 @@ def _check_path(session: Session, name: str, version: str | None, packages: str 
             raise UserError(
                 f"{name[:200]} is not a file that ends with {', '.join(KINDS)}. Send its text as code."
             )
-        checker, preview = _checker(session, version, packages, map(detect_project, [path.parent]))
+        checker = _checker(session, version, packages, map(detect_project, [path.parent]))
         report = FileChecker(checker).check_file(path)
         if report.choice is None:
-            raise UserError(report.findings[0].finding.message)
-        return _reply(session, {None: report}, preview)
+            raise UserError(report.findings[0].message)
+        return _reply(checker, [report])
     paths = [each for each in source_files(path) if not each.is_symlink() or real(each).is_relative_to(base)]
     if not paths:
         raise UserError(
@@ -119,7 +103,7 @@ def _check_path(session: Session, name: str, version: str | None, packages: str 
         )
     reports: list[FileReport] = []
     projects = map(detect_project, {each.parent for each in paths})
-    checker, preview = _checker(session, version, packages, projects, is_batch=True)
+    checker = _checker(session, version, packages, projects, is_batch=True)
     with closing(check_files(FileChecker(checker), paths)) as coming:
 
         def progress() -> str | None:
@@ -133,7 +117,7 @@ def _check_path(session: Session, name: str, version: str | None, packages: str 
         if so_far := (session.waiter or Waiter(lambda _: None)).wait(progress):
             raise PendingError(so_far)
     names = (encodable(each.relative_to(base).as_posix()) for each in paths)
-    return _reply(session, dict(zip(names, reports, strict=True)), preview)
+    return _reply(checker, list(map(FileReport.shown_as, reports, names)), is_folder=True)
 
 
 def _inside_project(session: Session, name: str) -> tuple[Path, Path]:
@@ -159,50 +143,47 @@ def _inside_project(session: Session, name: str) -> tuple[Path, Path]:
 
 
 def _reply(
-    session: Session,
-    reports: Mapping[Any, FileReport],
-    preview: "Preview | None",
+    checker: ProjectChecker,
+    reports: list[FileReport],
     availability: Mapping[str, str] = {},
+    *,
+    is_folder: bool = False,
 ) -> Reply:
-    """`reports` go by path, or by None if there is just the one that the call named."""
-    total = Total(reports.values(), session.history.versions)
-    found = [_Placed(path, *each) for path, report in reports.items() for each in report.findings]
-    shown = _most_important(found)
-    omitted = len(found) - len(shown)
+    total = Total(checker, reports)
+    shown = _most_important(total.findings)
+    omitted = len(total.findings) - len(shown)
     note = joined(
         *total.notes,
-        *(preview.notes if preview else [_how_to_name_releases(session, total, found)]),
+        None if checker.preview else _how_to_name_releases(checker.session, total),
         f"{omitted} repeated or lesser findings are left out." if omitted else None,
     )
-    counts, count_lines = preview.counts(each.finding for each in found) if preview else ([], [])
-    files = None if None in reports else len(reports)
     summary = joined(
-        f"{total.in_files}." if files else f"{total.tally} for Python {total.checked_for}.",
+        f"{total.in_files}." if is_folder else f"{total.tally} for Python {total.checked_for}.",
         total.min_version and f"Needs {total.min_version} or later.",
         total.not_checked_sentence,
         note,
     )
-    lines = [*(f"{name}: {where}" for name, where in availability.items()), *map(_Placed.as_line, shown)]
+    lines = [*(f"{name}: {where}" for name, where in availability.items()), *map(Finding.as_line, shown)]
     data = {
-        "findings": [present(path=each.path, cell=each.cell) | each.finding.as_json() for each in shown],
+        "findings": [each.as_json() for each in shown],
         "checked_for": total.checked_for,
         **present(
-            files=files,
-            packages=counts,
+            files=total.files if is_folder else None,
+            packages=total.counts,
             min_version=total.min_version,
             availability=availability,
             not_checked=total.not_checked,
             note=note,
         ),
     }
-    return Reply(data, "\n".join([summary, *lines, *count_lines]))
+    return Reply(data, "\n".join([summary, *lines, *total.count_lines]))
 
 
-def _how_to_name_releases(session: Session, total: Total, found: list[_Placed]) -> str | None:
+def _how_to_name_releases(session: Session, total: Total) -> str | None:
     """Said once to a client, when a result may well differ with another release."""
     if total.unknown_imports:
         hint = 'To check against a package that is not installed, pass packages="NAME@latest".'
-    elif package := next(filter(None, (each.finding.package for each in found)), None):
+    elif package := next(filter(None, (each.package for each in total.findings)), None):
         release = f"{known_packages().distribution_of(package) or package}@latest"
         hint = f'To see what another release would change, pass packages="{release}" or a pin.'
     else:
@@ -210,12 +191,10 @@ def _how_to_name_releases(session: Session, total: Total, found: list[_Placed]) 
     return session.recurring_note(hint, "")
 
 
-def _most_important(found: list[_Placed]) -> list[_Placed]:
+def _most_important(found: list[Finding]) -> list[Finding]:
     """Past the limits, warnings go before errors do, and repeats before first mentions."""
-    first = {each.finding.message: each for each in reversed(found)}
-    ranked = sorted(
-        found, key=lambda each: (each.finding.severity != "error", first[each.finding.message] is not each)
-    )
+    first = {each.message: each for each in reversed(found)}
+    ranked = sorted(found, key=lambda each: (each.severity != "error", first[each.message] is not each))
     sizes = accumulate(size_as_sent(each.as_line()) for each in ranked[:MAX_FINDINGS])
     kept = {
         each for each, size in zip(ranked, sizes, strict=False) if size <= MAX_REPLY_BYTES - _SUMMARY_BYTES

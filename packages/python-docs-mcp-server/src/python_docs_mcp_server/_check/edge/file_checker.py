@@ -3,9 +3,9 @@
 import io
 import re
 import tokenize
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
@@ -16,7 +16,7 @@ from python_docs_mcp_server._check import Finding, RefusedError, Report, syntax_
 from python_docs_mcp_server._errors import UserError, explain
 from python_docs_mcp_server._project import Project, detect_project
 
-from .notebooks import MAX_NOTEBOOK_BYTES, CellFinding, Notebook
+from .notebooks import MAX_NOTEBOOK_BYTES, Notebook
 from .project_checker import ProjectChecker
 from .source_files import KINDS, Kind
 from .targets import TargetChoice
@@ -31,7 +31,7 @@ _TOKEN = re.compile(r"\w+|[^ \t\r]")
 
 @dataclass(frozen=True, slots=True)
 class FileReport:
-    findings: tuple[CellFinding, ...] = ()
+    findings: tuple[Finding, ...] = ()
     choice: TargetChoice | None = None
     """None if the file was not checked."""
     unknown_imports: tuple[str, ...] = ()
@@ -39,14 +39,15 @@ class FileReport:
     min_version: str | None = None
 
     @classmethod
-    def of(cls, report: Report, choice: TargetChoice, findings: Iterable[CellFinding] = ()) -> "FileReport":
-        """A notebook gives its `findings` by cell."""
-        findings = tuple(findings) or tuple(CellFinding(None, each) for each in report.findings)
-        return cls(findings, choice, report.not_checked, report.passed_over, report.min_version)
+    def of(cls, report: Report, choice: TargetChoice) -> "FileReport":
+        return cls(report.findings, choice, report.not_checked, report.passed_over, report.min_version)
+
+    def shown_as(self, path: str) -> "FileReport":
+        return replace(self, findings=tuple(replace(each, path=path) for each in self.findings))
 
 
 def unchecked(reason: str) -> FileReport:
-    return FileReport((CellFinding(None, Finding(1, 1, "file", "error", f"Not checked: {reason}.")),))
+    return FileReport((Finding(1, 1, "file", "error", f"Not checked: {reason}."),))
 
 
 class FileChecker:
@@ -95,7 +96,7 @@ class FileChecker:
     def _source(self, data: bytes, project: Project, kind: Kind, path: Path | None) -> FileReport:
         source = _decoded(data)
         if isinstance(source, Finding):
-            return FileReport((CellFinding(None, source),), self.checker.targets(project))
+            return FileReport((source,), self.checker.targets(project))
         _refuse_too_much(source)
         project = self.checker.project_of(project, source, kind)
         choice = self.checker.targets(project)
@@ -108,8 +109,7 @@ class FileChecker:
             return FileReport(choice=choice._replace(left_out=f"notebooks in {notebook.other_language}"))
         _refuse_too_much("\n".join(notebook.cells.values()))
         check = partial(self.checker.check, project, targets=choice.targets, kind="notebook", path=path)
-        findings, report = notebook.check(check)
-        return FileReport.of(report, choice, findings)
+        return FileReport.of(notebook.check(check), choice)
 
 
 def _decoded(data: bytes) -> str | Finding:

@@ -5,11 +5,12 @@ import re
 import textwrap
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from docs_index_core.syntax import parse
-from python_docs_mcp_server._check import Finding, RefusedError, Report
+from python_docs_mcp_server._check import RefusedError, Report
 
 MAX_NOTEBOOK_BYTES = 50_000_000
 MAX_JSON_VALUES = 3_000_000
@@ -42,12 +43,6 @@ _PIECE = re.compile(
 _MAGIC_END = re.compile(r"(?<!\\)\n")
 
 
-class CellFinding(NamedTuple):
-    cell: int | None
-    """From 1, counting cells of every type. None outside a notebook."""
-    finding: Finding
-
-
 class Notebook:
     def __init__(self, data: bytes) -> None:
         """Raises RefusedError if `data` is no notebook."""
@@ -63,12 +58,12 @@ class Notebook:
             and _field(cell, "metadata", "vscode", "languageId") in (None, "python")
         }
 
-    def check(self, check: Callable[[str], Report]) -> tuple[list[CellFinding], Report]:
-        """The findings and the sound cells' report. Cells share names, but bad syntax spoils only one."""
+    def check(self, check: Callable[[str], Report]) -> Report:
+        """Cells share names, but bad syntax spoils only one."""
         cells = {number: as_python(text) for number, text in self.cells.items()}
         sound = {number: text for number, text in cells.items() if _parses(text)}
         found = [
-            CellFinding(number, finding)
+            replace(finding, cell=number)
             for number, text in cells.items()
             if number not in sound
             for finding in check(text).findings
@@ -78,9 +73,8 @@ class Notebook:
         lines_before = list(accumulate((text.count("\n") for text in sound.values()), initial=0))[:-1]
         for finding in report.findings:
             place = bisect_right(lines_before, finding.line - 1) - 1
-            in_cell = finding.at(finding.line - lines_before[place], finding.column)
-            found.append(CellFinding(numbers[place], in_cell))
-        return sorted(found, key=lambda each: each.cell or 0), report
+            found.append(replace(finding, line=finding.line - lines_before[place], cell=numbers[place]))
+        return replace(report, findings=tuple(sorted(found, key=lambda each: each.cell or 0)))
 
 
 def _load(data: bytes) -> dict[str, Any]:

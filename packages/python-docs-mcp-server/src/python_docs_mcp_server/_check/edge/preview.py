@@ -1,6 +1,5 @@
 """A check against other releases, which reports only what they bring."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -64,7 +63,10 @@ class Preview:
                 )
                 overlays[project.root, project.environment] = overlay
                 notes += overlay.notes
-                notes += [f"Left as installed, though {_listed(overlay.clashes)}."] if overlay.clashes else []
+                if overlay.clashes:
+                    notes.append(
+                        f"These stay as installed, but ask for other releases: {_listed(overlay.clashes)}."
+                    )
         return cls(overlays, tuple(dict.fromkeys(notes)))
 
     @property
@@ -73,9 +75,11 @@ class Preview:
         return not any(each.changes for each in self.overlays.values())
 
     def checker(self, session: Session, requested: str | None, *, is_batch: bool) -> ProjectChecker:
-        if self.changes_nothing:
-            return ProjectChecker(session, requested, is_batch=is_batch)
-        return PreviewChecker(session, requested, self, is_batch=is_batch)
+        if not self.changes_nothing:
+            return PreviewChecker(session, requested, self, is_batch=is_batch)
+        plain = ProjectChecker(session, requested, is_batch=is_batch)
+        plain.preview = self
+        return plain
 
     def counts(self, findings: Iterable[Finding]) -> tuple[list[dict[str, object]], list[str]]:
         """A count for each package that changes, as data and as lines of text."""
@@ -83,25 +87,23 @@ class Preview:
             return [], ["No release differs from what is installed, so this is a plain check."]
         changes = {key: each for overlay in self.overlays.values() for key, each in overlay.changes.items()}
         wanted = {key for overlay in self.overlays.values() for key in overlay.wanted}
-        severities: defaultdict[str, list[str]] = defaultdict(list)
+        found: dict[str, list[Finding]] = {}
         for finding in findings:
-            severities[finding.package or ""].append(finding.severity)
-        rows, lines, free = [], [], []
-        for key in sorted({*changes, *severities}, key=lambda key: (-len(severities.get(key, ())), key)):
-            errors, warnings = (severities.get(key, []).count(each) for each in ("error", "warning"))
+            found.setdefault(finding.package or "", []).append(finding)
+        rows, lines = [], []
+        for key in sorted(
+            {*found, *(wanted & changes.keys())}, key=lambda key: (-len(found.get(key, ())), key)
+        ):
             old, new = changes.get(key, ("", ""))
             label = f"{key} {f'{old} -> ' if old else ''}{new}".strip() or "Python"
-            if errors or warnings:
-                lines.append(f"{label}: {tally(errors, warnings)}")
-            elif key in wanted:
-                free.append(label)
-            else:
-                continue
-            versions = {"installed": old, "version": new} if new else {}
-            rows.append({"package": key or "python", **versions, "errors": errors, "warnings": warnings})
-        lines += (f"{label}: no findings" for label in free)
+            lines.append(f"{label}: {tally(found.get(key, ())).lower()}")
+            severities = [each.severity for each in found.get(key, ())]
+            counts = {f"{each}s": severities.count(each) for each in ("error", "warning")}
+            rows.append(
+                {"package": key or "python", **({"installed": old, "version": new} if new else {}), **counts}
+            )
         needed = [
-            f"{key} {changes[key][1]}" for key in changes if key not in wanted and key not in severities
+            f"{key} {new}" for key, (_, new) in changes.items() if key not in wanted and key not in found
         ]
         lines += [f"Brought along, with no findings: {_listed(needed)}."] if needed else []
         return rows, ["Only what the change brings is counted:", *lines]
@@ -112,7 +114,7 @@ class PreviewChecker(ProjectChecker):
 
     def __init__(self, session: Session, requested: str | None, preview: Preview, *, is_batch: bool) -> None:
         super().__init__(session, requested, is_batch=is_batch)
-        self._preview = preview
+        self.preview = self._preview = preview
         self._plain = ProjectChecker(session, is_batch=is_batch)
         self._installed: dict[Path | None, Project] = {}
         """The project as it is, by the environment that takes the place of its own."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from docs_index_builder import python_backports
 from docs_index_core.api import Packages, Upgrade
@@ -23,12 +23,18 @@ from .project_files import Imports, Outlines
 from .source_files import Kind
 from .targets import TargetChoice, default_targets, requested_targets
 
+if TYPE_CHECKING:
+    from .preview import Preview
+
 Recipe = Callable[..., "ProjectChecker"]
 """Makes a checker from a session and `is_batch`. It can be sent to another process."""
 
 
 class ProjectChecker:
     """Serves one call or one command. Projects that share an environment share what has been looked up."""
+
+    preview: "Preview | None" = None
+    """The releases that were asked for, even if they are the installed ones."""
 
     def __init__(self, session: Session, requested: str | None = None, *, is_batch: bool = False) -> None:
         """Raises UserError if `requested` names no versions that code can be checked for.

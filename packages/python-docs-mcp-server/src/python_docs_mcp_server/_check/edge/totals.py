@@ -1,25 +1,28 @@
 """What the reports of one call or command come to."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from docs_index_core import Version, listed
 from python_docs_mcp_server._check import span, tally
 
 from .file_checker import FileReport
+from .project_checker import ProjectChecker
 
 _MAX_NAMED_IMPORTS = 10
 _MAX_NAMED_TESTS = 5
 
 
 class Total:
-    def __init__(self, reports: Collection[FileReport], known_versions: Sequence[str]) -> None:
+    def __init__(self, checker: ProjectChecker, reports: Collection[FileReport]) -> None:
+        known_versions, preview = checker.history.versions, checker.preview
         choices = dict.fromkeys(report.choice for report in reports if report.choice)
-        severities = [each.finding.severity for report in reports for each in report.findings]
         self.files = len(reports)
-        self.errors = severities.count("error")
-        self.tally = tally(self.errors, len(severities) - self.errors)
+        self.findings = [each for report in reports for each in report.findings]
+        self.tally = tally(self.findings)
+        self.counts, self.count_lines = preview.counts(self.findings) if preview else ([], [])
         self.checked_for = " and ".join(dict.fromkeys(span(each.targets, known_versions) for each in choices))
         self.notes = list(dict.fromkeys(note for each in choices for note in each.notes))
+        self.notes += preview.notes if preview else ()
         self.min_version = max(
             filter(None, (each.min_version for each in reports)), key=Version, default=None
         )

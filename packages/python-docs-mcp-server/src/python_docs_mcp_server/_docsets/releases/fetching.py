@@ -3,9 +3,9 @@
 import json
 import subprocess
 import tempfile
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from pathlib import Path
 
 from filelock import FileLock
@@ -18,11 +18,12 @@ from docs_index_builder import Distribution, Environment, SourceError
 from docs_index_core import package_key
 from python_docs_mcp_server._errors import UserError
 
+from ..jobs import report
 from ..packages.indexing import evict
 from ..packages.package_index import PackageIndex
 from .naming import is_exact, spelt
-from .overlay import Overlay, Plan, digest
-from .resolving import NoWheelsError, Resolver, requirements_of
+from .overlay import Overlay, Plan, digest, write_json
+from .resolving import NoWheelsError, Resolver
 from .wheels import Releases, Wheels, best_wheel, matching_versions, supports
 
 _AT_ONCE = 6
@@ -42,11 +43,13 @@ def fetch(folder: str, root: str | None, is_serving: bool, refusal: str | None) 
                 overlay = _Fetch(place, plan, None if refusal else indexes, refusal).run()
             except pypi_meta.UnavailableError as error:
                 overlay = _Fetch(place, plan, None, str(error)).run()
-            overlay.save(place)
+            write_json(place / "overlay.json", asdict(overlay))
     except (UserError, SourceError, pypi_meta.PyPIMetaError) as error:
         return str(error)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return f"The releases could not be fetched: {getattr(error, 'strerror', 'resolving took too long')}."
+    except OSError as error:
+        return f"The releases could not be fetched: {error.strerror or error}."
+    except subprocess.TimeoutExpired:
+        return "The releases could not be fetched: resolving took too long."
     evict(place.parent, keep={Path(each).name for each in (folder, *overlay.wheels)})
     return None
 
@@ -69,7 +72,6 @@ class _Fetch:
         self._notes: list[str] = []
         self._bytes: dict[str, int] = {}
         self._reported_at = 0.0
-        self._lock = threading.Lock()
 
     def run(self) -> Overlay:
         with ThreadPoolExecutor(_AT_ONCE) as pool:
@@ -78,8 +80,8 @@ class _Fetch:
             new = {key: version for key, version in pins.items() if not self._is_installed(key, version)}
             found = dict(zip(new, pool.map(self._fetch, new, new.values()), strict=True))
         new = {key: version for key, version in new.items() if found[key]}
-        for key in self._keys:
-            _refuse_urls(found.get(key))
+        for release in filter(None, map(found.get, self._keys)):
+            _refuse_urls(release)
         wheels = [self._wheels.path(*each) for each in new.items()]
         # Named by its content, since what has been read of an environment is kept under its folder's name.
         environment = self._folder / digest(repr(wheels))
@@ -88,7 +90,7 @@ class _Fetch:
             key: [self._installed[key].version if key in self._installed else "", str(version)]
             for key, version in new.items()
         }
-        notes = [*self._notes, *self._held_back(pins)]
+        notes = [*dict.fromkeys(self._notes), *self._held_back(pins)]
         wanted = {key: str(pins[key]) for key in self._keys}
         return Overlay(
             str(environment),
@@ -107,7 +109,7 @@ class _Fetch:
         at_hand = [each for each in at_hand if requirement.specifier.contains(each.version, prereleases=True)]
         if at_hand and (is_exact(requirement) or not self._indexes):
             if not is_exact(requirement):
-                self._note(
+                self._notes.append(
                     f"{self._refusal} So only what is installed or was downloaded before is chosen from."
                 )
             return at_hand
@@ -118,7 +120,7 @@ class _Fetch:
         version = versions[0] if self._plan.choice == "oldest" else versions[-1]
         found = self._installed[key] if self._is_installed(key, version) else self._fetch(key, version)
         if not supports(releases[version], self._plan.python):
-            self._note(f"{key} {version} does not support Python {self._plan.python}.")
+            self._notes.append(f"{key} {version} does not support Python {self._plan.python}.")
         return [found] if found else []
 
     def _as_installed(self) -> dict[str, Version]:
@@ -132,7 +134,7 @@ class _Fetch:
         return pins
 
     def _resolve(self, chosen: list[Distribution]) -> dict[str, Version]:
-        self._report("Resolving what the releases need")
+        report("Resolving what the releases need")
         kept = [each for key, each in self._installed.items() if key not in self._keys]
         options = ["--resolution=lowest-direct"] if self._plan.choice == "oldest" else []
         with tempfile.TemporaryDirectory(prefix=".resolving-", dir=self._folder.parent) as scratch:
@@ -146,7 +148,7 @@ class _Fetch:
                 if self._indexes and not isinstance(error, NoWheelsError):
                     raise
                 pins = resolver.resolve(self._wanted, kept, self._plan.python, *options, "--no-deps")
-                self._note(f"What the releases need is left as installed. {self._refusal or error}")
+                self._notes.append(f"What the releases need is left as installed. {self._refusal or error}")
                 return pins
 
     def _releases(self, key: str, wanted: str) -> Releases:
@@ -163,16 +165,18 @@ class _Fetch:
         if not wheel:
             raise UserError(f"{key} {version} has no wheel for any Python 3, and nothing is built here.")
         if key not in self._keys and (wheel.size or 0) > _MAX_NEEDED_BYTES:
-            return self._note(
+            self._notes.append(
                 f"Wheels over {_MAX_NEEDED_BYTES // 10**6} MB are read only when they are named."
             )
+            return None
 
         def progress(done: int, total: int | None) -> None:
             self._bytes[key] = done
             if time.monotonic() > self._reported_at + _REPORT_SECONDS:
                 part = f"{done * 100 // total}% of " if total else ""
                 sizes = list(self._bytes.values())
-                self._report(f"Downloading {part}{key} {version}; {sum(sizes) / 1e6:.0f} MB in all so far")
+                self._reported_at = time.monotonic()
+                report(f"Downloading {part}{key} {version}; {sum(sizes) / 1e6:.0f} MB in all so far")
 
         self._wheels.add(key, version, wheel, progress)
         return self._wheels.distribution(key, version)
@@ -195,25 +199,16 @@ class _Fetch:
             f"{distribution.name} {distribution.version} requires {spelt(each)}"
             for distribution in self._installed.values()
             if distribution.key not in pins and not distribution.is_editable
-            for each in requirements_of(distribution)
+            for each in distribution.parsed_requirements
             if (key := package_key(each.name)) in pins
             and not (each.marker or self._is_installed(key, pins[key]))
             and not each.specifier.contains(pins[key], prereleases=True)
         ]
 
-    def _note(self, note: str) -> None:
-        if note not in self._notes:
-            self._notes.append(note)
 
-    def _report(self, message: str) -> None:
-        with self._lock:
-            self._reported_at = time.monotonic()
-            (self._folder / "progress").write_text(message, "utf-8")
-
-
-def _refuse_urls(release: Distribution | None) -> None:
-    for each in requirements_of(release) if release else ():
-        if release and each.url and "extra" not in str(each.marker):
+def _refuse_urls(release: Distribution) -> None:
+    for each in release.parsed_requirements:
+        if each.url and "extra" not in str(each.marker):
             raise UserError(
                 f"{release.name} {release.version} requires {each.name} from a URL, which is never fetched."
             )

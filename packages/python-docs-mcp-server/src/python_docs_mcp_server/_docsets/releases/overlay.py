@@ -65,9 +65,6 @@ class Overlay:
         installed = f"{old} is installed" if old else "It is not installed"
         return f'This is {key} {new}. {installed}; to read on, pass package="{key}=={new}".'
 
-    def save(self, folder: Path) -> None:
-        write_json(folder / "overlay.json", asdict(self))
-
 
 def lay_over(
     installed: "PackageDocsets",
@@ -106,7 +103,7 @@ def lay_over(
         is_serving=cache.is_serving,
         refusal=refusal,
     )
-    if progress := installed.waiter.wait(lambda: _progress(folder) if job.is_running else None):
+    if progress := job.wait(installed.waiter, "Asking the package index"):
         raise PendingError(progress)
     if not job.has_failed and (overlay := _load(folder, float("inf"), needs_index=False)):
         return overlay
@@ -146,13 +143,6 @@ def write_json(file: Path, content: object) -> None:
         draft.replace(file)
     except OSError as error:
         raise UserError(f"{file.parent} cannot be written: {error.strerror}.") from None
-
-
-def _progress(folder: Path) -> str:
-    with suppress(OSError):
-        if text := (folder / "progress").read_text("utf-8"):
-            return text
-    return "Asking the package index"
 
 
 def digest(text: str) -> str:

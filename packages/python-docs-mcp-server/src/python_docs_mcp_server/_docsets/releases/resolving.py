@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.version import InvalidVersion, Version
 from uv import find_uv_bin
 
@@ -51,7 +51,7 @@ class Resolver:
     def offer(self, distribution: Distribution) -> None:
         with suppress(InvalidVersion):
             label = f"{distribution.key.replace('-', '_')}-{Version(distribution.version)}"
-            required = [each for each in requirements_of(distribution) if not each.url]
+            required = [each for each in distribution.parsed_requirements if not each.url]
             extras = {name for each in required for name in re.findall(r'extra == "(.+?)"', str(each.marker))}
             fields = [
                 "Metadata-Version: 2.1",
@@ -123,14 +123,6 @@ class Resolver:
                 variables.update(zip(parts, index.credentials or (), strict=False))
         (self._folder / "pyproject.toml").write_text("\n".join(lines), "utf-8")
         return variables
-
-
-def requirements_of(distribution: Distribution) -> list[Requirement]:
-    parsed: list[Requirement] = []
-    for text in distribution.requirements:
-        with suppress(InvalidRequirement, RecursionError):
-            parsed.append(Requirement(text))
-    return parsed
 
 
 def _is_valid(version: str) -> bool:

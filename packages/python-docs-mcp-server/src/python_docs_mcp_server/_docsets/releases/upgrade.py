@@ -39,7 +39,7 @@ def package_changes(old: PackageDocsets, new: PackageDocsets, key: str) -> list[
         job = new.cache.jobs.ensure(
             "releases.upgrade:compare", old=old.environment.folder, file=file, key=key
         )
-        if progress := new.waiter.wait(lambda: f"Reading both releases of {key}" if job.is_running else None):
+        if progress := job.wait(new.waiter, f"Reading both releases of {key}"):
             raise PendingError(progress)
         if job.has_failed:
             raise UserError(f"The releases of {key} could not be compared. {job.error_line[:200]}")
