@@ -14,9 +14,10 @@ _RELEASE_HEADING = re.compile(r"(?i)\W*(?:[\w']+ ){0,4}\W*v?(\d+\.\d+(?:\.\d+)?)
 _UNDERLINE = re.compile(r"([-=~^*+#\"'`.])\1{2,}")
 _ITEM = re.compile(r"[-*+] |\s{0,4}\.\. change::")
 _CHANGES = re.compile(
-    r"(?i)deprecat|remov|breaking|backward|compatib|migrat|expired|api change|behaviou?r|notable|changed"
+    r"(?i)deprecat|remov|breaking|backward|compatib|migrat|expired|api change|behaviou?r|notable"
+    r"|(?<!'s )changed"
 )
-"""In a heading, it brings all the notes below."""
+"""In a heading, it brings all the notes below. GitHub heads a whole release with "What's Changed"."""
 _CHANGE = re.compile(
     r"(?i)deprecat|removed|\bremove |renamed|breaking|no longer (accept|support|allow)|\|API\|"
 )
@@ -28,12 +29,15 @@ _NOT_CODE = re.compile(
 def list_notes(package: Package, folder: Path) -> dict[str, str]:
     """Each by its key: its release, and a digest of its words. `folder` holds the source."""
     notes: dict[str, str] = {}
-    for path in sorted({path for pattern in package.notes for path in folder.glob(pattern)}):
-        named = _RELEASE.search(str(path.relative_to(folder)))
+    patterns = [*package.notes, *package.guides]
+    for path in sorted({path for pattern in patterns for path in folder.glob(pattern)}):
+        name = path.relative_to(folder).as_posix()
+        named = package.guides.get(name) or next(iter(_RELEASE.findall(name)), None)
         for headings, text in _notes_of(path.read_text(encoding="utf-8"), path.suffix == ".md"):
             in_headings = (found[1] for found in map(_RELEASE_HEADING.match, headings) if found)
-            release = named[1] if named else next(in_headings, "0")
-            is_change = any(map(_CHANGES.search, headings)) or _CHANGE.search(text)
+            release = named or next(in_headings, "0")
+            is_under_changes = any(_CHANGES.search(each) or each in package.headings for each in headings)
+            is_change = is_under_changes or _CHANGE.search(text)
             is_about_code = not any(map(_NOT_CODE.search, headings))
             if is_change and is_about_code and Version(release).includes(package.since):
                 notes[f"{release} {hashlib.sha256(text.encode()).hexdigest()[:6]}"] = text

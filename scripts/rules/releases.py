@@ -31,6 +31,8 @@ class Package:
     since: str
     notes: list[str]
     preload: list[str]
+    headings: list[str]
+    guides: dict[str, str]
 
 
 def read_package(module: str) -> Package:
@@ -40,7 +42,14 @@ def read_package(module: str) -> Package:
         for python, pin, *others in map(str.split, table["releases"])
     ]
     releases.sort(key=lambda release: Version(release.version))
-    return Package(releases, table["since"], table.get("notes", []), table.get("preload", [module]))
+    return Package(
+        releases,
+        table["since"],
+        table.get("notes", []),
+        table.get("preload", [module]),
+        table.get("headings", []),
+        table.get("guides", {}),
+    )
 
 
 def releases_for(row: Row, package: Package) -> list[Release]:

@@ -80,7 +80,7 @@ def _match_dicts_with_classes(code: Code) -> list[ast.AST]:
         if not isinstance(data, ast.Dict) or not data.keys or _is_expected_result(code, data):
             continue
         keys = {key for key, _ in entries(code, data)}
-        suited = [class_ for class_, (needed, known) in shapes.items() if needed and needed <= keys <= known]
+        suited = [class_ for class_, (needed, known) in shapes.items() if needed <= keys <= known]
         if suited and len(keys) == len(data.keys):
             code.remembered[_data_for_owners, data] = suited
             matched.append(data)
