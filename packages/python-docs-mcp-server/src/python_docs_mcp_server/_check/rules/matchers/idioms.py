@@ -3,6 +3,7 @@
 import ast
 import re
 from functools import cache
+from itertools import takewhile
 from typing import Literal
 
 from docs_index_core.syntax import Definition
@@ -11,7 +12,7 @@ from ..code import Code, field, identifier
 from .calls import argument, keyword, lacks
 from .context import earlier, function, is_under_main_guard
 from .registry import Nodes, step, test
-from .values import items, receiver, value
+from .values import equals, items, receiver, value
 
 _NODE_FIELD = re.compile(r"(\w+)([?*]*) (\w+)")
 _POSITION_FIELDS = ("lineno", "col_offset", "end_lineno", "end_col_offset")
@@ -34,6 +35,17 @@ def is_repeated(code: Code, node: ast.AST) -> bool:
     statements = earlier(code, node)
     calls = (call for each in statements for call in field(each, "value") if isinstance(call, ast.Call))
     return key(node) in map(key, calls)
+
+
+@test
+def is_in_earlier_decorator(code: Code, node: ast.AST) -> bool:
+    """It is a constant that is passed to a decorator, and to one above that."""
+    call = code.parent(node)
+    definition = call and code.parent(call)
+    if not isinstance(node, ast.Constant) or not isinstance(definition, Definition):
+        return False
+    above = takewhile(lambda each: each is not call, definition.decorator_list)
+    return any(equals(code, given, node.value) for each in above for given in field(each, "args"))
 
 
 @test
