@@ -1,16 +1,25 @@
-"""What is in a table that the code spells out, as `DataFrame({"a": [1, 2]})` does."""
+"""What is in a table that the code spells out, as `DataFrame({"a": [1, 2]})` or a string of CSV does."""
 
 import ast
+import csv
+from contextlib import suppress
 
-from docs_index_core.syntax import last_name
+from docs_index_core.syntax import GAP, last_name
 
-from ..code import Code
+from ..code import Code, identifier
+from ..variables import scope_of, values_given_to
 from .calls import argument, keyword, lacks
 from .context import scope, uses
 from .registry import Nodes, step
-from .values import entries, index, items, made_by, sources, value
+from .values import entries, index, items, made_by, receiver, sources, value
 
-_ROW_SELECTORS = (ast.Compare, ast.BinOp, ast.Constant)
+_CONSTRUCTORS = ("pandas.DataFrame", "pandas.Series", "pandas.DataFrame.from_records")
+_PLAIN_CSV_KEYWORDS = {"parse_dates", "index_col"}
+_CSV_GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null")
+_MAX_CSV_LINES = 50
+_MAX_CSV_WIDTH = 1000
+_ROW_SELECTORS = (ast.Compare, ast.BinOp, ast.UnaryOp, ast.Constant, ast.Slice)
+_MASKS = ("isin", "isna", "notna", "isnull", "notnull", "between", "contains", "startswith")
 
 Columns = list[tuple[str, ast.AST]]
 """Each cell with its column's name."""
@@ -21,56 +30,139 @@ def cells(code: Code, node: ast.AST, *keeping: str) -> Nodes:
     """Those that are left after selecting and grouping. `keeping` are the members that keep every column."""
     columns: Columns = []
     for stage in reversed(sources(code, node)):
-        match stage:
-            case ast.Call() if made_by(code, stage, "pandas.DataFrame", "pandas.Series"):
-                columns = _spelled_out(code, stage) if lacks(code, stage, "dtype", "columns") else []
-            case ast.Subscript() if names := _names(code, index(code, stage)[-1:]):
-                columns = [(name, cell) for name, cell in columns if name in names]
-            case ast.Subscript() if not isinstance(code.origin(stage.slice), _ROW_SELECTORS):
-                columns = []
-            case ast.Call(ast.Attribute(attr="groupby" | "set_index" | "drop")):
-                names = _names(code, argument(code, stage, 0, "by", "keys", "columns"))
-                columns = [(name, cell) for name, cell in columns if names and name not in names]
-            case ast.Call(ast.Attribute(attr=name)) | ast.Attribute(attr=name) if name not in keeping:
-                columns = []
-            case _:
-                pass
-        if isinstance(stage, ast.Call):
-            columns = _as_changed(code, stage, columns)
+        if code.origin(stage) is stage:
+            columns = _after(code, stage, columns, keeping)
+            columns = _as_changed(code, stage, columns, keeping)
     return [cell for _, cell in columns]
 
 
+def _after(code: Code, stage: ast.AST, columns: Columns, keeping: tuple[str, ...]) -> Columns:
+    """The columns of an expression, from those of its receiver."""
+    match stage:
+        case ast.Call() if made_by(code, stage, *_CONSTRUCTORS):
+            return _spelled_out(code, stage) if lacks(code, stage, "dtype") else []
+        case ast.Call() if made_by(code, stage, "pandas.read_csv"):
+            return _read_from_csv(code, stage)
+        case ast.Call(ast.Attribute(attr="groupby" | "set_index" | "drop")):
+            keys = argument(code, stage, 0, "by", "keys", "columns")
+            return _without(columns, names) if (names := _keys(code, keys)) else []
+        case ast.Call(ast.Attribute(attr="pivot_table"), []):
+            keys = keyword(code, stage, "index", "columns")
+            return _without(columns, names) if (names := _keys(code, keys)) else []
+        case ast.Call(ast.Attribute(attr="assign"), [], assigned):
+            added = [(each.arg or "", cell) for each in assigned for cell in _parts(code, each.value)]
+            return _without(columns, {name for name, _ in added}) + added
+        case ast.Call(ast.Attribute(attr=name)):
+            return columns if name in keeping else []
+        case ast.Attribute(attr=name):
+            return columns if name in keeping else [each for each in columns if each[0] == name]
+        case ast.Subscript() if names := _names(code, index(code, stage)[-1:]):
+            return [each for each in columns if each[0] in names]
+        case ast.Subscript(slice=rows):
+            mask = code.origin(rows)
+            return columns if isinstance(mask, _ROW_SELECTORS) or last_name(mask) in _MASKS else []
+        case _:
+            return []
+
+
 def _spelled_out(code: Code, call: ast.Call) -> Columns:
+    given = (each for names in keyword(code, call, "columns") for each in items(code, names))
+    header = [code.string(each) or "" for each in given]
     columns: Columns = []
-    for data in argument(code, call, 0, "data"):
+    for written in argument(code, call, 0, "data"):
+        data = _sole_value(code, written)
         columns += [(name, cell) for name, column in entries(code, data) for cell in _parts(code, column)]
-        columns += [pair for row in items(code, data) for pair in entries(code, row) or [("", row)]]
+        for row in items(code, data):
+            columns += entries(code, row) or [*zip(header, items(code, row), strict=False)] or [("", row)]
+        # An array stands for the cells of all its columns.
+        columns = columns or [(name, data) for name in header or [""]]
+    return columns if lacks(code, call, "columns") else [each for each in columns if each[0] in header]
+
+
+def _sole_value(code: Code, node: ast.AST) -> ast.AST:
+    """What the file passes for a parameter, if that is one thing."""
+    given = values_given_to(code, node, scope_of(code, node)) if isinstance(node, ast.Name) else ()
+    return given[0] if len(given) == 1 else node
+
+
+def _read_from_csv(code: Code, call: ast.Call) -> Columns:
+    """A column of dates has the keyword `parse_dates` for its cells."""
+    if any(each.arg not in _PLAIN_CSV_KEYWORDS for each in call.keywords):
+        return []
+    buffers = (code.origin(_sole_value(code, each)) for each in call.args[:1])
+    texts = (text for each in buffers if last_name(each) == "StringIO" for text in argument(code, each, 0))
+    written = "".join(code.string(_sole_value(code, text)) or "" for text in texts)
+    lines = written.strip().splitlines()[:_MAX_CSV_LINES]
+    header, *rows = list(csv.reader(line[:_MAX_CSV_WIDTH] for line in lines if GAP not in line)) or [[]]
+    columns: Columns = [
+        (name, ast.copy_location(ast.Constant(_csv_value(text)), call))
+        for row in rows
+        for name, text in zip(header, row, strict=False)
+    ]
+    for option in sorted(call.keywords, key=lambda each: each.arg == "index_col"):
+        names = _names(code, [option.value])
+        if option.arg == "index_col":
+            columns = _without(columns, names or set(header[:1]))
+        elif names:
+            columns = _without(columns, names) + [(name, option) for name in sorted(names)]
     return columns
 
 
-def _as_changed(code: Code, table: ast.AST, columns: Columns) -> Columns:
+def _csv_value(text: str) -> str | float | None:
+    if text in _CSV_GAPS:
+        return None
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def _as_changed(code: Code, table: ast.AST, columns: Columns, keeping: tuple[str, ...]) -> Columns:
     """After what the lines before the event's assign to the table's columns, or take out."""
-    event = code.event.node
-    for use in uses(code, table):
-        outer = code.parent(use)
-        if not isinstance(outer, ast.expr):
+    for use in _mentions_of(code, table):
+        part = code.parent(use)
+        if not isinstance(part, ast.Subscript | ast.Attribute) or use not in receiver(code, part):
             continue
-        is_stored = isinstance(outer, ast.Subscript) and not isinstance(outer.ctx, ast.Load)
-        if not (
-            is_stored or last_name(outer) == "pop" or keyword(code, code.parent(outer) or outer, "inplace")
-        ):
-            continue
-        is_later = outer.lineno >= getattr(event, "lineno", 0)
-        if is_later and scope(code, use) == scope(code, event):
+        outer = code.parent(part) or part
+        is_stored = not isinstance(part.ctx, ast.Load) and identifier(part) != "index"
+        if not (is_stored or identifier(part) == "pop" or keyword(code, outer, "inplace")):
             continue
         # The lines of different functions do not run in the order in which they stand.
-        if not is_stored or is_later or scope(code, use) not in (scope(code, event), scope(code, table)):
+        reached = _line_that_reaches_event(code, scope_of(code, use))
+        if reached and part.lineno >= reached:
+            continue
+        if not reached and scope(code, use) != scope(code, table):
             return []
-        names = _names(code, index(code, outer))
-        assigned = [cell for column in value(code, outer) for cell in _parts(code, column)]
-        columns = [(name, cell) for name, cell in columns if name not in names]
-        columns += [(name, cell) for name in names for cell in assigned]
+        if not is_stored:
+            columns = _after(code, outer, columns, keeping)
+        elif names := _names(code, index(code, part)):
+            # What `+=` gives is not known, so the statement stands for it.
+            assigned = [outer] if isinstance(outer, ast.AugAssign) else value(code, part)
+            added = [(name, cell) for name in names for each in assigned for cell in _parts(code, each)]
+            columns = _without(columns, names) + added
+        else:
+            columns = []
     return columns
+
+
+def _line_that_reaches_event(code: Code, around: ast.AST) -> int:
+    """The event's own line, or the first that calls its function. 0 if neither stands in this scope."""
+    event = code.event.node
+    steps = (event, *code.calls_of(scope_of(code, event)))
+    return min((getattr(each, "lineno", 0) for each in steps if scope_of(code, each) is around), default=0)
+
+
+def _mentions_of(code: Code, table: ast.AST) -> Nodes:
+    """In the order of the lines. A parameter has no expression whose uses they would be."""
+    found = uses(code, table)
+    if isinstance(table, ast.Name):
+        namesakes = (each for each in code.reads.get(table.id, ()) if code.origin(each) is each)
+        found = [each for each in namesakes if scope(code, each) == scope(code, table)]
+    return sorted(found, key=lambda each: getattr(each, "lineno", 0))
+
+
+def _without(columns: Columns, names: set[str]) -> Columns:
+    return [each for each in columns if each[0] not in names]
 
 
 def _parts(code: Code, column: ast.AST) -> Nodes:
@@ -82,3 +174,10 @@ def _names(code: Code, keys: Nodes) -> set[str]:
     """The strings among them, or in their lists."""
     literals = (code.describe(each).literal for key in keys for each in _parts(code, key))
     return {literal for literal in literals if isinstance(literal, str)}
+
+
+def _keys(code: Code, keys: Nodes) -> set[str]:
+    """The columns that they name, also as in `Grouper(key="day")`. Empty if one of them names none."""
+    parts = (code.descendants(code.origin(each)) for key in keys for each in _parts(code, key))
+    names = [_names(code, each) for each in parts]
+    return set[str]().union(*names) if all(names) else set()
