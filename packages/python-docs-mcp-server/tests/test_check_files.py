@@ -92,7 +92,7 @@ def test_a_notebook_in_another_language_is_named_and_not_checked():
     ("text", "cause"), [("{", "not valid JSON"), ("[" * 9999, "JSON"), ("[]", "format 4")]
 )
 def test_a_broken_notebook_is_an_error(text, cause):
-    [(_, finding)] = report("a.ipynb", text).findings
+    [finding] = report("a.ipynb", text).findings
     assert cause in finding.message
 
 

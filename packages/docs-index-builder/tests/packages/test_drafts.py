@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from docs_index_builder import InstalledPackages
+from docs_index_builder._api.facts.overview import _spellings
+from docs_index_builder._api.resolving import make_resolver
+from docs_index_builder._api.resolving.modules import Modules
 from docs_index_builder._api.summaries.module import summarise
 from docs_index_builder._api.summaries.skeleton import skeleton
 from docs_index_builder._api.summaries.storage import summary_as_row
@@ -82,3 +85,11 @@ def test_an_error_in_a_function_spoils_only_that_function(install, environment):
 def test_other_modules_that_may_supply_a_member_are_found(packages, files):
     shop = packages("class Cart: ...", {f"shop/{name}.py": text for name, text in files.items()})
     assert shop.member(Instance(shop.find("shop.Cart")), "extra").completeness == "open"
+
+
+def test_prose_gives_a_class_no_other_names(install, environment):
+    """Each name costs a search of the package, and "a" is everywhere."""
+    other = "from shop import Cart as Trolley\n'''Use a Cart as a\nlist.'''"
+    install({"shop/__init__.py": "class Cart: ...", "shop/other.py": other})
+    resolver = make_resolver(Modules(environment()))
+    assert _spellings(resolver, resolver.find("shop.Cart")) == ["Cart", "Trolley"]

@@ -38,12 +38,12 @@ class Finding:
     def as_json(self) -> dict[str, Any]:
         return {field: value for field, value in asdict(self).items() if value and field != "package"}
 
-    def as_line(self) -> str:
-        return f"{self.place} {self.severity}: {self.advice} {self.reference}".rstrip()
+    def as_line(self, after_place: str = ":") -> str:
+        return f"{self.place}{after_place} {self.severity}: {self.advice} {self.reference}".rstrip()
 
     @property
     def place(self) -> str:
-        parts = (self.path, f"cell {self.cell}" if self.cell else "", f"{self.line}:{self.column}:")
+        parts = (self.path, f"cell {self.cell}" if self.cell else "", f"{self.line}:{self.column}")
         return ":".join(filter(None, parts))
 
     @property

@@ -8,7 +8,7 @@ from python_docs_mcp_server._cli.terminal import paint, printable
 
 
 def as_line(finding: Finding) -> str:
-    place = _one_line(finding.place)
+    place = _one_line(f"{finding.place}:")
     severity = paint(f"{finding.severity}:", "bold", "red" if finding.severity == "error" else "yellow")
     reference = finding.reference and paint(_one_line(finding.reference), "dim")
     return f"{paint(place, 'bold')} {severity} {_one_line(finding.advice)} {reference}".rstrip()

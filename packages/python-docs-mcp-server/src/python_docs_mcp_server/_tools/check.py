@@ -163,7 +163,10 @@ def _reply(
         total.not_checked_sentence,
         note,
     )
-    lines = [*(f"{name}: {where}" for name, where in availability.items()), *map(Finding.as_line, shown)]
+    lines = [
+        *(f"{name}: {where}" for name, where in availability.items()),
+        *(each.as_line("") for each in shown),
+    ]
     data = {
         "findings": [each.as_json() for each in shown],
         "checked_for": total.checked_for,

@@ -19,14 +19,18 @@ from docs_index_builder._distributions.distribution import Distribution
 _MAX_SUBCLASSES = 400
 _MAX_SPELLINGS = 30
 _TESTS = re.compile(r"\.(?:tests|test_(?!util|helper|client)\w+|conftest|__main__)$")
+_LAST_WORD = re.compile(rb"\b(\w++)\s*+(?:[,#]|$)")
 _SETS = (r"""{0}(?:(?<=["']{0})["']|(?<=[. ]{0})(?: *=(?!=)|\(\s*self\b)|(?<=\.{0})(?:[:,)\]]| in ))""",)
 _INHERITS = (r"class \w+[(\[](?:(?!\): *[\n#.p])(?s:.)){{0,2000}}?\b{0}\b",)
 _PATCHES = (
     r"""{0}(?:\.__dict__|["']\])""",
     r"(?:setattr|setattr__|vars)\(\s*[\w.]*\b{0}\b",
-    r"\n {{0,8}}+[\w.]++\((?:[^\n]*|[^)]*)\b{0}\s*[,)]",  # It is handed to a function as the module runs.
 )
-_RENAMES = (r"{0} as (\w+)", r"\n(?: {{4}}(?=_?[A-Z]))?(\w++)(?:: [\w.]++)? = [\w.]*\b{0}[\[\s]")
+# With no word to start from these are slow, so each is run once, and the two groups of its matches are kept.
+_CALLS = r"\n {{0,8}}+([\w.]++)\(((?:[^()]++|\([^()]*+\))*+)"
+_ALIASES = r"\n(?: {{4}}(?=_?[A-Z]))?+(\w++)(?:: [\w.]++)? = ([\w.]++)[\[\s]"
+_RENAMES = (r"{0} as (\w+) *[,)#\n]",)
+_IN_IMPORT = re.compile(rb"\s*(?:(?:from \S+ )?import .*|(?:\w+(?: as \w+)?, )*)")
 
 
 class Overview(NamedTuple):
@@ -61,8 +65,11 @@ def is_patched(resolver: ApiResolver, owner: Node) -> bool:
     distribution = owner.module.distribution
     if stored := _stored(resolver, distribution):
         return owner.path in stored.patched
-    modules = _matching(resolver, distribution, _PATCHES, _spellings(resolver, owner))
-    modules += _listed(resolver, [owner.module.name])
+    words, calls = _spellings(resolver, owner), _by_word(resolver, distribution, _CALLS)
+    modules = _matching(resolver, distribution, _PATCHES, words)
+    # It may be handed to a function as a module runs.
+    callers = {module for word in words for module, _ in calls.get(word, ())}
+    modules += _listed(resolver, [owner.module.name, *sorted(callers)])
     return any(each.path == owner.path for module in modules for each in _patched(resolver, module))
 
 
@@ -105,14 +112,37 @@ def _matching(
     return _listed(resolver, sorted({module for module, _ in found}))
 
 
+def _by_word(
+    resolver: ApiResolver, distribution: Distribution, pattern: str
+) -> dict[str, set[tuple[str, str]]]:
+    """For the last word of each item in the pattern's second group: the module, and the first group."""
+
+    def compute() -> dict[str, set[tuple[str, str]]]:
+        found: dict[str, set[tuple[str, str]]] = {}
+        for module, match in resolver.modules.search(distribution, "", [pattern]):
+            for word in _LAST_WORD.findall(match[2]):
+                found.setdefault(word.decode(), set()).add((module, match[1].decode()))
+        return found
+
+    return resolver.memo.answer((pattern, distribution.key), compute, {})
+
+
 @remembered(in_loop=[])
 def _spellings(resolver: ApiResolver, node: Node) -> list[str]:
     """Its own name, and those that imports and assignments give it."""
-    words = [node.name]
+    words, distribution = [node.name], node.module.distribution
     for word in islice(words, _MAX_SPELLINGS):
-        found = resolver.modules.search(node.module.distribution, word, _RENAMES)
-        words += sorted({match[1].decode() for _, match in found}.difference(words))
+        renamed = (match for _, match in resolver.modules.search(distribution, word, _RENAMES))
+        aliases = {match[1].decode() for match in renamed if _is_in_import(match)}
+        aliases.update(alias for _, alias in _by_word(resolver, distribution, _ALIASES).get(word, ()))
+        words += sorted(aliases.difference(words))
     return words
+
+
+def _is_in_import(match: re.Match[bytes]) -> bool:
+    """Docstrings are full of "a table as a list"."""
+    text, start = match.string, match.start()
+    return bool(_IN_IMPORT.fullmatch(text, text.rfind(b"\n", 0, start), start))
 
 
 @remembered(in_loop=[])
