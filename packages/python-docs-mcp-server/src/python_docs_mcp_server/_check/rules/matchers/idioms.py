@@ -74,12 +74,28 @@ def is_ragged(code: Code, node: ast.AST) -> bool:
 @test
 def is_reversed_box(code: Code, node: ast.AST) -> bool:
     """It is `x0, y0, x1, y1`, or two such points, and the second is left of or above the first."""
-    parts = (part for corner in items(code, node) for part in items(code, corner) or [corner])
-    match [code.describe(part).literal for part in parts]:
+    match [code.describe(part).literal for part in _coordinates(code, node)]:
         case [int(left), int(top), int(right), int(bottom)]:
             return right < left or bottom < top
         case _:
             return False
+
+
+@test
+def is_box_drawn_backwards(code: Code, node: ast.AST) -> bool:
+    """Its second corner is the first less something, as in `x, y, x + 5, y - height`."""
+    parts = _coordinates(code, node)
+    for start, end in zip(parts[:2], parts[2:], strict=True) if len(parts) == 4 else ():
+        match code.origin(end):
+            case ast.BinOp(base, ast.Sub()) if ast.dump(base) == ast.dump(start):
+                return True
+            case _:
+                pass
+    return False
+
+
+def _coordinates(code: Code, box: ast.AST) -> list[ast.AST]:
+    return [part for corner in items(code, box) for part in items(code, corner) or [corner]]
 
 
 @step

@@ -203,8 +203,11 @@ def entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
 
 @step
 def nested_entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
-    """What a dict holds under these keys, or under `step__key`, as a grid of parameters may."""
-    return [held for key, held in entries(code, node) if key.rpartition("__")[2] in wanted]
+    """What a grid holds, or a call of set_params() passes, under these keys or under `step__key`."""
+    pairs = entries(code, node)
+    if isinstance(node, ast.Call) and identifier(node.func) == "set_params":
+        pairs = [(each.arg, each.value) for each in node.keywords if each.arg]
+    return [held for key, held in pairs if key.rpartition("__")[2] in wanted]
 
 
 def entries(code: Code, node: ast.AST) -> list[tuple[str, ast.AST]]:
