@@ -14,7 +14,10 @@ from .registry import Nodes, step
 from .values import entries, index, items, made_by, receiver, sources, value
 
 _CONSTRUCTORS = ("pandas.DataFrame", "pandas.Series", "pandas.DataFrame.from_records")
-_PLAIN_CSV_KEYWORDS = {"parse_dates", "index_col"}
+_MERGERS = ("merge", "concat")
+_MAX_MERGED = 2
+_PLAIN_CSV_KEYWORDS = {"parse_dates", "index_col", "sep", "encoding"}
+_SEPARATORS = (",", ";", "\t", "|")
 _CSV_GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null")
 _MAX_CSV_LINES = 50
 _MAX_CSV_WIDTH = 1000
@@ -28,12 +31,28 @@ Columns = list[tuple[str, ast.AST]]
 @step
 def cells(code: Code, node: ast.AST, *keeping: str) -> Nodes:
     """Those that are left after selecting and grouping. `keeping` are the members that keep every column."""
+    return [cell for _, cell in _columns(code, node, keeping, follows_merges=True)]
+
+
+@step
+def column_name(code: Code, node: ast.AST) -> Nodes:
+    """The string of `table["a"]`, or one that stands for the name in `table.a`."""
+    is_attribute = isinstance(node, ast.Attribute)
+    return [ast.copy_location(ast.Constant(node.attr), node)] if is_attribute else index(code, node)
+
+
+def _columns(code: Code, node: ast.AST, keeping: tuple[str, ...], *, follows_merges: bool) -> Columns:
+    """Following the merges of merged tables could take exponential time."""
     columns: Columns = []
     for stage in reversed(sources(code, node)):
-        if code.origin(stage) is stage:
-            columns = _after(code, stage, columns, keeping)
-            columns = _as_changed(code, stage, columns, keeping)
-    return [cell for _, cell in columns]
+        if code.origin(stage) is not stage:
+            continue
+        columns = _after(code, stage, columns, keeping)
+        if follows_merges and isinstance(stage, ast.Call) and last_name(stage) in _MERGERS:
+            for table in (each for given in stage.args[:2] for each in _parts(code, given)[:_MAX_MERGED]):
+                columns += _columns(code, table, keeping, follows_merges=False)
+        columns = _as_changed(code, stage, columns, keeping)
+    return columns
 
 
 def _after(code: Code, stage: ast.AST, columns: Columns, keeping: tuple[str, ...]) -> Columns:
@@ -79,21 +98,25 @@ def _spelled_out(code: Code, call: ast.Call) -> Columns:
     return columns if lacks(code, call, "columns") else [each for each in columns if each[0] in header]
 
 
+def _given(code: Code, node: ast.AST) -> Nodes:
+    return values_given_to(code, node, scope_of(code, node)) if isinstance(node, ast.Name) else ()
+
+
 def _sole_value(code: Code, node: ast.AST) -> ast.AST:
     """What the file passes for a parameter, if that is one thing."""
-    given = values_given_to(code, node, scope_of(code, node)) if isinstance(node, ast.Name) else ()
-    return given[0] if len(given) == 1 else node
+    return given[0] if len(given := _given(code, node)) == 1 else node
 
 
 def _read_from_csv(code: Code, call: ast.Call) -> Columns:
     """A column of dates has the keyword `parse_dates` for its cells."""
     if any(each.arg not in _PLAIN_CSV_KEYWORDS for each in call.keywords):
         return []
-    buffers = (code.origin(_sole_value(code, each)) for each in call.args[:1])
-    texts = (text for each in buffers if last_name(each) == "StringIO" for text in argument(code, each, 0))
-    written = "".join(code.string(_sole_value(code, text)) or "" for text in texts)
-    lines = written.strip().splitlines()[:_MAX_CSV_LINES]
-    header, *rows = list(csv.reader(line[:_MAX_CSV_WIDTH] for line in lines if GAP not in line)) or [[]]
+    separator = next((code.string(each) for each in keyword(code, call, "sep")), ",")
+    if separator not in _SEPARATORS:
+        return []
+    written = _csv_text(code, call).strip().splitlines()[:_MAX_CSV_LINES]
+    lines = (line[:_MAX_CSV_WIDTH].strip() for line in written if GAP not in line)
+    header, *rows = list(csv.reader(lines, delimiter=separator)) or [[]]
     columns: Columns = [
         (name, ast.copy_location(ast.Constant(_csv_value(text)), call))
         for row in rows
@@ -103,9 +126,20 @@ def _read_from_csv(code: Code, call: ast.Call) -> Columns:
         names = _names(code, [option.value])
         if option.arg == "index_col":
             columns = _without(columns, names or set(header[:1]))
-        elif names:
+        elif option.arg == "parse_dates":
             columns = _without(columns, names) + [(name, option) for name in sorted(names)]
     return columns
+
+
+def _csv_text(code: Code, call: ast.Call) -> str:
+    """That of its buffer. Code that reads one file, and writes one text, is taken to read that."""
+    holders = [code.origin(_sole_value(code, each)) for each in call.args[:1]]
+    if not any(last_name(each) == "StringIO" for each in holders):
+        writers = [*code.reads.get("write", ()), *code.reads.get("write_text", ())]
+        is_round_trip = len(writers) == len(code.reads.get("read_csv", ())) == 1
+        holders = [code.parent(each) or each for each in writers if is_round_trip]
+    texts = (_sole_value(code, text) for each in holders for text in argument(code, each, 0))
+    return "".join(code.string(text) or "" for text in texts)
 
 
 def _csv_value(text: str) -> str | float | None:
@@ -171,8 +205,9 @@ def _parts(code: Code, column: ast.AST) -> Nodes:
 
 
 def _names(code: Code, keys: Nodes) -> set[str]:
-    """The strings among them, or in their lists."""
-    literals = (code.describe(each).literal for key in keys for each in _parts(code, key))
+    """The strings among them, in their lists, or that a loop or a caller gives them."""
+    given = (each for key in keys for each in _given(code, key) or [key])
+    literals = (code.describe(each).literal for key in given for each in _parts(code, key))
     return {literal for literal in literals if isinstance(literal, str)}
 
 
