@@ -3,6 +3,8 @@
 `compare.py` runs it with an environment's own Python: `import_facts.py OUTPUT < MODULE_NAMES`.
 """
 
+from __future__ import annotations
+
 import gc
 import importlib
 import inspect
