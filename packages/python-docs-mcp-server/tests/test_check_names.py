@@ -263,7 +263,7 @@ def test_a_finding_names_the_release_the_fix_and_the_entry(checker, packages, co
 @pytest.mark.parametrize("name", ["unmerge", "not_merge"])
 def test_an_opposite_is_not_suggested(checker, name):
     (finding,) = checker.check(f"import shop\nshop.Cart().{name}()", ALL).findings
-    assert finding.replacement is None
+    assert finding.replacement == "No replacement is known."
 
 
 def test_an_own_module_hides_a_package(checker):

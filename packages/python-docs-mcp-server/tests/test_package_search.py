@@ -240,7 +240,10 @@ def test_an_error_that_two_packages_could_raise_names_both_unless_its_traceback_
     assert "kiln.Oven.cool does not" in reply["note"] and "pottery.Oven.cool does not" in reply["note"]
     assert reply["hits"] == []
     traceback = f'File "/env/site-packages/pottery/a.py", line 1, in f\n{error}'
-    assert search(traceback)["note"] == "pottery.Oven.cool does not exist in pottery 2.0."
+    assert (
+        search(traceback)["note"]
+        == "pottery.Oven.cool does not exist in pottery 2.0. No replacement is known."
+    )
 
 
 def test_a_known_cause_comes_without_unrelated_hits(search):

@@ -183,6 +183,14 @@ class Packages(Protocol):
         """The public names that it is known to have, without the deprecated ones."""
         ...
 
+    def lineage(self, cls: ApiObject) -> Sequence[ApiObject]:
+        """A class and its ancestors outside the standard library, nearest first."""
+        ...
+
+    def namesakes(self, found: ApiObject, name: str) -> Sequence[ApiObject]:
+        """What an object's package defines under a name, at the top of any module."""
+        ...
+
     def call(
         self, callee: ApiObject, receiver: ApiObject | Instance | None = None, *, is_thorough: bool = False
     ) -> Call | None:

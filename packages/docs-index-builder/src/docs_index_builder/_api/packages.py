@@ -10,6 +10,7 @@ from docs_index_builder._api.facts import completeness
 from docs_index_builder._api.facts.calls import call_of, with_replacements
 from docs_index_builder._api.facts.decorators import kind_of
 from docs_index_builder._api.facts.deprecations import deprecation_of
+from docs_index_builder._api.facts.overview import definers
 from docs_index_builder._api.facts.signatures import is_bound, signature
 from docs_index_builder._api.facts.types import Result, Typed, Types, overloads_of
 from docs_index_builder._api.naming import is_sure_to_exist, offered_names
@@ -210,6 +211,19 @@ class InstalledPackages:
         node = self._node(_holder(owner))
         is_class = node and node.kind == "class"
         return member_names(self._resolver.lineage(node)) if node and is_class else self.member_names(owner)
+
+    @_remembered
+    def lineage(self, cls: ApiObject) -> Sequence[ApiObject]:
+        node = self._node(cls)
+        classes = self._resolver.lineage(node) if node and node.kind == "class" else ()
+        return [self._object(each.dotted, each) for each in classes]
+
+    @_remembered
+    def namesakes(self, found: ApiObject, name: str) -> Sequence[ApiObject]:
+        node = self._node(found)
+        modules = definers(self._resolver, node.module.distribution, name) if node else ()
+        held = ((f"{each.path}.{name}", self._resolver.attribute(each, name)) for each in modules)
+        return [self._object(dotted, each) for dotted, each in held if isinstance(each, Node)]
 
     @_remembered
     def call(

@@ -12,6 +12,7 @@ from .analysis.records.uses import RefusedByPackage
 from .checker import Checker
 from .findings import Finding, Report, Targets, span, tally
 from .names import ListedName, listed_names
+from .removals import Removals
 from .verdicts import PackageJudge, syntax_error
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "ProjectFile",
     "RefusedByPackage",
     "RefusedError",
+    "Removals",
     "Report",
     "Targets",
     "listed_names",

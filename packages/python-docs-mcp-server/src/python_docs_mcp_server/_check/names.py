@@ -49,11 +49,10 @@ def judge_names(
     availability: dict[str, str] = {}
     for listed in names:
         top, dot, rest = listed.name.partition(".")
-        found = None
-        if packages and not stdlib.lookup(top):
-            found = packages.find(f"{libraries.aliases.get(top, top)}{dot}{rest}")
+        name = f"{libraries.aliases.get(top, top)}{dot}{rest}"
+        found = packages.find(name) if packages and not stdlib.lookup(top) else None
         if found and package_judge:
-            availability[listed.name], finding = package_judge.availability(found)
+            availability[listed.name], finding = package_judge.availability(found, name)
         else:
             availability[listed.name], finding = _in_stdlib(listed.name, stdlib, judge)
         if finding:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 
 from docs_index_core import Version
-from docs_index_core.api import ApiObject, Instance, Missing, ParameterChange, Upgrade
+from docs_index_core.api import Advice, ApiObject, Instance, Missing, ParameterChange, Upgrade
 
 from .analysis import Observations, position_of
 from .analysis.records.arguments import Mismatch, bind_arguments, is_unpacking
@@ -16,8 +16,10 @@ from .analysis.records.uses import MissingFromPackage, Position, RefusedByPackag
 from .analysis.records.values import PackageValue
 from .analysis.records.versions import ASSUMPTIONS, VersionSet
 from .findings import Finding
+from .removals import Removals
 from .rules import load_rules
-from .verdicts import Provided
+from .verdicts import PackageJudge, Provided
+from .verdicts.packages import DROP_ARGUMENT
 from .verdicts.wording import quoted
 
 _DOTTED_NAME = re.compile(r"[A-Za-z]\w{0,80}(?:\.[A-Za-z_]\w{0,80}){1,10}")
@@ -119,8 +121,11 @@ class UpgradeJudge:
             yield position_of(node), self._advised_member(finding, missing)
 
     def _advised_member(self, finding: Finding, missing: Missing) -> Finding:
+        if not finding.replacement:
+            plain = PackageJudge(self._upgrade.after).missing(missing, missing.owner)
+            finding = replace(finding, replacement=plain.replacement)
         if missing.explanation:
-            return replace(finding, replacement=quoted(missing.explanation))
+            return finding
         return self._with_advice(finding, missing.owner, missing.name, is_parameter=False)
 
     def _call(self, node: ast.Call, function: PackageValue) -> Iterator[tuple[Position, Finding]]:
@@ -173,17 +178,22 @@ class UpgradeJudge:
         )
 
     def _with_advice(self, finding: Finding, subject: ApiObject, name: str, *, is_parameter: bool) -> Finding:
+        """Our table's word comes first, and then that of the two releases and their notes."""
         if not (old := self._upgrade.counterpart(subject)):
             return finding
-        advice = self._upgrade.advice(subject, name, is_parameter)
+        removals = Removals(self._upgrade.after)
+        known = (removals.of_keyword if is_parameter else removals.of_member)(subject, name)
+        advice = Advice() if known.when and known.fix else self._upgrade.advice(subject, name, is_parameter)
         is_older = Version(subject.package.version) < Version(old.package.version)
-        if advice.release:
+        if known.when:
+            when = "" if known.when in finding.message else f" {known.when}"
+        elif advice.release:
             when = f" It {'came' if is_older else 'went'} in {advice.release}."
         else:
             when = "" if old.package.version in advice.text else f" {old.package.version} has it."
-        finding = replace(
-            finding, message=finding.message + when, replacement=quoted(advice.text) or finding.replacement
-        )
+        texts = (finding.replacement, known.fix) if known.fix else (quoted(advice.text), finding.replacement)
+        fix = next(filter(None, texts), DROP_ARGUMENT)
+        finding = replace(finding, message=finding.message + when, replacement=fix)
         return replace(finding, slug=advice.slug, anchor=advice.anchor or None) if advice.slug else finding
 
 

@@ -39,7 +39,10 @@ def _verdicts(
             is_dotted = "." in name
             found = packages.find(f"{owner.name}.{name}") if is_dotted else packages.member(holder, name)
             if isinstance(found, Missing):
-                yield owner, judge.missing(found, found.owner if is_dotted else holder)
+                yield (
+                    owner,
+                    judge.missing(found, found.owner if is_dotted else holder, [f"{owner.name}.{name}"]),
+                )
             elif found:
                 yield owner, None
     for fault, callee_name, keyword in error.misuses:

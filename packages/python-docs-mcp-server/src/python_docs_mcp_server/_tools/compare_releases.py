@@ -11,6 +11,7 @@ from docs_index_builder import ApiUpgrade, member_changes
 from docs_index_core import Comparison, NotFoundError, Version, listed, package_key
 from docs_index_core.api import ApiObject, Missing
 from docs_index_core.history import Change, Place, Replacement, SignatureDelta
+from python_docs_mcp_server._check import PackageJudge, Removals
 from python_docs_mcp_server._docsets.packages.docsets import PackageDocsets
 from python_docs_mcp_server._docsets.releases.naming import named_release, release_of
 from python_docs_mcp_server._docsets.releases.notes import Notes
@@ -129,10 +130,14 @@ def _removed(found: Comparison, upgrade: ApiUpgrade, missing: Missing | None) ->
             found, change="unknown", note=f"The source of {found.new} lacks it, but may make it at run time."
         )
     advice = upgrade.advice(missing.owner, missing.name, False)
-    text = missing.explanation or advice.text
+    known = Removals(upgrade.after).of_member(missing.owner, missing.name)
+    finding = PackageJudge(upgrade.after).missing(missing, missing.owner, [found.symbol])
+    text = finding.replacement if known.fix else missing.explanation or advice.text or finding.replacement
     source = Place(found.new, advice.slug, advice.anchor) if advice.slug else None
     replacement = Replacement(text, source, is_quoted=False) if text else None
-    return replace(found, change="removed", removed_in=advice.release or None, replacement=replacement)
+    return replace(
+        found, change="removed", removed_in=known.release or advice.release or None, replacement=replacement
+    )
 
 
 def _changed(found: Comparison, upgrade: ApiUpgrade, was: ApiObject, now: ApiObject) -> Comparison:
@@ -143,7 +148,11 @@ def _changed(found: Comparison, upgrade: ApiUpgrade, was: ApiObject, now: ApiObj
     others = [str(each) for each in parameters if each.kind in ("default", "keyword-only")]
     members = sorted(member_changes(upgrade, was, now), key=lambda each: _KINDS.index(each.kind))
     others += (f"{each.kind} {line}" for each, line in zip(members, _lines(members), strict=True))
-    advice = [(name, upgrade.advice(now, name, True).text) for name in removed[:_MAX_NOTES]]
+    removals = Removals(upgrade.after)
+    advice = [
+        (name, removals.of_keyword(now, name).fix or upgrade.advice(now, name, True).text)
+        for name in removed[:_MAX_NOTES]
+    ]
     remedy = joined(
         now.deprecation and now.deprecation.advice, *(f"{name}: {text}" for name, text in advice if text)
     )

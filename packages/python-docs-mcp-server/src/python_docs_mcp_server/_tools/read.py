@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from docs_index_core import NotFoundError, Version
 from python_docs_mcp_server._docsets import PythonDocset, Reading, Request
+from python_docs_mcp_server._docsets.packages.docset import PackageDocset
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import parse_version
 from python_docs_mcp_server._session import Session
@@ -69,7 +70,7 @@ def _read_in(session: Session, request: Request, package: str) -> Reading | None
     slug, distribution = session.packages.without_alias(request.slug), docset.distribution
     if distribution and distribution.import_names and "/" not in slug and not session.packages.holding(slug):
         slug = f"{distribution.import_names[0]}.{slug}"
-    reading = (session.packages.holding(slug) or docset).read(request._replace(slug=slug))
+    reading = _read_or_explain(session, session.packages.holding(slug) or docset, request._replace(slug=slug))
     is_laid_over = (
         session.overlay and reading.distribution and reading.distribution.key in session.overlay.changes
     )
@@ -83,7 +84,20 @@ def _read_package(session: Session, request: Request, python: str | None) -> Rea
     if "/" not in request.slug:
         request = request._replace(slug=session.packages.without_alias(request.slug))
     docset = session.packages.holding(request.slug)
-    return docset and docset.read(request)
+    return docset and _read_or_explain(session, docset, request)
+
+
+def _read_or_explain(session: Session, docset: PackageDocset, request: Request) -> Reading:
+    """A name that the package has removed gets the answer that `check_code` gives."""
+    try:
+        return docset.read(request)
+    except NotFoundError as error:
+        from python_docs_mcp_server._check import PackageJudge  # Imported late: only an error needs it.
+
+        api = session.packages.api
+        if api and "/" not in request.slug and (finding := PackageJudge(api).removed(request.slug)):
+            raise NotFoundError(finding.advice) from error
+        raise
 
 
 def _is_in_python_docs(session: Session, slug: str, python: str | None) -> bool:

@@ -22,11 +22,6 @@ def of_member(new: UpgradeSide, was: ApiObject, owner: ApiObject) -> Iterator[Ad
     )
     if said := renamed.search(new.module_text(owner)):
         yield Advice(one_line(_ROLE.sub("`", said[1])))
-    if owner.kind == "module":
-        same = (each for each in new.namesakes(owner, name) if each.kind == was.kind and not each.deprecation)
-        homes = [home for home in map(new.packages.public_name, same) if "._" not in home]
-        if homes:
-            yield Advice(f"Use {min(homes, key=len)}, if it is the same thing: it seems to have moved there.")
 
 
 def of_parameter(

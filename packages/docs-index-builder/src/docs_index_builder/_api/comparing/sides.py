@@ -12,8 +12,6 @@ from docs_index_core.history import VersionNote
 
 from . import texts
 
-_MAX_NAMESAKES = 20
-
 
 class UpgradeSide(NamedTuple):
     source: InstalledPackages
@@ -40,13 +38,6 @@ class UpgradeSide(NamedTuple):
         """By module, the texts of an object's whole package that have a word."""
         distribution = self.distribution(found)
         return dict(texts.modules_with(distribution, word)) if distribution else {}
-
-    def namesakes(self, found: ApiObject, name: str) -> list[ApiObject]:
-        """What an object's package defines under a name, at the top of any module."""
-        defines = re.compile(rf"\n(?:(?:async def|def|class) {name}\b|{name}(?::.+)? = )")
-        modules = [module for module, text in self.texts_with(found, name).items() if defines.search(text)]
-        objects = (self.find(f"{module}.{name}") for module in modules[:_MAX_NAMESAKES])
-        return [each for each in objects if isinstance(each, ApiObject)]
 
     def version_notes(self, found: ApiObject, word: str = "", *, since: str = "") -> list[VersionNote]:
         """Those in its docstring that have a word, of the releases after `since`."""

@@ -71,7 +71,7 @@ class ApiUpgrade:
             old = self.old.find(self.new.packages.public_name(found))
         if isinstance(old, Missing) and found.kind == "class":
             # A class that has moved is still known by its own name.
-            namesakes = self.old.namesakes(found, re.split(r"[.:]", found.path)[-1])
+            namesakes = self.before.namesakes(old.owner, re.split(r"[.:]", found.path)[-1])
             old = namesakes[0] if [each.kind for each in namesakes] == ["class"] else None
         return old if isinstance(old, ApiObject) else None
 

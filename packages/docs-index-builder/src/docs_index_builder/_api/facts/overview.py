@@ -18,6 +18,7 @@ from docs_index_builder._distributions.distribution import Distribution
 
 _MAX_SUBCLASSES = 400
 _MAX_SPELLINGS = 30
+_MAX_DEFINERS = 20
 _TESTS = re.compile(r"\.(?:tests|test_(?!util|helper|client)\w+|conftest|__main__)$")
 _LAST_WORD = re.compile(rb"\b(\w++)\s*+(?:[,#]|$)")
 _SETS = (r"""{0}(?:(?<=["']{0})["']|(?<=[. ]{0})(?: *=(?!=)|\(\s*self\b)|(?<=\.{0})(?:[:,)\]]| in ))""",)
@@ -26,6 +27,7 @@ _PATCHES = (
     r"""{0}(?:\.__dict__|["']\])""",
     r"(?:setattr|setattr__|vars)\(\s*[\w.]*\b{0}\b",
 )
+_DEFINES = (r"(?m)^(?:(?:async def|def|class) {0}\b|{0}(?::.+)? = )",)
 # With no word to start from these are slow, so each is run once, and the two groups of its matches are kept.
 _CALLS = r"\n {{0,8}}+([\w.]++)\(((?:[^()]++|\([^()]*+\))*+)"
 _ALIASES = r"\n(?: {{4}}(?=_?[A-Z]))?+(\w++)(?:: [\w.]++)? = ([\w.]++)[\[\s]"
@@ -84,6 +86,11 @@ def subclasses(resolver: ApiResolver, cls: Node) -> list[Node] | None:
                 found[path] = heir
                 waiting.append(heir)
     return waiting[1:]
+
+
+def definers(resolver: ApiResolver, distribution: Distribution, name: str) -> list[Node]:
+    """The modules that seem to define a name at their top level."""
+    return _matching(resolver, distribution, _DEFINES, [name])[:_MAX_DEFINERS]
 
 
 def own_modules(resolver: ApiResolver, distribution: Distribution) -> list[Node]:
