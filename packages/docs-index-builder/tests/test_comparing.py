@@ -2,7 +2,8 @@
 
 import pytest
 
-from docs_index_builder import ApiUpgrade, Environment, InstalledPackages, UpgradeSide
+from docs_index_builder import ApiUpgrade, Environment, InstalledPackages
+from docs_index_core.api import Instance
 
 HOOK = "\ndef __getattr__(name): return getattr(_plugins(), name)\n"
 METHOD = "class C(unknown()):\n    def f(self): ...\n"
@@ -19,10 +20,9 @@ def upgrade(tmp_path):
         ).items():
             (tmp_path / version / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / version / name).write_text(text)
-        packages = InstalledPackages(Environment(tmp_path / version))
-        return UpgradeSide(packages, packages)
+        return InstalledPackages(Environment(tmp_path / version))
 
-    return lambda old, new, versions=("1", "2"): ApiUpgrade(*map(side, versions, (old, new)), tmp_path)
+    return lambda old, new, versions=("1", "2"): ApiUpgrade(*map(side, versions, (old, new)))
 
 
 @pytest.mark.parametrize(
@@ -93,6 +93,27 @@ def test_a_member_counts_as_removed_only_if_no_class_has_it(upgrade):
     step = upgrade(old, new)
     assert (step.removed_member("p", "f").owner.name, step.removed_member("p", "g")) == ("p.A", None)
     assert step.advice(step.after.find("p.A"), "f", False).text == "A.f was renamed to A.h."
+
+
+@pytest.mark.parametrize("base", ["object", "ABC"])
+@pytest.mark.parametrize("indent", ["    ", "  ", "\t"])
+def test_a_method_that_went_to_a_subclass_is_not_removed_from_what_may_be_one(upgrade, base, indent):
+    start, method = f"from abc import ABC\nclass A({base}):\n", f"{indent}def f(self): ...\n"
+    step = upgrade(
+        start + method, {"p/__init__.py": start + " pass", "p/b.py": f"import p\nclass B(p.A):\n{method}"}
+    )
+    cls = step.after.find("p.A")
+    assert not step.after.member(Instance(cls), "f").is_removed
+    assert step.after.member(Instance(cls, is_exact=True), "f").is_removed
+
+
+def test_a_keyword_that_an_override_still_takes_is_kept(upgrade):
+    heir = "import p\nclass B(p.A):\n    def f(self, key=1): ..."
+    new = {"p/__init__.py": "class A:\n    def f(self): ...", "p/b.py": heir}
+    step = upgrade("class A:\n    def f(self, key=1): ...", new)
+    cls, method = step.after.find("p.A"), step.after.find("p.A.f")
+    fates = [step.fate_of_keyword(method, Instance(cls, is_exact), "key") for is_exact in (False, True)]
+    assert fates == ["kept", "refused"]
 
 
 def test_a_step_back_names_the_release_to_require(upgrade):

@@ -4,7 +4,6 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from docs_index_builder._api.comparing.sides import UpgradeSide as UpgradeSide
     from docs_index_builder._api.comparing.summary import api_changes as api_changes
     from docs_index_builder._api.comparing.summary import member_changes as member_changes
     from docs_index_builder._api.comparing.upgrade import ApiUpgrade as ApiUpgrade
@@ -56,7 +55,6 @@ _MODULES = {
     "PackageEntry": "_api.reading",
     "SourceError": "_errors",
     "UnreadableError": "_distributions.files",
-    "UpgradeSide": "_api.comparing.sides",
     "api_changes": "_api.comparing.summary",
     "build_index": "_build",
     "clone_docs": "_fetch.git",

@@ -1,16 +1,17 @@
 """The public face of an environment's packages: their entries, and the facts that a checker asks for."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, wraps
 from typing import Any, Self, TypeVar, cast
 
-from docs_index_builder._api.facts import completeness
+from docs_index_builder._api.facts import completeness, members
 from docs_index_builder._api.facts.calls import call_of, with_replacements
 from docs_index_builder._api.facts.decorators import kind_of
 from docs_index_builder._api.facts.deprecations import deprecation_of
-from docs_index_builder._api.facts.overview import definers
+from docs_index_builder._api.facts.overview import definers, subclasses
 from docs_index_builder._api.facts.signatures import is_bound, signature
 from docs_index_builder._api.facts.types import Result, Typed, Types, overloads_of
 from docs_index_builder._api.naming import is_sure_to_exist, offered_names
@@ -23,9 +24,8 @@ from docs_index_builder._api.unions import Union
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
 from docs_index_builder._distributions.watch import Sources, Watch
-from docs_index_core import LruCache
+from docs_index_core import LruCache, NotFoundError
 from docs_index_core.api import ApiObject, Call, Instance, Missing, Package, Returned, Signature
-from docs_index_core.disk_cache import DiskCache
 
 _MAX_KEPT_ENTRIES = 32
 _MAX_KEPT_ANSWERS = 4000
@@ -50,8 +50,7 @@ def _remembered(method: Method) -> Method:
 class InstalledPackages:
     """Implements `docs_index_core.api.Packages` by reading source. Threads may share it.
 
-    `index_path` says where a distribution's index is, if it has one. That makes answers quicker, and so
-    does `disk_cache`, which keeps the attributes that each distribution adds to others.
+    `index_path` says where a distribution's index is, if it has one. That makes answers quicker.
     `refresh` drops what has been read once that takes about `max_memory` bytes.
     """
 
@@ -60,13 +59,11 @@ class InstalledPackages:
         environment: Environment,
         index_path: IndexPath | None = None,
         *,
-        disk_cache: DiskCache | None = None,
         max_memory: int = 32 << 20,
     ) -> None:
         self._max_memory = max_memory
         self.environment = environment
         self._index_path = index_path
-        self._disk_cache = disk_cache
         self._lock = threading.RLock()
         self._fingerprints: dict[str, str] | None = None
         self._start()
@@ -80,7 +77,7 @@ class InstalledPackages:
     def _start(self) -> None:
         self._watch = Watch(self.environment)
         self._watched_names: set[str] = set()
-        make_modules = partial(Modules, self.environment, disk_cache=self._disk_cache, watch=self._watch)
+        make_modules = partial(Modules, self.environment, watch=self._watch)
         self._from_source = make_resolver(make_modules())
         self._resolver = make_resolver(make_modules(self._index_path, self._from_source.modules))
         self._reader = EntryReader(self._resolver, self._from_source)
@@ -149,12 +146,12 @@ class InstalledPackages:
         owner = self.environment.owner(module) if is_installed else None
         return owner and owner.package
 
-    def find(self, name: str) -> ApiObject | Missing | None:
+    def find(self, name: str, *, is_thorough: bool = True) -> ApiObject | Missing | None:
         first, *rest = name.split(".")
         found = self.module(first)
         for part in rest:
             if isinstance(found, ApiObject):
-                found = self.member(self.value(found) or found, part)
+                found = self.member(self.value(found) or found, part, is_thorough=is_thorough)
         return found
 
     @_remembered
@@ -200,9 +197,9 @@ class InstalledPackages:
             names = (name for name in offered_names(resolver, node) if is_sure_to_exist(resolver, node, name))
             return list(dict.fromkeys([*names, *submodules]))
         names = member_names(resolver.lineage(node)) if node and node.kind == "class" else []
-        members = ((name, resolver.attribute(node, name)) for name in names if name[0] != "_")
+        held = ((name, resolver.attribute(node, name)) for name in names if name[0] != "_")
         return [
-            name for name, each in members if not (isinstance(each, Node) and deprecation_of(resolver, each))
+            name for name, each in held if not (isinstance(each, Node) and deprecation_of(resolver, each))
         ]
 
     @_remembered
@@ -284,6 +281,57 @@ class InstalledPackages:
     def public_name(self, found: ApiObject) -> str:
         node = self._node(found)
         return found.name if node is None or node.deprecation else self._reader.place(node, found.name)[1]
+
+    # What comparing two releases asks besides.
+
+    @_remembered
+    def is_compiled(self, found: ApiObject) -> bool:
+        """Whether its module has a compiled file."""
+        return (node := self._node(found)) is None or node.module.is_compiled
+
+    @_remembered
+    def search(self, found: ApiObject, word: str, pattern: str, *, is_everywhere: bool = False) -> str:
+        """The first match in the source of its module, or of its whole distribution. `{0}` is the word."""
+        if not (node := self._node(found)):
+            return ""
+        if is_everywhere:
+            matches = (
+                match for _, match in self._resolver.modules.search(node.module.distribution, word, [pattern])
+            )
+        else:
+            text = node.module.distribution.files.source(node.module.name)
+            matches = (
+                re.finditer(pattern.format(re.escape(word)).encode(), text) if word.encode() in text else ()
+            )
+        return next((match[0].decode(errors="replace") for match in matches), "")
+
+    @_remembered
+    def all_members(self, module: str) -> frozenset[str]:
+        """The names that any class of a top-level module may have."""
+        sharing = self.environment.sharing(module)
+        return frozenset(
+            name for each in sharing for name in members.all_members(self._resolver.modules, each)
+        )
+
+    @_remembered
+    def classes_with(self, module: str, name: str) -> Sequence[str]:
+        """The dotted names of the classes of a top-level module that seem to define a member."""
+        sharing = self.environment.sharing(module)
+        return [cls for each in sharing for cls in members.classes_with(self._resolver.modules, each, name)]
+
+    @_remembered
+    def subclass_has(self, cls: ApiObject, name: str) -> bool:
+        """True as well if not all its subclasses are read."""
+        heirs = (node := self._node(cls)) and subclasses(self._resolver, node)
+        return heirs is None or any(self._resolver.member(each, name) for each in heirs)
+
+    @_remembered
+    def version_notes(self, found: ApiObject) -> Sequence[tuple[str, str, str]]:
+        """The kind, version and text of each in its docstring."""
+        try:
+            return [(each.kind, each.version, each.text) for each in self.read(found.name).notes]
+        except NotFoundError:
+            return []
 
     def _object(self, name: str, node: Node) -> ApiObject:
         self._nodes[f"{name} {node.path}"] = node

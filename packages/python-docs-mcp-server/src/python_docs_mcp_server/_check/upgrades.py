@@ -60,9 +60,9 @@ class UpgradeJudge:
         self, known: Sequence[Finding], place: Callable[[int, int], tuple[int, int]], accepted: Container[int]
     ) -> list[Finding]:
         """Those that the new releases alone do not give. A rule that knows the same change says it better."""
-        said: defaultdict[int, str] = defaultdict(str)
+        said: defaultdict[int, list[str]] = defaultdict(list)
         for each in known:
-            said[each.line] += f" {each.symbol} {each.advice}"
+            said[each.line] += re.findall(r"\w+", f"{each.symbol} {each.advice}")
         found = (
             each.at(*place(*position)) for position, each in self._findings() if position[0] not in accepted
         )
@@ -130,7 +130,9 @@ class UpgradeJudge:
 
     def _call(self, node: ast.Call, function: PackageValue) -> Iterator[tuple[Position, Finding]]:
         callee, receiver = function.target, function.receiver
-        if not isinstance(callee, ApiObject) or not (call := self._upgrade.after.call(callee, receiver)):
+        if function.is_guessed or not isinstance(callee, ApiObject):
+            return
+        if not (call := self._upgrade.after.call(callee, receiver)):
             return
         for keyword in node.keywords:
             if (
@@ -140,7 +142,8 @@ class UpgradeJudge:
                 finding = self._finding(
                     callee, keyword.arg, f"no longer has the parameter {keyword.arg}", None
                 )
-                finding = replace(finding, severity="error") if fate == "refused" else finding
+                if fate == "refused" and not function.is_declared:
+                    finding = replace(finding, severity="error")
                 yield position_of(keyword), self._with_advice(finding, callee, keyword.arg, is_parameter=True)
         changes = self._upgrade.parameter_changes(callee, receiver)
         if not changes or isinstance(bound := bind_arguments(call.signatures[0], node), Mismatch):

@@ -1,4 +1,4 @@
-"""What checks and the package reader keep between runs. It is only good for the code that wrote it."""
+"""What checks keep between runs. It is only good for the code that wrote it."""
 
 import os
 import sys

@@ -13,10 +13,10 @@ from docs_index_core.api import ApiObject, Missing
 from docs_index_core.history import Change, Place, Replacement, SignatureDelta
 from python_docs_mcp_server._check import PackageJudge, Removals
 from python_docs_mcp_server._docsets.packages.docsets import PackageDocsets
+from python_docs_mcp_server._docsets.releases.changes import package_changes
 from python_docs_mcp_server._docsets.releases.naming import named_release, release_of
 from python_docs_mcp_server._docsets.releases.notes import Notes
 from python_docs_mcp_server._docsets.releases.overlay import lay_over
-from python_docs_mcp_server._docsets.releases.upgrade import package_changes, upgrade_between
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._tools.base import Reply, joined
@@ -67,7 +67,8 @@ class Pair:
 
     def of_name(self, name: str) -> Comparison:
         notes = Notes(self.old, self.new)
-        upgrade = upgrade_between(self.old, self.new, notes)
+        assert self.old.api and self.new.api
+        upgrade = ApiUpgrade(self.old.api, self.new.api, notes.advice)
         was, now = upgrade.before.find(name), upgrade.after.find(name)
         if not isinstance(known := now if isinstance(now, ApiObject) else was, ApiObject):
             try:

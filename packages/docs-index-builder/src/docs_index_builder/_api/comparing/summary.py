@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_core.api import ApiObject, Instance, Missing
 
-from . import texts
 from .upgrade import ApiUpgrade
 
 _NOT_FOR_USERS = re.compile(r"^_|^(?:tests?|conftest|setup|locale|vendor\w*|externals?|migrations)$")
@@ -29,7 +28,9 @@ def api_changes(upgrade: ApiUpgrade, old: Distribution, new: Distribution) -> li
     """The most used first, going by the package's own examples and references. It reads the whole package."""
     uses = Counter[str]()
     for distribution in (old, new):
-        sources = (texts.module_text(distribution, each) for each in distribution.files.modules)
+        sources = (
+            distribution.files.source(each).decode(errors="replace") for each in distribution.files.modules
+        )
         for text in (distribution.readme()[0], *sources):
             uses.update(re.findall(r"\w+", " ".join(_IN_EXAMPLE_OR_REFERENCE.findall(text))))
 
@@ -80,7 +81,7 @@ def member_changes(upgrade: ApiUpgrade, old: ApiObject, new: ApiObject) -> list[
 def _members(upgrade: ApiUpgrade, old: ApiObject, new: ApiObject) -> Iterator[tuple[str, Found, Found]]:
     """Each public name of a module or class in either release, with what it is in both."""
     was, now = (Instance(each, is_exact=True) if each.kind == "class" else each for each in (old, new))
-    names = (*upgrade.old.source.all_member_names(was), *upgrade.new.source.all_member_names(now))
+    names = (*upgrade.old.all_member_names(was), *upgrade.new.all_member_names(now))
     for name in dict.fromkeys(names):
         if not _NOT_FOR_USERS.search(name):
             yield name, upgrade.before.member(was, name), upgrade.after.member(now, name)

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from docs_index_builder._api.summaries.records import Summary
 from docs_index_builder._api.summaries.storage import summary_from_row, unpack
@@ -14,10 +14,8 @@ from docs_index_builder._distributions.environment import Environment
 from docs_index_builder._distributions.files import BINARY_SUFFIXES, SOURCE_SUFFIXES, UnreadableError
 from docs_index_builder._distributions.watch import Watch
 from docs_index_core import Index, IndexFileError, LruCache
-from docs_index_core.disk_cache import DiskCache
 
 IndexPath = Callable[[Distribution], Path | None]
-T = TypeVar("T")
 
 # How many bytes of memory a summary takes, roughly, for each byte that it was made from.
 _MEMORY_PER_SOURCE_BYTE = 2
@@ -61,12 +59,10 @@ class Modules:
         index_path: IndexPath | None = None,
         parsed: "Modules | None" = None,
         *,
-        disk_cache: DiskCache | None = None,
         watch: Watch | None = None,
         is_whole: bool = False,
     ) -> None:
         self._is_whole = is_whole
-        self._disk_cache = disk_cache
         self.watch = watch.add if watch else lambda _: None
         """To be called with each distribution whose files an answer rests on."""
         self._parsed = parsed
@@ -95,18 +91,22 @@ class Modules:
         sharing = self.environment.sharing(package.partition(".")[0])
         return sorted({name for each in sharing for name in each.files.submodules.get(package, ())})
 
-    def search(
-        self, distribution: Distribution, word: str, patterns: Iterable[str]
-    ) -> Iterator[tuple[str, re.Match[bytes]]]:
-        """Each match in its source, with the module. In the patterns, `{0}` stands for the word."""
+    def texts(self, distribution: Distribution) -> dict[str, bytes]:
+        """The source of each of its modules."""
         if distribution not in self._texts:
             self.watch(distribution)
             self._texts[distribution] = {
                 name: distribution.files.source(name) for name in distribution.files.modules
             }
             self.memory += sum(map(len, self._texts[distribution].values()))
+        return self._texts[distribution]
+
+    def search(
+        self, distribution: Distribution, word: str, patterns: Iterable[str]
+    ) -> Iterator[tuple[str, re.Match[bytes]]]:
+        """Each match in its source, with the module. In the patterns, `{0}` stands for the word."""
         wanted = word.encode()
-        having = [(module, text) for module, text in self._texts[distribution].items() if wanted in text]
+        having = [(module, text) for module, text in self.texts(distribution).items() if wanted in text]
         for pattern in patterns if having else ():
             find = re.compile(pattern.format(re.escape(word)).encode()).finditer
             yield from ((module, match) for module, text in having for match in find(text))
@@ -131,15 +131,6 @@ class Modules:
         value, size = unpack(data) if data else (None, 0)
         self.memory += size * _MEMORY_PER_JSON_BYTE
         return value
-
-    def kept(self, key: object, make: Callable[[], T]) -> T:
-        """What `make` gives, or gave under this key in an earlier run."""
-        if self._disk_cache and (kept := self._disk_cache.get(key)) is not None:
-            return kept
-        made = make()
-        if self._disk_cache:
-            self._disk_cache.put(key, made)
-        return made
 
     def has_new_indexes(self) -> bool:
         """Looks again for the indexes that were missing."""

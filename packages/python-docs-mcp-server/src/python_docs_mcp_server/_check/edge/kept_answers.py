@@ -18,7 +18,7 @@ _UNASKED: Any = object()
 
 
 class KeptAnswers:
-    """Implements `api.Packages` for one environment, which `key` names.
+    """Answers as `InstalledPackages` does, for one environment, which `key` names.
 
     The answers on disk hold while no file that the reader used for any of them has changed.
     """
@@ -48,7 +48,7 @@ class KeptAnswers:
         return stamps.items() <= self._found_current.items()
 
     def __getattr__(self, method: str) -> Callable[..., object]:
-        if not hasattr(api.Packages, method):
+        if method.startswith("_"):
             raise AttributeError(method)
         vars(self)[method] = ask = partial(self._ask, method)
         return ask

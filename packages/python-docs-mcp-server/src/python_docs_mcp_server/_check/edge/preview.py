@@ -160,12 +160,12 @@ class PreviewChecker(ProjectChecker):
         if not (installed and before and after):
             return None
         # Imported late: a report that was kept needs none of this.
+        from docs_index_builder import ApiUpgrade
         from python_docs_mcp_server._docsets.releases.notes import Notes
-        from python_docs_mcp_server._docsets.releases.upgrade import upgrade_between
 
         old, new = self.session.packages_of(installed), self.session.packages_of(project)
         self._notes.append(notes := Notes(old, new))
-        return upgrade_between(old, new, notes, (before, after))
+        return ApiUpgrade(before, after, notes.advice)
 
     def _may_keep(self, report: Report) -> bool:
         """Release notes that could not be had may add advice the next time."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from docs_index_builder import python_backports
-from docs_index_core.api import Packages, Upgrade
+from docs_index_core.api import Upgrade
 from docs_index_core.disk_cache import files_stamp
 from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
@@ -24,6 +24,8 @@ from .source_files import Kind
 from .targets import TargetChoice, default_targets, requested_targets
 
 if TYPE_CHECKING:
+    from docs_index_builder import InstalledPackages
+
     from .preview import Preview
 
 Recipe = Callable[..., "ProjectChecker"]
@@ -48,7 +50,7 @@ class ProjectChecker:
         # A server has its reader at hand, and that is quicker for a file or two.
         self._keeps_answers = is_batch or not session.cache.is_serving
         self.kept_reports = KeptReports(session.cache.readings, self._may_keep) if is_batch else None
-        self._environments: dict[Path | None, Packages | None] = {}
+        self._environments: dict[Path | None, InstalledPackages | None] = {}
         self._checkers: dict[object, Checker] = {}
         self._imports: dict[object, Imports] = {}
         self._outlines = Outlines(session.cache.readings)
@@ -140,17 +142,17 @@ class ProjectChecker:
             self._imports[key] = Imports(project.source_folders, project.root, own_modules, self._outlines)
         return self._imports[key]
 
-    def _packages(self, project: Project) -> Packages | None:
+    def _packages(self, project: Project) -> "InstalledPackages | None":
         if project.environment not in self._environments:
             read = self._kept_answers if project.environment and self._keeps_answers else self.session.api_of
-            self._environments[project.environment] = read(project)
+            self._environments[project.environment] = cast("InstalledPackages | None", read(project))
         return self._environments[project.environment]
 
-    def _kept_answers(self, project: Project) -> Packages | None:
+    def _kept_answers(self, project: Project) -> "InstalledPackages | None":
         key = str(project.environment), project.version
         answers = KeptAnswers(self.session.cache.readings, key, lambda: self.session.packages_of(project).api)
         self._unsaved.append(answers)
-        return cast(Packages, answers) if answers.is_readable else None
+        return cast("InstalledPackages", answers) if answers.is_readable else None
 
 
 @dataclass(frozen=True)
@@ -159,7 +161,7 @@ class _ProvidedModules:
 
     project: Project
     history: History
-    packages: Packages | None
+    packages: "InstalledPackages | None"
 
     def __contains__(self, name: object) -> bool:
         if not isinstance(name, str):

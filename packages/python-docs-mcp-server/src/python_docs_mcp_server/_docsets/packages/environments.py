@@ -8,7 +8,6 @@ from pathlib import Path
 
 from docs_index_builder import Distribution, Environment, InstalledPackages
 from docs_index_core import LruCache
-from docs_index_core.disk_cache import DiskCache
 
 _MAX_OPEN = 3
 """What is installed, and the two releases of a comparison."""
@@ -48,11 +47,8 @@ class OpenEnvironment:
 
 
 class Environments:
-    def __init__(
-        self, find_index: IndexFinder, disk_cache: DiskCache | None = None, *, is_long_lived: bool
-    ) -> None:
+    def __init__(self, find_index: IndexFinder, *, is_long_lived: bool) -> None:
         self._find_index = find_index
-        self._disk_cache = disk_cache
         self._max_memory = (8 if is_long_lived else 64) * 2**20
         """What an environment may keep of the source that it has read."""
         self._open = LruCache[tuple[Path, str | None], OpenEnvironment](
@@ -72,9 +68,7 @@ class Environments:
 
     def _reader(self, environment: Environment) -> InstalledPackages:
         index_path = partial(self._find_index, environment)
-        return InstalledPackages(
-            environment, index_path, disk_cache=self._disk_cache, max_memory=self._max_memory
-        )
+        return InstalledPackages(environment, index_path, max_memory=self._max_memory)
 
     def close(self) -> None:
         with self._lock:

@@ -53,7 +53,6 @@ class PackageStore:
             self._source_reader = SourceReader()
         self.environments = Environments(
             lambda environment, each: self.find(index_name(environment, each)),
-            cache.readings,
             is_long_lived=cache.is_serving,
         )
 
