@@ -25,7 +25,12 @@ def explain_package_error(
         verdicts.setdefault(subject.name.partition(".")[0], finding)
     # If the best-known class of that name is sound, the error is likelier from the user's own than another.
     is_sound = next(iter(verdicts.values()), None) is None
-    return {} if is_sound else {package: finding for package, finding in verdicts.items() if finding}
+    findings = {package: each for package, each in verdicts.items() if each and not is_sound}
+    # A class that once had the name is the likelier one.
+    removed = {
+        package: each for package, each in findings.items() if PackageJudge(packages).removed(each.symbol)
+    }
+    return removed or findings
 
 
 def _verdicts(

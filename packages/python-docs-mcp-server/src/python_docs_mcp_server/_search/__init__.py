@@ -1,7 +1,7 @@
 """Decides which docs a query is about, searches them, and merges the hits."""
 
 from .answer import Answer, Question, shortened
-from .names import full_names
+from .names import full_names, removal_of
 from .routing import search
 
-__all__ = ["Answer", "Question", "full_names", "search", "shortened"]
+__all__ = ["Answer", "Question", "full_names", "removal_of", "search", "shortened"]

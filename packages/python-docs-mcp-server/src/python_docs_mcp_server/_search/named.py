@@ -11,7 +11,7 @@ from python_docs_mcp_server._session import Session
 from .answer import Answer, Question, merged
 from .clues import Clues
 from .guides import beside_guides, with_guides
-from .names import MAX_NAMES, read_name, sole_name
+from .names import MAX_NAMES, read_name, removal_of, sole_name
 from .package_docs import docsets_of, indexes_of, search_package
 from .python_docs import search_python
 
@@ -93,9 +93,12 @@ def _entry_names(session: Session, clues: Clues) -> tuple[dict[str, str], list[s
         except NotFoundError as error:
             # `df.price` may be the user's own column, but `df.append()` is meant as a method.
             is_variable = typed.partition(".")[0] in known_packages().variables
-            if not is_variable or sole_name(clues.text) or f"{typed}(" in clues.text:
-                notes.append(str(error))
             names[typed] = " ".join(full.split(".")[1:])
+            if not is_variable or sole_name(clues.text) or f"{typed}(" in clues.text:
+                removal = removal_of(session, full)
+                notes.append(removal.advice if removal else str(error))
+                if removal and removal.slug and not full.startswith(f"{removal.slug}."):
+                    names[typed] = removal.slug
         else:
             names[typed] = entry.name
             packages.append(entry.package.name)

@@ -1,12 +1,16 @@
 """Answers a query that is just one name of a package, from its source."""
 
 import re
+from typing import TYPE_CHECKING
 
 from docs_index_core import Hit, NotFoundError
 from python_docs_mcp_server._session import Session
 
 from .answer import Answer, shortened
 from .package_docs import caveats
+
+if TYPE_CHECKING:
+    from python_docs_mcp_server._check import Finding
 
 GUESS_SECONDS = 20
 """How long a query that names no package waits for the direct dependencies to be indexed."""
@@ -21,6 +25,13 @@ def sole_name(text: str) -> str | None:
     """The name, if the text has nothing else but quotes and a call's arguments."""
     found = _SOLE_NAME.fullmatch(text)
     return found and found[1]
+
+
+def removal_of(session: Session, name: str) -> "Finding | None":
+    """What `check_code` says of a dotted name, if its package is known to have removed it."""
+    from python_docs_mcp_server._check import PackageJudge  # Imported late: it takes longer than a search.
+
+    return PackageJudge(api).removed(name) if (api := session.packages.api) else None
 
 
 def read_name(session: Session, name: str) -> Answer:

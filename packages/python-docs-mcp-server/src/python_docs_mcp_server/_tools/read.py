@@ -92,11 +92,10 @@ def _read_or_explain(session: Session, docset: PackageDocset, request: Request) 
     try:
         return docset.read(request)
     except NotFoundError as error:
-        from python_docs_mcp_server._check import PackageJudge  # Imported late: only an error needs it.
+        from python_docs_mcp_server._search import removal_of  # Imported late: only an error needs it.
 
-        api = session.packages.api
-        if api and "/" not in request.slug and (finding := PackageJudge(api).removed(request.slug)):
-            raise NotFoundError(finding.advice) from error
+        if "/" not in request.slug and (finding := removal_of(session, request.slug)):
+            raise UserError(finding.advice) from error
         raise
 
 

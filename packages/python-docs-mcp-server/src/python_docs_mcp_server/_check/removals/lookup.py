@@ -111,8 +111,11 @@ class Removals:
         if isinstance(advice, bool):
             return "Drop the argument: nothing replaces it." if is_keyword else "Nothing replaces it.", ""
         advice = advice.replace("{name}", _word(ending))
-        if " " in advice or advice.endswith("="):
-            return advice if " " in advice else f"Use {advice} instead.", ""
+        if advice.endswith("="):
+            return f"Use {advice} instead.", ""
+        if " " in advice:
+            named = re.search(rf"\b{_module(owner)}(\.\w+)+", advice)
+            return advice, named[0] if named and isinstance(self._packages.find(named[0]), ApiObject) else ""
         if advice.startswith("."):
             advice = f"{self._packages.public_name(owner)}{ending.rpartition('.')[0]}{advice}"
         found = self._packages.find(advice) if advice else None

@@ -1,5 +1,6 @@
 """The severity and message of a rule's finding."""
 
+import ast
 import builtins
 from collections.abc import Sequence
 
@@ -29,6 +30,8 @@ def verdict_on(
         effect = changed if rule.changes else f"affects {where}"
         return "warning", f"{statement}; {effect}."
     exception = rule.errors[0].partition(":")[0]
+    if exception == "AttributeError" and isinstance(event.node, ast.alias):
+        exception = "ImportError"
     if _is_expected(exception, event.caught):
         return None
     if is_sure and event.caught.isdisjoint(CATCH_ALL):

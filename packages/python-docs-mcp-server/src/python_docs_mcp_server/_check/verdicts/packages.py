@@ -89,7 +89,8 @@ class PackageJudge:
         if not fix and self._suggestions_left:
             self._suggestions_left -= 1
             fix, better_entry = guessed_fix(self._packages, missing, owner) or (_UNKNOWN, "")
-        message = f"{name} does not exist in {_release(missing.owner)}. {removal.when}".strip()
+        when = "" if removal.release and f" {removal.release}" in fix else removal.when
+        message = f"{name} does not exist in {_release(missing.owner)}. {when}".strip()
         return Finding(0, 0, name, "error", message, fix or None, better_entry or removal.entry or entry)
 
     def _fix_of_contents(self, module: Missing, names: Sequence[str], rest: str) -> str:
