@@ -1,6 +1,6 @@
 """What the conditions of rules are made of. Each function's name is its name in a condition."""
 
-from . import calls, context, definitions, fields, idioms, strings, tables, values
+from . import calls, context, definitions, fields, idioms, pipelines, strings, tables, values
 from .registry import STEPS, TESTS
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "definitions",
     "fields",
     "idioms",
+    "pipelines",
     "strings",
     "tables",
     "values",

@@ -201,15 +201,6 @@ def entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
     return [held for key, held in entries(code, node) if key in wanted]
 
 
-@step
-def nested_entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
-    """What a grid holds, or a call of set_params() passes, under these keys or under `step__key`."""
-    pairs = entries(code, node)
-    if isinstance(node, ast.Call) and identifier(node.func) == "set_params":
-        pairs = [(each.arg, each.value) for each in node.keywords if each.arg]
-    return [held for key, held in pairs if key.rpartition("__")[2] in wanted]
-
-
 def entries(code: Code, node: ast.AST) -> list[tuple[str, ast.AST]]:
     """Those of a display or a call of dict() whose keys are known strings."""
     match code.origin(node):
