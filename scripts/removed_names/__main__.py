@@ -13,6 +13,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "rules"))
 
+from notices import notices
 from removals import Comparison, Removal, by_renown, is_private
 from replacements import Replacements, new_module
 from snapshots import SETTINGS, Prober, Snapshot, minor
@@ -22,33 +23,21 @@ TABLES = REPOSITORY / "packages/python-docs-mcp-server/src/python_docs_mcp_serve
 HEADER = "# Written by scripts/removed_names. ../files.py describes the format."
 
 
-def derive(prober: Prober, removals: dict[str, Removal], replacements: Replacements) -> None:
-    candidates = {key: replacements.candidates(each) for key, each in removals.items()}
-    foreign = {name for names in candidates.values() for name in names if _is_foreign(name, prober)}
-    usable = (
-        {name.removeprefix("builtins.") for name in prober.usable(map(_importable, foreign))}
-        if foreign
-        else ()
-    )
+def derive(prober: Prober, snapshots: Sequence[Snapshot]) -> dict[str, Removal]:
+    """All that went, each with its replacement if there is one."""
+    removals = Comparison(snapshots).removals()
+    replacements = Replacements(snapshots, prober.tops, removals)
+    named = {name for each in removals.values() for name in replacements.candidates(each)}
+    foreign = {name for name in named if not name.endswith("=") and name.partition(".")[0] not in prober.tops}
+    usable = (named - foreign) | prober.usable(foreign)
     inside = defaultdict(list)
-    for key, removal in removals.items():
-        removal.replacement = next(
-            (each for each in candidates[key] if each not in foreign or each in usable), ""
-        )
-        inside[removal.owner] += [removal] * (removal.kind == "name")
-    for key, removal in removals.items():
-        if removal.kind == "module" and not removal.replacement:
-            removal.replacement = new_module(
-                removal, [each for each in inside[key] if each.went == removal.went]
-            )
-
-
-def _is_foreign(name: str, prober: Prober) -> bool:
-    return not name.endswith("=") and name.partition(".")[0] not in prober.tops
-
-
-def _importable(name: str) -> str:
-    return name if "." in name else f"builtins.{name}"
+    for each in removals.values():
+        each.replacement = next((name for name in replacements.candidates(each) if name in usable), "")
+        inside[each.owner, each.went] += [each] if each.kind == "name" else []
+    for each in removals.values():
+        if each.kind == "module" and not each.replacement:
+            each.replacement = new_module(inside[each.key, each.went], snapshots[each.went - 1])
+    return removals
 
 
 def worth_a_row(removal: Removal, removals: dict[str, Removal]) -> bool:
@@ -79,14 +68,12 @@ def lines(distribution: str, removals: Iterable[Removal], snapshots: Sequence[Sn
         yield f"{owner}\t{snapshots[went].version}\t{' '.join(sorted(names))}"
 
 
-def open_lines(
-    removals: Iterable[Removal], replacements: Replacements, snapshots: Sequence[Snapshot]
-) -> list[str]:
+def open_lines(removals: Iterable[Removal], snapshots: Sequence[Snapshot]) -> list[str]:
     """Those that were announced come first: a package announces what people use."""
     found = []
     for each in removals:
         if not each.replacement:
-            notice = next((text for _, text in replacements.notices(each)), "")
+            notice = next((text for _, text in notices(each, snapshots)), "")
             went = ".".join(map(str, minor(snapshots[each.went].version)))
             rank = is_private(f"{each.owner}.{each.name}"), not notice, by_renown(each.owner)[:3], each.key
             found.append((rank, f"{each.key}\t{each.kind}\t{went}\t{notice}"))
@@ -103,18 +90,16 @@ def main() -> None:
     for module in arguments.modules or SETTINGS:
         prober = Prober(module, arguments.environments, arguments.cache)
         snapshots = prober.snapshots()
-        removals = Comparison(snapshots).removals()
-        replacements = Replacements(snapshots, prober.tops, removals)
-        derive(prober, removals, replacements)
+        removals = derive(prober, snapshots)
         rows = [each for each in removals.values() if worth_a_row(each, removals)]
         _write(TABLES / f"{module}.tsv", lines(prober.distribution, rows, snapshots))
         if arguments.open:
             announced = [
                 each
                 for each in removals.values()
-                if worth_a_row(each, removals) or any(replacements.notices(each))
+                if worth_a_row(each, removals) or any(notices(each, snapshots))
             ]
-            _write(arguments.open / f"{module}.txt", open_lines(announced, replacements, snapshots))
+            _write(arguments.open / f"{module}.txt", open_lines(announced, snapshots))
         print(
             f"{module}: {len(rows)} names, {sum(bool(each.replacement) for each in rows)} with a replacement"
         )

@@ -242,7 +242,10 @@ def survey(request: dict[str, Any]) -> dict[str, Any]:
 
 def usable(names: list[str]) -> list[str]:
     """Those that can be reached, with no warning."""
-    outcomes = {name: watched(partial(pkgutil.resolve_name, name)) for name in names}
+    outcomes = {
+        name: watched(partial(pkgutil.resolve_name, name if "." in name else f"builtins.{name}"))
+        for name in names
+    }
     return [name for name, (value, warning) in outcomes.items() if value is not FAILED and not warning]
 
 

@@ -85,7 +85,7 @@ class Comparison:
                     for name in names
                     if name in self._public and later[0].facts(name).get("kind") == facts["kind"]
                 ]
-                kept.sort(key=lambda name: (_word(name) != _word(facts["home"]), by_renown(name)))
+                kept.sort(key=lambda name: (last_part(name) != last_part(facts["home"]), by_renown(name)))
                 yield from sorted(kept, key=lambda name: sum(not each.has(name) for each in later))[:1]
 
     def _members(self, owner: str, went: int) -> Iterator[Removal]:
@@ -139,7 +139,7 @@ class Comparison:
                 yield Removal("keyword", callee, name, went)
 
 
-def _word(name: str) -> str:
+def last_part(name: str) -> str:
     return name.rpartition(".")[2]
 
 

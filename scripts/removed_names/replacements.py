@@ -1,25 +1,18 @@
 """Derives what to write for a removed name. Where the evidence allows two answers, it gives none."""
 
-import builtins
-import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from removals import Removal, by_renown, is_private, keywords
+from notices import full_name, notices, pointer
+from removals import Removal, by_renown, is_private, keywords, last_part
 from snapshots import Facts, Snapshot
 
-_ALIASES = {"np": "numpy", "pd": "pandas", "pl": "polars", "mpl": "matplotlib", "plt": "matplotlib.pyplot"}
-_MARKUP = re.compile(r""":(?:\w+:)?\w+:(?=`)|[`'"*~]|\(\)|\(\.\.\.\)""")
-_NOUN = r"(?: (?:method|function|attribute|property|class|parameter|argument|keyword|module|namespace))*"
-_TARGET = rf"(?:the )?(?:builtin |new )?\.?(?P<name>[A-Za-z_][\w.]*\w|[a-z])=?{_NOUN}"
-_POINTER = re.compile(
-    rf"(?:\b[Uu]se|in favou?r of|(?:renamed|moved)(?: to| as)?"
-    rf"|(?:replaced|superseded) (?:by|with)|is now|alias (?:for|of)) {_TARGET}"
-    r"(?: directly)?(?: instead\b(?! of)|\.(?: |$)|$| and will | in (?:version |v)?\d)"
-)
-_QUALIFIES = re.compile(r"(?i)\b(?:if|for|to|when|or|otherwise|either)\b")
+_MAX_NAMESAKES = 3
+"""A name that more things have, as each of Django's commands is a `Command`, says nothing."""
+_LOOP_VARIABLES = ("k", "v", "key", "value", "item", "obj", "cls")
+"""A loop at the top of a module leaves its last object behind under such a name."""
 
 
 class Replacements:
@@ -45,49 +38,26 @@ class Replacements:
 
     def _name(self, removal: Removal) -> Iterator[str]:
         leads = dict.fromkeys(
-            [*self._pointed_to(removal), *self._aliases(removal), *self._successors(removal)]
+            [
+                *self._pointed_to(removal),
+                *self._aliases(removal),
+                *self._renamed(removal),
+                *self._moved(removal),
+            ]
         )
         leads.pop(removal.key, None)
         for name in sorted(leads, key=is_private):
             if name.partition(".")[0] not in self._tops:
                 yield name
-            elif _exists(self._newest, name):
+            elif self._newest.reaches(name):
                 yield from [*filter(self._is_current, self._offered_as(name, removal))][:1]
             elif name in self._removals and self._removals[name].went > removal.went:
                 yield from self.candidates(self._removals[name])
 
-    def notices(self, removal: Removal) -> Iterator[tuple[Snapshot, str]]:
-        """What the releases that had it said against it, latest first."""
-        for snapshot in reversed(self._snapshots[: removal.went]):
-            facts = snapshot.facts(removal.owner if removal.kind == "keyword" else removal.key)
-            mentions = re.compile(rf"(?<!\w){re.escape(removal.name)}\b")
-            texts = [each for each in facts.get("warnings", ()) if mentions.search(each)]
-            if removal.kind == "keyword":
-                texts.insert(0, facts.get("keyword_notices", {}).get(removal.name, ""))
-            else:
-                texts = [snapshot.warning(removal.key), facts.get("notice", ""), *texts]
-            yield from ((snapshot, text) for text in texts if text)
-
     def _pointed_to(self, removal: Removal) -> Iterator[str]:
-        for snapshot, text in self.notices(removal) if removal.name[0] != "_" else ():
-            if word := _pointer(text):
-                yield from self._meaning(word, removal, snapshot)
-
-    def _meaning(self, word: str, removal: Removal, snapshot: Snapshot) -> Iterator[str]:
-        """The full name of what a notice calls `word`."""
-        first, dot, rest = word.partition(".")
-        word = _ALIASES.get(first, first) + dot + rest
-        parts = removal.owner.split(".")
-        scopes = [".".join(parts[:end]) for end in range(len(parts), 0, -1)]
-        choices = [word] * bool(dot) + [f"{scope}.{word}" for scope in scopes]
-        if removal.kind == "member" and first in ("self", "X", parts[-1]):
-            choices.insert(0, f"{removal.owner}.{rest}")
-        name = next((each for each in choices if _exists(snapshot, each) and each != removal.key), None)
-        if name in snapshot.modules and removal.kind != "module":
-            name = f"{name}.{removal.name}"
-        is_foreign = word.partition(".")[0] not in self._tops and (dot or hasattr(builtins, word))
-        if name or is_foreign:
-            yield name or word
+        for snapshot, text in notices(removal, self._snapshots) if removal.name[0] != "_" else ():
+            if (word := pointer(text)) and (name := full_name(word, removal, snapshot)):
+                yield name
 
     def _aliases(self, removal: Removal) -> Iterator[str]:
         """Other names that the very same object had."""
@@ -95,53 +65,26 @@ class Replacements:
             if (number := snapshot.number(removal.key)) is None:
                 continue
             facts = snapshot.objects[number]
+            home = facts.get("home", "").removeprefix("builtins.")
             if removal.kind == "member":
                 members = snapshot.members(removal.owner)
                 same = [f"{removal.owner}.{name}" for name, each in members.items() if each == number]
                 yield from same if len(same) == 2 and facts["kind"] in ("function", "property") else ()
-                continue
-            home = facts.get("home", "").removeprefix("builtins.")
-            if home and home.partition(".")[0] not in self._tops:
+            elif home and home.partition(".")[0] not in self._tops:
                 yield from _foreign_names(home, removal.name)
-                continue
-            names = [
-                name for name in snapshot.names[number] if name in snapshot.offered and not is_private(name)
-            ]
-            if not home:
-                # Only a package's front shows that a module has a value to offer it, and not just to use it.
-                names = [name for name in names if self._is_in_front(name, snapshot) or len(names) == 2]
-            if facts["kind"] == "constant":
-                # Equal numbers and texts are often one object, and mean different things.
-                names = [
-                    name for name in names if _word(name).lower() == removal.name.lower() != "__version__"
-                ]
-            # An alias such as `RemovedInNextVersionWarning` moves on to another object.
-            names = [
-                name
-                for name in names
-                if _word(self._newest.facts(name).get("home", name)) in (_word(name), _word(home))
-            ]
-            yield from sorted(names, key=lambda name: _preference(name, removal, home))
-            if facts["kind"] == "module":
-                yield home
+            elif removal.name not in _LOOP_VARIABLES:
+                names = (name for name in snapshot.names[number] if _is_true_alias(name, removal, snapshot))
+                yield from sorted(names, key=lambda name: _preference(name, removal, home))
+                yield from [home] if facts["kind"] == "module" else []
 
-    def _is_in_front(self, name: str, snapshot: Snapshot) -> bool:
-        owner, _, word = name.rpartition(".")
-        module = snapshot.modules[owner] or {}
-        return (
-            module["is_package"]
-            or word in module["exported"]
-            or snapshot.facts(name).get("type", "").startswith(f"{owner}.")
-        )
-
-    def _successors(self, removal: Removal) -> Iterator[str]:
-        """Something new that is like it: renamed in its place, moved, or a method that is now a function."""
+    def _renamed(self, removal: Removal) -> Iterator[str]:
+        """Something new in its place that is like it."""
         old = self._snapshots[removal.went - 1]
         was = old.facts(removal.key)
         if removal.kind == "module" or not was:
             return
         siblings = self._newest.members(removal.owner)
-        before = next(each for each in self._snapshots if _exists(each, removal.key)).members(removal.owner)
+        before = next(each for each in self._snapshots if each.reaches(removal.key)).members(removal.owner)
         renamed = [name for name in siblings if name not in before and _plain(name) == _plain(removal.name)]
         if was["kind"] == "value":
             renamed = [name for name in renamed if name.strip("_") == removal.name.strip("_")]
@@ -155,7 +98,18 @@ class Replacements:
             ]
         if len(renamed) == 1:
             yield f"{removal.owner}.{renamed[0]}"
-        if removal.kind == "member" and not (was["kind"] == "function" and len(was.get("keywords", ())) > 1):
+
+    def _moved(self, removal: Removal) -> Iterator[str]:
+        """The one new thing of that name elsewhere, if it is alike. A method may have become a function."""
+        old = self._snapshots[removal.went - 1]
+        was = old.facts(removal.key)
+        if (
+            removal.kind == "module"
+            or not was
+            or (removal.kind == "member" and len(was.get("keywords", ())) < 2)
+        ):
+            return
+        if len(self._by_word.get(removal.name.strip("_"), ())) > _MAX_NAMESAKES:
             return
         alike = [
             each
@@ -167,17 +121,17 @@ class Replacements:
             names = (
                 each
                 for each in self._newest.names[alike[0]]
-                if _word(each).strip("_") == removal.name.strip("_") and each in self._newest.offered
+                if last_part(each).strip("_") == removal.name.strip("_") and each in self._newest.offered
             )
             now = self._newest.objects[alike[0]]
             if not any(was.get(key) == now.get(key) for key in ("digest", "keywords") if was.get(key)):
-                names = (each for each in names if _word(each)[0] != "_" or removal.name[0] == "_")
+                names = (each for each in names if last_part(each)[0] != "_" or removal.name[0] == "_")
             home = now.get("home", "")
             yield from sorted(names, key=lambda name: _preference(name, removal, home))
 
     def _was_another(self, number: int, removal: Removal) -> bool:
         """Whether a namesake stood beside the removed name from the start, as a thing of its own."""
-        first = next(each for each in self._snapshots if _exists(each, removal.key))
+        first = next(each for each in self._snapshots if each.reaches(removal.key))
         itself = first.number(removal.key)
         return any(first.number(name) not in (None, itself) for name in self._newest.names[number])
 
@@ -185,7 +139,7 @@ class Replacements:
         now = self._newest.facts(removal.owner)
         history = [each.facts(removal.owner) for each in self._snapshots]
         renames = {old: new for facts in history for old, new in facts.get("renames", {}).items()}
-        names = [renames.get(removal.name), *(_pointer(text) for _, text in self.notices(removal))]
+        names = [renames.get(removal.name), *(pointer(text) for _, text in notices(removal, self._snapshots))]
         was, then = (each.get("keywords", []) for each in history[removal.went - 1 : removal.went + 1])
         oldest = next(
             each["keywords"] for each in history if removal.name in keywords(each) and "keywords" in each
@@ -198,15 +152,14 @@ class Replacements:
                 alike.append(then[place])
         for name in (each for each in (*names, *alike) if each and each[0] != "_"):
             name = name if name in now.get("keywords", ()) else renames.get(name)
-            if name in now.get("keywords", ()) and "deprecat" not in now.get("keyword_notices", {}).get(
-                name, ""
-            ):
+            notice = now.get("keyword_notices", {}).get(name, "")
+            if name in now.get("keywords", ()) and "deprecat" not in notice:
                 yield f"{name}="
 
     def _is_current(self, name: str) -> bool:
         newest = self._newest
         is_retired = newest.warning(name) or "deprecat" in newest.facts(name).get("notice", "").lower()
-        return _exists(newest, name) and not is_retired and not newest.warning(name.rpartition(".")[0])
+        return newest.reaches(name) and not is_retired and not newest.warning(name.rpartition(".")[0])
 
     def _offered_as(self, name: str, removal: Removal) -> list[str]:
         """The names under which the package offers a thing, best first. A notice often gives an inner one."""
@@ -222,49 +175,61 @@ class Replacements:
             and (owner == removal.owner or "home" not in newest.facts(name))
         ):
             return [name]
-        same = (each for each in newest.names[newest.members(owner)[word]] if _word(each) == word)
+        same = (each for each in newest.names[newest.members(owner)[word]] if last_part(each) == word)
         offered = [each for each in same if each in newest.offered and self._is_current(each)]
         outer = [each for each in offered if name.startswith(each.removesuffix(word))]
         return sorted(outer or offered, key=by_renown)
 
 
-def new_module(module: Removal, inside: Sequence[Removal]) -> str:
-    """Where most of a removed module's public names have gone, under their own names."""
-    public = [each for each in inside if each.name[0] != "_"]
+def new_module(inside: Sequence[Removal], last: Snapshot) -> str:
+    """Where most of a removed module's public classes and functions have gone, under their own names."""
+    public = [each for each in inside if each.name[0] != "_" and "notice" in last.facts(each.key)]
     homes = Counter(
-        each.replacement.rpartition(".")[0] for each in public if _word(each.replacement) == each.name
+        each.replacement.rpartition(".")[0] for each in public if last_part(each.replacement) == each.name
     )
     return next((home for home, count in homes.items() if count >= 0.8 * len(public)), "")
 
 
-def _pointer(text: str) -> str | None:
-    """The one name that a notice says to write, with no condition or argument."""
-    text = _MARKUP.sub("", text)
-    found = list(_POINTER.finditer(text))
-    if len({each["name"] for each in found}) != 1 or len(re.findall(r"\b[Uu]se\b", text)) > len(found):
-        return None
-    clause = re.split(r"\. |; |deprecated|removed", text[: found[0].start()])[-1]
-    return None if _QUALIFIES.search(clause) else found[0]["name"]
+def _is_true_alias(name: str, removal: Removal, snapshot: Snapshot) -> bool:
+    """Whether another name of the same object is meant to be used for it."""
+    owner, _, word = name.rpartition(".")
+    module, facts = snapshot.modules[owner] or {}, snapshot.facts(name)
+    if name not in snapshot.offered or is_private(name):
+        return False
+    if "home" in facts:
+        # An alias such as `RemovedInNextVersionWarning` moves on to another object.
+        return word in (removal.name, last_part(facts["home"])) or word in module["exported"]
+    # Equal numbers and texts are often one object, and mean different things.
+    if facts["kind"] == "constant" and not word.lower() == removal.name.lower() != "__version__":
+        return False
+    is_at_home = facts.get("type", "").startswith(f"{owner}.")
+    return module["is_package"] or word in module["exported"] or is_at_home
 
 
 def _foreign_names(home: str, alias: str) -> Iterator[str]:
     """What another library may call the object that it defines as `home`."""
     top, *modules, name = home.split(".") if "." in home else ("", home)
-    if top == "typing" or name.startswith("_") or any(each[0].isupper() for each in modules):
+    if (
+        top in ("typing", "posix")
+        or home[0] == "_"
+        or name[0] == "_"
+        or any(each[0].isupper() for each in modules)
+    ):
         return  # A type alias has the name of `Union` or the like, and a bound method that of its function.
-    if top in sys.stdlib_module_names or not top:
-        yield from [home] if not home.startswith("_") and not is_private(home) else []
-    else:
-        yield from (
-            ".".join([top, *modules[:end], word]) for word in (alias, name) for end in range(len(modules) + 1)
-        )
+    for word in (name,) if top in sys.stdlib_module_names or not top else (alias, name):
+        yield from (".".join([top, *modules[:end], word]).lstrip(".") for end in range(len(modules) + 1))
 
 
 def _preference(name: str, removal: Removal, home: str) -> tuple[object, ...]:
     """Under its own name, in a module that offers it and does not merely import it."""
     module = name.rpartition(".")[0]
     is_offered = home.startswith(f"{module}.") or removal.owner.startswith(module)
-    return is_private(name), not is_offered, _word(name) not in (removal.name, _word(home)), by_renown(name)
+    return (
+        is_private(name),
+        not is_offered,
+        last_part(name) not in (removal.name, last_part(home)),
+        by_renown(name),
+    )
 
 
 def _is_alike(was: Facts, now: Facts, *, is_strict: bool = False) -> bool:
@@ -281,15 +246,6 @@ def _is_alike(was: Facts, now: Facts, *, is_strict: bool = False) -> bool:
 
 def _own_members(facts: Facts) -> set[str]:
     return {name for name in facts.get("members", ()) if name[0] != "_"}
-
-
-def _exists(snapshot: Snapshot, name: str) -> bool:
-    owner, _, last = name.rpartition(".")
-    return name in snapshot.modules or last in snapshot.members(owner)
-
-
-def _word(name: str) -> str:
-    return name.rpartition(".")[2]
 
 
 def _plain(name: str) -> str:

@@ -47,6 +47,11 @@ class Snapshot:
             return None if owner and self.has(owner) is not False else False
         return (module := self.modules[owner]) and last in module["names"]
 
+    def reaches(self, name: str) -> bool:
+        """Of any dotted name."""
+        owner, _, last = name.rpartition(".")
+        return name in self.modules or last in self.members(owner)
+
     def number(self, name: str) -> int | None:
         """Which object a module's attribute or a class's member is."""
         owner, _, last = name.rpartition(".")

@@ -121,7 +121,8 @@ class Removals:
         found = self._packages.find(advice) if advice else None
         if not advice or (found and not isinstance(found, ApiObject) and found.completeness == "complete"):
             return None
-        fix = f"It lives on as {advice}, which is private." if _is_private(advice) else f"Use {advice}."
+        verb = "Import from" if isinstance(found, ApiObject) and found.kind == "module" else "Use"
+        fix = f"It lives on as {advice}, which is private." if _is_private(advice) else f"{verb} {advice}."
         return fix, advice if isinstance(found, ApiObject) else ""
 
 
