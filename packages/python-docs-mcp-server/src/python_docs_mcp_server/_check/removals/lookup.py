@@ -45,7 +45,7 @@ class Removals:
     def of_keyword(self, callee: ApiObject, keyword: str) -> Removal:
         class_name, _, method = callee.name.rpartition(".")
         if callee.kind == "method" and isinstance(cls := self._packages.find(class_name), ApiObject):
-            return self._find(cls, f".{method}({keyword}=)")
+            return self._find(cls, f".{method}({keyword}=)".removeprefix(".__init__"))
         return self._find(callee, f"({keyword}=)")
 
     def row(self, owner: ApiObject, ending: str) -> tuple[ApiObject, Table, Row] | None:

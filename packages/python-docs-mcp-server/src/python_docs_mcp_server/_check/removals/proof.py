@@ -43,9 +43,11 @@ class _WithProof:
         holder, table, row = found
         installed, newest = Version(holder.package.version), Version(table.releases[-1])
         is_covered = Version(row.first_without) <= installed <= newest
-        if is_covered and row.is_proof and not self._may_have(missing, owner, holder):
-            return replace(missing, completeness="complete", is_removed=True)
-        return missing
+        if not is_covered or not row.is_proof or self._may_have(missing, owner, holder):
+            return missing
+        # That the class lacks the name leaves open whether a value is of that class.
+        is_exact = not isinstance(owner, Instance) or owner.is_exact
+        return replace(missing, completeness="complete", is_removed=is_exact)
 
     def _may_have(self, missing: Missing, owner: ApiObject | Instance, holder: ApiObject) -> bool:
         """The table knows neither data, nor metaclasses, nor what other packages derive from a class."""
