@@ -9,13 +9,15 @@ from docs_index_core.syntax import GAP, last_name
 from ..code import Code, identifier
 from ..variables import scope_of, values_given_to
 from .calls import argument, keyword, lacks
-from .context import scope, uses
+from .context import uses
 from .registry import Nodes, step
 from .values import entries, index, items, made_by, receiver, sources, value
 
 _CONSTRUCTORS = ("pandas.DataFrame", "pandas.Series", "pandas.DataFrame.from_records")
 _MERGERS = ("merge", "concat")
 _MAX_MERGED = 2
+_MAX_CHANGES = 50
+"""A table that is changed more often counts as unknown, since each event goes through them all."""
 _PLAIN_CSV_KEYWORDS = {"parse_dates", "index_col", "sep", "encoding"}
 _SEPARATORS = (",", ";", "\t", "|")
 _CSV_GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null")
@@ -153,21 +155,19 @@ def _csv_value(text: str) -> str | float | None:
 
 def _as_changed(code: Code, table: ast.AST, columns: Columns, keeping: tuple[str, ...]) -> Columns:
     """After what the lines before the event's assign to the table's columns, or take out."""
-    for use in _mentions_of(code, table):
-        part = code.parent(use)
-        if not isinstance(part, ast.Subscript | ast.Attribute) or use not in receiver(code, part):
-            continue
-        outer = code.parent(part) or part
-        is_stored = not isinstance(part.ctx, ast.Load) and identifier(part) != "index"
-        if not (is_stored or identifier(part) == "pop" or keyword(code, outer, "inplace")):
-            continue
+    if (_changes, table) not in code.remembered:
+        code.remembered[_changes, table] = _changes(code, table)
+    if len(changes := code.remembered[_changes, table]) > _MAX_CHANGES:
+        return []
+    for part in changes:
         # The lines of different functions do not run in the order in which they stand.
-        reached = _line_that_reaches_event(code, scope_of(code, use))
-        if reached and part.lineno >= reached:
+        around, outer = scope_of(code, part), code.parent(part) or part
+        reached = _line_that_reaches_event(code, around)
+        if reached and _line(part) >= reached:
             continue
-        if not reached and scope(code, use) != scope(code, table):
+        if not reached and around is not scope_of(code, table):
             return []
-        if not is_stored:
+        if isinstance(outer, ast.Call):
             columns = _after(code, outer, columns, keeping)
         elif names := _names(code, index(code, part)):
             # What `+=` gives is not known, so the statement stands for it.
@@ -179,20 +179,34 @@ def _as_changed(code: Code, table: ast.AST, columns: Columns, keeping: tuple[str
     return columns
 
 
+def _changes(code: Code, table: ast.AST) -> Nodes:
+    """Its subscripts and members that are assigned, deleted or called in place, in the order of the lines."""
+    found = uses(code, table)
+    if isinstance(table, ast.Name):  # A parameter has no expression whose uses they would be.
+        namesakes = (each for each in code.reads.get(table.id, ()) if code.origin(each) is each)
+        found = [each for each in namesakes if scope_of(code, each) is scope_of(code, table)]
+    parts = (part for use in found if (part := code.parent(use)) and use in receiver(code, part))
+    return sorted((part for part in parts if _is_change(code, part)), key=_line)
+
+
+def _is_change(code: Code, part: ast.AST) -> bool:
+    if isinstance(part, ast.Subscript | ast.Attribute) and not isinstance(part.ctx, ast.Load):
+        return identifier(part) != "index"
+    call = code.parent(part)
+    if not isinstance(call, ast.Call) or call.func is not part:
+        return False
+    return identifier(part) == "pop" or bool(keyword(code, call, "inplace"))
+
+
 def _line_that_reaches_event(code: Code, around: ast.AST) -> int:
     """The event's own line, or the first that calls its function. 0 if neither stands in this scope."""
     event = code.event.node
     steps = (event, *code.calls_of(scope_of(code, event)))
-    return min((getattr(each, "lineno", 0) for each in steps if scope_of(code, each) is around), default=0)
+    return min((_line(each) for each in steps if scope_of(code, each) is around), default=0)
 
 
-def _mentions_of(code: Code, table: ast.AST) -> Nodes:
-    """In the order of the lines. A parameter has no expression whose uses they would be."""
-    found = uses(code, table)
-    if isinstance(table, ast.Name):
-        namesakes = (each for each in code.reads.get(table.id, ()) if code.origin(each) is each)
-        found = [each for each in namesakes if scope(code, each) == scope(code, table)]
-    return sorted(found, key=lambda each: getattr(each, "lineno", 0))
+def _line(node: ast.AST) -> int:
+    return getattr(node, "lineno", 0)
 
 
 def _without(columns: Columns, names: set[str]) -> Columns:
@@ -212,7 +226,15 @@ def _names(code: Code, keys: Nodes) -> set[str]:
 
 
 def _keys(code: Code, keys: Nodes) -> set[str]:
-    """The columns that they name, also as in `Grouper(key="day")`. Empty if one of them names none."""
-    parts = (code.descendants(code.origin(each)) for key in keys for each in _parts(code, key))
-    names = [_names(code, each) for each in parts]
-    return set[str]().union(*names) if all(names) else set()
+    """The columns that they name, also as in `Grouper(key="day")` or `table.day.dt.year`.
+
+    Empty if one of them names none.
+    """
+    found: set[str] = set()
+    for key in (code.origin(each) for given in keys for each in _parts(code, given)):
+        parts = code.descendants(key)
+        dated = (each for part in parts if identifier(part) == "dt" for each in receiver(code, part))
+        if not (names := _names(code, parts) | set(map(identifier, dated))):
+            return set()
+        found |= names
+    return found
