@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from docs_index_builder import ApiUpgrade, UpgradeSide, python_history
+from docs_index_builder import ApiUpgrade, python_history
 from docs_index_core.api import Package
 from python_docs_mcp_server._check import Checker
 from python_docs_mcp_server._check.rules import Rules
@@ -84,8 +84,7 @@ def test_a_ledger_accounts_for_each_place_that_warns(name, real_packages):
 
 def test_a_silent_change_is_reported_only_by_an_upgrade_that_crosses_it(old_packages, current_packages):
     def warnings(before):
-        sides = UpgradeSide(before, before), UpgradeSide(current_packages, current_packages)
-        checker = Checker(python_history(), upgrade=ApiUpgrade(*sides))
+        checker = Checker(python_history(), upgrade=ApiUpgrade(before, current_packages))
         report = checker.check("import pandas as pd\npd.get_dummies(keys)", ("3.13",))
         return [finding.replacement for finding in report.findings]
 
