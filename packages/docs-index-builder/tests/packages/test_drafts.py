@@ -74,6 +74,7 @@ def test_an_error_in_a_function_spoils_only_that_function(install, environment):
             "a": "import shop\nbase = shop.Cart",
             "b": "from shop import a\nclass B(\n    a.base,  # why: so\n):\n    extra = 1",
         },
+        {"a": "import shop\nclass B (shop.Cart):\n    extra = 1"},
         {"a": "import shop\ndef f(cart):\n    cart.extra, other = 1, 2"},
         {"a": "from shop import Cart as C\nfor name in names:\n    setattr(C, name, 1)"},
         {

@@ -21,15 +21,15 @@ _MAX_SPELLINGS = 30
 _MAX_DEFINERS = 20
 _TESTS = re.compile(r"\.(?:tests|test_(?!util|helper|client)\w+|conftest|__main__)$")
 _LAST_WORD = re.compile(rb"\b(\w++)\s*+(?:[,#]|$)")
-_SETS = (r"""{0}(?:(?<=["']{0})["']|(?<=[. ]{0})(?: *=(?!=)|\(\s*self\b)|(?<=\.{0})(?:[:,)\]]| in ))""",)
-_INHERITS = (r"class \w+[(\[](?:(?!\): *[\n#.p])(?s:.)){{0,2000}}?\b{0}\b",)
+_SETS = (r"""{0}(?:(?<=["']{0})["']|(?<=[. ]{0})(?: *=(?!=)| *\(\s*self\b)|(?<=\.{0})(?:[:,)\]]| in ))""",)
+_INHERITS = (r"class +\w+ *[(\[](?:(?!\): *[\n#.p])(?s:.)){{0,2000}}?\b{0}\b",)
 _PATCHES = (
     r"""{0}(?:\.__dict__|["']\])""",
     r"(?:setattr|setattr__|vars)\(\s*[\w.]*\b{0}\b",
 )
 _DEFINES = (r"(?m)^(?:(?:async def|def|class) {0}\b|{0}(?::.+)? = )",)
 # With no word to start from these are slow, so each is run once, and the two groups of its matches are kept.
-_CALLS = r"\n {{0,8}}+([\w.]++)\(((?:[^()]++|\([^()]*+\))*+)"
+_CALLS = r"\n {{0,8}}+([\w.]++) *\(((?:[^()]++|\([^()]*+\))*+)"
 _ALIASES = r"\n(?: {{4}}(?=_?[A-Z]))?+(\w++)(?:: [\w.]++)? = ([\w.]++)[\[\s]"
 _RENAMES = (r"{0} as (\w+) *[,)#\n]",)
 _IN_IMPORT = re.compile(rb"\s*(?:(?:from \S+ )?import .*|(?:\w+(?: as \w+)?, )*)")

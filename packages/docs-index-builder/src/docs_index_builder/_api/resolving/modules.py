@@ -74,6 +74,7 @@ class Modules:
         self._paths: dict[Distribution, Path | None] = {}
         self._loaded: dict[str, Module | None] = {}
         self._texts: dict[Distribution, dict[str, bytes]] = {}
+        self._having: dict[tuple[Distribution, str], list[tuple[str, bytes]]] = {}
         self.memory = 0.0
         """An estimate of the bytes that the loaded summaries take."""
 
@@ -105,8 +106,11 @@ class Modules:
         self, distribution: Distribution, word: str, patterns: Iterable[str]
     ) -> Iterator[tuple[str, re.Match[bytes]]]:
         """Each match in its source, with the module. In the patterns, `{0}` stands for the word."""
-        wanted = word.encode()
-        having = [(module, text) for module, text in self.texts(distribution).items() if wanted in text]
+        texts = self.texts(distribution)
+        if (distribution, word) not in self._having:
+            wanted = word.encode()
+            self._having[distribution, word] = [each for each in texts.items() if wanted in each[1]]
+        having = self._having[distribution, word]
         for pattern in patterns if having else ():
             find = re.compile(pattern.format(re.escape(word)).encode()).finditer
             yield from ((module, match) for module, text in having for match in find(text))
@@ -142,6 +146,7 @@ class Modules:
     def forget(self) -> None:
         self._loaded.clear()
         self._texts.clear()
+        self._having.clear()
         self.memory = 0
 
     def close(self) -> None:
