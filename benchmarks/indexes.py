@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from client import OURS, environment, resident_mebibytes
-from docs_index_builder._providers.base import write_index
-from docs_index_builder._providers.cpython.provider import CPythonProvider
+from docs_index_builder._providers.cpython.provider import write_python
 from docs_index_core import Docs, Index, Page
 from report import Row
 
@@ -42,7 +41,7 @@ def enlarge(source: Path, target: Path, times: int) -> None:
     """Each release gets copies of its pages, with names and text that the index cannot share."""
     with Index.open(source) as index:
         releases = [index.export(version) for version in index.versions]
-    write_index(CPythonProvider(_enlarged(docs, times) for docs in reversed(releases)), target)
+    write_python((_enlarged(docs, times) for docs in reversed(releases)), target, {})
 
 
 def _enlarged(docs: Docs, times: int) -> Docs:

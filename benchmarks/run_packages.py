@@ -16,8 +16,7 @@ from unittest.mock import patch
 import reading
 from client import OURS, Server, environment
 from docs_index_builder import Environment, InstalledPackages
-from docs_index_builder._providers.base import write_index
-from docs_index_builder._providers.cpython.provider import CPythonProvider
+from docs_index_builder._providers.cpython.provider import write_python
 from docs_index_core import Index
 from environments import crowded, install, new_project
 from indexes import index_in
@@ -146,7 +145,7 @@ def upgrade(index: Path, scratch: Path) -> list[Row]:
     """Python's index is outdated, and each server's own project upgrades a package that all of them use."""
     cache = scratch / "upgraded"
     with Index.open(index) as current, patch("docs_index_core._writer.REVISION", 0):
-        write_index(CPythonProvider(map(current.export, reversed(current.versions))), index_in(cache))
+        write_python(map(current.export, reversed(current.versions)), index_in(cache), {})
 
     def is_outdated() -> bool:
         with Index.open(index_in(cache)) as shared:

@@ -17,15 +17,13 @@ from filelock import FileLock, Timeout
 from docs_index_builder._errors import BuildError, NotSphinxDocsError
 from docs_index_builder._fetch.layout import is_sphinx_project
 from docs_index_builder._fetch.source import DiskFullError, DocsSource, Report, printable_name
+from docs_index_builder._fetch.sphinx import build_sphinx_project
 from docs_index_builder._html.assemble import assemble
 from docs_index_builder._html.inventory import Inventory
-from docs_index_builder._providers.base import write_index
-from docs_index_builder._providers.cpython.provider import CPythonProvider, is_python
+from docs_index_builder._providers.cpython.provider import as_published, is_python, write_python
 from docs_index_builder._providers.cpython.sources.from_source import build_from_source
 from docs_index_builder._providers.cpython.sources.prebuilt import PrebuiltDocs
-from docs_index_builder._providers.guides.provider import GuidesProvider
-from docs_index_builder._providers.sphinx.provider import SphinxProvider
-from docs_index_builder._providers.sphinx.source_folder import build_sphinx_project
+from docs_index_builder._providers.guides.provider import write_guides
 from docs_index_builder._text import printable_docs
 from docs_index_builder._workers import PAGES_A_MESSAGE, prepare, read_file, start_pool
 from docs_index_core import (
@@ -191,7 +189,8 @@ class IndexBuild:
             yield from (printable_docs(part.read()) for part in reversed(parts))
             self._report("Writing the index")
 
-        write_index(_provider_for(releases[0])(newest_first()), self._output, labels)
+        write = write_python if is_python(releases[0]) else write_guides
+        write(newest_first(), self._output, labels)
         return tuple(releases)
 
     def _parse(self, inventory: Inventory | Docs) -> _Part:
@@ -257,12 +256,8 @@ class IndexBuild:
             ) from error
 
 
-def _provider_for(release: Release) -> type[SphinxProvider]:
-    return CPythonProvider if is_python(release) else GuidesProvider
-
-
 def _published(release: Release, base_url: str | None) -> Release:
-    release = _provider_for(release).published(_cleaned(release))
+    release = as_published(_cleaned(release)) if is_python(release) else _cleaned(release)
     if base_url:
         release = replace(release, base_url=f"{base_url.replace('{version}', release.version).rstrip('/')}/")
     return release

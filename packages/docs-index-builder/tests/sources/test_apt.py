@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import tempfile
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
@@ -118,8 +117,7 @@ def docs(machine, scratch):
 
 def test_one_update_serves_every_version_and_leaves_the_machine_alone(docs, machine, server, scratch, capfd):
     before = sorted(machine.rglob("*"))
-    with ThreadPoolExecutor() as pool:
-        sources = list(pool.map(docs.obtain, ["3.11", "3.13"]))
+    sources = list(map(docs.obtain, ["3.11", "3.13"]))
     assert [source.origin for source in sources] == [
         "python3.11-doc 3.11.9-1 from the apt mirror (Debian stable)",
         "python3.13-doc 3.13.5-2 from the apt mirror (Debian stable)",

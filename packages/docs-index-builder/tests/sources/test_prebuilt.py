@@ -1,7 +1,7 @@
 import errno
 import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from pathlib import Path
 
 import httpx
@@ -145,10 +145,9 @@ def test_an_unreachable_host_is_tried_once_in_a_build(failure, prebuilt, pauses)
         raise failure("no route")
 
     docs = prebuilt(transport=httpx.MockTransport(fail))
-    with ThreadPoolExecutor() as pool:
-        jobs = [pool.submit(docs.obtain, f"3.{minor}") for minor in range(10, 15)]
-    for job in jobs:
-        assert "official archive: cannot reach 127.0.0.1 (no route)\n" in str(job.exception())
+    for minor in range(10, 15):
+        with pytest.raises(SourceError, match=r"official archive: cannot reach 127.0.0.1 \(no route\)\n"):
+            docs.obtain(f"3.{minor}")
     assert (len(attempts), pauses) == (1, [])
 
 

@@ -6,7 +6,7 @@ import pytest
 from docs_index_builder._errors import NotSphinxDocsError, SourceError
 from docs_index_builder._fetch.archive import unpack
 from docs_index_builder._fetch.layout import is_sphinx_project
-from docs_index_builder._providers.sphinx.source_folder import build_sphinx_project
+from docs_index_builder._fetch.sphinx import build_sphinx_project
 
 CONF = """
 import os, sys

@@ -6,7 +6,7 @@ import threading
 import time
 from concurrent.futures import Future, wait
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
@@ -30,46 +30,38 @@ class Patience:
     retry_pauses: tuple[float, ...] = (0.5, 1.5)
 
 
-@dataclass
-class _Host:
-    name: str
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    has_answered: bool = False
-    unreachable: str | None = None
-    deserves_retries: bool = True
-
-
 class _TransientError(Exception):
     """The same request may work in a moment."""
 
 
 class Downloader:
-    """Remembers how each host behaved, so that one build pays for a dead host once. Thread-safe."""
+    """Remembers how each host behaved, so that one build pays for a dead host once."""
 
     def __init__(self, transport: httpx.BaseTransport | None = None, patience: Patience = Patience()) -> None:
         self._transport = transport
         self._patience = patience
-        self._hosts: dict[bytes, _Host] = {}
+        self._obstacles: dict[bytes, str | None] = {}
+        """For each host that has been asked, why it is out of reach."""
+        self._failing: set[bytes] = set()
 
     def download(self, url: str, target: Path, max_bytes: int) -> None:
         try:
             address = httpx.URL(url)
         except httpx.InvalidURL as error:
             raise SourceError(f"{printable(url)} is not a valid URL") from error
-        host = self._hosts.setdefault(address.netloc, _Host(address.host))
-        pauses = list(self._patience.retry_pauses) if host.deserves_retries else []
+        pauses = [] if address.netloc in self._failing else list(self._patience.retry_pauses)
         while True:
             try:
-                return self._attempt(host, address, target, max_bytes)
+                return self._attempt(address, target, max_bytes)
             except _TransientError as error:
                 if not pauses:
-                    host.deserves_retries = False
+                    self._failing.add(address.netloc)
                     raise SourceError(printable(f"{url}: {error}")) from error
                 time.sleep(pauses.pop(0))
 
-    def _attempt(self, host: _Host, url: httpx.URL, target: Path, max_bytes: int) -> None:
+    def _attempt(self, url: httpx.URL, target: Path, max_bytes: int) -> None:
         try:
-            with self._client() as client, closing(self._request(client, host, url)) as response:
+            with self._client() as client, closing(self._request(client, url)) as response:
                 if response.status_code in _TRANSIENT_STATUSES:
                     raise _TransientError(f"HTTP {response.status_code}")
                 if refusal := self._refusal(url, response) or self._save(response, target, max_bytes):
@@ -95,19 +87,18 @@ class Downloader:
                 printable(f"the proxy or certificate settings in the environment are unusable ({error})")
             ) from error
 
-    def _request(self, client: httpx.Client, host: _Host, url: httpx.URL) -> httpx.Response:
+    def _request(self, client: httpx.Client, url: httpx.URL) -> httpx.Response:
         request = client.build_request("GET", url)
-        with host.lock:
-            if not host.has_answered and not host.unreachable:
-                try:
-                    response = _send_within(client, request, self._patience.first_contact)
-                except _OUT_OF_REACH as error:
-                    host.unreachable = printable(f"cannot reach {host.name} ({_words(error)})")
-                else:
-                    host.has_answered = True
-                    return response
-        if host.unreachable:
-            raise SourceError(host.unreachable)
+        if url.netloc not in self._obstacles:
+            try:
+                response = _send_within(client, request, self._patience.first_contact)
+            except _OUT_OF_REACH as error:
+                self._obstacles[url.netloc] = printable(f"cannot reach {url.host} ({_words(error)})")
+            else:
+                self._obstacles[url.netloc] = None
+                return response
+        if obstacle := self._obstacles[url.netloc]:
+            raise SourceError(obstacle)
         return client.send(request, stream=True)
 
     @staticmethod

@@ -1,1 +1,1 @@
-"""Each provider hands a build the docs, hints and symbols of one kind of project."""
+"""Each provider writes the index of one kind of project: its docs, hints and symbols."""

@@ -80,22 +80,28 @@ class SplitText:
         in_title, in_place = _keywords_in(entry.title, wanted), _keywords_in(f"{page} {entry.title}", wanted)
         named = sum(each.weight for each in (in_place if entry.signatures else _keywords_in(page, wanted)))
         details = [each.weight * (tuning.TITLE_WORD if each in in_title else 1) for each in wanted]
-        matches = [self._matches(each) for each in wanted]
-        signals: dict[int, BlockSignals] = {}
-        for number in sorted(each for each in set[int]().union(*matches) if each >= self.first):
-            shares = [each.get(number, 0.0) for each in matches]
-            pairs = list(zip(wanted, shares, strict=True))
-            signals[number] = BlockSignals(
+        covered = sum(each.weight for each in wanted if each in in_place)
+        held: dict[int, tuple[float, float, float]] = {}
+        for keyword, detail in zip(wanted, details, strict=True):
+            weight, detail = keyword.weight, detail / sum(details)
+            gain = 0.0 if keyword in in_place else weight
+            for number, share in self._matches(keyword).items():
+                shares, detailed, coverage = held.get(number) or (0.0, 0.0, covered)
+                held[number] = shares + weight * share, detailed + detail * share, coverage + gain
+        return {
+            number: BlockSignals(
                 lead=lead,
-                share=min(sum(each.weight * share for each, share in pairs), _MAX_SHARE),
-                detail=min(sum(map(mul, details, shares)) / sum(details), _MAX_SHARE),
-                coverage=sum(each.weight for each, share in pairs if share or each in in_place),
+                share=min(share, _MAX_SHARE),
+                detail=min(detail, _MAX_SHARE),
+                coverage=coverage,
                 named=named,
                 first=number == self.first,
                 unasked_note=not is_about_change
-                and self.text.startswith(_VERSION_NOTES, self.blocks[number].start),
+                and self.text.startswith(_VERSION_NOTES, self._starts[number]),
             )
-        return signals
+            for number, (share, detail, coverage) in sorted(held.items())
+            if number >= self.first
+        }
 
     def best_coverage(self, wanted: list[Keyword]) -> float:
         """The largest share of the keywords that one block holds."""

@@ -1,12 +1,12 @@
 """The provider for Python's own docs, which brings a vocabulary and the table of names."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from docs_index_builder._notes import KnownNames
-from docs_index_builder._providers.base import common_hints
+from docs_index_builder._notes import KnownNames, derive_symbols, whats_new_headings
+from docs_index_builder._providers.common_hints import common_hints
 from docs_index_builder._providers.cpython.error_messages import missing_name_messages
 from docs_index_builder._providers.cpython.standard_library import (
     NAME_SYNONYMS,
@@ -14,8 +14,7 @@ from docs_index_builder._providers.cpython.standard_library import (
     TOP_LEVEL_MODULE,
     StandardLibrary,
 )
-from docs_index_builder._providers.sphinx.provider import SphinxProvider
-from docs_index_core import Docs, Hints, Release, Version
+from docs_index_core import Docs, Hints, IndexWriter, Release, Version
 from docs_index_core.history import Symbol
 
 _DATA = Path(__file__).parent
@@ -41,41 +40,40 @@ def is_python(release: Release) -> bool:
     return release.project == "Python"
 
 
-class CPythonProvider(SphinxProvider):
-    def __init__(self, docs: Iterable[Docs]) -> None:
-        self._library = StandardLibrary()
-        super().__init__(docs)
+def as_published(release: Release) -> Release:
+    """Under the version and at the address that its readers know."""
+    version = ".".join(map(str, Version(release.version).numbers[:2])) or release.version
+    language = "" if release.language == "en" else f"{release.language.lower().replace('_', '-')}/"
+    return replace(release, version=version, base_url=f"https://docs.python.org/{language}{version}/")
 
-    @staticmethod
-    def published(release: Release) -> Release:
-        version = ".".join(map(str, Version(release.version).numbers[:2])) or release.version
-        language = "" if release.language == "en" else f"{release.language.lower().replace('_', '-')}/"
-        return replace(release, version=version, base_url=f"https://docs.python.org/{language}{version}/")
 
-    def known_names(self) -> KnownNames:
-        # Which names are documented is for these docs to say.
-        symbols = (
-            replace(each, documented_as=()) if each.documented_as else each for each in self._library.names
-        )
-        return known_names(self._library.settings.versions, symbols)
+def write_python(newest_first: Iterable[Docs], output: Path, labels: Mapping[str, str]) -> None:
+    """The docs may still be being parsed."""
+    # Loaded while the workers are busy: what follows the last page has only one core.
+    library = StandardLibrary()
+    # Which names are documented is for these docs to say.
+    names = (replace(each, documented_as=()) if each.documented_as else each for each in library.names)
+    known = known_names(library.settings.versions, names)
+    all_docs: list[Docs] = []
+    with IndexWriter(output, load_hints(), labels=labels) as writer:
+        for docs in newest_first:
+            writer.add_docs(docs)
+            all_docs.insert(0, docs)
+        symbols = derive_symbols(all_docs, known)
+        if all(docs.release.version in known.versions for docs in all_docs):
+            symbols = (_with_known_dates(each, known) for each in symbols)
+        writer.add_symbols(library.with_advice(symbols))
+        writer.add_whats_new(whats_new_headings(all_docs))
 
-    def symbols(self, all_docs: Sequence[Docs]) -> Iterable[Symbol]:
-        symbols = super().symbols(all_docs)
-        if all(docs.release.version in self._known.versions for docs in all_docs):
-            symbols = map(self._with_known_dates, symbols)
-        return self._library.with_advice(symbols)
 
-    def _with_known_dates(self, symbol: Symbol) -> Symbol:
-        """The table was dated from several versions' docs. So it decides, whichever of those are indexed."""
-        known = self._known.symbols.get(symbol.name, symbol) if symbol.domain == "py" else symbol
-        if (known.life, known.parameters) == (symbol.life, symbol.parameters):
-            return symbol
-        advice = {each.name: each.replacement for each in symbol.parameters}
-        parameters = tuple(replace(each, replacement=advice.get(each.name)) for each in known.parameters)
-        return replace(symbol, life=known.life, parameters=parameters)
-
-    def hints(self) -> Hints:
-        return load_hints()
+def _with_known_dates(symbol: Symbol, names: KnownNames) -> Symbol:
+    """The table was dated from several versions' docs. So it decides, whichever of those are indexed."""
+    known = names.symbols.get(symbol.name, symbol) if symbol.domain == "py" else symbol
+    if (known.life, known.parameters) == (symbol.life, symbol.parameters):
+        return symbol
+    advice = {each.name: each.replacement for each in symbol.parameters}
+    parameters = tuple(replace(each, replacement=advice.get(each.name)) for each in known.parameters)
+    return replace(symbol, life=known.life, parameters=parameters)
 
 
 def known_names(versions: Sequence[str], symbols: Iterable[Symbol]) -> KnownNames:

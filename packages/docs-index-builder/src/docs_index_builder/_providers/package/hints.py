@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from docs_index_builder._providers.base import common_hints
+from docs_index_builder._providers.common_hints import common_hints
 from docs_index_builder._providers.package.priors import (
     Written,
     name_parts,

@@ -19,13 +19,23 @@ from docs_index_builder._api.summaries.storage import pack, summary_as_row
 from docs_index_builder._distributions.distribution import Distribution
 from docs_index_builder._distributions.environment import Environment
 from docs_index_builder._errors import BuildError
-from docs_index_builder._providers.base import Provider, write_index
 from docs_index_builder._providers.package.catalog import Catalog, Item, path_of
 from docs_index_builder._providers.package.hints import package_hints
 from docs_index_builder._providers.package.priors import Written
 from docs_index_builder._providers.package.shortcuts import shortcuts
 from docs_index_builder._providers.package.vocabulary import vocabulary
-from docs_index_core import CHILD_MARK, Docs, DocsIndexError, Entry, Hints, Name, NotFoundError, Page, Release
+from docs_index_core import (
+    CHILD_MARK,
+    Docs,
+    DocsIndexError,
+    Entry,
+    Hints,
+    IndexWriter,
+    Name,
+    NotFoundError,
+    Page,
+    Release,
+)
 
 
 def index_distribution(
@@ -34,13 +44,16 @@ def index_distribution(
     """Replaces `output` with the index of one installed distribution. None of its code runs."""
     provider = InstalledProvider(environment, distribution)
     try:
-        write_index(provider, output)
+        with IndexWriter(output, provider.hints()) as writer:
+            writer.add_docs(Docs(provider.release, tuple(provider.pages)))
+            for key, data in provider.attachments():
+                writer.attach(key, data)
     except DocsIndexError as error:
         raise BuildError(str(error)) from error
     return provider.release
 
 
-class InstalledProvider(Provider):
+class InstalledProvider:
     def __init__(self, environment: Environment, distribution: Distribution) -> None:
         self._distribution = distribution
         self._resolver = make_resolver(Modules(environment, is_whole=True))
@@ -48,16 +61,13 @@ class InstalledProvider(Provider):
         self._catalog = Catalog(self._resolver, distribution)
         self._places: dict[str, tuple[str, str, str, str, int]] = {}
         self._written: list[Written] = []
-        self._pages = [
+        self.pages = [
             *guide_pages(environment, distribution),
             *map(self._page, filter(_has_page, self._catalog.modules.values())),
         ]
         self.release = Release(
             distribution.version, distribution.version, distribution.name, source="the installed package"
         )
-
-    def docs(self) -> Iterator[Docs]:
-        yield Docs(self.release, tuple(self._pages))
 
     def hints(self) -> Hints:
         hints = package_hints(self._written, self._distribution.readme()[0], self._phrases())

@@ -4,7 +4,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,20 +60,17 @@ class _Lists:
 
 
 class AptMirror:
-    """Updates its package lists at most once, on first use. Thread-safe."""
+    """Updates its package lists at most once, on first use."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
         self._lists: _Lists | SourceError | None = None
 
     def obtain(self, version: str, scratch: Path, report: Report) -> DocsSource:
         package = f"python{version}-doc"
-        with self._lock:
-            lists = self._updated_lists(scratch, report)
-            offers = _offers(lists, package)
+        lists = self._updated_lists(scratch, report)
         error = SourceError(f"no suite has {package}{lists.failures}")
         # A mirror in the middle of a sync can list a file that it lacks; an older one then serves.
-        for release, suite in offers.items():
+        for release, suite in _offers(lists, package).items():
             origin = f"{package} {release} from the apt mirror ({lists.distribution} {suite})"
             report(f"{version}: downloading {origin}")
             folder = work_folder(scratch, package)

@@ -15,7 +15,7 @@ from docs_index_builder._fetch.git import git
 from docs_index_builder._fetch.offline import OFFLINE_REASON, is_offline
 from docs_index_builder._fetch.process import run
 from docs_index_builder._fetch.source import DocsSource, Report, file_errors, printable, work_folder
-from docs_index_builder._providers.sphinx.source_folder import run_sphinx
+from docs_index_builder._fetch.sphinx import run_sphinx
 from docs_index_core import package_key
 
 REPOSITORY = "https://github.com/python/cpython.git"

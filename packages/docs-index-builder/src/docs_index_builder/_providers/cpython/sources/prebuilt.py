@@ -19,7 +19,7 @@ RELEASES_URL = "https://www.python.org/ftp/python/doc"
 
 
 class PrebuiltDocs:
-    """One for each build, so that a dead host is tried once and apt updates once. Thread-safe."""
+    """One for each build, so that a dead host is tried once and apt updates once."""
 
     def __init__(
         self,

@@ -1,1 +1,0 @@
-"""Any project whose docs Sphinx builds."""
