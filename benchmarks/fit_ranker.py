@@ -24,7 +24,7 @@ from docs_index_core._search.tuning import (
 )
 from questions import TUNING, VERSION, Question, load
 
-CHOSEN = ("named", "unasked_constant", "other_release")
+CHOSEN = ("named", "unasked_constant", "other_release", "named_release")
 """Signals of which the questions say too little. They keep their weights."""
 EPOCHS = 60
 SHRINKAGE = 0.02

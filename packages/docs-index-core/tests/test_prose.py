@@ -94,3 +94,17 @@ def test_nonsense_gets_no_hits(index, query):
 def test_excerpts_are_in_order_and_lose_no_text(blocks):
     text = "\n\n".join(["# Heading", *blocks])
     assert "\n\n".join(text[start:end] for start, end in _spans(text)) == "\n\n".join(blocks)
+
+
+def test_a_name_that_is_described_twice_is_never_shown_with_the_others_excerpts(tmp_path):
+    name = (Name("oven.bake", "py", "function", "oven.bake"),)
+    texts = {"first": "Heats the food.", "second": f"{FILLER}\n\nBrowns the crust."}
+    pages = tuple(
+        Page(slug, (Entry("oven.bake", "definition", "oven.bake", f"#### `bake()`\n\n{text}", names=name),))
+        for slug, text in texts.items()
+    )
+    with IndexWriter(tmp_path / "index.db", Hints(is_prose=True)) as writer:
+        writer.add_docs(Docs(Release("1.0", "1.0", "Oven"), pages))
+    with Index.open(tmp_path / "index.db") as index:
+        hits = index.search("heats food, browns crust", on_topic=True).hits
+        assert [(hit.slug, hit.snippet) for hit in hits] == [("first", "Heats the food.")]

@@ -47,3 +47,8 @@ def test_a_cut_snippet_keeps_its_example(before, after, room):
     cut = shortened(Hit("page", "a", "a", "symbol", "1", 1, text, complete=True), room)
     assert cut.snippet.startswith("Start.") and EXAMPLE in cut.snippet
     assert cut.snippet == text if cut.complete else len(cut.snippet) <= room + 4 * len(SKIPPED)
+
+
+def test_sections_of_several_pages_may_share_an_anchor():
+    hits = tuple(Hit(slug, "usage", "Usage", "section", "1", 0.4, slug) for slug in ("firing", "glazing"))
+    assert shared(Answer(), Answer(hits), Question(QUESTION, "auto", 5, None)).found == hits

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from docs_index_core._model.truncate import code_blocks
 from docs_index_core._search.records import SKIPPED
 
-_BREAK = re.compile(r"\n(?:\n+|(?= *(?:\| |- |\d{1,3}\. )))")
+_PROSE = re.compile(r".++(?:\n(?! *(?:\| |- |\d{1,3}\. )).++)*+")
+"""Lines, up to a blank one, a row or an item."""
 _ITEM = re.compile(r" *(?:- |\d{1,3}\. )")
 _MAX_LEAD_IN = 200
 """A longer paragraph is more than the introduction to a list."""
@@ -84,17 +85,10 @@ def _are_rows(text: str, blocks: list[Block], earlier: int, later: int) -> bool:
 
 def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
     position = 0
-    for code in code_blocks(text):
-        yield from _prose_spans(text, position, code.start)
-        yield code.start, code.end, True
-        position = code.end
-    yield from _prose_spans(text, position, len(text))
-
-
-def _prose_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int, bool]]:
-    for piece in _BREAK.split(text[start:end]):
-        if piece.strip(" \n>"):
-            piece = piece.strip("\n")
-            start = text.index(piece, start)
-            yield start, start + len(piece), False
-            start += len(piece)
+    for code in [*code_blocks(text), None]:
+        for prose in _PROSE.finditer(text, position, code.start if code else len(text)):
+            if prose[0].strip(" \n>"):
+                yield *prose.span(), False
+        if code:
+            yield code.start, code.end, True
+            position = code.end

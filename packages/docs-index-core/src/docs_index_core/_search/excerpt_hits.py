@@ -13,21 +13,22 @@ def choose_excerpts(ranked: list[RankedExcerpt], room: int, limit: int) -> list[
     """For each entry that gets a hit, its share of the odds and its excerpts. The likeliest is first."""
     odds = {each.excerpt: math.exp(each.score - ranked[0].score) for each in ranked}
     total = sum(odds.values())
-    offered = [each for each in odds if odds[each] >= tuning.MIN_EXCERPT_CHANCE * total]
+    offered = list(odds)
     chosen: dict[int, list[Excerpt]] = {}
 
     def cost(excerpt: Excerpt) -> int:
-        return excerpt.size + (0 if excerpt.entry in chosen else tuning.HIT_CHARS)
+        return excerpt.size + (0 if excerpt.entry in chosen else tuning.EXCERPT_HIT_CHARS)
+
+    def is_worth_showing(excerpt: Excerpt) -> bool:
+        has_place = excerpt.entry in chosen or len(chosen) < limit
+        return has_place and cost(excerpt) <= min(room, odds[excerpt] / total / tuning.EXCERPT_BAR)
 
     while offered:
         # The best of all is shown whatever its size.
         best = max(offered, key=lambda each: odds[each] / cost(each)) if chosen else offered[0]
         room -= cost(best)
         chosen.setdefault(best.entry, []).append(best)
-        offered.remove(best)
-        offered = [
-            each for each in offered if cost(each) <= room and (each.entry in chosen or len(chosen) < limit)
-        ]
+        offered = [each for each in offered if each is not best and is_worth_showing(each)]
     chances = {entry: sum(odds[each] for each in odds if each.entry == entry) / total for entry in chosen}
     return sorted(
         ((chances[entry], sorted(each)) for entry, each in chosen.items()), key=lambda pair: -pair[0]

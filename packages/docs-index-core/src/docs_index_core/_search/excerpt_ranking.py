@@ -72,7 +72,7 @@ class ExcerptRanker:
         postings = self._postings([*(term.stem for term in terms.known), *leads])
         words = [_Word(term.rarity / terms.total, postings[term.stem]) for term in terms.known]
         names = [_Word(chance * _LEAD_SHARE, postings[stem]) for stem, chance in leads.items()]
-        excerpts = self._fetch(_best_by_text([*names, *words]), topics, release)
+        excerpts = self._fetch(_best_by_text([*words, *names]), topics, release)
         ids = [each.id for each in excerpts]
         in_text, in_names = _weighted_scores(words, ids), _weighted_scores(names, ids)
         labels = match_labels(sorted({each.topic for each in excerpts}), terms)
@@ -98,16 +98,14 @@ class ExcerptRanker:
         in_code_words = _weighted_scores(code_words, ids)
         ranked: list[RankedExcerpt] = []
         for each in excerpts:
-            best, second = labels[each.topic].best_phrases(terms, each.phrase_weights)
-            is_note, is_change = bool(each.changed_in), each.changed_in is not None
+            is_change = each.changed_in is not None
             signals = ExcerptSignals(
                 text=sum(in_text[each.id]),
                 page=page_score(each.page_start, each.page_stop),
                 coverage=coverage(each.topic, each.entry_start, each.entry_stop),
                 code_coverage=len(in_code_words[each.id]) / (len(code_words) or 1),
                 labels=labels[each.topic].score,
-                best_phrase=best,
-                second_phrase=second,
+                best_phrase=labels[each.topic].best_phrases(terms, each.phrase_weights)[0],
                 lead=max(in_names[each.id], default=0.0),
                 phrases=math.log(len(each.phrase_weights) or 1),
                 prior=self._priors[each.topic],
@@ -116,9 +114,8 @@ class ExcerptRanker:
                 position=math.log1p(each.id - each.entry_start),
                 asked_change=is_change and query.is_about_change,
                 unasked_change=is_change and not query.is_about_change,
-                note=is_note,
                 age=math.log1p(each.age),
-                named_release=is_note and query.names_release(each.changed_in or ""),
+                named_release=query.names_release(each.changed_in or ""),
             )
             ranked.append(RankedExcerpt(sum(map(mul, tuning.EXCERPT_WEIGHTS, signals)), each, signals))
         return sorted(ranked, key=lambda each: (-each.score, each.excerpt.id))
@@ -147,7 +144,7 @@ class ExcerptRanker:
 def _best_by_text(words: list[_Word]) -> list[int]:
     scores: dict[int, float] = {}
     seen = 0
-    for share, postings in words:
+    for share, postings in sorted(words, key=lambda word: len(word.postings.ids)):
         if seen and seen + len(postings.ids) > _MAX_POSTINGS:
             break
         seen += len(postings.ids)

@@ -42,7 +42,7 @@ class HitWriter:
             return tuple(
                 self._hit(each, kind, snippets.examples(self._split(each.entry), wanted)) for each in choices
             )
-        budget = tuning.FOR_FACT if query.is_about_fact else tuning.FOR_TASK
+        budget = query.budget
         usual = choices[: tuning.USUAL_RESULTS]
         is_tight = room <= tuning.TIGHT_CHARS
         room -= tuning.HIT_CHARS * (1 if is_tight else len(usual))
@@ -105,7 +105,7 @@ class HitWriter:
         if blocks:
             split = self._split(entry)
             passage = split.join(blocks)
-            opening = "" if split.first in blocks else sentence
+            opening = "" if split.first in blocks or sentence in passage else sentence
             return f"{f'{signature} {opening}'.strip()}\n\n{passage}".strip("\n")
         if choice.score < tuning.WEAK_SCORE and sentence:
             return sentence

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -76,7 +77,6 @@ class SearchIndexer:
             elif not self._is_repeated(entry, release):
                 for name in _topic_names(entry) or [None]:
                     topic = self._topic(name, entry, page, slug, page_prior)
-                    topics.setdefault(entry_id - first_entry, topic)
                     self._topics[topic].releases |= 1 << release
                     own = name is None or name.anchor == entry.anchor or name.role == "module"
                     placement = (
@@ -84,7 +84,9 @@ class SearchIndexer:
                         None if own else name and name.anchor,
                         self._body(entry, topic, release),
                     )
-                    self._placements.setdefault((topic, release), placement)
+                    # Of two entries with one name, the topic's excerpts are those of the one that is shown.
+                    if self._placements.setdefault((topic, release), placement) is placement:
+                        topics.setdefault(entry_id - first_entry, topic)
         if self._hints.is_prose:
             self._excerpts.add_page(page, topics, release)
 
@@ -119,7 +121,7 @@ class SearchIndexer:
             ),
         )
         checksum = arrays_checksum(lambda sql: self._connection.execute(sql).fetchall())
-        return {"search": self._settings()._asdict(), "arrays_checksum": checksum}
+        return {"search": self._settings(), "arrays_checksum": checksum}
 
     def _topic(self, name: Name | None, entry: Entry, page: Page, slug: str, page_prior: float) -> int:
         # Tables and option lists change between releases, and each form must be found by its own items.
@@ -208,7 +210,8 @@ class SearchIndexer:
         )
         return rarities
 
-    def _settings(self) -> SearchSettings:
+    def _settings(self) -> dict[str, object]:
+        """The fields of `SearchSettings`."""
         hints = self._hints
         with closing(Stemmer()) as stemmer:
             stems = stemmer.stems(word for group in hints.synonyms for word in group)
@@ -217,22 +220,13 @@ class SearchIndexer:
         for group in hints.synonyms:
             for word in group:
                 synonyms.setdefault(stems[word], set()).update(stems[other] for other in group)
-        return SearchSettings(
-            topics=len(self._topics),
-            synonyms={stem: sorted(others - {stem}) for stem, others in synonyms.items()},
-            filler_words=list(hints.filler_words),
-            request_words=[word for each in hints.requested_pages.values() for word in each],
-            other_projects=list(hints.other_projects),
-            name_prefixes=dict(hints.name_prefixes),
-            error_patterns=dict(hints.error_patterns),
-            error_line=hints.error_line,
-            traceback_frame=hints.traceback_frame,
-            version_mention=hints.version_mention,
-            version_words=list(hints.version_words),
-            equivalents=[list(group) for group in hints.equivalents],
-            weights=dict(hints.weights),
-            is_prose=hints.is_prose,
-        )
+        given = {name: value for name, value in vars(hints).items() if name in SearchSettings._fields}
+        given |= {name: dict(value) for name, value in given.items() if isinstance(value, Mapping)}
+        return given | {
+            "topics": len(self._topics),
+            "synonyms": {stem: sorted(others - {stem}) for stem, others in synonyms.items()},
+            "request_words": [word for each in hints.requested_pages.values() for word in each],
+        }
 
 
 def _popularity(phrases: int) -> float:

@@ -81,9 +81,10 @@ class SplitText:
         named = sum(each.weight for each in (in_place if entry.signatures else _keywords_in(page, wanted)))
         details = [each.weight * (tuning.TITLE_WORD if each in in_title else 1) for each in wanted]
         covered = sum(each.weight for each in wanted if each in in_place)
+        total_detail = sum(details)
         held: dict[int, tuple[float, float, float]] = {}
         for keyword, detail in zip(wanted, details, strict=True):
-            weight, detail = keyword.weight, detail / sum(details)
+            weight, detail = keyword.weight, detail / total_detail
             gain = 0.0 if keyword in in_place else weight
             for number, share in self._matches(keyword).items():
                 shares, detailed, coverage = held.get(number) or (0.0, 0.0, covered)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from keyword import iskeyword
 
-from docs_index_core._search import phrasing
+from docs_index_core._search import phrasing, tuning
 from docs_index_core._search.direction import SOURCE, sides
 from docs_index_core._search.equivalents import Equivalents
 from docs_index_core._search.settings import SearchSettings
@@ -93,6 +93,10 @@ class Query:
     @property
     def is_about_error(self) -> bool:
         return self.is_error or any(_ERROR_WORD.search(word) for word in self.words)
+
+    @property
+    def budget(self) -> tuning.Budget:
+        return tuning.FOR_FACT if self.is_about_fact else tuning.FOR_TASK
 
     def names_release(self, release: str) -> bool:
         """`2` names 2.0 and its patches, and not 2.3."""

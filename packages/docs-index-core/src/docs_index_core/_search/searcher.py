@@ -98,7 +98,8 @@ class Searcher:
         is_second_best = not names.exact and any(miss.kind == "added-later" for miss in names.misses)
         # A bare name asks nothing that one passage answers better than another.
         is_bare_name = bool(names.exact) and not query.is_error and "=" not in text and kind != "example"
-        spares = [] if names.exact or names.titled or requested else selector.spares(scored, choices)
+        is_settled = names.exact or names.titled or requested
+        spares = [] if is_settled else selector.spares(scored, choices, query.budget.spare_score)
         hits = self._hits.hits(
             choices,
             spares,

@@ -81,14 +81,12 @@ class Selector:
                 break
         return [*chosen.values(), *reserved.values()][: self._limit]
 
-    def spares(self, scored: Scored, chosen: list[Choice]) -> list[Choice]:
+    def spares(self, scored: Scored, chosen: list[Choice], least: float) -> list[Choice]:
         """Those that are too unlikely to be shown, unless one of their passages answers the query."""
         ids = {each.entry.id for each in chosen}
         best = scored[: tuning.SPARE_RESULTS] if len(chosen) < self._limit else []
         offered = (
-            self._choice(*each, scored)
-            for each in best
-            if each[1] >= tuning.SPARE_SCORE and each[0].entry not in ids
+            self._choice(*each, scored) for each in best if each[1] >= least and each[0].entry not in ids
         )
         by_place = {_place(each): each for each in chosen}
         return [each for each in self._fitting(offered) if by_place.setdefault(_place(each), each) is each]

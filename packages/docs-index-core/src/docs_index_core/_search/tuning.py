@@ -100,8 +100,8 @@ MIN_SCORE, BAR_POWER = 0.3, 1.5
 """The bar for a hit is the first number, times this power of the best hit's score: doubt lowers it."""
 ERROR_DISCOUNT = 0.1
 """A factor in the bar after an exception, since another entry may tell its cause."""
-SPARE_RESULTS, SPARE_SCORE = 8, 0.02
-"""Among so many, a hit under the bar but above this score is still shown if one of its passages answers."""
+SPARE_RESULTS = 8
+"""Among so many, a hit under the bar is still shown if one of its passages answers."""
 SAME_NAME, SAME_PHRASE, MIN_NAMESAKE_SCORE = 0.7, 0.9, 0.03
 """Beside an exact answer, other hits must match the query this well by name or phrase, and score this."""
 CAUSE_COVERAGE, CAUSE_PHRASE = 0.7, 0.35
@@ -167,10 +167,12 @@ class Budget(NamedTuple):
     """The most of the room that a first hit may take, if it is given whole."""
     lower_whole: int
     """Up to this size, a likely entry after the first is given whole."""
+    spare_score: float
+    """An entry under the bar for a hit must score this to be read for a passage, which takes time."""
 
 
-FOR_FACT = Budget(bar=2e-5, whole_share=0.6, lower_whole=500)
-FOR_TASK = Budget(bar=12e-5, whole_share=1, lower_whole=0)
+FOR_FACT = Budget(bar=2e-5, whole_share=0.6, lower_whole=500, spare_score=0.03)
+FOR_TASK = Budget(bar=12e-5, whole_share=1, lower_whole=0, spare_score=0.08)
 """Whoever asks what does a task needs the hits' names more than their details."""
 
 # Ranking and showing the excerpts of prose
@@ -187,7 +189,6 @@ class ExcerptSignals(NamedTuple):
     code_coverage: float
     labels: float
     best_phrase: float
-    second_phrase: float
     lead: float
     """How strongly it speaks of a name that another index takes for the answer."""
     phrases: float
@@ -201,35 +202,33 @@ class ExcerptSignals(NamedTuple):
     asked_change: float
     """Whether it tells of a change, as the query does."""
     unasked_change: float
-    note: float
-    """Whether it is a release note."""
     age: float
     named_release: float
 
 
 EXCERPT_WEIGHTS = ExcerptSignals(
-    text=6.84,
-    page=2.61,
-    coverage=3.82,
-    code_coverage=1.63,
-    labels=2.87,
-    best_phrase=1.45,
-    second_phrase=1.94,
-    lead=14.51,
-    phrases=0.88,
-    prior=0.59,
-    code=1.77,
-    size=1.06,
-    position=-0.80,
-    asked_change=2.86,
-    unasked_change=-1.16,
-    note=-1.06,
-    age=-0.60,
-    named_release=1.45,
+    text=5.87,
+    page=3.01,
+    coverage=3.75,
+    code_coverage=1.32,
+    labels=3.35,
+    best_phrase=1.19,
+    lead=12.04,
+    phrases=1.21,
+    prior=0.64,
+    code=1.82,
+    size=1.0,
+    position=-0.68,
+    asked_change=2.93,
+    unasked_change=-1.24,
+    age=-0.88,
+    named_release=2.0,
 )
-"""Fitted as benchmarks/fit_guides.py does, on guides both with their vocabulary and without."""
-PROSE_CHARS = 2550
-"""The usual room for the hits from prose."""
+"""Fitted as benchmarks/fit_guides.py does, on guides both with their vocabulary and without.
+`named_release` is chosen, so that the release in a query outweighs a newer one."""
+PROSE_CHARS, EXCERPT_HIT_CHARS = 2550, 170
+"""The usual room for the hits from prose, and what each takes of it beside its excerpts."""
 MAX_EXCERPT_SCORE = 0.95
 """Only a name leaves no doubt."""
-MIN_EXCERPT_CHANCE = 0.001
+EXCERPT_BAR = 3e-5
+"""The chance to answer that an excerpt needs for each of its characters, so a sure reply is a short one."""

@@ -47,7 +47,7 @@ class Database:
                 raise IndexFileError(f"Cannot open the index {path}: {error}.") from error
             self._connection = opened.enter_context(closing(connection))
             # The system caches the file once for all processes, so each needs little of its own.
-            self.query(f"PRAGMA cache_size = {-64 if is_one_of_many else -512}")
+            self.query(f"PRAGMA cache_size = {-64 if is_one_of_many else -2048}")
             # Reading a view runs a query that the file's author wrote, which need never end.
             if self.query("SELECT 1 FROM sqlite_master WHERE type NOT IN ('table', 'index')"):
                 raise self.damaged("it has views or triggers")

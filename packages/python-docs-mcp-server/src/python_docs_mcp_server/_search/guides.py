@@ -14,14 +14,14 @@ from .package_docs import search_package
 if TYPE_CHECKING:
     from python_docs_mcp_server._docsets.packages.docset import PackageDocset
 
-_ROOM, _HIT_CHARS = 2390, 170
+_ROOM, _HIT_CHARS = 2500, 170
 """The characters of a reply of five hits, and what a hit takes beside its snippet."""
 _API_ROOM = 1100
-_BRIEF_CHARS, _LEADING_CHARS = 250, 900
+_BRIEF_CHARS, _LEADING_CHARS = 160, 600
 _MAX_LEADS = 3
 _SHOWN_SHARE, _FIRST_SHARE = 0.5, 0.7
 """What an entry must score beside the best excerpt, to be shown and to come first."""
-_MIN_SCORE, _LIKELY_SCORE, _SURE_SCORE = 0.15, 0.5, 0.6
+_MIN_SCORE, _LIKELY_SCORE, _SURE_SCORE = 0.2, 0.5, 0.6
 _KEPT_EXCERPTS = 3
 """Entries never crowd out this many of the guides' hits."""
 _MAX_TERSE_WORDS = 6
@@ -51,18 +51,19 @@ def shared(api: Answer, guides: Answer, question: Question) -> Answer:
         return api
     api_is_first = _api_is_first(api, guides, question)
     bar = _SURE_SCORE if is_about_change(question.text) else max(guides.score * _SHOWN_SHARE, _MIN_SCORE)
-    excerpts = {each.anchor: each for each in guides.found}
+    excerpts = list(guides.found)
     entries: list[Hit] = []
     for entry in api.found:
         is_first = api_is_first and not entries
         # Guides that describe the API by hand say more of an object than its docstring does.
-        if described := excerpts.pop(entry.anchor, None):
+        if described := next((each for each in excerpts if each.anchor == entry.anchor), None):
+            excerpts.remove(described)
             entries.append(replace(described, score=max(entry.score, described.score)))
         elif is_first or entry.score >= bar:
             is_likeliest = is_first and api.score > max(guides.score, _LIKELY_SCORE)
             entries.append(shortened(entry, _LEADING_CHARS if is_likeliest else _BRIEF_CHARS))
     del entries[max(question.max_results - min(len(excerpts), _KEPT_EXCERPTS), 1) :]
-    found = sorted([*entries[api_is_first:], *excerpts.values()], key=lambda each: -each.score)
+    found = sorted([*entries[api_is_first:], *excerpts], key=lambda each: -each.score)
     if api_is_first:
         found = [entries[0], *(replace(each, score=min(each.score, entries[0].score)) for each in found)]
     # A word that only one of them lacks did play a part.

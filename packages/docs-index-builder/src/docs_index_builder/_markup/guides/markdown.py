@@ -99,7 +99,7 @@ class _Reader:
     def _block(self, node: SyntaxTreeNode) -> list[str]:
         match node.type:
             case "paragraph":
-                return self._paragraph(node.children[0].content)
+                return self._paragraph(_ANCHOR.sub("", node.children[0].content))
             case "heading":
                 return self._heading(node.children[0].content, int(node.tag[1]))
             case "fence" | "code_block":
