@@ -1,6 +1,7 @@
 """A package's text is data: nothing in it may steer a terminal, or pass for the index's own marks."""
 
 import re
+import textwrap
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
@@ -19,13 +20,8 @@ def printable_docs(docs: Docs) -> Docs:
 
 
 def _is_printable(page: Page) -> bool:
-    texts = [page.slug]
-    for entry in page.entries:
-        texts += [entry.text.replace(CHILD_MARK, ""), entry.anchor, entry.title, entry.summary, entry.context]
-        texts += [entry.fragment, *entry.signatures, *entry.other_anchors, *entry.index_terms]
-        texts += [name.name + name.domain + name.role + name.anchor for name in entry.names]
-        texts += [f"{note.text}{note.version}{note.removal}" for note in entry.notes]
-    return not _UNPRINTABLE.search("".join(texts))
+    texts = (text for entry in page.entries for text in entry.texts())
+    return not _UNPRINTABLE.search("".join([page.slug, *texts]).replace(CHILD_MARK, ""))
 
 
 def _cleaned(value: Any) -> Any:
@@ -65,3 +61,13 @@ def fenced(lines: list[str], language: str = "") -> str:
 def _ticks_around(text: str, at_least: int) -> str:
     longest = max(map(len, re.findall("``+", text))) if "``" in text else 0
     return "`" * max(longest + 1, at_least)
+
+
+def marked(marker: str, blocks: list[str]) -> str:
+    """An item of a Markdown list."""
+    text = "\n\n".join(blocks)
+    if "\n" not in text:
+        return marker + text.lstrip()
+    text = textwrap.indent(text, " " * len(marker), lambda line: line != "\n")
+    # A fence has to start its line, or a reader that counts fences sees only the closing one.
+    return f"{marker.rstrip()}\n{text}" if text.lstrip().startswith("```") else marker + text.lstrip()

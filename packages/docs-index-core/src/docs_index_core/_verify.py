@@ -56,16 +56,8 @@ def check_docs(store: Store) -> None:
 def _is_sound(page: Page) -> bool:
     children = Counter(entry.parent for entry in page.entries if entry.kind != "row")
     for position, entry in enumerate(page.entries):
-        texts = [entry.anchor, entry.title, entry.text, entry.summary, entry.context, entry.fragment]
-        texts += [*entry.other_anchors, *entry.index_terms]
-        texts += [text for name in entry.names for text in (name.name, name.domain, name.role, name.anchor)]
-        texts += [
-            text
-            for note in entry.notes
-            for text in (note.kind, note.version, note.text, note.removal or "", *note.follows)
-        ]
         has_place = entry.parent in range(position) if position else entry.parent is None
-        if not (has_place and _are_texts(*texts) and isinstance(entry.inbound_links, int)):
+        if not (has_place and _are_texts(*entry.texts()) and isinstance(entry.inbound_links, int)):
             return False
         if entry.text.count(CHILD_MARK) != children[position]:
             return False

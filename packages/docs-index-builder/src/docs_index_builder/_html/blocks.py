@@ -7,7 +7,7 @@ from itertools import islice
 from docs_index_builder._html.dom import Element, classes, plain_text, raw_text, squeeze
 from docs_index_builder._html.inline import INVISIBLE, InlineWriter
 from docs_index_builder._html.tables import write_table
-from docs_index_builder._text import code, fenced
+from docs_index_builder._text import code, fenced, marked
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -140,11 +140,12 @@ class BlockWriter:
     def _list(self, element: Element) -> str:
         start = element.get("start", "1")
         first = int(start[:9]) if start.isdecimal() else 1
-        items = (
-            _item(f"{number}. " if element.tag == "ol" else "- ", self.blocks(item))
-            for number, item in enumerate(element, first)
-        )
-        return _join_items([item for item in items if item])
+        items = [
+            marked(f"{number}. " if element.tag == "ol" else "- ", blocks)
+            for number, blocks in enumerate(map(self.blocks, element), first)
+            if blocks
+        ]
+        return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(items)
 
     def _definition_list(self, element: Element) -> list[str]:
         blocks: list[str] = []
@@ -154,7 +155,7 @@ class BlockWriter:
                 blocks += [signature_block([plain_text(term) for term in terms]), *map(str, body)]
             else:
                 label = ", ".join(self._inline.line(term) for term in terms).rstrip(":")
-                blocks.append(_item("- ", _run_in([f"{label}:", *body])))
+                blocks.append(marked("- ", _run_in([f"{label}:", *body])))
         return blocks
 
     def _cell(self, cell: Element) -> str:
@@ -189,19 +190,3 @@ def _run_in(blocks: list[str]) -> list[str]:
     if len(blocks) > 1 and isinstance(blocks[1], Paragraph):
         return [f"{blocks[0]} {blocks[1]}", *blocks[2:]]
     return blocks
-
-
-def _item(marker: str, blocks: list[str]) -> str:
-    if not blocks:
-        return ""
-    text = "\n\n".join(blocks)
-    if "\n" not in text:
-        return marker + text
-    indent = " " * len(marker)
-    indented = "\n".join(indent + line if line else "" for line in text.split("\n"))
-    # A fence has to start its line, or a reader that counts fences sees only the closing one.
-    return f"{marker.rstrip()}\n{indented}" if text.startswith("```") else marker + indented[len(marker) :]
-
-
-def _join_items(items: list[str]) -> str:
-    return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(items)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from docs_index_builder._markup import sections
 from docs_index_builder._markup.inline import html_lines, inline
 from docs_index_builder._markup.knowledge import KNOWN, inverted
-from docs_index_builder._text import clean, fenced
+from docs_index_builder._text import clean, fenced, marked
 
 _MAX_DEPTH = 12
 DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:-]+?) ?::(?: +(.*)|$)")
@@ -237,7 +237,7 @@ class Reader:
             line, body = self._take_item(found.end() if "::" in self._line() else sys.maxsize)
             mark = found[0].strip("(). ")
             marker = f"{mark}. " if mark.isdigit() else "1. " if mark == "#" else "- "
-            items.append(sections.marked(marker, self._nested([line[found.end() :], *body])))
+            items.append(marked(marker, self._nested([line[found.end() :], *body])))
         self._blocks.append("\n".join(items))
 
     def _doctest(self) -> None:

@@ -53,13 +53,6 @@ def list_item(head: str, blocks: list[str]) -> str:
     return "\n\n".join([f"- {first}", *(textwrap.indent(block, "  ") for block in rest)])
 
 
-def marked(marker: str, blocks: list[str]) -> str:
-    """A list's item."""
-    text = textwrap.indent("\n\n".join(blocks), " " * len(marker))
-    # A fence has to start its line, or a reader that counts fences sees only the closing one.
-    return f"{marker.rstrip()}\n{text}" if text.lstrip().startswith("```") else marker + text.lstrip()
-
-
 def directive_title(name: str) -> str:
     return "See also" if name == "seealso" else re.sub("[-_]", " ", name).capitalize()
 

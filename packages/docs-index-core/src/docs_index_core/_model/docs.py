@@ -83,6 +83,16 @@ class Entry:
     inbound_links: int = 0
     """How many pages link to it."""
 
+    def texts(self) -> list[str]:
+        """Every text in it, for checking one that came from elsewhere."""
+        texts = [self.anchor, self.title, self.text, self.summary, self.context, self.fragment]
+        texts += [*self.signatures, *self.other_anchors, *self.index_terms]
+        for name in self.names:
+            texts += name.name, name.domain, name.role, name.anchor
+        for note in self.notes:
+            texts += note.kind, note.version, note.text, note.removal or "", *note.follows
+        return texts
+
 
 @dataclass(frozen=True, slots=True)
 class Page:

@@ -12,7 +12,7 @@ from docs_index_builder._markup.guides.document import Document, Mark
 from docs_index_builder._markup.guides.files import excerpt
 from docs_index_builder._markup.inline import html_lines
 from docs_index_builder._markup.knowledge import KNOWN, inverted
-from docs_index_builder._text import code, fenced, one_line
+from docs_index_builder._text import code, fenced, marked, one_line
 from docs_index_core import Name
 
 Read = Callable[[list[str]], list[str]]
@@ -80,7 +80,7 @@ class Directive:
                 blocks = self._read([self._argument, *self._body])
                 tags, tickets = options.get("tags", ""), options.get("tickets")
                 blocks = sections.led_by(f"[{tags}]", blocks) if tags else blocks
-                return [sections.marked("- ", [*blocks, f"Tickets: {tickets}"] if tickets else blocks)]
+                return [marked("- ", [*blocks, f"Tickets: {tickets}"] if tickets else blocks)]
             case name if name in KNOWN["version_directives"]:
                 return sections.version_note(name, [self._argument, *self._body], self._read)
             case _:

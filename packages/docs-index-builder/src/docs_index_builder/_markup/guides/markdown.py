@@ -21,7 +21,7 @@ from docs_index_builder._markup.guides.document import LINK, Document, link
 from docs_index_builder._markup.guides.files import excerpt
 from docs_index_builder._markup.guides.rst import role_text, rst_blocks
 from docs_index_builder._markup.inline import MARKUP, html_lines
-from docs_index_builder._text import clean, code
+from docs_index_builder._text import clean, code, marked
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n((?:.*\n){1,100}?)---[ \t]*\n")
 _TITLE = re.compile(r"""^title: *["']?([^"'\n]+)""", re.MULTILINE)
@@ -110,7 +110,7 @@ class _Reader:
                 items = (
                     (f"{item.info}. " if item.info else "- ", self._children(item)) for item in node.children
                 )
-                return ["\n".join(sections.marked(*item) for item in items)]
+                return ["\n".join(marked(*item) for item in items)]
             case "blockquote":
                 blocks = self._children(node)
                 return [each if "```" in each else textwrap.indent(each, "> ") for each in blocks]
