@@ -7,7 +7,6 @@ keywords. `old=new` gives a replacement: `.new` is the same owner's, and `a.b.` 
 """
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
@@ -51,6 +50,8 @@ def table_of(module: str) -> Table | None:
 
 @cache
 def advice_of(module: str) -> dict[str, str | bool]:
+    import tomllib  # Imported late: most checks find nothing.
+
     path = ADVICE / f"{module}.toml"
     written = tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
     written |= written.pop("unlisted", {})

@@ -19,6 +19,8 @@ def guessed_fix(packages: Packages, missing: Missing, owner: ApiObject | Instanc
     name, entry = missing.name, packages.public_name(missing.owner)
     if name == "__version__":
         return f'Use importlib.metadata.version("{missing.owner.package.name}").', ""
+    if isinstance(packages.member(owner, name, is_thorough=False), ApiObject):
+        return f"It is not a module: write `from {entry} import {name}`.", f"{entry}.{name}"
     namesakes = packages.namesakes(missing.owner, name) if missing.owner.kind == "module" else ()
     homes = sorted({packages.public_name(each) for each in namesakes if not each.deprecation})
     if public := sorted((each for each in homes if "._" not in each), key=len):

@@ -1,6 +1,7 @@
 """Findings about installed packages."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +24,10 @@ from .wording import MAX_SUGGESTIONS, complaint, did_you_mean, quoted
 
 DROP_ARGUMENT = "Drop the argument: no replacement is known."
 _UNKNOWN = "No replacement is known."
+_ONLY_ANNOUNCES = re.compile(
+    r"(?:\S+ ){1,4}(?:is|was|has been) deprecated(?: (?:in|since|as of)(?: \S+){1,2}?)?"
+    r"(?:,? and will be removed(?: in(?: \S+){1,3})?)?\.?"
+)
 _MAX_KEYWORDS = 8
 _MAX_CONTENTS = 3
 
@@ -74,7 +79,7 @@ class PackageJudge:
         if not isinstance(found := self._packages.find(name), Missing):
             return None
         removal = self._removals.of_member(found.owner, found.name)
-        return self.missing(found, found.owner, [name]) if removal.when or removal.fix else None
+        return self.availability(found, name)[1] if removal.when or removal.fix else None
 
     def missing(self, missing: Missing, owner: ApiObject | Instance, wanted: Sequence[str] = ()) -> Finding:
         """`wanted` are the dotted names that were asked for, which may go on past the missing one."""
@@ -132,6 +137,8 @@ class PackageJudge:
         message = f"{subject} is deprecated in {_release(found)}{since}."
         removal = self._removal_ahead(found, problem.argument) if problem.how == "passed" else Removal()
         fix = removal.fix_beside(quoted(deprecation.advice)) or plain_fix
+        if _ONLY_ANNOUNCES.fullmatch(fix):
+            fix = f"{fix.rstrip('.')}. {plain_fix}"
         return Finding(0, 0, symbol, "warning", message, fix, entry)
 
     def _removal_ahead(self, found: ApiObject, keyword: str | None) -> Removal:
