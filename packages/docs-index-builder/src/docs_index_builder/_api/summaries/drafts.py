@@ -24,7 +24,7 @@ _SETS_OTHERS = re.compile(rf"\.(?<![\s(\[,*]self\.){_AS_TARGET}")
 _DECLARES = re.compile(r"\n[ \t]++([\w.]+)\.\w++ ?: ")
 _BINDS_IN_HEADER = re.compile(r" (?:as|for) \(?(?:\w+, )*\w+\.[\w.]+(?:[:,)]| in )")
 _GLOBAL = re.compile(r"global \w+ *[,;#\n\\]")
-_TAKES_SELF = re.compile(r"[^(]*\(\s*self\b")
+_FIRST_PARAMETER = re.compile(r"[^(\[]*(?:\[(?s:.*?)\])?\((?:\s|#.*)*+(\w+)")
 
 
 class Drafts:
@@ -105,7 +105,7 @@ class Drafts:
         body = self.class_bodies[draft.line]
         names = {name: list(bindings) for name, bindings in body.names.items()}
         for method in body.functions:
-            if any(each.search(method.body) for each in (_SETS_ANY, _DECLARES, _BINDS_IN_HEADER)):
+            if _may_set_fields(method.body):
                 source, function, shift = self._parse(method)
                 for name, field in read_fields(source, function):
                     names.setdefault(name, []).append(field._replace(line=field.line + shift))
@@ -154,9 +154,16 @@ class _LazyNames:
         return iter(self._find())
 
 
+def _may_set_fields(code: str) -> bool:
+    if not (first := _FIRST_PARAMETER.match(code)):
+        return False
+    own = re.compile(rf"{first[1]} ?\.(?:{_AS_TARGET}|\w++ ?: )")
+    return bool(own.search(code) or _BINDS_IN_HEADER.search(code))
+
+
 def _may_set_attributes(code: str, *, is_method: bool) -> bool:
     """On anything but a method's own `self`."""
-    takes_self = bool(_TAKES_SELF.match(code))
+    takes_self = (first := _FIRST_PARAMETER.match(code)) is not None and first[1] == "self"
     if (takes_self and not is_method) or _BINDS_IN_HEADER.search(code):
         return True
     if takes_self and code.count("def ") == 1:
