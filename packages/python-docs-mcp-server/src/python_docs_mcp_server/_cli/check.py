@@ -77,7 +77,7 @@ def _previewer(
     session: Session, arguments: argparse.Namespace, paths: list[Path], *, has_stdin: bool
 ) -> ProjectChecker:
     # Imported late: a plain check should not pay for these.
-    from python_docs_mcp_server._check.edge.preview import Preview
+    from python_docs_mcp_server._check.edge.preview import Preview, PreviewChecker
     from python_docs_mcp_server._docsets.releases.naming import named_releases, read_releases
 
     named = [each for text in arguments.releases for each in named_releases(text)]
@@ -88,7 +88,7 @@ def _previewer(
     ]
     preview = Preview.of(session, arguments.target, projects, named, arguments.sweep)
     # Its reports take longer to make, and so are kept even for one file.
-    return preview.checker(session, arguments.target, is_batch=True)
+    return PreviewChecker(session, arguments.target, preview, is_batch=True)
 
 
 def _check(checker: FileChecker, paths: list[Path], *, has_stdin: bool) -> Iterator[FileReport]:

@@ -77,11 +77,11 @@ def _checker(
     if not packages or not packages.strip():
         return ProjectChecker(session, version, is_batch=is_batch)
     # Imported late: a plain check should not pay for these.
-    from python_docs_mcp_server._check.edge.preview import Preview
+    from python_docs_mcp_server._check.edge.preview import Preview, PreviewChecker
     from python_docs_mcp_server._docsets.releases.naming import named_releases
 
     preview = Preview.of(session, version, projects, named_releases(packages))
-    return preview.checker(session, version, is_batch=is_batch)
+    return PreviewChecker(session, version, preview, is_batch=is_batch)
 
 
 def _check_path(session: Session, name: str, version: str | None, packages: str | None) -> Reply:
@@ -154,7 +154,7 @@ def _reply(
     omitted = len(total.findings) - len(shown)
     note = joined(
         *total.notes,
-        None if checker.preview else _how_to_name_releases(checker.session, total),
+        None if checker.is_preview else _how_to_name_releases(checker.session, total),
         f"{omitted} repeated or lesser findings are left out." if omitted else None,
     )
     summary = joined(

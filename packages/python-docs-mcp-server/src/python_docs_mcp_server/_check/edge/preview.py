@@ -74,13 +74,6 @@ class Preview:
         """As in a pull request's job that has installed the new pins. Then a plain check is what tells."""
         return not any(each.changes for each in self.overlays.values())
 
-    def checker(self, session: Session, requested: str | None, *, is_batch: bool) -> ProjectChecker:
-        if not self.changes_nothing:
-            return PreviewChecker(session, requested, self, is_batch=is_batch)
-        plain = ProjectChecker(session, requested, is_batch=is_batch)
-        plain.preview = self
-        return plain
-
     def counts(self, findings: Iterable[Finding]) -> tuple[list[dict[str, object]], list[str]]:
         """A count for each package that changes, as data and as lines of text."""
         if self.changes_nothing:
@@ -112,9 +105,11 @@ class Preview:
 class PreviewChecker(ProjectChecker):
     """Checks code with a preview's releases, and leaves out what a plain check finds too."""
 
+    is_preview = True
+
     def __init__(self, session: Session, requested: str | None, preview: Preview, *, is_batch: bool) -> None:
         super().__init__(session, requested, is_batch=is_batch)
-        self.preview = self._preview = preview
+        self._preview, self.notes = preview, preview.notes
         self._plain = ProjectChecker(session, is_batch=is_batch)
         self._installed: dict[Path | None, Project] = {}
         """The project as it is, by the environment that takes the place of its own."""
@@ -124,12 +119,15 @@ class PreviewChecker(ProjectChecker):
     def recipe(self) -> Recipe:
         return partial(PreviewChecker, requested=self.requested, preview=self._preview)
 
+    def counts(self, findings: Iterable[Finding]) -> tuple[list[dict[str, object]], list[str]]:
+        return self._preview.counts(findings)
+
     def check(
         self, project: Project, source: str, targets: Targets, kind: Kind, path: Path | None = None
     ) -> Report:
         changed = self._changed(project)
         after = super().check(changed, source, targets, kind, path)
-        if not after.findings:
+        if not after.findings or self._preview.changes_nothing:
             return after
         # Moving to the requested Python is part of the change.
         own_targets = self._plain.targets(project).targets if self.requested else targets
@@ -149,7 +147,8 @@ class PreviewChecker(ProjectChecker):
         return replace(report, findings=findings), availability
 
     def _changed(self, project: Project) -> Project:
-        if not (overlay := self._preview.overlays.get((project.root, project.environment))):
+        overlay = self._preview.overlays.get((project.root, project.environment))
+        if not overlay or self._preview.changes_nothing:
             return project
         self._installed[Path(overlay.environment)] = project
         return overlay.over(project)

@@ -1,7 +1,7 @@
 """Checks some code as a part of its project."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from docs_index_core.api import Upgrade
 from docs_index_core.disk_cache import files_stamp
 from docs_index_core.history import History
 from docs_index_core.syntax import unwrap
-from python_docs_mcp_server._check import Checker, ListedName, Report, Targets
+from python_docs_mcp_server._check import Checker, Finding, ListedName, Report, Targets
 from python_docs_mcp_server._known_packages import known_packages
 from python_docs_mcp_server._project import Project, parse_release
 from python_docs_mcp_server._session import Session
@@ -26,8 +26,6 @@ from .targets import TargetChoice, default_targets, requested_targets
 if TYPE_CHECKING:
     from docs_index_builder import InstalledPackages
 
-    from .preview import Preview
-
 Recipe = Callable[..., "ProjectChecker"]
 """Makes a checker from a session and `is_batch`. It can be sent to another process."""
 
@@ -35,8 +33,9 @@ Recipe = Callable[..., "ProjectChecker"]
 class ProjectChecker:
     """Serves one call or one command. Projects that share an environment share what has been looked up."""
 
-    preview: "Preview | None" = None
-    """The releases that were asked for, even if they are the installed ones."""
+    is_preview = False
+    notes: tuple[str, ...] = ()
+    """What a result must say about the packages that were checked against."""
 
     def __init__(self, session: Session, requested: str | None = None, *, is_batch: bool = False) -> None:
         """Raises UserError if `requested` names no versions that code can be checked for.
@@ -65,6 +64,10 @@ class ProjectChecker:
         """Keeps what the packages' reader has answered so far."""
         for answers in self._unsaved:
             answers.save()
+
+    def counts(self, findings: Iterable[Finding]) -> tuple[list[dict[str, object]], list[str]]:
+        """A count for each package that changes, as data and as lines of text."""
+        return [], []
 
     def project_of(self, project: Project, source: str, kind: Kind) -> Project:
         """`project`, or what a script's header puts in its place."""

@@ -14,15 +14,15 @@ _MAX_NAMED_TESTS = 5
 
 class Total:
     def __init__(self, checker: ProjectChecker, reports: Collection[FileReport]) -> None:
-        known_versions, preview = checker.history.versions, checker.preview
+        known_versions = checker.history.versions
         choices = dict.fromkeys(report.choice for report in reports if report.choice)
         self.files = len(reports)
         self.findings = [each for report in reports for each in report.findings]
         self.tally = tally(self.findings)
-        self.counts, self.count_lines = preview.counts(self.findings) if preview else ([], [])
+        self.counts, self.count_lines = checker.counts(self.findings)
         self.checked_for = " and ".join(dict.fromkeys(span(each.targets, known_versions) for each in choices))
         self.notes = list(dict.fromkeys(note for each in choices for note in each.notes))
-        self.notes += preview.notes if preview else ()
+        self.notes += checker.notes
         self.min_version = max(
             filter(None, (each.min_version for each in reports)), key=Version, default=None
         )
