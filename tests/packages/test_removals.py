@@ -29,20 +29,10 @@ def split(key):
     return name, keyword
 
 
-def find(packages, name):
-    """It does not read a whole package to be sure that a name is missing."""
-    first, *rest = name.split(".")
-    found = packages.module(first)
-    for part in rest:
-        if isinstance(found, ApiObject):
-            found = packages.member(packages.value(found) or found, part, is_thorough=False)
-    return found
-
-
 def is_absent(packages, name):
     if name.partition(".")[0] in sys.stdlib_module_names:
         return python_history().never_existed(name)
-    found = find(packages, name)
+    found = packages.find(name, is_thorough=False)
     if not isinstance(found, Missing) or found.completeness != "complete" or found.foreign_bases:
         return False
     return packages.find(name).completeness == "complete"
@@ -54,7 +44,7 @@ def is_wrong(packages, key, replacement):
     if "*" in name and (replacement[0] == "." or "*" in replacement or replacement.endswith("=")):
         return False
     if replacement.endswith("="):
-        callee = find(packages, name)
+        callee = packages.find(name, is_thorough=False)
         call = packages.call(callee) if isinstance(callee, ApiObject) else None
         taken = [each for signature in call.signatures for each in signature.parameters] if call else []
         return bool(taken) and not any(
@@ -74,7 +64,7 @@ def is_in_table(packages, module, key):
         return True
     if "*" in key:
         return any(fnmatchcase(each, key) for each in rows)
-    subject = find(packages, name if keyword else name.rpartition(".")[0])
+    subject = packages.find(name if keyword else name.rpartition(".")[0], is_thorough=False)
     if not isinstance(subject, ApiObject):
         return False
     removals = Removals(packages)
