@@ -21,6 +21,7 @@ from .analysis import (
     position_of,
 )
 from .analysis.records.uses import PackageProblem, Use
+from .analysis.records.versions import is_as_installed
 from .findings import Finding, Report, Targets
 from .names import ListedName, judge_names
 from .rules import Match, Rules
@@ -146,7 +147,7 @@ class Checker:
             finding = None
             if not isinstance(use.problem, PackageProblem):
                 finding = judge.use(use, use.problem)
-            elif package_judge and judge.is_reached(use.reachable) and use.is_as_installed:
+            elif package_judge and judge.is_reached(use.reachable) and is_as_installed(use.reachable):
                 finding = package_judge.use(use.problem)
             if finding and finding.severity == "error":
                 if provided.covers(use):

@@ -19,7 +19,7 @@ from .records.project import ProjectFile
 from .records.stdlib import Stdlib
 from .records.uses import Failure, PackageProblem, SyntaxUse, Use, position_of
 from .records.values import UNKNOWN_VARIABLE, Value, Variable
-from .records.versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet
+from .records.versions import ALL_VERSIONS, ASSUMPTIONS, NO_VERSIONS, VersionSet, is_as_installed
 from .scopes import Branch, Scope, attribute_assignments, sets_any_attribute, volatile_names
 
 _PYTHON2_TEST = re.compile(r"\bPY[23]K?\b|version_info(\[0\]|\.major)")
@@ -205,7 +205,7 @@ class Flow:
 
     def record_in_package(self, use: Use, failure: Failure) -> None:
         """A package has one release, so a use fails on every Python or on none."""
-        if not use.is_as_installed:
+        if not is_as_installed(self.reachable):
             return
         is_warning = failure == "Warning"
         if not is_warning and (block := self.block_expecting(failure)):

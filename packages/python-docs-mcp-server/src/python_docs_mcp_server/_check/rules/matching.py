@@ -31,11 +31,13 @@ class Match:
     min_version: str | None
     """If the code surely fails on the oldest versions: the first on which it does not."""
     rule: Rule
+    watched: ast.AST
 
     @property
-    def lines(self) -> range:
+    def lines(self) -> set[int]:
         """Those on which it may explain another finding."""
-        return _lines_of(self.node) if isinstance(self.node, ast.expr | ast.alias) else range(0)
+        nodes = (self.node, self.watched) if self.rule.points_at_match else (self.node,)
+        return {line for each in nodes if isinstance(each, ast.expr | ast.alias) for line in _lines_of(each)}
 
     def explains(self, name: str, severity: Severity) -> bool:
         """Whether it says more about a use of a name on its lines. A special method is its class's."""
@@ -173,7 +175,7 @@ class Rules:
             finding = replace(finding, slug=place.slug, anchor=place.anchor, docs_version=place.version)
         is_too_new = finding.severity == "error" and not rule.package and includes(rule.fails, self._known[0])
         working = (each for each in self._known if is_too_new and not includes(rule.fails, each))
-        return Match(finding, node, next(working, None), rule)
+        return Match(finding, node, next(working, None), rule, event.node)
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from docs_index_core.syntax import Feature, RetiredFeature
 
 from .arguments import Mismatch
 from .stdlib import Availability
-from .versions import ASSUMPTIONS, NO_VERSIONS, VersionSet
+from .versions import NO_VERSIONS, VersionSet
 
 Failure = Literal[
     "ModuleNotFoundError", "ImportError", "AttributeError", "NameError", "TypeError", "LookupError", "Warning"
@@ -91,11 +91,6 @@ class Use:
     excuse: str = ""
     """Why a failure here is worth only a warning."""
     suppliers: Suppliers = Suppliers.PATCH
-
-    @property
-    def is_as_installed(self) -> bool:
-        """False in code that may be meant for other platforms, or other versions of the packages."""
-        return (self.reachable & ASSUMPTIONS) == ASSUMPTIONS
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,3 +23,8 @@ NO_VERSIONS: VersionSet = 0
 def version_bit(place: int) -> VersionSet:
     """The bit of the known version at `place`, counted from the oldest."""
     return SOME_VERSION << (place + 1)
+
+
+def is_as_installed(reachable: VersionSet) -> bool:
+    """False in code that may be meant for other platforms, or other versions of the packages."""
+    return reachable & ASSUMPTIONS == ASSUMPTIONS

@@ -11,6 +11,7 @@ from ..flow import Flow
 from ..records.arguments import Mismatch, bind_arguments, is_unpacking
 from ..records.uses import DeprecatedInPackage, RefusedByPackage, Suppliers
 from ..records.values import PackageValue
+from ..records.versions import is_as_installed
 from . import proof
 
 
@@ -46,7 +47,7 @@ class PackageArguments:
 
     def _is_surely_refused(self, node: ast.Call, function: PackageValue) -> bool:
         # `yaml.load(file)` is right if `yaml` is not the module, but some object of that name.
-        if function.is_guessed or not self._flow.reachable:
+        if function.is_guessed or not is_as_installed(self._flow.reachable):
             return False
         call = self._packages.call(function.definition, function.receiver, is_thorough=True)
         return bool(call and call.is_certain and _bind_to_first_fitting(call.signatures, node)[1])

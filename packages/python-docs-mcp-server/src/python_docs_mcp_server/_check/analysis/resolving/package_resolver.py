@@ -16,7 +16,7 @@ from ..records.uses import (
     MissingFromPackage,
 )
 from ..records.values import MAX_NAME, PackageValue, StdlibValue, UserValue, Value
-from ..records.versions import NO_VERSIONS
+from ..records.versions import NO_VERSIONS, is_as_installed
 from . import proof
 from .overloads import chosen_result
 from .package_arguments import PackageArguments
@@ -150,7 +150,10 @@ class PackageResolver:
         is_called: bool = False,
         excuse: str = "",
     ) -> None:
-        if not (self._flow.reachable and proof.is_worth_reporting(owner, missing, is_called=is_called)):
+        if not (
+            is_as_installed(self._flow.reachable)
+            and proof.is_worth_reporting(owner, missing, is_called=is_called)
+        ):
             return
         # Being sure can take reading the whole package, so it is left until something is to be reported.
         again = (
