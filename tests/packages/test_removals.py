@@ -9,7 +9,7 @@ import pytest
 
 from docs_index_builder import python_history
 from docs_index_core.api import ApiObject, Missing
-from python_docs_mcp_server._check import Removals
+from python_docs_mcp_server._check import Checker, Removals
 from python_docs_mcp_server._check.removals.files import ADVICE, TABLES, advice_of, expanded, table_of
 
 WITH_TABLE = sorted(path.stem for path in TABLES.glob("*.tsv"))
@@ -117,3 +117,18 @@ def test_what_a_table_names_as_a_replacement_exists(module, current_packages):
     assert [
         key for key, row in rows if row.replacement and is_wrong(current_packages, key, row.replacement)
     ] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "fix"),
+    [
+        ("from jinja2 import Markup\nMarkup('')", "markupsafe.Markup"),
+        ("from scipy.integrate import simps\nsimps([1])", "simpson"),
+        ("from numpy import trapz\ntrapz([1])", "trapezoid"),
+    ],
+)
+def test_a_failing_import_is_reported_once_with_its_fix(code, fix, current_packages):
+    (finding,) = Checker(python_history(), current_packages).check(code, ("3.13",)).findings
+    assert (finding.line, finding.severity) == (1, "error")
+    assert fix in finding.replacement
+    assert "AttributeError" not in finding.message

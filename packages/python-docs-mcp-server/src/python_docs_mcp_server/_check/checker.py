@@ -24,6 +24,7 @@ from .analysis.records.uses import PackageProblem, Use
 from .analysis.records.versions import is_as_installed
 from .findings import Finding, Report, Targets
 from .names import ListedName, judge_names
+from .removals import with_proof
 from .rules import Match, Rules
 from .upgrades import UpgradeJudge
 from .verdicts import PackageJudge, Provided, PythonJudge, rejected, softened, syntax_findings
@@ -53,6 +54,7 @@ class Checker:
         """
         self._upgrade = upgrade
         packages = upgrade.after if upgrade else packages
+        packages = packages and with_proof(packages)
         stdlib = Stdlib(history)
         self._rules = Rules(history, packages, upgrade.before if upgrade else None)
         watchlist = Watchlist(self._rules.watched, stdlib, packages)
@@ -140,7 +142,7 @@ class Checker:
         self, seen: Observations, judge: PythonJudge, provided: Provided, accepted_lines: set[int]
     ) -> Iterator[tuple[Use, Finding]]:
         packages = self._libraries.packages
-        package_judge = PackageJudge(packages) if packages else None
+        package_judge = PackageJudge(packages, seen.tree) if packages else None
         for use in sorted(seen.uses, key=lambda use: use.position):
             if not seen.provided.isdisjoint(use.unless):
                 continue
@@ -148,7 +150,7 @@ class Checker:
             if not isinstance(use.problem, PackageProblem):
                 finding = judge.use(use, use.problem)
             elif package_judge and judge.is_reached(use.reachable) and is_as_installed(use.reachable):
-                finding = package_judge.use(use.problem)
+                finding = package_judge.use(use.problem, use.position)
             if finding and finding.severity == "error":
                 if provided.covers(use):
                     continue

@@ -72,11 +72,14 @@ class Rules:
         code = Code(seen, text)
         matched: set[tuple[Rule, ast.AST | int]] = set()
         last_found: dict[Rule, Sequence[ast.AST]] = {}
+        failed_imports: set[Rule] = set()
         for event in _with_uses_of_imports(code, seen.events):
             code.event = event
             for rule, found, is_sure in self._evaluate(code, targets):
                 # Each class of a file may lead to the same search of the whole file.
                 if last_found.get(rule) is found or is_patched(code):
+                    continue
+                if rule in failed_imports and isinstance(event.node, ast.Name):
                     continue
                 last_found[rule] = found
                 for node in found if rule.points_at_match else _places_of(event, found):
@@ -92,6 +95,8 @@ class Rules:
                     is_certain = is_sure and not is_doubtful
                     if match := self._match(rule, guarded, node, targets, is_certain):
                         matched.add((rule, place))
+                        if rule.package and isinstance(node, ast.alias) and match.finding.severity == "error":
+                            failed_imports.add(rule)
                         yield match
 
     def _evaluate(self, code: Code, targets: Targets) -> Iterator[tuple[Rule, Sequence[ast.AST], bool]]:

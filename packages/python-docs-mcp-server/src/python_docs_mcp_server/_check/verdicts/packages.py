@@ -41,7 +41,7 @@ class PackageJudge:
         self._removals = Removals(packages)
         self._suggestions_left = MAX_SUGGESTIONS
 
-    def use(self, problem: PackageProblem, position: Position = (0, 0)) -> Finding:
+    def use(self, problem: PackageProblem, position: Position) -> Finding:
         match problem:
             case MissingFromPackage():
                 wanted = [
