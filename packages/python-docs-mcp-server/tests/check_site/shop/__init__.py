@@ -57,6 +57,13 @@ def join(carts: list[Cart], owner: str) -> Cart: ...
 def join(carts, owner=None): ...
 
 
+@overload
+def tally(prices: ArrayLike) -> Cart: ...  # noqa: F821
+@overload
+def tally(prices: ArrayLike, owner: str) -> Cart: ...  # noqa: F821
+def tally(prices, owner=None): ...
+
+
 def __getattr__(name):
     if name == "Basket":
         raise AttributeError("Basket was removed in 2.0. Use Cart.")

@@ -24,9 +24,13 @@ def skeleton(text: str) -> str:
 
     One that is cut short, since it has a line in brackets that is indented too little, leaves a closing
     bracket behind. So a skeleton that parses is right.
-    One with `:=` stays whole, as its defaults may bind a name.
     """
     return "".join(
-        before + start + (rest if not start or ":=" in rest else "():(" + "\n" * rest.count("\n") + ")")
+        before + start + (rest if not start or _stays_whole(rest) else "():(" + "\n" * rest.count("\n") + ")")
         for before, start, _, rest in _UP_TO_FUNCTION.findall(f"\n{text}")
     )[1:]
+
+
+def _stays_whole(function: str) -> bool:
+    """Its defaults may bind a name with `:=`. An open bracket may mean that the file is damaged."""
+    return ":=" in function or function.count("(") > function.count(")")

@@ -204,25 +204,22 @@ class PackageResolver:
         result = self.result(node, function) if is_needed else None
         if isinstance(result, PackageValue | StdlibValue) and callee.kind != "class" and _chooses_class(node):
             return replace(result, is_guessed=True) if isinstance(result, PackageValue) else None
-        if isinstance(result, PackageValue) and self._may_keep_class(node, callee, result):
-            return replace(result, is_declared=True)
-        return result
+        return self._as_given(node, callee, result) if isinstance(result, PackageValue) else result
 
-    def _may_keep_class(self, node: ast.Call, callee: ApiObject, result: PackageValue) -> bool:
-        """`pd.concat(frames)` and `np.dot(a, b)` give whatever kind of table or array they are given."""
-        if (
-            callee.kind != "function"
-            or not node.args
-            or isinstance(self._flow.seen.values.get(node.args[0]), PackageValue)
-        ):
-            return False
-        kinds = (result.definition.name.rpartition(".")[2], "Array")
-        firsts = (
-            each
-            for signature, _ in self.packages.overloads(callee, None)
-            for each in signature.parameters[:1]
-        )
-        return any(kind in each.annotation for each in firsts for kind in kinds)
+    def _as_given(self, node: ast.Call, callee: ApiObject, result: PackageValue) -> PackageValue:
+        """`pd.concat(frames)` and `np.cumsum(a)` give whatever kind of table or array they are given."""
+        if callee.kind != "function" or not node.args:
+            return result
+        given = self._flow.seen.values.get(node.args[0])
+        if isinstance(given, PackageValue) and given.definition.package == result.definition.package:
+            return replace(result, is_guessed=result.is_guessed or given.is_guessed)
+        overloads = self.packages.overloads(callee, None)
+        firsts = " ".join(each.annotation for signature, _ in overloads for each in signature.parameters[:1])
+        # Another library's array, such as a `Series`, has members of its own; a table's subclass seldom does.
+        if "Array" in firsts and not isinstance(given, StdlibValue):
+            return replace(result, is_guessed=True)
+        is_kept = "Array" in firsts or result.definition.name.rpartition(".")[2] in firsts
+        return replace(result, is_declared=True) if is_kept else result
 
     def warn_of_call(self, node: ast.AST, function: PackageValue) -> None:
         """For a call, and for a use as a decorator or a base class."""

@@ -24,7 +24,7 @@ _CLASS_TESTS = ("isinstance", "type", "assertIsInstance")
 _KEEP_ITEMS = ("frozenset", "iter", "list", "reversed", "set", "sorted", "tuple")
 _VERSION_QUERY = "importlib.metadata.version"
 _SPECIAL = frozenset({
-    *_CLASS_TESTS, "getattr", "hasattr", "setattr", "hash", "super", "version",
+    *_CLASS_TESTS, "getattr", "hasattr", "setattr", "hash", "super", "version", "partial",
     "find_spec", "importorskip", "dir", "vars", "signature", "getfullargspec",
 })  # fmt: skip
 
@@ -113,6 +113,11 @@ class Calls:
                 own = classes and flow.scope.find("self") and flow.seen.values.get(classes[-1])
                 if isinstance(own, UserValue):
                     return UserValue(own.of, is_instance=True, is_exact=False, is_super=True)
+            case "partial", [PackageValue() as given, *_], [callee, *_] if not is_instance(given):
+                if isinstance(function, StdlibValue) and node.keywords:
+                    # Its caller may pass anything more.
+                    rest = ast.copy_location(ast.Starred(callee), callee)
+                    resolver.call(ast.copy_location(ast.Call(callee, [rest], node.keywords), node), given)
             case "find_spec", _, [ast.Constant(str(module))]:
                 return resolver.has_module(module)
             case "importorskip", _, [ast.Constant(str(module)), *_] if found := flow.stdlib.lookup(module):
