@@ -151,3 +151,8 @@ def test_a_member_counts_only_in_a_file_with_the_rule_s_words():
 
 def test_a_deprecation_that_the_table_knows_too_is_reported_once(check):
     assert severities(check("import pathlib\npathlib.PurePosixPath('/a').as_uri()", "3.14")) == ["warning"]
+
+
+def test_only_what_a_constructor_gives_to_self_is_its_attribute(check):
+    assert check(READER + "Reader('rU')", "3.13").findings
+    assert not check(READER.replace("self.mode =", "other.mode =") + "Reader('rU')", "3.13").findings

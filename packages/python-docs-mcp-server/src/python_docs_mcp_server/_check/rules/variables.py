@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from docs_index_core.syntax import UNKNOWN, Function, parameters
@@ -55,15 +56,19 @@ def scope_of(code: Code, node: ast.AST) -> ast.AST:
 
 def _assigned_by_constructor(code: Code, node: ast.AST, name: str) -> list[tuple[ast.expr, ast.AST]]:
     classes = [each for each in code.definitions_around(node) if isinstance(each, ast.ClassDef)][:1]
-    constructors = (each for class_ in classes for each in class_.body if identifier(each) == "__init__")
-    return [
-        (statement.value, constructor)
-        for constructor in constructors
-        for statement in getattr(constructor, "body", ())
-        if isinstance(statement, ast.Assign)
-        and isinstance(statement.targets[0], ast.Attribute)
-        and identifier(statement) == name
-    ]
+    return _attributes_of(classes[0]).get(name, []) if classes else []
+
+
+@lru_cache(maxsize=4)  # Each method of a class asks in turn.
+def _attributes_of(class_: ast.ClassDef) -> dict[str, list[tuple[ast.expr, ast.AST]]]:
+    """What its constructor assigns to each attribute of `self`."""
+    assigned: dict[str, list[tuple[ast.expr, ast.AST]]] = {}
+    for constructor in (each for each in class_.body if identifier(each) == "__init__"):
+        for statement in getattr(constructor, "body", ()):
+            match statement:
+                case ast.Assign([ast.Attribute(ast.Name("self"), name), *_], value):
+                    assigned.setdefault(name, []).append((value, constructor))
+    return assigned
 
 
 def _held_under(code: Code, table: ast.expr, key: ast.expr) -> list[ast.expr]:
