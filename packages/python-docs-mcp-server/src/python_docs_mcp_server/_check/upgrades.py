@@ -19,7 +19,7 @@ from .findings import Finding
 from .removals import Removals
 from .rules import load_rules
 from .verdicts import PackageJudge, Provided
-from .verdicts.packages import DROP_ARGUMENT
+from .verdicts.packages import DROP_ARGUMENT, named_release
 from .verdicts.wording import quoted
 
 _DOTTED_NAME = re.compile(r"[A-Za-z]\w{0,80}(?:\.[A-Za-z_]\w{0,80}){1,10}")
@@ -60,9 +60,9 @@ class UpgradeJudge:
         self, known: Sequence[Finding], place: Callable[[int, int], tuple[int, int]], accepted: Container[int]
     ) -> list[Finding]:
         """Those that the new releases alone do not give. A rule that knows the same change says it better."""
-        said: defaultdict[int, list[str]] = defaultdict(list)
+        said: defaultdict[int, set[str]] = defaultdict(set)
         for each in known:
-            said[each.line] += re.findall(r"\w+", f"{each.symbol} {each.advice}")
+            said[each.line].update(re.findall(r"\w+", f"{each.symbol} {each.advice}"))
         found = (
             each.at(*place(*position)) for position, each in self._findings() if position[0] not in accepted
         )
@@ -103,7 +103,7 @@ class UpgradeJudge:
         ):
             return None
         owner = self._upgrade.after.public_name(missing.owner)
-        message = f"If this is a {owner}, it has no {name} in {_release(missing.owner)}."
+        message = f"If this is a {owner}, it has no {name} in {named_release(missing.owner)}."
         finding = Finding(0, 0, f"{owner}.{name}", "warning", message, slug=owner)
         return self._advised_member(finding, missing)
 
@@ -117,7 +117,9 @@ class UpgradeJudge:
             and missing.is_removed
             and isinstance(self._upgrade.before.find(name), ApiObject)
         ):
-            finding = Finding(0, 0, name, "warning", f"{name} does not exist in {_release(missing.owner)}.")
+            finding = Finding(
+                0, 0, name, "warning", f"{name} does not exist in {named_release(missing.owner)}."
+            )
             yield position_of(node), self._advised_member(finding, missing)
 
     def _advised_member(self, finding: Finding, missing: Missing) -> Finding:
@@ -168,7 +170,9 @@ class UpgradeJudge:
             now = value.definition
             if now.kind == "method" and (was := self._upgrade.counterpart(now)) and was.kind == "property":
                 name = self._upgrade.after.public_name(now)
-                message = f"{name} is a method in {_release(now)}, and a property in {was.package.version}."
+                message = (
+                    f"{name} is a method in {named_release(now)}, and a property in {was.package.version}."
+                )
                 yield (
                     position_of(node),
                     Finding(0, 0, name, "warning", message, f"Write {node.attr}().", name),
@@ -177,7 +181,13 @@ class UpgradeJudge:
     def _finding(self, callee: ApiObject, parameter: str, what: str, remedy: str | None) -> Finding:
         name = self._upgrade.after.public_name(callee)
         return Finding(
-            0, 0, f"{name}({parameter}=)", "warning", f"{name}() {what} in {_release(callee)}.", remedy, name
+            0,
+            0,
+            f"{name}({parameter}=)",
+            "warning",
+            f"{name}() {what} in {named_release(callee)}.",
+            remedy,
+            name,
         )
 
     def _with_advice(self, finding: Finding, subject: ApiObject, name: str, *, is_parameter: bool) -> Finding:
@@ -208,7 +218,3 @@ def _has_rule(callee: ApiObject, parameter: str) -> bool:
         for rule in load_rules()
         if rule.package == callee.name.partition(".")[0]
     )
-
-
-def _release(found: ApiObject) -> str:
-    return f"{found.package.name} {found.package.version}"

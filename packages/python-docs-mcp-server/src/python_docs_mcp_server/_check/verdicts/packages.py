@@ -65,14 +65,14 @@ class PackageJudge:
         """Of a name on its own, in a few words, and the finding that a use of it would get."""
         if isinstance(found, ApiObject):
             problem = found.deprecation and DeprecatedInPackage(found, found.deprecation)
-            where = f"in {_release(found)}"
+            where = f"in {named_release(found)}"
             return (f"{where}; deprecated", self._deprecated(problem)) if problem else (where, None)
         # A method is what a class's own name is asked about, so data from `__getattr__` does not count.
         owner = Instance(found.owner, is_exact=True) if found.owner.kind == "class" else found.owner
         again = with_proof(self._packages).member(owner, found.name)
         if isinstance(again, Missing) and again.completeness != "open" and not again.foreign_bases:
-            return f"not in {_release(found.owner)}", self.missing(again, owner, [name])
-        return f"not found in the source of {_release(found.owner)}", None
+            return f"not in {named_release(found.owner)}", self.missing(again, owner, [name])
+        return f"not found in the source of {named_release(found.owner)}", None
 
     def removed(self, name: str) -> Finding | None:
         """The finding for a dotted name, if the package is known to have removed it."""
@@ -95,7 +95,7 @@ class PackageJudge:
             self._suggestions_left -= 1
             fix, better_entry = guessed_fix(self._packages, missing, owner) or (_UNKNOWN, "")
         when = "" if removal.release and f" {removal.release}" in fix else removal.when
-        message = f"{name} does not exist in {_release(missing.owner)}. {when}".strip()
+        message = f"{name} does not exist in {named_release(missing.owner)}. {when}".strip()
         return Finding(0, 0, name, "error", message, fix or None, better_entry or removal.entry or entry)
 
     def _fix_of_contents(self, module: Missing, names: Sequence[str], rest: str) -> str:
@@ -107,7 +107,7 @@ class PackageJudge:
     def refused(self, problem: RefusedByPackage) -> Finding:
         name, mismatch = self._packages.public_name(problem.callee), problem.mismatch
         what, fix = complaint(mismatch)
-        message = f"{name}() {what} in {_release(problem.callee)}."
+        message = f"{name}() {what} in {named_release(problem.callee)}."
         parameters = problem.signature.parameters
         if mismatch.kind != "unknown keyword":
             takes = quoted(f"Call it as ({', '.join(each.name for each in parameters)}).")
@@ -134,7 +134,7 @@ class PackageJudge:
             "by position": (f"Passing {problem.argument} to {entry}() by position", "Pass it as a keyword."),
             "omitted": (f"Calling {entry}() without {problem.argument}=", "Pass it."),
         }.get(problem.how, (symbol, _UNKNOWN))
-        message = f"{subject} is deprecated in {_release(found)}{since}."
+        message = f"{subject} is deprecated in {named_release(found)}{since}."
         removal = self._removal_ahead(found, problem.argument) if problem.how == "passed" else Removal()
         fix = removal.fix_beside(quoted(deprecation.advice)) or plain_fix
         if _ONLY_ANNOUNCES.fullmatch(fix):
@@ -161,5 +161,5 @@ def _wanted_by(node: ast.AST, missing: Missing) -> list[str]:
     return []
 
 
-def _release(found: ApiObject) -> str:
+def named_release(found: ApiObject) -> str:
     return f"{found.package.name} {found.package.version}"
