@@ -34,12 +34,13 @@ class Table:
     def rows(self): ...
 """,
     "money.py": "def convert(price): ...\ndef rebate(price): ...\n",
+    "v1.py": "class PriceError(Exception): ...\nclass Ledger: ...\n",
     "lazy.py": "def __getattr__(name):\n    return __import__('elsewhere').load(name)\n",
 }
 TABLE = """# A comment.
 store 1.0.3 1.1.2 2.0.1 2.4.0
 store\t1.1.2\tsum_up=.total convert=store.money. round=._round discount legacy till=.checkout
-store\t2.0.1\tvoucher
+store\t2.0.1\tvoucher PriceError=store.v1. Ledger=store.v1.
 store\t2.4.0\tcoupon tally=.total
 store.Basket\t2.0.1\titeritems=.items _recount
 store.Basket.add()\t2.0.1\tamount=count note
@@ -55,6 +56,8 @@ ADVICE = """
 "store.{discount,voucher}" = false
 "store.Cart.add(note=)" = false
 "store.money.*_price" = "Use store.money.convert() in place of {name}()."
+"store.*Error" = "Raise ValueError."
+"store.*(amount=)" = "count="
 [unlisted]
 "store.carts.Cart.size" = "Use len(cart.items())."
 """
@@ -114,6 +117,9 @@ def said(packages, code):
         ("store.__version__", 'Use importlib.metadata.version("store").'),
         ("store.total([], with_taxes=True)", "Did you mean with_tax?"),
         ("store.total([], colour=1)", "Drop the argument, unless it is one of items, with_tax."),
+        ("store.total([], amount=1)", "Drop the argument, unless it is one of items, with_tax."),
+        ("store.PriceError", "It went in 2.0. Raise ValueError."),
+        ("store.Ledger", "It went in 2.0. Use store.v1.Ledger."),
         ("store.total()", "Call it as (items, with_tax)."),
     ],
 )
@@ -184,3 +190,39 @@ def test_code_its_error_and_its_name_get_one_answer(installed, code, name, error
         explained = explain_package_error(read_error(error), packages, lambda bare: [f"store.{bare}"])
         assert explained["store"].advice == advice
         assert not name or PackageJudge(packages).removed(name).advice == advice
+
+
+def test_a_removal_explains_an_error_though_a_better_known_class_has_the_name(installed, tmp_path):
+    site = tmp_path / "environment/lib/python3.13/site-packages"
+    (info := site / "mall-1.0.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: mall\nVersion: 1.0\n")
+    (info / "RECORD").write_text("mall.py,,\n")
+    (site / "mall.py").write_text("class Cart:\n def iteritems(self): ...\n def wheels(self): ...\n")
+    with installed() as packages:
+        for name, blamed in (("iteritems", ["store"]), ("wheels", [])):
+            error = read_error(f"'Cart' object has no attribute '{name}'")
+            assert (
+                list(explain_package_error(error, packages, lambda _: ["mall.Cart", "store.Cart"])) == blamed
+            )
+
+
+@pytest.mark.parametrize(
+    ("message", "is_read"),
+    [
+        ("cannot import name 'convert' from 'store' (/project/store.py)", False),
+        ("cannot import name 'convert' from 'store' (C:\\project\\store.py)", False),
+        ("module 'store' has no attribute 'total' (consider renaming '/project/store.py' if it has", False),
+        ("cannot import name 'convert' from 'store' (/project/.venv/lib/site-packages/store.py)", True),
+        ("cannot import name 'convert' from 'store' (/checkout/store/__init__.py)", True),
+        ("cannot import name 'gcd' from 'fractions' (/usr/lib/python3.13/fractions.py)", True),
+    ],
+)
+def test_no_library_is_blamed_for_the_users_module_of_the_same_name(message, is_read):
+    assert bool(read_error(f"ImportError: {message}")) == is_read
+
+
+def test_a_short_name_parses_only_the_lines_that_lose_it():
+    table = files.Table(TABLE + "store\tno such release\tall_notes\n")
+    assert list(table.rows("a")) == []
+    assert [key for key, _ in table.rows("note")] == ["store.Basket.add(note=)"]
+    assert [key for key, _ in table.rows("row_count")] == ["store.Table.row_count"]

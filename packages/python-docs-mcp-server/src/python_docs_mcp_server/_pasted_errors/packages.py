@@ -23,14 +23,14 @@ def explain_package_error(
     verdicts: dict[str, Finding | None] = {}
     for subject, finding in _verdicts(error, packages, full_names):
         verdicts.setdefault(subject.name.partition(".")[0], finding)
-    # If the best-known class of that name is sound, the error is likelier from the user's own than another.
-    is_sound = next(iter(verdicts.values()), None) is None
-    findings = {package: each for package, each in verdicts.items() if each and not is_sound}
+    findings = {package: each for package, each in verdicts.items() if each}
     # A class that once had the name is the likelier one.
     removed = {
         package: each for package, each in findings.items() if PackageJudge(packages).removed(each.symbol)
     }
-    return removed or findings
+    # If the best-known class of that name is sound, the error is likelier from the user's own than another.
+    is_sound = next(iter(verdicts.values()), None) is None
+    return removed if removed or is_sound else findings
 
 
 def _verdicts(

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from docs_index_builder import missing_name_messages
 
+from .tracebacks import blames_own_module
+
 _READS_LIKE_AN_ERROR = re.compile(
     r"error|exception|\b(can't|cannot|not?|must|only|invalid|illegal|bad\w*|un\w+ed|unknown|forbidden|takes"
     r"|expect\w*|require[sd])\b",
@@ -61,8 +63,8 @@ class PastedError(NamedTuple):
 
 
 def read_error(text: str) -> PastedError | None:
-    """None if the text is surely no error."""
-    if not _READS_LIKE_AN_ERROR.search(text):
+    """None if the text is surely no error, or one that no library or release is to blame for."""
+    if not _READS_LIKE_AN_ERROR.search(text) or blames_own_module(text):
         return None
     missing = [
         MissingName(parts.get("owner", ""), parts["name"], "instance" in parts, "module" in parts)

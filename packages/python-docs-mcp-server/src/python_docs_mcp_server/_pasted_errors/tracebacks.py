@@ -11,6 +11,14 @@ _FRAME = re.compile(
 # The standard library's folder, code that has no file, and a package's compiled modules.
 _NOT_THE_USERS = re.compile(r"[/\\](?:python3[.\d]*t?|Lib)[/\\]|^<frozen|\.p(?:yx|xi)$")
 _NEXT_TRACEBACK = "Traceback (most recent call last)"
+_TOP_LEVEL_FILE = re.compile(r"from '(\w+)' \((?P<path>[^()\n]{0,400}[/\\]\1\.py)\)")
+
+
+def blames_own_module(text: str) -> bool:
+    """Whether the module that lacks a name is a file of the user's, which may be named like a library."""
+    found = _TOP_LEVEL_FILE.search(text)
+    is_own = found and not INSTALLED_PATH.search(found["path"]) and not _NOT_THE_USERS.search(found["path"])
+    return bool(is_own) or "(consider renaming '" in text
 
 
 def without_callers(text: str) -> str:

@@ -7,13 +7,15 @@ keywords. `old=new` gives a replacement: `.new` is the same owner's, and `a.b.` 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 TABLES, ADVICE = Path(__file__).with_name("tables"), Path(__file__).with_name("advice")
+_OLD_NAME = re.compile(r"(?<!\S)\w+")
 
 
 class Row(NamedTuple):
@@ -29,9 +31,18 @@ class Table:
         _, header, *self._lines = text.splitlines()
         self.distribution, *self.releases = header.split()
 
+    @cached_property
+    def _lines_by_word(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for line in self._lines:
+            for word in set(_OLD_NAME.findall(line.rpartition("\t")[2])):
+                found[word].append(line)
+        return found
+
     def rows(self, word: str = "") -> Iterator[tuple[str, Row]]:
-        """By key, as advice has them. A finding needs few, so only the lines with `word` are parsed."""
-        for owner, release, entries in (line.split("\t") for line in self._lines if word in line):
+        """By key, as advice has them. A finding needs few, so only the lines that lose `word` are parsed."""
+        lines = self._lines_by_word.get(word, ()) if word else self._lines
+        for owner, release, entries in (line.split("\t") for line in lines):
             last_with = self.releases[self.releases.index(release) - 1]
             for marked, _, new in (entry.partition("=") for entry in entries.split() if word in entry):
                 name = marked.removesuffix("?")

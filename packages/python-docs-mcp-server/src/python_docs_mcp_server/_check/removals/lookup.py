@@ -11,6 +11,7 @@ from docs_index_core.api import Advice, ApiObject, Packages
 from .files import Row, Table, advice_of, table_of
 
 _FILED_UNDER = {"_pytest": "pytest", "mpl_toolkits": "matplotlib", "bson": "pymongo", "gridfs": "pymongo"}
+_COPY_OF_OLD_RELEASE = re.compile(r"\.v\d+\.")
 
 Value = TypeVar("Value")
 
@@ -45,8 +46,8 @@ class Removals:
     def of_keyword(self, callee: ApiObject, keyword: str) -> Removal:
         class_name, _, method = callee.name.rpartition(".")
         if callee.kind == "method" and isinstance(cls := self._packages.find(class_name), ApiObject):
-            return self._find(cls, f".{method}({keyword}=)".removeprefix(".__init__"))
-        return self._find(callee, f"({keyword}=)")
+            return self._find(cls, f".{method}({keyword}=)".removeprefix(".__init__"), callee)
+        return self._find(callee, f"({keyword}=)", callee)
 
     def row(self, owner: ApiObject, ending: str) -> tuple[ApiObject, Table, Row] | None:
         """With the owner, or the nearest of its bases, that has lost the name."""
@@ -56,17 +57,18 @@ class Removals:
                 return holder, table, row
         return None
 
-    def _find(self, owner: ApiObject, ending: str) -> Removal:
+    def _find(self, owner: ApiObject, ending: str, callee: ApiObject | None = None) -> Removal:
         release = when = derived = ""
         if found := self.row(owner, ending):
             holder, _, row = found
             derived = row.replacement
             release, when = _date(row, holder.package.version)
         exact, broad = self._advice(owner, ending)
-        # A name that has become private is the last resort.
-        choices = [*exact, *broad, derived] if _is_private(derived) else [*exact, derived, *broad]
+        # A class of `pydantic.v1` does not work in today's models.
+        is_last_resort = _is_private(derived) or _COPY_OF_OLD_RELEASE.search(derived)
+        choices = [*exact, *broad, derived] if is_last_resort else [*exact, derived, *broad]
         for choice in choices:
-            if worded := self._worded(choice, owner, ending):
+            if worded := self._worded(choice, owner, ending, callee):
                 return Removal(release, when, *worded, is_derived=choice is derived)
         return Removal(release, when)
 
@@ -105,14 +107,23 @@ class Removals:
             return name in own_names
         return isinstance(found := self._packages.find(name), ApiObject) and found.path == holder.path
 
-    def _worded(self, advice: str | bool, owner: ApiObject, ending: str) -> tuple[str, str] | None:
-        """A fix and its entry. None if it is a name that the installed release does not have yet."""
-        is_keyword = ending.endswith(")")
+    def _may_take(self, callee: ApiObject, keyword: str) -> bool:
+        if not (call := self._packages.call(callee)):
+            return True
+        parameters = (each for signature in call.signatures for each in signature.parameters)
+        return any(each.name == keyword or each.kind == "**kwargs" for each in parameters) or any(
+            each.name == keyword for each in call.deprecated_arguments
+        )
+
+    def _worded(
+        self, advice: str | bool, owner: ApiObject, ending: str, callee: ApiObject | None
+    ) -> tuple[str, str] | None:
+        """A fix and its entry. None if it is a name or keyword that the installed release does not have."""
         if isinstance(advice, bool):
-            return "Drop the argument: nothing replaces it." if is_keyword else "Nothing replaces it.", ""
+            return "Drop the argument: nothing replaces it." if callee else "Nothing replaces it.", ""
         advice = advice.replace("{name}", _word(ending))
         if advice.endswith("="):
-            return f"Use {advice} instead.", ""
+            return (f"Use {advice} instead.", "") if callee and self._may_take(callee, advice[:-1]) else None
         if " " in advice:
             named = re.search(rf"\b{_module(owner)}(\.\w+)+", advice)
             return advice, named[0] if named and isinstance(self._packages.find(named[0]), ApiObject) else ""
@@ -138,7 +149,7 @@ def _date(row: Row, installed: str) -> tuple[str, str]:
 
 
 def _numbers(version: str) -> list[int]:
-    return [int(each) for each in re.findall(r"\d+", version)[:2]]
+    return list(Version(version).numbers[:2])
 
 
 def _module(holder: ApiObject) -> str:
