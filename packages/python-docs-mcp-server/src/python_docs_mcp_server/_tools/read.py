@@ -3,15 +3,18 @@
 import re
 import sys
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
 from docs_index_core import NotFoundError, Version
 from python_docs_mcp_server._docsets import PythonDocset, Reading, Request
-from python_docs_mcp_server._docsets.packages.docset import PackageDocset
 from python_docs_mcp_server._errors import UserError
 from python_docs_mcp_server._project import parse_version
 from python_docs_mcp_server._session import Session
 from python_docs_mcp_server._settings import KNOWN_VERSIONS, pinned_version
 from python_docs_mcp_server._tools.base import Reply, joined, present
+
+if TYPE_CHECKING:  # It imports the builder, which a look-up in Python's docs can do without.
+    from python_docs_mcp_server._docsets.packages.docset import PackageDocset
 
 _VERSION_IN_URL = re.compile(r"docs\.python\.org/(?:[a-z-]+/)?(\d\.\d+|2)[.\d]*/")
 _PYTHON_FOLDER = re.compile(
@@ -87,7 +90,7 @@ def _read_package(session: Session, request: Request, python: str | None) -> Rea
     return docset and _read_or_explain(session, docset, request)
 
 
-def _read_or_explain(session: Session, docset: PackageDocset, request: Request) -> Reading:
+def _read_or_explain(session: Session, docset: "PackageDocset", request: Request) -> Reading:
     """A name that the package has removed gets the answer that `check_code` gives."""
     try:
         return docset.read(request)
