@@ -12,6 +12,8 @@ from .matchers.definitions import has_unseen_base, member
 from .matchers.values import receiver, sources
 
 _OWN_NAMES = ("self", "cls", "super")
+_MODULE_NAMES = ("np", "numpy", "pd", "pandas")
+"""A project may import these through a module of its own, as in `from .compat import np`."""
 _PATCHERS = ("patch", "object", "setattr")
 _PATCHING_FIXTURES = ("mocker", "monkeypatch")
 
@@ -28,10 +30,12 @@ def is_foreign(code: Code, modules: Container[str], packages: Packages | None) -
             return stands_alone or bool(member(code, owner, code.event.subject.lstrip(".")))
         if known.class_name:
             return known.class_name.partition(".")[0].lstrip("_") not in modules
+        module = (known.name or "").partition(".")[0].lstrip("_")
+        if last_name(owner) in _MODULE_NAMES and module not in modules:
+            return True
         for source in map(code.describe, sources(code, owner)):
             if (source.class_name or source.name or "").startswith("unittest.mock."):
                 return True
-        module = (known.name or "").partition(".")[0].lstrip("_")
         return module not in modules and (
             module in sys.stdlib_module_names or _is_installed(module, packages)
         )

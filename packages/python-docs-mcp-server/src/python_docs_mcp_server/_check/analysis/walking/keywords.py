@@ -10,6 +10,7 @@ from typing import NamedTuple
 from docs_index_core.syntax import Function, last_name, string
 
 from ..flow import Flow, TryBlock
+from ..records.arguments import given_to
 from ..records.uses import position_of
 from ..records.values import UserFunction, Value
 from ..records.versions import VersionSet
@@ -62,6 +63,9 @@ class UnpackedKeywords:
             self._flow.tried_calls.add(call)
         if call.keywords and function.node.args.kwarg and not function.node.decorator_list:
             self._callers[function.node].append(self._site(call, function))
+        for parameter, given in given_to(function.node, call).items():
+            if isinstance(given, ast.Name) and parameter in self._shrinking:
+                self._shrinking.add(given.id)
 
     def spelt_out(self, call: ast.Call, function: Value) -> ast.Call:
         """The call with the keywords that its `**` is known to give. It may give more."""
@@ -128,7 +132,7 @@ class UnpackedKeywords:
 
     @cached_property
     def _shrinking(self) -> set[str]:
-        """The variables from which the code removes items, anywhere."""
+        """The variables from which the code removes items, anywhere, or has a helper remove them."""
         return {name for names in _REMOVAL.findall(self._flow.parsed.text) for name in names}
 
 

@@ -147,6 +147,19 @@ def references(code: Code, node: ast.AST) -> Nodes:
 
 
 @step
+def local_references(code: Code, node: ast.AST) -> Nodes:
+    """Those of a parameter in its function, or of a loop's variable in its loop, until it is assigned."""
+    binders = Function | ast.Lambda | ast.For | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+    binder = next((each for each in code.ancestors(node) if isinstance(each, binders)), code.tree)
+    variables = (each for each in code.descendants(binder) if isinstance(each, ast.Name))
+    return [
+        each
+        for each in variables
+        if each.id == identifier(node) and is_read(code, each) and isinstance(code.origin(each), ast.Name)
+    ]
+
+
+@step
 def attribute(code: Code, node: ast.AST, *wanted: str) -> Nodes:
     """The `x.name` around `x`."""
     return [each for each in parent(code, node) if isinstance(each, ast.Attribute) and each.attr in wanted]

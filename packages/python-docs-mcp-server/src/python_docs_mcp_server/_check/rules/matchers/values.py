@@ -7,12 +7,17 @@ from functools import lru_cache
 
 from docs_index_core.syntax import UNKNOWN, Function, parameters
 
+from ...analysis import given_to
 from ..code import Code, field, identifier
 from .registry import Nodes, step, test
 
 _NUMBERS = {"float", "complex", "decimal.Decimal", "fractions.Fraction"}
 _MAX_SOURCES = 50
 _CONTAINER_CALLS = ("list", "tuple", "set", "frozenset", "sorted")
+_REPLACING_METHODS = ("pop", "popitem", "remove", "discard", "clear", "update")
+_GROWING_METHODS = ("append", "extend", "insert", "add", "setdefault")
+
+_Access = ast.Attribute | ast.Subscript
 
 
 @lru_cache(maxsize=4096)
@@ -171,11 +176,16 @@ def value(code: Code, node: ast.AST) -> Nodes:
 
 @step
 def items(code: Code, node: ast.AST) -> Nodes:
-    """What a list, tuple, set or comprehension is made of, with what the code appends to it."""
+    """What a list, tuple, set or comprehension is made of, with what the code appends to it.
+
+    Nothing is known of one whose items the code replaces or takes out.
+    """
     found: list[ast.AST] = []
     containers = [code.origin(node)]
     for container in containers:
         match container:
+            case ast.List([_, *_]) | ast.Set() if _replacements(code, container):
+                pass
             case ast.List(parts) | ast.Tuple(parts) | ast.Set(parts):
                 found += parts or _appended(code, container)
             case ast.ListComp(item) | ast.SetComp(item) | ast.GeneratorExp(item):
@@ -195,6 +205,45 @@ def _appended(code: Code, container: ast.AST) -> Nodes:
     return [argument for call in calls if call for argument in field(call, "args")]
 
 
+def _accesses(code: Code, container: ast.AST) -> list[_Access]:
+    """The `x.name` and `x[key]` of each variable that holds it, also in a helper that is given it."""
+    variables = code.readers.get(container, ())
+    inside = (each for variable in variables for each in _in_helper(code, variable))
+    around = ((each, code.parent(each)) for each in (*variables, *inside))
+    return [outer for variable, outer in around if isinstance(outer, _Access) and outer.value is variable]
+
+
+def _in_helper(code: Code, variable: ast.AST) -> Nodes:
+    """The uses of the parameter for which it is passed to one of the code's own functions."""
+    call = code.parent(variable)
+    if not isinstance(call, ast.Call):
+        return ()
+    helper = code.describe(call.func).definition
+    if not isinstance(helper, Function):
+        return ()
+    taking = {name for name, given in given_to(helper, call).items() if given is variable}
+    return [each for each in code.descendants(helper) if isinstance(each, ast.Name) and each.id in taking]
+
+
+def _replacements(code: Code, container: ast.AST) -> Nodes:
+    """The accesses that may replace or take out what it was made with."""
+    if (_replacements, container) not in code.remembered:
+        found = [each for each in _accesses(code, container) if _is_write(each, _REPLACING_METHODS)]
+        code.remembered[_replacements, container] = found
+    return code.remembered[_replacements, container]
+
+
+def _is_write(access: _Access, methods: tuple[str, ...]) -> bool:
+    return not isinstance(access.ctx, ast.Load) or identifier(access) in methods
+
+
+@test
+def is_changed(code: Code, node: ast.AST) -> bool:
+    """Somewhere, the code adds to this list, set or dict, or replaces or takes out an item."""
+    accesses = _accesses(code, code.origin(node))
+    return any(_is_write(each, _REPLACING_METHODS + _GROWING_METHODS) for each in accesses)
+
+
 @step
 def entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
     """What a dict holds under these keys."""
@@ -202,8 +251,26 @@ def entry(code: Code, node: ast.AST, *wanted: str) -> Nodes:
 
 
 def entries(code: Code, node: ast.AST) -> list[tuple[str, ast.AST]]:
-    """Those of a display or a call of dict() whose keys are known strings."""
-    match code.origin(node):
+    """Those of a display or a call of dict() whose keys are known strings, and that the code leaves alone."""
+    made = code.origin(node)
+    if not (written := _written_entries(code, made)):
+        return []
+    changed = [key for each in _replacements(code, made) for key in _keys_changed_by(code, each)]
+    return [] if UNKNOWN in changed else [(key, held) for key, held in written if key not in changed]
+
+
+def _keys_changed_by(code: Code, access: ast.AST) -> list[object]:
+    match access, code.parent(access):
+        case (ast.Subscript(slice=key), _) | (ast.Attribute(attr="pop"), ast.Call(args=[key, *_])):
+            return [code.describe(key).literal]
+        case ast.Attribute(attr="update"), ast.Call(args=[], keywords=keywords):
+            return [each.arg or UNKNOWN for each in keywords]
+        case _:
+            return [UNKNOWN]
+
+
+def _written_entries(code: Code, made: ast.AST) -> list[tuple[str, ast.AST]]:
+    match made:
         case ast.Dict(keys, values):
             pairs = zip((key and code.describe(key).literal for key in keys), values, strict=True)
             return [(key, held) for key, held in pairs if isinstance(key, str)]
