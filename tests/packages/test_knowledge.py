@@ -86,6 +86,7 @@ CASES = {
     "open_bases": lambda read: (
         completeness(read.member("rich.console.ConsoleThreadLocals", "nope")) == "open"
     ),
+    "positional_decorators": lambda read: read.call("matplotlib.axes.Axes.hist").deprecated_ways,
     "property_decorators": lambda read: read.find("pandas.Index.is_unique").kind == "property",
     "results": lambda read: read.result("pandas.DataFrame", "__getitem__") is not None,
     "refusing_helpers": lambda read: (
