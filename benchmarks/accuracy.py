@@ -81,7 +81,9 @@ def measure(session: Session, pythons: list[str]) -> list[Row]:
                 said = verdict(session, name, old, new)
                 verdicts["right" if said == truth else "unknown" if said == "unknown" else "wrong"] += 1
         for target in targets:
-            findings = check_code(session, code=codes[name], version=target).data["findings"]
+            # A session keeps each checker until it ends, so it serves one call, as in the server.
+            with Session(session.cache) as call:
+                findings = check_code(call, code=codes[name], version=target).data["findings"]
             checks[target in versions, any(finding["severity"] == "error" for finding in findings)] += 1
     failing, running = (checks[runs, True] + checks[runs, False] for runs in (False, True))
     return [
