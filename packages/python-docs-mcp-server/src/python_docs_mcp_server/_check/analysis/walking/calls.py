@@ -117,7 +117,10 @@ class Calls:
                 if isinstance(function, StdlibValue) and node.keywords:
                     # Its caller may pass anything more.
                     rest = ast.copy_location(ast.Starred(callee), callee)
+                    earlier = len(flow.seen.uses)
                     resolver.call(ast.copy_location(ast.Call(callee, [rest], node.keywords), node), given)
+                    for use in flow.seen.uses[earlier:]:
+                        use.excuse = "It fails only once the result is called."
             case "find_spec", _, [ast.Constant(str(module))]:
                 return resolver.has_module(module)
             case "importorskip", _, [ast.Constant(str(module)), *_] if found := flow.stdlib.lookup(module):
