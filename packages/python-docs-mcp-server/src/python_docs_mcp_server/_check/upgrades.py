@@ -14,7 +14,7 @@ from .analysis.records.arguments import Mismatch, bind_arguments, is_unpacking
 from .analysis.records.events import Guard
 from .analysis.records.uses import MissingFromPackage, Position, RefusedByPackage, Suppliers, Use
 from .analysis.records.values import PackageValue
-from .analysis.records.versions import ASSUMPTIONS, VersionSet
+from .analysis.records.versions import VersionSet, is_as_installed
 from .findings import Finding
 from .removals import Removals
 from .rules import load_rules
@@ -86,8 +86,8 @@ class UpgradeJudge:
 
     def _runs(self, guard: Guard) -> bool:
         """Whether code is meant for the new releases, and expects no failure."""
-        is_as_installed = guard.reachable & ASSUMPTIONS == ASSUMPTIONS
-        return is_as_installed and self._is_reached(guard.reachable) and not guard.caught & _EXPECTED_FAILURES
+        is_meant = is_as_installed(guard.reachable) and self._is_reached(guard.reachable)
+        return is_meant and not guard.caught & _EXPECTED_FAILURES
 
     def _member(self, name: str, *, is_called: bool) -> Finding | None:
         """For a member of a value of unknown class. Unless it is called, a plain word may be anyone's."""
